@@ -1,0 +1,86 @@
+// Package state reads what Terraform or OpenTofu has already deployed.
+//
+// It takes a version 4 state file, or `terraform show -json` of a state or a
+// plan. A [State] is immutable and safe for concurrent use. States hold
+// secrets, so no error quotes the input.
+package state
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// State is a set of resource instances. A nil State is empty.
+type State struct {
+	instances map[string]*Instance
+	deployed  bool
+}
+
+// Empty reports whether no managed resource has an instance. Data sources
+// don't count: the prior state of a first plan already holds those it read.
+func (s *State) Empty() bool {
+	return s == nil || !s.deployed
+}
+
+// Instance returns the current object at an address as Terraform prints it,
+// such as module.a["k"].aws_x.y[0], or nil if there is none.
+func (s *State) Instance(address string) *Instance {
+	if s == nil {
+		return nil
+	}
+	return s.instances[address]
+}
+
+func (s *State) add(address, mode string, i *Instance) {
+	s.instances[address] = i
+	s.deployed = s.deployed || mode == "managed"
+}
+
+// Instance is one object of a resource or data source.
+type Instance struct {
+	// Tainted says that the next plan replaces the object.
+	Tainted bool
+
+	decoder    decoder
+	attributes func() map[string]json.RawMessage
+	secrets    func() *secrets
+}
+
+func newInstance(tainted bool, d decoder, attributes json.RawMessage, hidden func() *secrets) *Instance {
+	return &Instance{
+		Tainted: tainted,
+		decoder: d,
+		secrets: sync.OnceValue(hidden),
+		attributes: sync.OnceValue(func() (byName map[string]json.RawMessage) {
+			if json.Unmarshal(attributes, &byName) != nil {
+				return nil
+			}
+			return byName
+		}),
+	}
+}
+
+// Names returns the names of the attributes, sorted.
+func (i *Instance) Names() []string {
+	return slices.Sorted(maps.Keys(i.attributes()))
+}
+
+// Attribute returns an attribute as a value of type t, or false if it is
+// absent or does not fit. With [cty.DynamicPseudoType] the value has the type
+// stored with it, or else the type that its JSON implies.
+//
+// Providers change between versions, so nested attributes that t lacks are
+// dropped, and those that the state lacks are null. Parts that the state calls
+// sensitive are marked. Older states list only what the configuration made
+// sensitive, not what the provider's schema does.
+func (i *Instance) Attribute(name string, t cty.Type) (cty.Value, bool) {
+	tree, ok := readTree(i.attributes()[name])
+	if !ok {
+		return cty.NilVal, false
+	}
+	return i.decoder.decode(tree, t.WithoutOptionalAttributesDeep(), i.secrets().at(name))
+}
