@@ -1,0 +1,103 @@
+package schema
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+)
+
+// LooksLegacy guesses from its schema alone whether a resource type is on the
+// old plugin SDK. That SDK adds an optional and computed id to each type, and
+// has no nested attributes.
+func (b *Block) LooksLegacy() bool {
+	id := b.Attribute("id")
+	return id != nil && id.Optional && id.Computed &&
+		!slices.ContainsFunc(b.Attributes, func(a *Attribute) bool { return a.Nested != nil })
+}
+
+// withFacts returns a resource type with what the bundle knows about it.
+func (p *Provider) withFacts(m Mode, typ string, b *Block) *Block {
+	legacy := b.LooksLegacy()
+	if bundled := Bundled(p.Source); bundled != nil {
+		// A type that moved to another SDK between the two versions plans differently.
+		if probed := bundled.Resource(m, typ); probed != nil && probed.LooksLegacy() == legacy {
+			return p.overlay(b, probed, probed.Legacy)
+		}
+	}
+	return p.overlay(b, nil, legacy)
+}
+
+type overlayKey struct {
+	block, probed *Block
+	legacy        bool
+}
+
+// overlay copies b, adding the facts of probed, which may be nil, wherever the
+// two schemas agree. Blocks that were shared stay shared.
+func (p *Provider) overlay(b, probed *Block, legacy bool) *Block {
+	if probed == nil && !legacy {
+		return b
+	}
+	return p.overlays.get(overlayKey{b, probed, legacy}, func() *Block {
+		if probed == nil {
+			probed = &Block{}
+		}
+		out := &Block{Description: b.Description, Deprecated: b.Deprecated, Legacy: legacy}
+		attributes := make([]Attribute, len(b.Attributes))
+		for i, a := range b.Attributes {
+			attributes[i] = *a
+			a = &attributes[i]
+			var inside *Nested
+			if twin := probed.Attribute(a.Name); twin != nil && plansAlike(a, twin) {
+				a.Unset, a.Default, inside = twin.Unset, twin.Default, twin.Nested
+			}
+			if a.Nested != nil {
+				a.Nested = p.overlayNested(a.Nested, inside, legacy)
+			}
+			out.Attributes = append(out.Attributes, a)
+		}
+		for _, n := range b.Blocks {
+			out.Blocks = append(out.Blocks, p.overlayNested(n, probed.Block(n.Name), legacy))
+		}
+		return out
+	})
+}
+
+func (p *Provider) overlayNested(n, probed *Nested, legacy bool) *Nested {
+	out := &Nested{Name: n.Name, Nesting: n.Nesting, Min: n.Min, Max: n.Max}
+	if probed == nil || probed.Nesting != n.Nesting {
+		out.load = func() *Block { return p.overlay(n.Body(), nil, legacy) }
+		return out
+	}
+	out.Unset = probed.Unset
+	out.load = func() *Block { return p.overlay(n.Body(), probed.Body(), legacy) }
+	return out
+}
+
+func plansAlike(a, b *Attribute) bool {
+	return a.Required == b.Required && a.Optional == b.Optional && a.Computed == b.Computed &&
+		a.WriteOnly == b.WriteOnly && a.Type.Equals(b.Type)
+}
+
+// Measured holds what the probe learned about a provider, a managed resource
+// type, a block type or an attribute. A nil *Measured is one not probed.
+type Measured struct {
+	Unset   Fact
+	Default cty.Value
+	Legacy  *bool                // of a resource type; nil leaves it to [Block.LooksLegacy]
+	Inside  map[string]*Measured // by name
+}
+
+func (m *Measured) inside(name string) *Measured {
+	if m == nil {
+		return nil
+	}
+	return m.Inside[name]
+}
+
+func (m *Measured) unset() Fact {
+	if m == nil {
+		return Unprobed
+	}
+	return m.Unset
+}

@@ -1,0 +1,79 @@
+package schema
+
+import (
+	"strings"
+
+	"github.com/hashicorp/go-version"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+)
+
+// LockFile is the name of the dependency lock file of a root module.
+const LockFile = ".terraform.lock.hcl"
+
+// Lock is what a lock file selects for each normalized source.
+type Lock map[string]Locked
+
+// Locked identifies the build of a provider that a root module uses.
+type Locked struct {
+	Version string
+	Hashes  []string
+}
+
+// ParseLock reads a lock file, keeping what it can of a broken one. It leaves
+// out a provider that has no version.
+func ParseLock(data []byte) Lock {
+	// Tokens are enough for so flat a file, and no mistake in it hides what follows.
+	tokens, _ := hclsyntax.LexConfig(data, LockFile, hcl.InitialPos)
+	lock := Lock{}
+	var source, keyword string
+	for _, token := range tokens {
+		if token.Type == hclsyntax.TokenIdent {
+			keyword = string(token.Bytes)
+		}
+		if token.Type != hclsyntax.TokenQuotedLit {
+			continue
+		}
+		text, locked := string(token.Bytes), lock[source]
+		switch keyword {
+		case "provider":
+			source = Normalize(text)
+			continue
+		case "version":
+			locked.Version = text
+		case "hashes":
+			locked.Hashes = append(locked.Hashes, text)
+		}
+		lock[source] = locked
+	}
+	for source, locked := range lock {
+		if source == "" || locked.Version == "" {
+			delete(lock, source)
+		}
+	}
+	return lock
+}
+
+// Allowed reports whether every version constraint allows the provider's
+// version. A malformed constraint allows none, and only an empty one allows a
+// version that is not known.
+func (p *Provider) Allowed(constraints []string) bool {
+	v, _ := version.NewVersion(p.Version)
+	for _, constraint := range constraints {
+		if strings.TrimSpace(constraint) == "" {
+			continue
+		}
+		for term := range strings.SplitSeq(constraint, ",") {
+			term = strings.TrimSpace(term)
+			// To Terraform, "~> 5" keeps a provider below 6. go-version gives it no upper bound.
+			if strings.HasPrefix(term, "~>") && !strings.Contains(term, ".") {
+				term += ".0"
+			}
+			c, err := version.NewConstraint(term)
+			if err != nil || v == nil || !c.Check(v) {
+				return false
+			}
+		}
+	}
+	return true
+}

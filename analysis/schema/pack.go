@@ -1,0 +1,230 @@
+package schema
+
+import (
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+)
+
+// A pack is the magic, then records, then the offset of the root record in
+// four bytes. A record is a run of varints. It refers to other records by their
+// offset, 0 for none, and only ever to earlier ones, so even a damaged pack has
+// no cycles. Equal records are stored once.
+//
+//	root      count, provider...
+//	provider  source, version, config block, functions, index for each mode
+//	index     a string of entries sorted by name: name, block, in four bytes each
+//	string    length, bytes
+//	block     flags, description, count, attribute..., count, nested...
+//	attribute name, description, flags, fact, nested, type, default as JSON
+//	nested    name, nesting, min, max, fact, block
+//	type      kind, then: element | count, (name, type)... | count, type...
+//	functions count, (name, description, result, variadic, count, (name, type)...)...
+const (
+	magic      = "hcl-ls schemas 1\n"
+	offsetSize = 4
+	entrySize  = 2 * offsetSize
+)
+
+const (
+	kindDynamic = iota
+	kindString
+	kindNumber
+	kindBool
+	kindList
+	kindSet
+	kindMap
+	kindObject
+	kindTuple
+)
+
+const (
+	blockDeprecated = 1 << iota
+	blockLegacy
+)
+
+// Pack returns a bundle of the providers with the facts measured for each
+// source, and without descriptions. Facts that the providers already have are dropped.
+func Pack(providers []*Provider, measured map[string]*Measured) []byte {
+	return (&packer{}).pack(providers, measured)
+}
+
+type packer struct {
+	descriptions bool
+
+	out     []byte
+	records map[string]int
+	blocks  memo[packedKey, int]
+}
+
+type packedKey struct {
+	block    *Block
+	measured *Measured
+	legacy   bool
+}
+
+func (w *packer) pack(providers []*Provider, measured map[string]*Measured) []byte {
+	w.out, w.records = []byte(magic), map[string]int{}
+	root := []int{len(providers)}
+	for _, p := range providers {
+		root = append(root, w.provider(p, measured[p.Source]))
+	}
+	at := w.record(root...)
+	return binary.LittleEndian.AppendUint32(w.out, uint32(at))
+}
+
+func (w *packer) intern(record []byte) int {
+	at, ok := w.records[string(record)]
+	if !ok {
+		at = len(w.out)
+		w.records[string(record)] = at
+		w.out = append(w.out, record...)
+	}
+	return at
+}
+
+func (w *packer) record(fields ...int) int {
+	var record []byte
+	for _, f := range fields {
+		record = binary.AppendUvarint(record, uint64(f))
+	}
+	return w.intern(record)
+}
+
+func (w *packer) string(s string) int {
+	if s == "" {
+		return 0
+	}
+	return w.intern(append(binary.AppendUvarint(nil, uint64(len(s))), s...))
+}
+
+func (w *packer) description(s string) int {
+	if !w.descriptions {
+		return 0
+	}
+	return w.string(s)
+}
+
+func (w *packer) provider(p *Provider, measured *Measured) int {
+	fields := []int{w.string(p.Source), w.string(p.Version), w.block(p.Config(), nil, false), w.functions(p.Functions())}
+	for mode := range Mode(modes) {
+		var index []byte
+		for _, typ := range p.Types(mode) {
+			b := p.store.resource(mode, typ)
+			if b == nil {
+				continue
+			}
+			var m *Measured
+			if mode == Managed {
+				m = measured.inside(typ)
+			}
+			// A cached pack gets this flag when it is read, along with the facts.
+			legacy := !w.descriptions && b.LooksLegacy()
+			if m != nil && m.Legacy != nil {
+				legacy = *m.Legacy
+			}
+			index = binary.LittleEndian.AppendUint32(index, uint32(w.string(typ)))
+			index = binary.LittleEndian.AppendUint32(index, uint32(w.block(b, m, legacy)))
+		}
+		fields = append(fields, w.string(string(index)))
+	}
+	return w.record(fields...)
+}
+
+func (w *packer) block(b *Block, m *Measured, legacy bool) int {
+	return w.blocks.get(packedKey{b, m, legacy}, func() int {
+		flags := 0
+		if b.Deprecated {
+			flags |= blockDeprecated
+		}
+		if legacy {
+			flags |= blockLegacy
+		}
+		fields := []int{flags, w.description(b.Description), len(b.Attributes)}
+		for _, a := range b.Attributes {
+			fields = append(fields, w.attribute(a, m.inside(a.Name), legacy))
+		}
+		fields = append(fields, len(b.Blocks))
+		for _, n := range b.Blocks {
+			inside := m.inside(n.Name)
+			fields = append(fields, w.nested(n, inside.unset(), inside, legacy))
+		}
+		return w.record(fields...)
+	})
+}
+
+func (w *packer) attribute(a *Attribute, m *Measured, legacy bool) int {
+	var flags, nested, typ, value int
+	for bit, set := range a.flags() {
+		if *set {
+			flags |= 1 << bit
+		}
+	}
+	if a.Nested != nil {
+		nested = w.nested(a.Nested, Unprobed, m, legacy)
+	} else {
+		typ = w.typ(a.Type)
+	}
+	fact := m.unset()
+	if fact == Defaulted {
+		text, err := ctyjson.Marshal(m.Default, a.Type)
+		if err != nil {
+			fact = Filled
+		}
+		value = w.string(string(text))
+	}
+	return w.record(w.string(a.Name), w.description(a.Description), flags, int(fact), nested, typ, value)
+}
+
+func (w *packer) nested(n *Nested, fact Fact, m *Measured, legacy bool) int {
+	return w.record(w.string(n.Name), int(n.Nesting), n.Min, n.Max, int(fact), w.block(n.Body(), m, legacy))
+}
+
+func (w *packer) typ(t cty.Type) int {
+	switch {
+	case t == cty.String:
+		return w.record(kindString)
+	case t == cty.Number:
+		return w.record(kindNumber)
+	case t == cty.Bool:
+		return w.record(kindBool)
+	case t.IsListType():
+		return w.record(kindList, w.typ(t.ElementType()))
+	case t.IsSetType():
+		return w.record(kindSet, w.typ(t.ElementType()))
+	case t.IsMapType():
+		return w.record(kindMap, w.typ(t.ElementType()))
+	case t.IsObjectType():
+		types := t.AttributeTypes()
+		fields := []int{kindObject, len(types)}
+		for _, name := range slices.Sorted(maps.Keys(types)) {
+			fields = append(fields, w.string(name), w.typ(types[name]))
+		}
+		return w.record(fields...)
+	case t.IsTupleType():
+		fields := []int{kindTuple, t.Length()}
+		for _, element := range t.TupleElementTypes() {
+			fields = append(fields, w.typ(element))
+		}
+		return w.record(fields...)
+	}
+	return w.record(kindDynamic)
+}
+
+func (w *packer) functions(functions []*Function) int {
+	fields := []int{len(functions)}
+	for _, f := range functions {
+		params, variadic := f.Params, 0
+		if f.Variadic != nil {
+			params, variadic = append(slices.Clip(params), *f.Variadic), 1
+		}
+		fields = append(fields, w.string(f.Name), w.description(f.Description), w.typ(f.Returns), variadic, len(params))
+		for _, p := range params {
+			fields = append(fields, w.string(p.Name), w.typ(p.Type))
+		}
+	}
+	return w.record(fields...)
+}
