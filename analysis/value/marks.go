@@ -1,10 +1,59 @@
 package value
 
-// Mark is a cty mark that Terraform itself puts on values.
+import (
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/ctymarks"
+)
+
+// Mark is a cty mark that spreads to whatever is computed from a value.
 type Mark string
 
-// The marks that hide a value.
 const (
+	// Sensitive hides a value, as in Terraform.
 	Sensitive Mark = "sensitive"
+	// Ephemeral hides a value and keeps it out of the plan, as in Terraform.
 	Ephemeral Mark = "ephemeral"
+	// Loose says that the plan may have converted a tuple to a list or a set,
+	// to match a type that the editor can't see.
+	Loose Mark = "loose"
 )
+
+// IsSecret reports whether v itself is sensitive or ephemeral.
+func IsSecret(v cty.Value) bool { return v.HasMark(Sensitive) || v.HasMark(Ephemeral) }
+
+// Inherit returns v with the marks that others carry at their top, holes aside.
+func Inherit(v cty.Value, others ...cty.Value) cty.Value {
+	for _, other := range others {
+		if !other.IsMarked() {
+			continue
+		}
+		for mark := range cty.ValueMarksOfType[Mark](other) {
+			if !v.HasMark(mark) {
+				v = v.Mark(mark)
+			}
+		}
+	}
+	return v
+}
+
+// Bare returns v with no marks at its top.
+func Bare(v cty.Value) cty.Value {
+	bare, _ := v.Unmark()
+	return bare
+}
+
+func stripTop(v cty.Value) cty.Value { return Inherit(Bare(v), v) }
+
+// Strip returns v without its holes, as Terraform would see it.
+func Strip(v cty.Value) cty.Value {
+	if !v.IsKnown() || v.Type().IsPrimitiveType() {
+		return stripTop(v)
+	}
+	stripped, _ := v.WrangleMarksDeep(func(mark any, _ cty.Path) (ctymarks.WrangleAction, error) {
+		if _, ok := mark.(*Hole); ok {
+			return ctymarks.WrangleDrop, nil
+		}
+		return ctymarks.WrangleKeep, nil
+	})
+	return stripped
+}

@@ -1,0 +1,293 @@
+package config
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/syntax"
+)
+
+// Module is one version of the configuration files of a directory.
+type Module struct {
+	Dir string
+	// Files are in the order in which Terraform reads them.
+	Files []*syntax.File
+	// Nodes are in the order of the files.
+	Nodes []*Node
+	// Calls are the nodes that call modules.
+	Calls []*Node
+	// Clashes are the declarations that Terraform refuses to merge.
+	Clashes []Clash
+	// Incomplete says that some text could not be read, so any name may be declared.
+	Incomplete bool
+	// OpenTofu says that there is a .tofu file.
+	OpenTofu bool
+	Hash     digest.Hash
+
+	byAddress    map[string]*Node
+	requirements requirements
+	order        order
+}
+
+// Node is a declaration at its place in a module.
+type Node struct {
+	*Decl
+	Module *Module
+	File   *syntax.File
+	// Offset is that of its chunk.
+	Offset int
+	// Index is its place in the module's Nodes.
+	Index int
+	// Deps holds the declaration for each of Uses, or nil.
+	Deps []*Node
+	// Parent is the call of an argument, or the variable of a validation.
+	Parent *Node
+	// Children are the arguments of a call, or the validation of a variable.
+	Children []*Node
+
+	// parts places each chunk that an overridden declaration was merged from.
+	parts map[string]syntax.Span
+}
+
+// Clash is a second declaration of a name, or an override of nothing.
+type Clash struct {
+	Title string
+	At    syntax.Span
+	// First is nil for an override.
+	First *Node
+}
+
+// IsSource reports whether Terraform reads a file of that name as configuration.
+func IsSource(name string) bool {
+	return syntax.KindOf(name) == syntax.Config && !strings.HasPrefix(name, ".")
+}
+
+// NewModule reads the configuration files of a directory. With terraform set,
+// .tofu files are ignored; otherwise each replaces the .tf file of its name.
+func NewModule(dir string, files []*syntax.File, terraform bool) *Module {
+	m := &Module{Dir: dir, Hash: digest.Of(dir)}
+	m.choose(files, terraform)
+	size := 0
+	for _, file := range m.Files {
+		m.Hash = m.Hash.Text(file.Path).Mix(file.Hash)
+		for _, chunk := range file.Chunks {
+			size += len(declsOf(chunk.Chunk))
+		}
+	}
+	m.byAddress, m.Nodes = make(map[string]*Node, size), make([]*Node, 0, size)
+	slab := make([]Node, 0, size)
+	for _, file := range m.Files {
+		override := isOverride(file.Path)
+		for _, chunk := range file.Chunks {
+			tree := chunk.Tree()
+			m.Incomplete = m.Incomplete || tree.Problem != nil && (tree.Problem.Limit || file.IsJSON() || hidesBlocks(chunk.Chunk))
+			for _, decl := range declsOf(chunk.Chunk) {
+				slab = append(slab, Node{Decl: decl, Module: m, File: file, Offset: chunk.Offset})
+				if n := &slab[len(slab)-1]; override && n.Address != "" {
+					m.override(n)
+				} else {
+					m.add(n)
+				}
+			}
+		}
+	}
+	m.link()
+	return m
+}
+
+// hidesBlocks reports whether a broken chunk may declare more than its tree shows.
+func hidesBlocks(chunk *syntax.Chunk) bool {
+	tree := chunk.Tree()
+	if tree.Damage.End.Byte-tree.Damage.Start.Byte < len(chunk.Text) {
+		return false
+	}
+	return len(tree.Body.Blocks) == 0 && strings.Contains(chunk.Text, "{")
+}
+
+func (m *Module) choose(files []*syntax.File, terraform bool) {
+	replaced := map[string]bool{}
+	for _, file := range files {
+		if twin, ok := tfTwin(file.Path); ok && !terraform {
+			m.OpenTofu, replaced[twin] = true, true
+		}
+	}
+	for _, file := range files {
+		if _, tofu := tfTwin(file.Path); !replaced[file.Path] && (!tofu || !terraform) {
+			m.Files = append(m.Files, file)
+		}
+	}
+	slices.SortFunc(m.Files, func(a, b *syntax.File) int {
+		if oa, ob := isOverride(a.Path), isOverride(b.Path); oa != ob {
+			return map[bool]int{true: 1, false: -1}[oa]
+		}
+		return strings.Compare(a.Path, b.Path)
+	})
+}
+
+func tfTwin(path string) (string, bool) {
+	if base, ok := strings.CutSuffix(path, ".tofu.json"); ok {
+		return base + ".tf.json", true
+	}
+	base, ok := strings.CutSuffix(path, ".tofu")
+	return base + ".tf", ok
+}
+
+func isOverride(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".json")
+	name = strings.TrimSuffix(name, filepath.Ext(name))
+	return name == "override" || strings.HasSuffix(name, "_override")
+}
+
+func (m *Module) add(n *Node) {
+	if n.Address != "" {
+		first := m.byAddress[n.Address]
+		if owner := m.owner(n); owner != nil && (owner.File != n.File || owner.Offset != n.Offset) && owner.parts == nil {
+			return
+		}
+		if first != nil {
+			if n.Kind != Argument && n.Kind != Validation {
+				m.Clashes = append(m.Clashes, Clash{n.Title(), n.Span(n.NameRange), first})
+			}
+			return
+		}
+		m.byAddress[n.Address] = n
+	}
+	n.Index = len(m.Nodes)
+	m.Nodes = append(m.Nodes, n)
+}
+
+// owner returns the call of an argument, or the variable of a validation.
+func (m *Module) owner(n *Node) *Node {
+	if n.Kind != Argument && n.Kind != Validation {
+		return nil
+	}
+	return m.byAddress[n.Address[:strings.LastIndexByte(n.Address, ':')]]
+}
+
+func (m *Module) link() {
+	size := 0
+	for _, n := range m.Nodes {
+		size += len(n.Uses)
+	}
+	deps := make([]*Node, size)
+	for _, n := range m.Nodes {
+		n.Deps, deps = deps[:len(n.Uses):len(n.Uses)], deps[len(n.Uses):]
+		for i, use := range n.Uses {
+			n.Deps[i] = m.byAddress[use.Target]
+		}
+		if n.Parent = m.owner(n); n.Parent != nil {
+			n.Parent.Children = append(n.Parent.Children, n)
+		}
+		if n.Kind == Call {
+			m.Calls = append(m.Calls, n)
+		}
+	}
+}
+
+// Lookup returns the declaration with that [Decl.Address], or nil.
+func (m *Module) Lookup(address string) *Node { return m.byAddress[address] }
+
+// Variable returns the variable with that name, or nil.
+func (m *Module) Variable(name string) *Node { return m.byAddress["var."+name] }
+
+// Output returns the output with that name, or nil.
+func (m *Module) Output(name string) *Node { return m.byAddress["output:"+name] }
+
+// All returns the declarations of a kind.
+func (m *Module) All(kind Kind) []*Node {
+	var nodes []*Node
+	for _, n := range m.Nodes {
+		if n.Kind == kind {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+// Names returns the names of the declarations of a kind.
+func (m *Module) Names(kind Kind) []string {
+	var names []string
+	for _, n := range m.All(kind) {
+		names = append(names, n.Name)
+	}
+	return names
+}
+
+// NodeAt returns the innermost declaration at an offset of a file, or nil.
+func (m *Module) NodeAt(path string, offset int) *Node {
+	var found *Node
+	for _, n := range m.Nodes {
+		if _, ok := n.RangeAt(path, offset); !ok {
+			continue
+		}
+		if n.Kind == Validation && !slices.ContainsFunc(n.Nested("validation"), func(b *hclsyntax.Block) bool { return n.Span(b.Range()).Holds(offset) }) {
+			continue
+		}
+		found = n
+	}
+	return found
+}
+
+// Place puts a declaration that is in no file into the module's scope.
+func (m *Module) Place(d *Decl, file *syntax.File) *Node {
+	n := &Node{Decl: d, Module: m, File: file, Index: -1, Deps: make([]*Node, len(d.Uses))}
+	for i, use := range d.Uses {
+		n.Deps[i] = m.byAddress[use.Target]
+	}
+	return n
+}
+
+// Argument returns the input argument of a module call with that name, or nil.
+func (n *Node) Argument(name string) *Node {
+	for _, child := range n.Children {
+		if child.Name == name {
+			return child
+		}
+	}
+	return nil
+}
+
+// RangeAt returns the empty range of the node's tree that is at an offset of a file.
+func (n *Node) RangeAt(path string, offset int) (hcl.Range, bool) {
+	at := func(id string, base int) hcl.Range {
+		pos := hcl.Pos{Byte: offset - base}
+		return hcl.Range{Filename: id, Start: pos, End: pos}
+	}
+	if r := n.Range; n.Offset+r.Start.Byte <= offset && offset <= n.Offset+r.End.Byte && n.File.Path == path {
+		return at(r.Filename, n.Offset), true
+	}
+	if n.parts != nil && n.Block != nil && n.Kind != Validation {
+		for id, part := range n.parts {
+			if part.File.Path == path && part.Holds(offset) && id != n.Range.Filename {
+				return at(id, part.Start), true
+			}
+		}
+	}
+	return hcl.Range{}, false
+}
+
+// Span returns the place of a range of the node's tree.
+func (n *Node) Span(r hcl.Range) syntax.Span {
+	if part, ok := n.parts[r.Filename]; ok {
+		return part.File.Span(part.Start+r.Start.Byte, part.Start+r.End.Byte)
+	}
+	return n.File.Span(n.Offset+r.Start.Byte, n.Offset+r.End.Byte)
+}
+
+// Text returns the text of a range of the node's tree.
+func (n *Node) Text(r hcl.Range) string { return n.Span(r).Text() }
+
+// Rebase turns a range of an earlier declaration with the same hash, which
+// started at base, into one of this node's tree.
+func (n *Node) Rebase(r, base hcl.Range) hcl.Range {
+	if r.Filename != base.Filename {
+		return r
+	}
+	shift := n.Range.Start.Byte - base.Start.Byte
+	return hcl.Range{Filename: n.Range.Filename, Start: hcl.Pos{Byte: r.Start.Byte + shift}, End: hcl.Pos{Byte: r.End.Byte + shift}}
+}

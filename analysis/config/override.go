@@ -1,0 +1,83 @@
+package config
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/syntax"
+)
+
+// override merges a declaration of an override file into the one that it overrides.
+func (m *Module) override(n *Node) {
+	base := m.byAddress[n.Address]
+	switch {
+	case n.Kind == Argument || n.Kind == Validation:
+		// These come again from their merged block.
+	case base == nil && n.Kind == Provider:
+		m.add(n)
+	case base == nil:
+		m.Clashes = append(m.Clashes, Clash{Title: n.Title(), At: n.Span(n.NameRange)})
+	case n.Block == nil:
+		m.replace(n)
+	default:
+		parts := maps.Clone(base.parts)
+		if parts == nil {
+			parts = map[string]syntax.Span{}
+		}
+		parts[n.Range.Filename] = n.File.Span(n.Offset, n.Offset+n.Range.End.Byte)
+		block := *base.Block
+		block.Body = mergeBodies(base.Block.Body, n.Block.Body)
+		// Ranges lie in several chunks, so moving any of them must change the hash.
+		hash := base.Hash.Text(base.Range.Filename).Text(n.Range.Filename)
+		file, offset, broken := base.File, base.Offset, base.Broken || n.Broken
+		for _, decl := range declare(&block) {
+			decl.Broken = broken
+			decl.finish(hash)
+			merged := &Node{Decl: decl, Module: m, File: file, Offset: offset, parts: parts}
+			if part, ok := parts[decl.Range.Filename]; ok {
+				merged.File, merged.Offset = part.File, part.Start
+			}
+			m.replace(merged)
+		}
+	}
+}
+
+func (m *Module) replace(n *Node) {
+	old := m.byAddress[n.Address]
+	if old == nil {
+		m.add(n)
+		return
+	}
+	n.Index = old.Index
+	m.Nodes[n.Index], m.byAddress[n.Address] = n, n
+}
+
+// mergeBodies replaces arguments by name, and nested blocks by type. Only
+// lifecycle blocks are merged in turn.
+func mergeBodies(base, over *hclsyntax.Body) *hclsyntax.Body {
+	merged := *base
+	merged.Attributes = maps.Clone(base.Attributes)
+	maps.Copy(merged.Attributes, over.Attributes)
+	merged.Blocks = slices.Clone(over.Blocks)
+	for _, block := range base.Blocks {
+		i := slices.IndexFunc(over.Blocks, func(other *hclsyntax.Block) bool { return BlockType(other) == BlockType(block) })
+		if i < 0 {
+			merged.Blocks = append(merged.Blocks, block)
+		} else if block.Type == "lifecycle" {
+			lifecycle := *over.Blocks[i]
+			lifecycle.Body = mergeBodies(block.Body, lifecycle.Body)
+			merged.Blocks[i] = &lifecycle
+		}
+	}
+	return &merged
+}
+
+// BlockType returns the type of a nested block, or of those that a dynamic block makes.
+func BlockType(block *hclsyntax.Block) string {
+	if block.Type == "dynamic" && len(block.Labels) > 0 {
+		return block.Labels[0]
+	}
+	return block.Type
+}

@@ -1,0 +1,90 @@
+package config
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+)
+
+// Requirement is what a module asks of a provider.
+type Requirement struct {
+	Source      string
+	Constraints []string
+}
+
+type requirements struct {
+	once      sync.Once
+	providers map[string]Requirement
+	versions  []string
+	hash      digest.Hash
+}
+
+// Requirement returns the provider behind a configuration's name, such as aws.west.
+func (m *Module) Requirement(providerName string) Requirement {
+	local, _, _ := strings.Cut(providerName, ".")
+	requirement := m.required().providers[local]
+	if requirement.Source == "" {
+		if requirement.Source = "hashicorp/" + local; local == "terraform" {
+			requirement.Source = "builtin/terraform"
+		}
+	}
+	return requirement
+}
+
+// RequiredProviders returns the providers that the module names, by local name.
+func (m *Module) RequiredProviders() map[string]Requirement { return m.required().providers }
+
+// RequiredVersions returns the module's constraints on the version of Terraform.
+func (m *Module) RequiredVersions() []string { return m.required().versions }
+
+// RequirementsHash changes when the required versions or providers do.
+func (m *Module) RequirementsHash() digest.Hash { return m.required().hash }
+
+func (m *Module) required() *requirements {
+	r := &m.requirements
+	r.once.Do(func() {
+		r.providers = map[string]Requirement{}
+		for _, n := range m.All(Settings) {
+			r.hash = r.hash.Mix(n.Hash)
+			if version, ok := syntax.String(syntax.Argument(n.Block.Body, "required_version")); ok {
+				r.versions = append(r.versions, version)
+			}
+			for _, block := range n.Nested("required_providers") {
+				for name, attr := range block.Body.Attributes {
+					r.providers[name] = readRequirement(attr.Expr)
+				}
+			}
+		}
+		for _, n := range m.All(Provider) {
+			if version, ok := syntax.String(syntax.Argument(n.Block.Body, "version")); ok {
+				requirement := r.providers[n.Name]
+				requirement.Constraints = append(requirement.Constraints, version)
+				r.providers[n.Name], r.hash = requirement, r.hash.Text(n.Name).Text(version)
+			}
+		}
+	})
+	return r
+}
+
+func readRequirement(expr hclsyntax.Expression) Requirement {
+	var requirement Requirement
+	if version, ok := syntax.String(expr); ok {
+		requirement.Constraints = []string{version}
+	}
+	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range object.Items {
+			key, _ := syntax.KeyName(item.KeyExpr)
+			if text, ok := syntax.String(item.ValueExpr); ok && key == "source" {
+				requirement.Source = schema.Normalize(text)
+			} else if ok && key == "version" {
+				requirement.Constraints = []string{text}
+			}
+		}
+	}
+	return requirement
+}

@@ -1,0 +1,64 @@
+package config
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"hcl-ls/analysis/syntax"
+)
+
+// Var holds the properties of a variable or an output.
+type Var struct {
+	// Type is the constraint, with its optional attributes.
+	Type     cty.Type
+	Defaults *typeexpr.Defaults
+	// TypeErrors are the faults of the type argument. With any, Type is dynamic.
+	TypeErrors              hcl.Diagnostics
+	Description, Deprecated string
+
+	Sensitive, Ephemeral, Nullable bool
+}
+
+// bareTypes are the constraints that only a variable's own type argument may leave incomplete.
+var bareTypes = map[string]cty.Type{"list": cty.List(cty.DynamicPseudoType), "map": cty.Map(cty.DynamicPseudoType)}
+
+func readVar(block *hclsyntax.Block) *Var {
+	v := &Var{
+		Type:      cty.DynamicPseudoType,
+		Sensitive: flag(block, "sensitive", false),
+		Ephemeral: flag(block, "ephemeral", false),
+		Nullable:  flag(block, "nullable", true),
+	}
+	v.Description, _ = syntax.String(syntax.Argument(block.Body, "description"))
+	v.Deprecated, _ = syntax.String(syntax.Argument(block.Body, "deprecated"))
+	expr := syntax.Argument(block.Body, "type")
+	if expr == nil {
+		return v
+	}
+	if bare, ok := bareTypes[hcl.ExprAsKeyword(expr)]; ok {
+		v.Type = bare
+	} else if v.Type, v.Defaults, v.TypeErrors = typeexpr.TypeConstraintWithDefaults(expr); v.TypeErrors.HasErrors() {
+		v.Type, v.Defaults = cty.DynamicPseudoType, nil
+	}
+	return v
+}
+
+// flag reads a bool argument. One that can't be read is true, which hides the most.
+func flag(block *hclsyntax.Block, name string, absent bool) bool {
+	expr := syntax.Argument(block.Body, name)
+	if expr == nil {
+		return absent
+	}
+	literal, ok := syntax.Literal(expr)
+	if !ok {
+		return true
+	}
+	v, err := convert.Convert(literal, cty.Bool)
+	return err != nil || v.IsNull() || v.True()
+}
+
+// Required reports whether a variable has no default.
+func (d *Decl) Required() bool { return d.Kind == Variable && d.Expr == nil }

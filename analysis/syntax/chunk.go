@@ -1,0 +1,151 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/digest"
+)
+
+// Chunk is a piece of a file that parses alone.
+type Chunk struct {
+	Text string
+	Hash digest.Hash
+
+	closed bool
+	parse  func() *Tree
+
+	derivedOnce sync.Once
+	derived     any
+}
+
+// Tree is the parsed form of a chunk. Its ranges count from the chunk's start,
+// and their Filename is the chunk's [Chunk.ID].
+type Tree struct {
+	Body *hclsyntax.Body
+	// Problem is the first syntax error, if any.
+	Problem *Problem
+	// Damage is the part of the text that Body does not stand for.
+	Damage hcl.Range
+}
+
+// Problem is a syntax error, or the reason why a text was not parsed.
+type Problem struct {
+	Start, End int
+	Message    string
+	// Limit says that the text may be valid.
+	Limit bool
+}
+
+func newChunk(text string, hash digest.Hash) *Chunk {
+	s := scanAll(text, false)
+	if s.tooDeep {
+		return refused(text, tooDeep)
+	}
+	// A copy, so that the chunk does not keep a whole old file alive.
+	c := &Chunk{Text: strings.Clone(text), Hash: hash, closed: s.closed()}
+	c.parse = sync.OnceValue(func() *Tree { return parse(c.Text, c.ID()) })
+	return c
+}
+
+func refused(text, reason string) *Chunk {
+	line, _, _ := strings.Cut(text, "\n")
+	tree := unreadable(text, &Problem{End: len(strings.TrimSpace(line)), Message: reason, Limit: true})
+	return &Chunk{Text: text, Hash: digest.Of(text), closed: true, parse: func() *Tree { return tree }}
+}
+
+func unreadable(text string, problem *Problem) *Tree {
+	return &Tree{Body: &hclsyntax.Body{}, Problem: problem, Damage: byteRange(0, len(text))}
+}
+
+// ID is the Filename of the ranges in the chunk's tree.
+func (c *Chunk) ID() string { return "#" + strconv.FormatUint(c.Hash.Short(), 36) }
+
+// Tree parses the chunk on first use.
+func (c *Chunk) Tree() *Tree { return c.parse() }
+
+// Derived returns what derive made of the chunk on the first call. It lets the
+// layer above keep its own reading for as long as the chunk lives.
+func (c *Chunk) Derived(derive func(*Chunk) any) any {
+	c.derivedOnce.Do(func() { c.derived = derive(c) })
+	return c.derived
+}
+
+// Span returns the place in file of a range of the chunk's tree.
+func (p Placed) Span(file *File, r hcl.Range) Span {
+	return file.Span(p.Offset+r.Start.Byte, p.Offset+r.End.Byte)
+}
+
+func parse(text, id string) *Tree {
+	if problem := encodingProblem(text); problem != nil {
+		return unreadable(text, problem)
+	}
+	body, problem := parseBody(text, id)
+	if problem == nil {
+		return &Tree{Body: body}
+	}
+	return repair(text, id, body, problem)
+}
+
+func parseBody(text, id string) (*hclsyntax.Body, *Problem) {
+	file, diags := hclsyntax.ParseConfig([]byte(text), id, hcl.InitialPos)
+	return file.Body.(*hclsyntax.Body), firstProblem(text, diags)
+}
+
+// ParseExpression parses one expression. Its ranges have that name.
+func ParseExpression(text, name string) (hclsyntax.Expression, *Problem) {
+	return parseWith(hclsyntax.ParseExpression, false, text, name, 0)
+}
+
+// ParseTemplate parses the content of a template file. Its ranges have that name.
+func ParseTemplate(text, name string) (hclsyntax.Expression, *Problem) {
+	return parseWith(hclsyntax.ParseTemplate, true, text, name, 0)
+}
+
+type parser func([]byte, string, hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)
+
+func parseWith(parse parser, template bool, text, name string, offset int) (hclsyntax.Expression, *Problem) {
+	if scanAll(text, template).tooDeep {
+		return &hclsyntax.ExprSyntaxError{}, &Problem{Start: offset, End: offset, Message: tooDeep, Limit: true}
+	}
+	expr, diags := parse([]byte(text), name, hcl.Pos{Line: 1, Column: 1, Byte: offset})
+	return expr, firstProblem(text, diags)
+}
+
+// firstProblem keeps one error: the later ones mostly follow from it.
+func firstProblem(text string, diags hcl.Diagnostics) *Problem {
+	for _, diag := range diags {
+		if diag.Severity != hcl.DiagError {
+			continue
+		}
+		problem := &Problem{Message: diag.Summary + ". " + strings.Join(strings.Fields(diag.Detail), " ")}
+		if diag.Subject != nil {
+			problem.Start, problem.End = diag.Subject.Start.Byte, diag.Subject.End.Byte
+		}
+		if problem.Start < len(text) && text[problem.Start] == '\r' && !strings.HasPrefix(text[problem.Start:], "\r\n") {
+			problem.Message = "A line ends with a lone carriage return. Save the file with LF or CRLF line ends."
+		}
+		return problem
+	}
+	return nil
+}
+
+func encodingProblem(text string) *Problem {
+	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		return &Problem{End: 2, Message: "This file is encoded as UTF-16. Save it as UTF-8."}
+	}
+	if head := text[:min(len(text), 64)]; strings.Count(head, "\x00") > len(head)/4 {
+		_, size := utf8.DecodeRuneInString(text)
+		return &Problem{End: size, Message: "This file holds NUL bytes, as UTF-16 does. Save it as UTF-8."}
+	}
+	return nil
+}
+
+func byteRange(start, end int) hcl.Range {
+	return hcl.Range{Start: hcl.Pos{Byte: start}, End: hcl.Pos{Byte: end}}
+}

@@ -1,0 +1,97 @@
+package syntax
+
+import (
+	"strings"
+
+	"hcl-ls/analysis/digest"
+)
+
+// keywords start the top-level blocks before which a file is cut.
+var keywords = map[string]bool{
+	"action": true, "check": true, "data": true, "ephemeral": true, "import": true, "locals": true,
+	"module": true, "moved": true, "output": true, "provider": true, "removed": true,
+	"resource": true, "run": true, "terraform": true, "variable": true,
+}
+
+// rescans bounds how often a file full of broken blocks is scanned to its end.
+const rescans = 8
+
+// cut splits a text before each line that starts a block in column 0. Such a
+// line may also lie in a heredoc, a comment or an unindented block, so a piece
+// that leaves something open is joined to the next ones if that makes it parse.
+func cut(text string, previous *File) []Placed {
+	var old []Placed
+	if previous != nil {
+		old = previous.Chunks
+	}
+	known := make(map[digest.Hash]*Chunk, len(old))
+	for _, placed := range old {
+		known[placed.Hash] = placed.Chunk
+	}
+	chunkOf := func(text string) *Chunk {
+		hash := digest.Of(text)
+		if chunk := known[hash]; chunk != nil {
+			return chunk
+		}
+		return newChunk(text, hash)
+	}
+
+	chunks := make([]Placed, 0, len(old)+1)
+	budget := rescans * len(text)
+	for start := 0; start < len(text); {
+		end := nextBlock(text, start)
+		chunk := chunkOf(text[start:end])
+		if !chunk.closed && budget > 0 {
+			far, closed := closingCut(text, start)
+			budget -= far - start
+			if closed {
+				if joined := chunkOf(text[start:far]); joined.Tree().Problem == nil {
+					chunk, end = joined, far
+				}
+			}
+		}
+		chunks = append(chunks, Placed{chunk, start})
+		start = end
+	}
+	return chunks
+}
+
+// closingCut returns the first cut after start at which nothing is open.
+func closingCut(text string, start int) (end int, closed bool) {
+	s := scanner{text: text, at: start}
+	for end = start; end < len(text); {
+		end = nextBlock(text, end)
+		if s.scan(end); s.at == end && s.closed() {
+			return end, true
+		}
+	}
+	return end, false
+}
+
+// nextBlock returns the start of the next line after from that starts a block.
+func nextBlock(text string, from int) int {
+	for {
+		i := strings.IndexByte(text[from:], '\n')
+		if i < 0 {
+			return len(text)
+		}
+		if from += i + 1; keyword(text[from:]) != "" {
+			return from
+		}
+	}
+}
+
+// keyword returns the type of the top-level block that a text starts with.
+func keyword(text string) string {
+	n := 0
+	for n < len(text) && 'a' <= text[n] && text[n] <= 'z' {
+		n++
+	}
+	if n == 0 || n == len(text) || !keywords[text[:n]] || !strings.Contains(" \t\"{", text[n:n+1]) {
+		return ""
+	}
+	if strings.HasPrefix(strings.TrimLeft(text[n:], " \t"), "=") {
+		return ""
+	}
+	return text[:n]
+}

@@ -1,0 +1,140 @@
+// Package syntax cuts files into chunks and parses them.
+//
+// A chunk is one top-level block and the text after it. It is parsed alone,
+// from offset 0, so a chunk that only moved is not parsed again, and half-typed
+// code spoils only its own chunk. Parsing always gives a tree. Files and chunks
+// are immutable. Positions are byte offsets: only [File.Position] and
+// [File.Offset] count lines and columns.
+package syntax
+
+import (
+	"fmt"
+	"path/filepath"
+	"sort"
+	"strings"
+	"sync"
+
+	"hcl-ls/analysis/digest"
+)
+
+// MaxFileSize is the size of the largest file that is parsed.
+const MaxFileSize = 8 << 20
+
+// Kind is the role of a file, which follows from its name.
+type Kind uint8
+
+// The kinds of file.
+const (
+	Plain     Kind = iota // any other file; templatefile may read it
+	Config                // .tf, .tofu and their JSON forms
+	Variables             // .tfvars and .tfvars.json
+	Test                  // .tftest.hcl and .tofutest.hcl
+	Generic               // any other HCL
+)
+
+var kinds = []struct {
+	suffix string
+	kind   Kind
+}{
+	{".tf", Config}, {".tofu", Config}, {".tf.json", Config}, {".tofu.json", Config},
+	{".tfvars", Variables}, {".tfvars.json", Variables},
+	{".tftest.hcl", Test}, {".tofutest.hcl", Test},
+	{".hcl", Generic}, {".nomad", Generic},
+}
+
+// KindOf returns the kind of the file with that name.
+func KindOf(path string) Kind {
+	for _, row := range kinds {
+		if strings.HasSuffix(path, row.suffix) {
+			return row.kind
+		}
+	}
+	return Plain
+}
+
+// File is one version of a file's text.
+type File struct {
+	Path string
+	Text string
+	Kind Kind
+	Hash digest.Hash
+	// Chunks cover the whole text, in order. A Plain file has none.
+	Chunks []Placed
+
+	linesOnce sync.Once
+	lines     []int32
+}
+
+// Placed is a chunk at its place in a file.
+type Placed struct {
+	*Chunk
+	Offset int
+}
+
+// Span is a range of bytes in a file.
+type Span struct {
+	File       *File
+	Start, End int
+}
+
+// Text returns the text that the span covers.
+func (s Span) Text() string { return s.File.Text[s.Start:s.End] }
+
+// Holds reports whether a cursor at offset touches the span.
+func (s Span) Holds(offset int) bool { return s.Start <= offset && offset <= s.End }
+
+// Overlaps reports whether two spans of one file touch.
+func (s Span) Overlaps(other Span) bool {
+	return s.File.Path == other.File.Path && s.Start <= other.End && other.Start <= s.End
+}
+
+// String returns the place as "name:line".
+func (s Span) String() string {
+	return fmt.Sprintf("%s:%d", filepath.Base(s.File.Path), s.File.Position(s.Start, Bytes).Line+1)
+}
+
+// NewFile cuts a text into chunks. It reuses those of previous, which may be nil.
+func NewFile(path, text string, previous *File) *File {
+	f := &File{Path: path, Text: text, Kind: KindOf(path), Hash: digest.Of(text)}
+	switch {
+	case f.Kind == Plain:
+	case len(text) > MaxFileSize:
+		f.Chunks = []Placed{{Chunk: refused(text, fmt.Sprintf("This file is not analysed: it is over the limit of %d MiB.", MaxFileSize>>20))}}
+	case f.IsJSON():
+		f.Chunks = []Placed{{Chunk: newJSONChunk(text, f.Kind)}}
+	default:
+		f.Chunks = cut(text, previous)
+	}
+	return f
+}
+
+// IsJSON reports whether the file is in HCL's JSON syntax.
+func (f *File) IsJSON() bool { return strings.HasSuffix(f.Path, ".json") }
+
+// Dir returns the directory that holds the file.
+func (f *File) Dir() string { return filepath.Dir(f.Path) }
+
+// Span returns that range of the file, cut to its length.
+func (f *File) Span(start, end int) Span {
+	end = max(0, min(end, len(f.Text)))
+	return Span{f, max(0, min(start, end)), end}
+}
+
+// ChunkAt returns the chunk that holds an offset.
+func (f *File) ChunkAt(offset int) (Placed, bool) {
+	i := sort.Search(len(f.Chunks), func(i int) bool { return f.Chunks[i].Offset > offset })
+	if i == 0 {
+		return Placed{}, false
+	}
+	return f.Chunks[i-1], true
+}
+
+// Broken reports whether the file has a syntax error or is over a limit.
+func (f *File) Broken() bool {
+	for _, chunk := range f.Chunks {
+		if chunk.Tree().Problem != nil {
+			return true
+		}
+	}
+	return false
+}

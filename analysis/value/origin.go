@@ -1,0 +1,140 @@
+package value
+
+import (
+	"slices"
+	"strings"
+)
+
+// Reason says why the editor lacks a value.
+type Reason uint8
+
+// The reasons.
+const (
+	Computed Reason = iota + 1
+	Deferred
+	Impure
+
+	Input
+	Read
+	Filled
+	Defaulted
+	Rewritten
+	Imported
+	Environment
+	Outside
+
+	MaybeDeferred
+	ProviderDecides
+	Changed
+	NoSchema
+	NoModule
+	NoFunction
+	MissingFile
+	Broken
+	Limit
+)
+
+// reasons holds what the plan has for each reason, and the end of a sentence
+// that starts with the origin's name.
+var reasons = [...]struct {
+	may  May
+	text string
+}{
+	Computed:        {Unknown, "the provider sets when it creates the resource"},
+	Deferred:        {Unknown, "is not read until apply"},
+	Impure:          {Unknown, "gives a new result when the plan is applied"},
+	Input:           {Whole, "has no value here; the plan is given one"},
+	Read:            {Whole, "is read while planning"},
+	Filled:          {Whole, "the provider fills in while planning"},
+	Defaulted:       {Whole, "is not set, so the provider may give it a default"},
+	Rewritten:       {Whole, "the provider may rewrite while planning"},
+	Imported:        {Whole, "is read while planning, because the resource is imported"},
+	Environment:     {Whole, "depends on where and when the plan runs"},
+	Outside:         {Whole, "is outside the workspace, so hcl-ls does not read it; the setting readPaths allows it"},
+	MaybeDeferred:   {Any, "is read while planning or during apply, depending on values that the editor lacks"},
+	ProviderDecides: {Any, "the provider may or may not know while planning"},
+	Changed:         {Any, "may change, because the resource differs from the state"},
+	NoSchema:        {Any, "has no schema here; run terraform init, then hcl-ls schemas"},
+	NoModule:        {Any, "is not installed; run terraform init"},
+	NoFunction:      {Any, "hcl-ls does not run"},
+	MissingFile:     {Any, "does not exist now, though a build step may write it"},
+	Broken:          {Any, "has an error"},
+	Limit:           {Any, "is over a limit of hcl-ls"},
+}
+
+// May returns what the plan may hold for a value with that reason.
+func (r Reason) May() May { return reasons[r].may }
+
+// Clause describes an origin with that reason, to follow "NAME, which".
+func (r Reason) Clause() string { return reasons[r].text }
+
+// Origin is the place where an unknown starts.
+type Origin struct {
+	Reason Reason
+	// Dir is the directory of the module that Address is in.
+	Dir string
+	// Address is a resource instance, a variable, a function call or a file.
+	Address string
+	Attr    string
+}
+
+// Name returns the origin as an expression.
+func (o Origin) Name() string {
+	if o.Attr == "" {
+		return o.Address
+	}
+	return o.Address + "." + o.Attr
+}
+
+// Origins are the first origins of a value: at most one for each of apply, plan
+// and depends, so that each state can name its cause.
+type Origins []Origin
+
+// With returns the origins of a value that has both.
+func (o Origins) With(more Origins) Origins {
+	if len(o) == 0 {
+		return more
+	}
+	for _, origin := range more {
+		if _, ok := o.Find(origin.Reason.May()); !ok {
+			o = append(slices.Clip(o), origin)
+		}
+	}
+	return o
+}
+
+// Find returns the origin for which the plan holds just may.
+func (o Origins) Find(may May) (Origin, bool) {
+	for _, origin := range o {
+		if origin.Reason.May() == may {
+			return origin, true
+		}
+	}
+	return Origin{}, false
+}
+
+// Main returns the origin that best explains a value for which the plan holds may.
+func (o Origins) Main(may May) (Origin, bool) {
+	order := []May{Any, Unknown, Whole}
+	switch {
+	case may == Whole:
+		order = []May{Whole, Any, Unknown}
+	case !may.Has(Whole):
+		order = []May{Unknown, Any, Whole}
+	}
+	for _, wanted := range order {
+		if origin, ok := o.Find(wanted); ok {
+			return origin, true
+		}
+	}
+	return Origin{}, false
+}
+
+// String lists the names.
+func (o Origins) String() string {
+	names := make([]string, len(o))
+	for i, origin := range o {
+		names[i] = origin.Name()
+	}
+	return strings.Join(names, ", ")
+}

@@ -1,0 +1,76 @@
+package value
+
+import (
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+)
+
+// PieceKind tells the pieces of a preview apart.
+type PieceKind uint8
+
+// The kinds of piece.
+const (
+	Text      PieceKind = iota
+	Slot                // a hole; Text names it
+	Directive           // a branch or loop that is undecided; Text is "if x", "endfor" and so on
+)
+
+// Piece is a part of the preview of a string.
+type Piece struct {
+	Kind PieceKind
+	Text string
+}
+
+// String returns the piece as a preview shows it.
+func (p Piece) String() string {
+	switch p.Kind {
+	case Slot:
+		return "${" + p.Text + "}"
+	case Directive:
+		return "%{ " + p.Text + " }"
+	}
+	return p.Text
+}
+
+// Name returns an expression for the hole. Where the value is only derived from
+// an origin, an ellipsis says so.
+func (h *Hole) Name() string {
+	if h.Label != "" {
+		return h.Label
+	}
+	if origin, ok := h.Origins.Main(h.May); ok {
+		return "… " + origin.Name()
+	}
+	return "…"
+}
+
+// PiecesOf returns the pieces that v adds to a string.
+func PiecesOf(v cty.Value) []Piece {
+	if v.IsKnown() {
+		text, err := convert.Convert(Bare(v), cty.String)
+		if err != nil || text.IsNull() {
+			return nil
+		}
+		return []Piece{{Text, text.AsString()}}
+	}
+	h := HoleOf(v)
+	if h.Pieces != nil {
+		return h.Pieces
+	}
+	return []Piece{{Slot, h.Name()}}
+}
+
+// Preview returns a string with unknown pieces as text with holes. There is
+// none for a secret, or for a string of which nothing is known.
+func Preview(v cty.Value) (string, bool) {
+	if v.IsKnown() || IsSecret(v) || len(HoleOf(v).Pieces) == 0 {
+		return "", false
+	}
+	var text strings.Builder
+	for _, piece := range HoleOf(v).Pieces {
+		text.WriteString(piece.String())
+	}
+	return text.String(), true
+}
