@@ -43,10 +43,17 @@ func parseNetwork(s string) (network, error) {
 
 func powerOfTwo(n int) *big.Int { return new(big.Int).Lsh(big.NewInt(1), uint(n)) }
 
+// fits is Terraform's test of a host or subnet number, which sees only 64 bits and no sign.
+func fits(number *big.Int, bits int) bool {
+	low := new(big.Int).Abs(number)
+	return bits < 0 || low.Mod(low, powerOfTwo(64)).BitLen() <= bits
+}
+
 func (n network) size() *big.Int { return powerOfTwo(n.width - n.bits) }
 
+// address sets the bits of offset. Terraform does not mind if some are in the prefix.
 func (n network) address(offset *big.Int) net.IP {
-	return new(big.Int).Add(n.first, offset).FillBytes(make([]byte, n.width/8))
+	return new(big.Int).Or(n.first, offset).FillBytes(make([]byte, n.width/8))
 }
 
 func (n network) subnet(offset *big.Int, newBits int) cty.Value {
@@ -77,7 +84,7 @@ func cidrNetmask(prefix string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if n.width != 32 {
+	if n.address(new(big.Int)).To4() == nil {
 		return "", errors.New("only an IPv4 network has a netmask")
 	}
 	return net.IP(net.CIDRMask(n.bits, n.width)).String(), nil
@@ -92,14 +99,14 @@ func cidrHost() function.Function {
 		if host.Sign() < 0 {
 			host.Add(host, n.size())
 		}
-		if host.Sign() < 0 || host.Cmp(n.size()) >= 0 {
+		if host.Sign() < 0 || !fits(host, n.width-n.bits) {
 			return cty.NilVal, function.NewArgErrorf(1, "a /%d network has only %d addresses", n.bits, n.size())
 		}
 		return cty.StringVal(n.address(host).String()), nil
 	}))
 }
 
-func cidrSubnet(_ Dialect) function.Function {
+func cidrSubnet() function.Function {
 	return function.New(onNetwork(plain(cty.String, cty.Number, cty.Number), cty.String, func(n network, args []cty.Value) (cty.Value, error) {
 		newBits, err := intArg(args, 1)
 		if err != nil {
@@ -112,10 +119,10 @@ func cidrSubnet(_ Dialect) function.Function {
 		if err := n.checkRoom(1, newBits); err != nil {
 			return cty.NilVal, err
 		}
-		if newBits < 0 {
-			return cty.NilVal, function.NewArgErrorf(1, "the number of new bits must not be negative")
+		if newBits < -maxExponent {
+			return cty.NilVal, errDigits
 		}
-		if number.Sign() < 0 || number.BitLen() > newBits {
+		if !fits(number, newBits) {
 			return cty.NilVal, function.NewArgErrorf(2, "%d new bits make only %d subnets, numbered from 0", newBits, powerOfTwo(newBits))
 		}
 		return n.subnet(number.Lsh(number, uint(n.width-n.bits-newBits)), newBits), nil
@@ -136,6 +143,9 @@ func cidrSubnets() function.Function {
 			}
 			if err := n.checkRoom(i, newBits); err != nil {
 				return cty.NilVal, err
+			}
+			if n.first.Sign() == 0 {
+				return cty.NilVal, function.NewArgErrorf(0, "a network that starts at the all-zero address can't be divided here; use cidrsubnet")
 			}
 			// A subnet starts at a multiple of its size.
 			size := powerOfTwo(n.width - n.bits - newBits)

@@ -2,7 +2,6 @@ package funcs
 
 import (
 	"errors"
-	"math/big"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -38,46 +37,12 @@ func count(v cty.Value) cty.Value {
 	return v.Length()
 }
 
-func shortLength(args []cty.Value) (cty.Value, bool) {
-	v, marks := args[0].Unmark()
-	if !present(v) || v.Type().IsPrimitiveType() {
-		return cty.NilVal, false
-	}
-	return count(v).WithMarks(marks), true
-}
-
-func shortElement(args []cty.Value) (cty.Value, bool) {
-	list, marks := args[0].Unmark()
-	at, atMarks := args[1].Unmark()
-	if t := list.Type(); !present(list) || !present(at) || !t.IsListType() && !t.IsTupleType() {
-		return cty.NilVal, false
-	}
-	i, accuracy := at.AsBigFloat().Int64()
-	n := int64(list.LengthInt())
-	if accuracy != big.Exact || n == 0 {
-		return cty.NilVal, false
-	}
-	return list.Index(cty.NumberIntVal((i%n+n)%n)).WithMarks(marks, atMarks), true
-}
-
 func lookup() function.Function {
 	return variadic(&function.Spec{
 		Params: params{param(cty.DynamicPseudoType, unknown|marked), param(cty.String, unknown|marked)},
 		Type:   lookupType,
 		Impl:   lookupValue,
 	}, param(cty.DynamicPseudoType, anything))
-}
-
-func shortLookup(args []cty.Value) (cty.Value, bool) {
-	if !present(args[0]) || !present(args[1]) {
-		return cty.NilVal, false
-	}
-	t, err := lookupType(args)
-	if err != nil {
-		return cty.NilVal, false
-	}
-	v, err := lookupValue(args, t)
-	return v, err == nil
 }
 
 var errNoKey = errors.New("there is no such key, and no default")
@@ -226,19 +191,4 @@ func guardMerge(args []cty.Value) error {
 		return nil
 	}
 	return errors.New("the arguments are all null objects of one type; add {} as another argument")
-}
-
-// shortProduct turns long tuples into lists first, since cty takes quadratic time to find their element type.
-func shortProduct(args []cty.Value) (cty.Value, bool) {
-	lists := make([]cty.Value, len(args))
-	for i, arg := range args {
-		lists[i] = arg
-		if t := arg.Type(); present(arg) && t.IsTupleType() && t.Length() > smallValue {
-			if list, err := Convert(arg, cty.List(cty.DynamicPseudoType)); err == nil {
-				lists[i] = list
-			}
-		}
-	}
-	v, err := stdlib.SetProductFunc.Call(lists)
-	return v, err == nil
 }

@@ -23,6 +23,10 @@ func to(t cty.Type) function.Function {
 			if err != nil {
 				return cty.NilVal, function.NewArgErrorf(0, "cannot convert this %s: %s", args[0].Type().FriendlyName(), err)
 			}
+			if !args[0].IsKnown() {
+				// The plan forgets the element type and the refinements.
+				return cty.UnknownVal(t).WithSameMarks(v), nil
+			}
 			return v, nil
 		},
 	})

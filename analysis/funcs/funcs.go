@@ -73,6 +73,7 @@ type Func struct {
 
 	params   []function.Parameter
 	varParam *function.Parameter
+	unmarks  bool
 }
 
 type catalog struct {
@@ -81,12 +82,12 @@ type catalog struct {
 }
 
 var catalogs = [...]func() catalog{
-	Terraform: sync.OnceValue(func() catalog { return newCatalog(sharedRows(Terraform), terraformRows()) }),
-	OpenTofu:  sync.OnceValue(func() catalog { return newCatalog(sharedRows(OpenTofu), openTofuRows()) }),
+	Terraform: sync.OnceValue(func() catalog { return newCatalog(Terraform, terraformRows()) }),
+	OpenTofu:  sync.OnceValue(func() catalog { return newCatalog(OpenTofu, openTofuRows()) }),
 }
 
-func newCatalog(shared, own []*Func) catalog {
-	c := catalog{sorted: append(shared, own...), byName: map[string]*Func{}}
+func newCatalog(d Dialect, own []*Func) catalog {
+	c := catalog{sorted: append(sharedRows(d), own...), byName: map[string]*Func{}}
 	slices.SortFunc(c.sorted, func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
 	for _, f := range c.sorted {
 		if f.bind != nil {
@@ -100,6 +101,7 @@ func newCatalog(shared, own []*Func) catalog {
 		if f.varParam != nil {
 			f.varParam.Name, f.varParam.Description = names[len(f.params)], ""
 		}
+		f.unmarks = d == OpenTofu && slices.Contains(openTofuUnmarks, f.Name)
 		c.byName[f.Name] = f
 	}
 	return c
@@ -157,10 +159,15 @@ func (f *Func) Call(files Files, args []cty.Value) (result cty.Value, err error)
 			return v, nil
 		}
 	}
+	impl := f.impl
 	if f.bind != nil {
-		return f.bind(files).Call(args)
+		impl = f.bind(files)
 	}
-	return f.impl.Call(args)
+	result, err = impl.Call(args)
+	if err == nil && f.unmarks && slices.ContainsFunc(args[:len(f.params)], isUnknown) {
+		result = without(result, value.Sensitive, value.Ephemeral)
+	}
+	return result, err
 }
 
 // admit applies the limits that can be judged from the arguments.

@@ -135,6 +135,20 @@ func guardValue(args []cty.Value) error {
 	return err
 }
 
+// guardNumbers is for functions that compare or convert the numbers inside their arguments.
+func guardNumbers(args []cty.Value) error {
+	for _, arg := range args {
+		if arg, _ = arg.Unmark(); !present(arg) || !arg.CanIterateElements() {
+			if err := checkNumber(arg); err != nil {
+				return err
+			}
+		} else if err := guardNumbers(arg.AsValueSlice()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func guardIndented(args []cty.Value) error {
 	s, err := measure(args[0])
 	if err != nil {
@@ -167,7 +181,7 @@ func guardSet(args []cty.Value) error {
 	if unknowns > maxSetUnknown {
 		return errSetUnknown
 	}
-	return guardValue(args)
+	return guardNumbers(args)
 }
 
 func guardProduct(args []cty.Value) error {

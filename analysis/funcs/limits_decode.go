@@ -1,10 +1,12 @@
 package funcs
 
 import (
+	"cmp"
 	"strings"
 
 	ctyyaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
 	"go.yaml.in/yaml/v3"
 )
 
@@ -56,7 +58,7 @@ func guardYAML(args []cty.Value) error {
 	var root yaml.Node
 	err := yaml.Unmarshal(src, &root)
 	if err == nil {
-		return new(yamlWalk).visit(&root, 0)
+		return (&yamlWalk{open: map[*yaml.Node]bool{}}).visit(&root, 0)
 	}
 	if strings.Contains(err.Error(), "exceeded max depth") {
 		return errDepth
@@ -68,11 +70,19 @@ func guardYAML(args []cty.Value) error {
 	return nil
 }
 
-type yamlWalk struct{ size }
+type yamlWalk struct {
+	size
+	open map[*yaml.Node]bool // anchors around the current node
+}
 
 func (w *yamlWalk) visit(n *yaml.Node, depth int) error {
-	if n.Alias != nil {
-		n = n.Alias
+	n = cmp.Or(n.Alias, n)
+	if w.open[n] {
+		return nil // cty reports an anchor that holds itself.
+	}
+	if n.Anchor != "" {
+		w.open[n] = true
+		defer delete(w.open, n)
 	}
 	if depth > maxDepth {
 		return errDepth
@@ -84,7 +94,11 @@ func (w *yamlWalk) visit(n *yaml.Node, depth int) error {
 			return err
 		}
 	}
-	for _, child := range n.Content {
+	for i, child := range n.Content {
+		// Our decoder is newer than that of Terraform and OpenTofu, and would merge the list.
+		if n.Kind == yaml.MappingNode && i%2 == 1 && n.Content[i-1].Value == "<<" && cmp.Or(child.Alias, child).Kind == yaml.SequenceNode {
+			return function.NewArgErrorf(0, "on line %d, << has a list, but can merge only one mapping; write one << for each", child.Line)
+		}
 		if err := w.visit(child, depth+1); err != nil {
 			return err
 		}

@@ -16,10 +16,12 @@ func remarking(run func(cty.Value) (cty.Value, error)) function.Function {
 	})
 }
 
-func without(v cty.Value, mark value.Mark) (cty.Value, cty.ValueMarks) {
+func without(v cty.Value, dropped ...value.Mark) cty.Value {
 	v, marks := v.Unmark()
-	delete(marks, mark)
-	return v, marks
+	for _, mark := range dropped {
+		delete(marks, mark)
+	}
+	return v.WithMarks(marks)
 }
 
 func sensitive() function.Function {
@@ -27,39 +29,33 @@ func sensitive() function.Function {
 }
 
 func nonSensitive() function.Function {
-	return remarking(func(v cty.Value) (cty.Value, error) {
-		v, marks := without(v, value.Sensitive)
-		return v.WithMarks(marks), nil
-	})
+	return remarking(func(v cty.Value) (cty.Value, error) { return without(v, value.Sensitive), nil })
 }
 
-func ephemeralAsNull() function.Function {
+func ephemeralAsNull(d Dialect) function.Function {
 	return remarking(func(v cty.Value) (cty.Value, error) {
 		return cty.Transform(v, func(_ cty.Path, v cty.Value) (cty.Value, error) {
-			if !v.HasMark(value.Ephemeral) {
-				return v, nil
+			switch ephemeral := v.HasMark(value.Ephemeral); {
+			case !v.IsKnown() && (ephemeral || d == OpenTofu):
+				v = cty.UnknownVal(v.Type()).WithSameMarks(v)
+			case ephemeral:
+				v = cty.NullVal(v.Type()).WithSameMarks(v)
 			}
-			v, marks := without(v, value.Ephemeral)
-			if !v.IsKnown() {
-				return cty.UnknownVal(v.Type()).WithMarks(marks), nil
-			}
-			return cty.NullVal(v.Type()).WithMarks(marks), nil
+			return without(v, value.Ephemeral), nil
 		})
 	})
 }
 
-func isSensitive() function.Function {
+func isSensitive(d Dialect) function.Function {
 	s := spec(params{param(cty.DynamicPseudoType, anything)}, cty.Bool, func(args []cty.Value) (cty.Value, error) {
-		switch v := args[0]; {
-		case v.HasMark(value.Sensitive):
-			return cty.True, nil
-		case v.IsKnown():
-			return cty.False, nil
-		default:
-			_, marks := without(v, value.Ephemeral)
-			return cty.UnknownVal(cty.Bool).WithMarks(marks), nil
+		v := args[0]
+		if is := v.HasMark(value.Sensitive); v.IsKnown() || is && d == Terraform {
+			return cty.BoolVal(is), nil
 		}
+		return without(cty.UnknownVal(cty.Bool).WithSameMarks(v), value.Sensitive, value.Ephemeral), nil
 	})
-	s.RefineResult = nil
+	if d == Terraform {
+		s.RefineResult = nil
+	}
 	return function.New(s)
 }

@@ -3,6 +3,7 @@ package funcs
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
@@ -70,30 +71,49 @@ func index() function.Function {
 	})
 }
 
-// valueSet holds wholly known, unmarked values of one type, by their hashes.
-type valueSet map[int][]cty.Value
+// valueSet holds wholly known, unmarked values of one type, by their fingerprints.
+type valueSet map[string][]cty.Value
 
-func (s valueSet) has(hash int, v cty.Value) bool {
-	return slices.ContainsFunc(s[hash], func(other cty.Value) bool { return other.Equals(v).True() })
+func (s valueSet) has(v cty.Value) bool {
+	return slices.ContainsFunc(s[string(fingerprint(nil, v))], func(other cty.Value) bool { return other.Equals(v).True() })
 }
 
 // add reports whether v is new.
 func (s valueSet) add(v cty.Value) bool {
-	hash := hashOf(v)
-	if s.has(hash, v) {
+	if s.has(v) {
 		return false
 	}
-	s[hash] = append(s[hash], v)
+	key := string(fingerprint(nil, v))
+	s[key] = append(s[key], v)
 	return true
 }
 
-// hashOf improves on cty's hash for whole numbers, of which that sees only ten digits.
-func hashOf(v cty.Value) int {
-	if v.Type() == cty.Number && !v.IsNull() && v.AsBigFloat().IsInt() {
-		n, _ := v.AsBigFloat().Int64()
-		return int(n)
+// fingerprint appends bytes that equal values share. cty's own hash sees only
+// ten digits of a number, and tells 0 from -0.
+func fingerprint(b []byte, v cty.Value) []byte {
+	switch t := v.Type(); {
+	case v.IsNull():
+	case t == cty.String:
+		b = append(b, v.AsString()...)
+	case t == cty.Bool:
+		b = strconv.AppendBool(b, v.True())
+	case t == cty.Number:
+		if f := v.AsBigFloat(); f.IsInt() {
+			n, _ := f.Int(nil)
+			b = n.Append(b, 16)
+		} else {
+			near, _ := f.Float64()
+			b = strconv.AppendFloat(b, near, 'x', -1, 64)
+		}
+	default:
+		for key, elem := range v.Elements() {
+			if t.IsMapType() {
+				b = fingerprint(b, key)
+			}
+			b = fingerprint(b, elem)
+		}
 	}
-	return v.Hash()
+	return append(b, 0)
 }
 
 func distinct() function.Function {
@@ -144,22 +164,25 @@ func matchKeys() function.Function {
 }
 
 func pickByKey(values, keys, wanted cty.Value) cty.Value {
-	// The search for each key stops at the first unknown.
-	set, open := valueSet{}, false
-	for _, v := range wanted.Elements() {
-		if open = !v.IsWhollyKnown(); open {
-			break
-		}
-		set.add(v)
+	element := values.Type().ElementType()
+	known, rest := valueSet{}, wanted.AsValueSlice()
+	for ; len(rest) > 0 && rest[0].IsWhollyKnown(); rest = rest[1:] {
+		known.add(rest[0])
 	}
 	var kept []cty.Value
 	for i, key := range keys.Elements() {
-		if set.has(hashOf(key), key) {
+		found := known.has(key)
+		for j := 0; !found && j < len(rest); j++ {
+			equal := key.Equals(rest[j])
+			if !equal.IsKnown() {
+				// The plan gives an empty list here, not an unknown.
+				return cty.ListValEmpty(element)
+			}
+			found = equal.True()
+		}
+		if found {
 			kept = append(kept, values.Index(i))
-		} else if open {
-			kept = nil
-			break
 		}
 	}
-	return listOf(values.Type().ElementType(), kept)
+	return listOf(element, kept)
 }

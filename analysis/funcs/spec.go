@@ -89,6 +89,8 @@ func firstType(args []cty.Value) (cty.Type, error) { return args[0].Type(), nil 
 // present reports whether there is a value to look into.
 func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
 
+func isUnknown(v cty.Value) bool { return !v.IsKnown() }
+
 func isSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
 
 func listOf(element cty.Type, elems []cty.Value) cty.Value {

@@ -42,7 +42,7 @@ func sharedRows(d Dialect) []*Func {
 		{Name: "parseint", names: "digits base", impl: stdlib.ParseIntFunc, guard: guardDigits, returns: cty.Number, Doc: "Reads a string as a whole number in a base from 2 to 62."},
 		{Name: "pow", names: "number power", impl: stdlib.PowFunc, Doc: "Raises a number to a power."},
 		{Name: "signum", names: "number", impl: signum(), Doc: "Gives -1, 0 or 1 for a negative, zero or positive whole number."},
-		{Name: "sum", names: "numbers", impl: sum(), guard: guardValue, returns: cty.Number, Doc: "Adds up a list or set of numbers, which must not be empty."},
+		{Name: "sum", names: "numbers", impl: sum(), returns: cty.Number, Doc: "Adds up a list or set of numbers, which must not be empty."},
 
 		// Strings.
 		{Name: "chomp", names: "string", impl: stdlib.ChompFunc, Doc: "Drops the line breaks that end a string."},
@@ -72,19 +72,19 @@ func sharedRows(d Dialect) []*Func {
 		{Name: "alltrue", names: "list", impl: allTrue(), Doc: "Tests whether every element is true; an empty list passes."},
 		{Name: "anytrue", names: "list", impl: anyTrue(), Doc: "Tests whether at least one element is true."},
 		{Name: "chunklist", names: "list size", impl: stdlib.ChunklistFunc, Doc: "Cuts a list into lists of at most the given size."},
-		{Name: "coalesce", names: "values", impl: coalesce(), Doc: "Picks the first value that is neither null nor an empty string."},
+		{Name: "coalesce", names: "values", impl: coalesce(), guard: guardNumbers, Doc: "Picks the first value that is neither null nor an empty string."},
 		{Name: "coalescelist", names: "lists", impl: stdlib.CoalesceListFunc, Doc: "Picks the first list that has elements."},
 		{Name: "compact", names: "list", impl: stdlib.CompactFunc, Doc: "Drops nulls and empty strings from a list of strings."},
-		{Name: "concat", names: "lists", impl: stdlib.ConcatFunc, Doc: "Puts lists end to end."},
-		{Name: "contains", names: "list value", impl: contains(), returns: cty.Bool, Doc: "Tests whether a list or set has an element equal to a value."},
-		{Name: "distinct", names: "list", impl: distinct(), guard: guardValue, Doc: "Keeps the first of each group of equal elements."},
+		{Name: "concat", names: "lists", impl: stdlib.ConcatFunc, short: shortConcat, Doc: "Puts lists end to end."},
+		{Name: "contains", names: "list value", impl: contains(), returns: cty.Bool, guard: guardNumbers, Doc: "Tests whether a list or set has an element equal to a value."},
+		{Name: "distinct", names: "list", impl: distinct(), guard: guardNumbers, Doc: "Keeps the first of each group of equal elements."},
 		{Name: "element", names: "list index", impl: stdlib.ElementFunc, short: shortElement, Doc: "Picks an element by its index, wrapping round at the ends of the list."},
 		{Name: "flatten", names: "list", impl: stdlib.FlattenFunc, Doc: "Replaces lists inside a list by their elements, at any depth."},
-		{Name: "index", names: "list value", impl: index(), returns: cty.Number, Doc: "Finds the first position of a value in a list, and fails if it is absent."},
+		{Name: "index", names: "list value", impl: index(), returns: cty.Number, guard: guardNumbers, Doc: "Finds the first position of a value in a list, and fails if it is absent."},
 		{Name: "keys", names: "map", impl: stdlib.KeysFunc, Doc: "Lists the keys of a map in sorted order."},
 		{Name: "length", names: "value", impl: length(), short: shortLength, Doc: "Counts the elements of a collection or the characters of a string."},
 		{Name: "lookup", names: "map key default", impl: lookup(), short: shortLookup, Doc: "Gives a map's value for a key, or the default if the key is absent."},
-		{Name: "matchkeys", names: "values keys wanted", impl: matchKeys(), Doc: "Keeps the values whose key, at the same position, is one of those wanted."},
+		{Name: "matchkeys", names: "values keys wanted", impl: matchKeys(), guard: guardNumbers, Doc: "Keeps the values whose key, at the same position, is one of those wanted."},
 		{Name: "merge", names: "maps", impl: stdlib.MergeFunc, guard: guardMerge, returns: dynamic, Doc: "Combines maps or objects; for a repeated key the last one wins."},
 		{Name: "one", names: "list", impl: one(), Doc: "Gives the only element of a list or set, or null if it is empty."},
 		{Name: "range", names: "bounds", impl: stdlib.RangeFunc, Doc: "Lists numbers, given a limit, a start and a limit, or those and a step."},
@@ -92,7 +92,7 @@ func sharedRows(d Dialect) []*Func {
 		{Name: "setintersection", names: "set others", impl: stdlib.SetIntersectionFunc, Doc: "Keeps the elements that are in all of the sets."},
 		{Name: "setproduct", names: "sets", impl: stdlib.SetProductFunc, guard: guardProduct, short: shortProduct, Doc: "Lists every way to pick one element from each set or list."},
 		{Name: "setsubtract", names: "set removed", impl: stdlib.SetSubtractFunc, Doc: "Keeps the elements of the first set that are not in the second."},
-		{Name: "setunion", names: "set others", impl: stdlib.SetUnionFunc, Doc: "Gathers the elements of all of the sets."},
+		{Name: "setunion", names: "set others", impl: stdlib.SetUnionFunc, short: shortUnion, Doc: "Gathers the elements of all of the sets."},
 		{Name: "slice", names: "list start end", impl: stdlib.SliceFunc, Doc: "Takes the elements from a start index up to, but without, an end index."},
 		{Name: "sort", names: "list", impl: stdlib.SortFunc, Doc: "Orders a list of strings by their code points."},
 		{Name: "transpose", names: "map", impl: transpose(), Doc: "Swaps the keys and the listed values of a map of lists of strings."},
@@ -151,23 +151,30 @@ func sharedRows(d Dialect) []*Func {
 		// Networks.
 		{Name: "cidrhost", names: "prefix host_number", impl: cidrHost(), Doc: "Gives the numbered address of a network; negative numbers count from its end."},
 		{Name: "cidrnetmask", names: "prefix", impl: parsing(cidrNetmask), Doc: "Gives the dotted mask of an IPv4 network."},
-		{Name: "cidrsubnet", names: "prefix new_bits subnet_number", impl: cidrSubnet(d), Doc: "Lengthens a network's prefix by some bits and picks one of the subnets."},
+		{Name: "cidrsubnet", names: "prefix new_bits subnet_number", impl: cidrSubnet(), Doc: "Lengthens a network's prefix by some bits and picks one of the subnets."},
 		{Name: "cidrsubnets", names: "prefix new_bits", impl: cidrSubnets(), Doc: "Lays out subnets of the given sizes one after another in a network."},
 
 		// Types and marks.
 		{Name: "can", names: "expression", When: Special, impl: function.New(signature(params{param(dynamic, anything)}, cty.Bool)), Doc: "Tests whether an expression evaluates without an error."},
-		{Name: "ephemeralasnull", names: "value", impl: ephemeralAsNull(), Doc: "Replaces each ephemeral part of a value with null."},
-		{Name: "issensitive", names: "value", impl: isSensitive(), Doc: "Tests whether a value as a whole is sensitive."},
+		{Name: "ephemeralasnull", names: "value", impl: ephemeralAsNull(d), Doc: "Replaces each ephemeral part of a value with null."},
+		{Name: "issensitive", names: "value", impl: isSensitive(d), Doc: "Tests whether a value as a whole is sensitive."},
 		{Name: "nonsensitive", names: "value", impl: nonSensitive(), Doc: "Lets a sensitive value be shown."},
 		{Name: "sensitive", names: "value", impl: sensitive(), Doc: "Hides a value, and all that is computed from it, in plans."},
 		{Name: "tobool", names: "value", impl: to(cty.Bool), Doc: "Converts a value to a bool."},
-		{Name: "tolist", names: "value", impl: to(cty.List(dynamic)), Doc: "Converts a value to a list, with one type for all elements."},
-		{Name: "tomap", names: "value", impl: to(cty.Map(dynamic)), Doc: "Converts a value to a map, with one type for all elements."},
+		{Name: "tolist", names: "value", impl: to(cty.List(dynamic)), guard: guardNumbers, Doc: "Converts a value to a list, with one type for all elements."},
+		{Name: "tomap", names: "value", impl: to(cty.Map(dynamic)), guard: guardNumbers, Doc: "Converts a value to a map, with one type for all elements."},
 		{Name: "tonumber", names: "value", impl: to(cty.Number), guard: guardDigits, Doc: "Converts a value to a number."},
 		{Name: "toset", names: "value", impl: to(cty.Set(dynamic)), guard: guardSet, Doc: "Converts a value to a set, losing order and repeats."},
 		{Name: "tostring", names: "value", impl: to(cty.String), Doc: "Converts a value to a string."},
 		{Name: "try", names: "expressions", When: Special, impl: variadic(signature(nil, dynamic), param(dynamic, anything)), Doc: "Gives the first of the expressions that evaluates without an error."},
 	}
+}
+
+// openTofuUnmarks names the functions whose result, in OpenTofu, is neither
+// sensitive nor ephemeral when one of the fixed arguments is unknown.
+var openTofuUnmarks = []string{
+	"base64decode", "base64gunzip", "file", "filebase64", "fileexists", "fileset", "lookup",
+	"tobool", "tolist", "tomap", "tonumber", "toset", "tostring",
 }
 
 func terraformRows() []*Func {
