@@ -285,11 +285,11 @@ func sampleFiles() mapFiles {
 
 // sampleKey makes the same RSA key each time, from two well-known primes, and "hi" encrypted with it.
 func sampleKey() (key, ciphertext string) {
-	minus := func(n *big.Int, by int64) *big.Int { return new(big.Int).Sub(n, big.NewInt(by)) }
-	p, q, e := minus(powerOfTwo(607), 1), minus(powerOfTwo(521), 1), big.NewInt(65537)
+	below := func(n *big.Int) *big.Int { return new(big.Int).Sub(n, big.NewInt(1)) }
+	p, q, e := below(powerOfTwo(607)), below(powerOfTwo(521)), big.NewInt(65537)
 	k := &rsa.PrivateKey{
 		PublicKey: rsa.PublicKey{N: new(big.Int).Mul(p, q), E: int(e.Int64())},
-		D:         new(big.Int).ModInverse(e, new(big.Int).Mul(minus(p, 1), minus(q, 1))),
+		D:         new(big.Int).ModInverse(e, new(big.Int).Mul(below(p), below(q))),
 		Primes:    []*big.Int{p, q},
 	}
 	padded := new(big.Int).SetBytes([]byte("\x02" + strings.Repeat("x", k.Size()-5) + "\x00hi"))

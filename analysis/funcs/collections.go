@@ -11,10 +11,10 @@ import (
 func length() function.Function {
 	s := spec(params{param(cty.DynamicPseudoType, unknown|untyped|marked)}, cty.Number, func(args []cty.Value) (cty.Value, error) {
 		v, marks := args[0].Unmark()
-		switch t := v.Type(); {
-		case t == cty.String:
+		switch v.Type() {
+		case cty.String:
 			return stdlib.Strlen(args[0])
-		case t == cty.DynamicPseudoType:
+		case cty.DynamicPseudoType:
 			return cty.UnknownVal(cty.Number).WithMarks(marks), nil
 		default:
 			return count(v).WithMarks(marks), nil
@@ -112,7 +112,7 @@ func coalesce() function.Function {
 					return cty.NilVal, function.NewArgError(i, err)
 				case !v.IsKnown():
 					return cty.UnknownVal(result), nil
-				case !v.IsNull() && !v.RawEquals(cty.StringVal("")):
+				case !v.IsNull() && (result != cty.String || v.AsString() != ""):
 					return v, nil
 				}
 			}

@@ -64,7 +64,8 @@ type Func struct {
 	impl  function.Function
 	// bind stands in for impl in a function that reads files.
 	bind func(Files) function.Function
-	// guard refuses a call before the work. It sees no marks at the top of an argument.
+	// guard refuses a call before the work: for its size, or because it fails only
+	// in the older libraries of Terraform. It sees no marks at the top of an argument.
 	guard func(args []cty.Value) error
 	// short answers without cty's walk over whole arguments, or returns false.
 	short func(args []cty.Value) (cty.Value, bool)

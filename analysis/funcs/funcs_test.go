@@ -184,7 +184,7 @@ func BenchmarkLarge(b *testing.B) {
 		expr := parse(b, call)
 		b.Run(call, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := direct(ctx, expr); err != nil {
+				if err := direct(ctx, expr); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -193,13 +193,13 @@ func BenchmarkLarge(b *testing.B) {
 }
 
 // direct makes a call as an evaluator would, with Convert in place of hcl's conversion.
-func direct(ctx *hcl.EvalContext, expr hclsyntax.Expression) (cty.Value, error) {
+func direct(ctx *hcl.EvalContext, expr hclsyntax.Expression) error {
 	call := expr.(*hclsyntax.FunctionCallExpr)
 	var args []cty.Value
 	for _, arg := range call.Args {
 		v, diags := arg.Value(ctx)
 		if diags.HasErrors() {
-			return v, diags
+			return diags
 		}
 		args = append(args, v)
 	}
@@ -209,7 +209,8 @@ func direct(ctx *hcl.EvalContext, expr hclsyntax.Expression) (cty.Value, error) 
 	f := Lookup(call.Name, OpenTofu)
 	args, ok := fit(f, args...)
 	if !ok {
-		return cty.NilVal, errors.New("an argument has the wrong type")
+		return errors.New("an argument has the wrong type")
 	}
-	return f.Call(nil, args)
+	_, err := f.Call(nil, args)
+	return err
 }

@@ -263,8 +263,7 @@ func instructions(re *syntax.Regexp) int {
 }
 
 func guardRegex(args []cty.Value) error {
-	pattern, s := text(args[0]), text(args[1])
-	return checkSearch(pattern, s)
+	return checkSearch(text(args[0]), text(args[1]))
 }
 
 func guardRegexAll(args []cty.Value) error {

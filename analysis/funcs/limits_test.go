@@ -69,10 +69,10 @@ func TestLimits(t *testing.T) {
 		{`base64gunzip(bomb)`, `base64gunzip(base64gzip(mega))`},
 		{`toset([for c in split("", "${kilo}${kilo}${kilo}") : local.s])`, `toset([for i in range(100) : local.s])`},
 	} {
-		if _, err := direct(ctx, parse(t, c[0])); !errors.Is(err, ErrLimit) {
+		if err := direct(ctx, parse(t, c[0])); !errors.Is(err, ErrLimit) {
 			t.Errorf("%s: got %v, want a limit", c[0], err)
 		}
-		if _, err := direct(ctx, parse(t, c[1])); err != nil {
+		if err := direct(ctx, parse(t, c[1])); err != nil {
 			t.Errorf("%s: %v", c[1], err)
 		}
 	}
