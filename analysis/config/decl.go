@@ -290,3 +290,20 @@ func (d *Decl) declareCheck() []*Decl {
 	}
 	return decls
 }
+
+// Sources returns the sources of the module calls in a file, the local ones at least. It parses little else.
+func Sources(file *syntax.File) []string {
+	var sources []string
+	for _, chunk := range file.Chunks {
+		// An indented block starts no chunk, so look for a local path anywhere.
+		if !strings.Contains(chunk.Text, "module") || !strings.Contains(chunk.Text, `".`) {
+			continue
+		}
+		for _, block := range chunk.Tree().Body.Blocks {
+			if source, ok := syntax.String(syntax.Argument(block.Body, "source")); ok && block.Type == "module" {
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources
+}

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -29,9 +30,11 @@ type Module struct {
 	OpenTofu bool
 	Hash     digest.Hash
 
-	byAddress    map[string]*Node
-	requirements requirements
-	order        order
+	byAddress     map[string]*Node
+	requirements  requirements
+	order         order
+	addressesOnce sync.Once
+	addresses     []string
 }
 
 // Node is a declaration at its place in a module.
@@ -290,4 +293,17 @@ func (n *Node) Rebase(r, base hcl.Range) hcl.Range {
 	}
 	shift := n.Range.Start.Byte - base.Start.Byte
 	return hcl.Range{Filename: n.Range.Filename, Start: hcl.Pos{Byte: r.Start.Byte + shift}, End: hcl.Pos{Byte: r.End.Byte + shift}}
+}
+
+// Addresses returns the addresses that expressions can refer to. The caller must not change the list.
+func (m *Module) Addresses() []string {
+	m.addressesOnce.Do(func() {
+		m.addresses = make([]string, 0, len(m.Nodes))
+		for _, n := range m.Nodes {
+			if n.Kind == Variable || n.Kind == Local || n.Kind == Resource || n.Kind == Call {
+				m.addresses = append(m.addresses, n.Address)
+			}
+		}
+	})
+	return m.addresses
 }

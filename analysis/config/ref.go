@@ -91,6 +91,9 @@ func Target(traversal hcl.Traversal) (address string, steps int) {
 	return strings.TrimPrefix(address, "resource."), steps
 }
 
+// BuiltinValues are the addresses that have a value in every module.
+var BuiltinValues = []string{"path.module", "path.root", "path.cwd", "terraform.workspace", "terraform.applying", "tofu.workspace", "tofu.applying"}
+
 // IsBuiltin reports whether an address belongs to the language and not to a declaration.
 func IsBuiltin(address string) bool {
 	root, _, _ := strings.Cut(address, ".")
@@ -272,7 +275,11 @@ func (c *collector) expression(expr hclsyntax.Expression) {
 }
 
 func boundIn(path []hclsyntax.Node, name string) bool {
-	for _, node := range path {
+	for i, node := range path {
+		// The names in convert's second argument are types.
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "convert" && len(call.Args) == 2 && path[i+1] == call.Args[1] {
+			return true
+		}
 		if scope, ok := node.(hclsyntax.ChildScope); ok {
 			if _, bound := scope.LocalNames[name]; bound {
 				return true

@@ -14,6 +14,8 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"hcl-ls/analysis/digest"
 )
 
@@ -63,6 +65,10 @@ type File struct {
 
 	linesOnce sync.Once
 	lines     []int32
+
+	templateOnce    sync.Once
+	template        hclsyntax.Expression
+	templateProblem *Problem
 }
 
 // Placed is a chunk at its place in a file.
@@ -95,7 +101,11 @@ func (s Span) String() string {
 
 // NewFile cuts a text into chunks. It reuses those of previous, which may be nil.
 func NewFile(path, text string, previous *File) *File {
-	f := &File{Path: path, Text: text, Kind: KindOf(path), Hash: digest.Of(text)}
+	return newFile(path, text, KindOf(path), previous)
+}
+
+func newFile(path, text string, kind Kind, previous *File) *File {
+	f := &File{Path: path, Text: text, Kind: kind, Hash: digest.Of(text)}
 	switch {
 	case f.Kind == Plain:
 	case len(text) > MaxFileSize:
@@ -137,4 +147,18 @@ func (f *File) Broken() bool {
 		}
 	}
 	return false
+}
+
+// Template parses the file as a template, on first use. The Filename of its ranges is the file's path.
+func (f *File) Template() (hclsyntax.Expression, *Problem) {
+	f.templateOnce.Do(func() { f.template, f.templateProblem = ParseTemplate(f.Text, f.Path) })
+	return f.template, f.templateProblem
+}
+
+// As returns the file read as that kind, whatever its name.
+func (f *File) As(kind Kind) *File {
+	if f.Kind == kind {
+		return f
+	}
+	return newFile(f.Path, f.Text, kind, nil)
 }

@@ -204,3 +204,27 @@ func (j *jsonReader) expression(expr hcl.Expression, how jsonStrings) hclsyntax.
 	}
 	return parsed
 }
+
+// JSONBlocks returns the nested blocks that an argument in a JSON file stands for.
+func JSONBlocks(attr *hclsyntax.Attribute) []*hclsyntax.Block {
+	items := []hclsyntax.Expression{attr.Expr}
+	if tuple, ok := attr.Expr.(*hclsyntax.TupleConsExpr); ok {
+		items = tuple.Exprs
+	}
+	var blocks []*hclsyntax.Block
+	for _, item := range items {
+		object, ok := item.(*hclsyntax.ObjectConsExpr)
+		if !ok {
+			continue
+		}
+		body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: object.SrcRange}
+		for _, pair := range object.Items {
+			if name, ok := String(pair.KeyExpr); ok && name != "//" {
+				key := pair.KeyExpr.Range()
+				body.Attributes[name] = &hclsyntax.Attribute{Name: name, NameRange: key, Expr: pair.ValueExpr, SrcRange: hcl.RangeBetween(key, pair.ValueExpr.Range())}
+			}
+		}
+		blocks = append(blocks, &hclsyntax.Block{Type: attr.Name, TypeRange: attr.NameRange, Body: body, CloseBraceRange: object.SrcRange})
+	}
+	return blocks
+}

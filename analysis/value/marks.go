@@ -13,8 +13,8 @@ const (
 	Sensitive Mark = "sensitive"
 	// Ephemeral hides a value and keeps it out of the plan, as in Terraform.
 	Ephemeral Mark = "ephemeral"
-	// Loose says that the plan may have converted a tuple to a list or a set,
-	// to match a type that the editor can't see.
+	// Loose says that the plan may have another type than we do: a tuple may
+	// be a list or a set there, and an object may have more attributes.
 	Loose Mark = "loose"
 )
 
@@ -28,7 +28,7 @@ func Inherit(v cty.Value, others ...cty.Value) cty.Value {
 			continue
 		}
 		for mark := range cty.ValueMarksOfType[Mark](other) {
-			if !v.HasMark(mark) {
+			if !v.HasMark(mark) && (mark != Loose || !v.Type().IsPrimitiveType()) {
 				v = v.Mark(mark)
 			}
 		}

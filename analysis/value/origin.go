@@ -3,6 +3,8 @@ package value
 import (
 	"slices"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty"
 )
 
 // Reason says why the editor lacks a value.
@@ -30,6 +32,7 @@ const (
 	NoModule
 	NoFunction
 	MissingFile
+	NoInstance
 	Broken
 	Limit
 )
@@ -58,6 +61,7 @@ var reasons = [...]struct {
 	NoModule:        {Any, "is not installed; run terraform init"},
 	NoFunction:      {Any, "hcl-ls does not run"},
 	MissingFile:     {Any, "does not exist now, though a build step may write it"},
+	NoInstance:      {Any, "has no instances"},
 	Broken:          {Any, "has an error"},
 	Limit:           {Any, "is over a limit of hcl-ls"},
 }
@@ -137,4 +141,17 @@ func (o Origins) String() string {
 		names[i] = origin.Name()
 	}
 	return strings.Join(names, ", ")
+}
+
+// ComesFrom reports whether any unknown in v has that origin.
+func ComesFrom(v cty.Value, origin Origin) bool {
+	if v == cty.NilVal {
+		return false
+	}
+	for h := range cty.ValueMarksOfTypeDeep[*Hole](v) {
+		if slices.Contains(h.Origins, origin) || ComesFrom(h.Elem, origin) {
+			return true
+		}
+	}
+	return false
 }

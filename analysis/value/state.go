@@ -39,8 +39,8 @@ func (s Summary) State() State {
 	return Depends
 }
 
-// Reason says in a clause why the state is depends, to follow "depends on".
-func (s Summary) Reason() string {
+// Cause says in a clause why the state is depends, to follow "depends on".
+func (s Summary) Cause() string {
 	if gap, ok := s.Origins.Find(Any); ok {
 		return gap.Name() + ", which " + gap.Reason.Clause()
 	}

@@ -1,0 +1,224 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// Step is one link in a chain of causes. It reads as Subject, a comma, Note, Object.
+type Step struct {
+	At syntax.Span
+	// Node is the declaration that At lies in.
+	Node *config.Node
+	// Subject and Object are code. Object may be empty.
+	Subject, Note, Object string
+	// DependsOn says that At is an element of a depends_on that puts off a read.
+	DependsOn bool
+	// Target is the full address of the managed resource that the chain ends at, if it does.
+	Target string
+}
+
+func (s Step) String() string {
+	if s.Note == "" {
+		return s.Subject
+	}
+	return strings.TrimSpace(s.Subject + ", " + s.Note + " " + s.Object)
+}
+
+// maxSteps cuts a chain of causes.
+const maxSteps = 64
+
+// Chain leads from the expression at a range of a declaration, which has the
+// value v, to the origin of what the editor lacks. Values hold no positions: at
+// each step it evaluates again, and follows the reference that has the same origin.
+func (in *Instance) Chain(n *config.Node, r hcl.Range, v cty.Value) []Step {
+	s := value.Scan(v)
+	origin, ok := s.Origins.Main(s.May)
+	if !ok {
+		return nil
+	}
+	return in.chain(nil, n, r, origin)
+}
+
+// ChainOf is like Chain for a reference to a declaration, or to one of its attributes.
+func (in *Instance) ChainOf(n *config.Node, attr string, v cty.Value) []Step {
+	s := value.Scan(v)
+	origin, ok := s.Origins.Main(s.May)
+	if !ok {
+		return nil
+	}
+	return in.follow(nil, n, attr, origin)
+}
+
+func (in *Instance) chain(steps []Step, n *config.Node, r hcl.Range, origin value.Origin) []Step {
+	if len(steps) >= maxSteps {
+		return steps
+	}
+	var best *config.Ref
+	var call hclsyntax.Expression
+	bestInside := false
+	inside := func(other hcl.Range) bool { return other.Filename == r.Filename && other.Overlaps(r) }
+	in.Trace(n, hcl.Range{}, false, func(_ string, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
+		switch x := x.(type) {
+		case *hclsyntax.ScopeTraversalExpr:
+			ref := n.RefOf(x)
+			if ref != nil && ref.Use >= 0 && at == x.SrcRange && (best == nil || !bestInside && inside(at)) && value.ComesFrom(v, origin) {
+				best, bestInside = ref, inside(at)
+			}
+		case *hclsyntax.FunctionCallExpr:
+			if call == nil && inside(at) && value.ComesFrom(v, origin) {
+				call = x
+			}
+		}
+	})
+	if best != nil && n.Deps[best.Use] != nil && (bestInside || call == nil || origin.Dir != "") {
+		target := n.Deps[best.Use]
+		return in.follow(steps, target, n.Uses[best.Use].Narrowed(target.Decl).Attr, origin)
+	}
+	if n.Kind == config.Argument && n.Repeated() && origin.Dir != "" {
+		return in.chain(steps, n.Parent, n.Parent.Range, origin)
+	}
+	if call != nil {
+		r = call.Range()
+	}
+	return append(steps, ending(n, r, origin))
+}
+
+func ending(n *config.Node, r hcl.Range, origin value.Origin) Step {
+	return Step{At: n.Span(r), Node: n, Subject: origin.Name(), Note: "which " + origin.Reason.Clause()}
+}
+
+// follow continues a chain at a declaration.
+func (in *Instance) follow(steps []Step, n *config.Node, attr string, origin value.Origin) []Step {
+	if origin.Address == n.Title() && origin.Reason.May() == value.Any && origin.Attr == "" {
+		return append(steps, ending(n, n.NameRange, origin))
+	}
+	switch n.Kind {
+	case config.Variable:
+		argument := in.supply(n).argument
+		if argument == nil {
+			return append(steps, ending(n, n.NameRange, origin))
+		}
+		steps = append(steps, Step{At: argument.Span(argument.Range), Node: argument, Subject: n.Address, Note: "passed by", Object: in.Address})
+		return in.Parent.chain(steps, argument, argument.Expr.Range(), origin)
+	case config.Call:
+		for _, child := range in.called(n).children {
+			for _, output := range child.Module.All(config.Output) {
+				if (attr == "" || attr == output.Name) && output.Expr != nil && value.ComesFrom(child.result(output).value, origin) {
+					steps = append(steps, Step{At: output.Span(output.Expr.Range()), Node: output, Subject: n.Address + "." + output.Name, Note: "an output"})
+					return child.chain(steps, output, output.Expr.Range(), origin)
+				}
+			}
+		}
+		return in.chain(steps, n, n.Range, origin)
+	case config.Resource:
+		return in.followResource(steps, n, attr, origin)
+	case config.Local:
+		steps = append(steps, Step{At: n.Span(n.Range), Node: n, Subject: n.Address})
+	}
+	return in.chain(steps, n, n.Range, origin)
+}
+
+func (in *Instance) followResource(steps []Step, n *config.Node, attr string, origin value.Origin) []Step {
+	if origin.Dir != in.Module.Dir || keyless(origin.Address) != n.Address {
+		r := n.Range
+		if argument := n.Block.Body.Attributes[attr]; argument != nil {
+			r = argument.SrcRange
+			steps = append(steps, Step{At: n.Span(r), Node: n, Subject: n.Address + "." + attr, Note: "as configured"})
+		}
+		return in.chain(steps, n, r, origin)
+	}
+	last := ending(n, n.Block.DefRange(), origin)
+	if n.Mode == schema.Managed {
+		last.Target = in.Qualify(n.Address)
+	}
+	steps = append(steps, last)
+	if origin.Reason == value.Deferred || origin.Reason == value.MaybeDeferred {
+		return in.deferralChain(steps, n)
+	}
+	return steps
+}
+
+// deferralChain says what puts off a read.
+func (in *Instance) deferralChain(steps []Step, n *config.Node) []Step {
+	d, set := in.deferral(n), in.result(n).set
+	if set != nil {
+		if i := slices.IndexFunc(set.Objects, func(o *resource.Object) bool { return o.Config.May != value.Whole }); i >= 0 {
+			c := set.Objects[i].Config
+			if origin, ok := c.Origins.Main(c.May); ok && (!c.May.Has(value.Whole) || d.pending == nil) {
+				return in.chain(steps, n, n.Range, origin)
+			}
+		}
+	}
+	if d.pending == nil {
+		return steps
+	}
+	step := Step{At: d.holder.Span(d.at), Node: d.holder, Subject: d.holder.Title(), Object: d.holder.Text(d.at), DependsOn: d.how == byDependsOn}
+	switch d.how {
+	case byReference:
+		step.Note = "whose block names"
+	case byDependsOn:
+		step.Note = "whose depends_on names"
+	case byCondition:
+		step.Note, step.Object = "which waits for all that it depends on because of its", d.holder.Text(d.at)
+	}
+	last := Step{At: d.pending.Span(d.pending.Block.DefRange()), Node: d.pending, Subject: d.pending.Address, Note: "which is yet to be created"}
+	if d.may != value.Unknown {
+		last.Note = "which may have changes"
+	} else {
+		last.Target = d.address
+	}
+	return append(steps, step, last)
+}
+
+// Trace evaluates a declaration again, and calls visit with the value of each
+// subexpression, for each instance. Key is the instance's suffix, such as [0].
+// Unless focus is empty, only the argument or nested block around it is
+// evaluated. With entire set, references give whole objects.
+func (in *Instance) Trace(n *config.Node, focus hcl.Range, entire bool, visit func(key string, x hclsyntax.Expression, r hcl.Range, v cty.Value)) {
+	if !in.cycles.holds(n) {
+		in.compute(n, &tracer{visit: visit, entire: entire}, focus)
+	}
+}
+
+// Value returns what a reference to a declaration gives. For an argument, it joins the instances.
+func (in *Instance) Value(n *config.Node) cty.Value {
+	switch n.Kind {
+	case config.Validation:
+		return in.Value(n.Parent)
+	case config.Variable, config.Local, config.Output, config.Resource, config.Call:
+		if n.Index < 0 {
+			return in.compute(n, &tracer{visit: func(string, hclsyntax.Expression, hcl.Range, cty.Value) {}}, hcl.Range{}).value
+		}
+		return in.project(n, config.Use{Target: n.Address}, true).value
+	case config.Argument:
+		r := in.result(n)
+		joined := r.value
+		for _, each := range r.each {
+			joined = value.Join(joined, each.value, nil)
+		}
+		return joined
+	}
+	return cty.NilVal
+}
+
+// Supplier returns where a variable gets its value: an argument, or a variable file. It returns false for a default.
+func (in *Instance) Supplier(variable *config.Node) (syntax.Span, bool) {
+	switch from := in.supply(variable); {
+	case from.argument != nil:
+		return from.argument.Span(from.argument.Expr.Range()), true
+	case from.input != nil && from.input.expr != nil:
+		return from.input.at, true
+	}
+	return syntax.Span{}, false
+}

@@ -1,0 +1,192 @@
+package analysis
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/value"
+)
+
+// deferral is whether a read waits for a managed resource, apart from any unknown in its configuration.
+type deferral struct {
+	// may is Whole if it does not, Unknown if it does, and both if that depends.
+	may value.May
+	// pending is the resource that it waits for.
+	pending *config.Node
+	address string
+	// holder has the reference, at that range, that leads there.
+	holder *config.Node
+	at     hcl.Range
+	how    waiting
+}
+
+type waiting uint8
+
+const (
+	byReference waiting = iota
+	byDependsOn
+	byCondition
+)
+
+var noDeferral = deferral{may: value.Whole}
+
+// or returns the surer of two deferrals.
+func (d deferral) or(other deferral) deferral {
+	if d.may == value.Unknown || other.may == value.Whole || d.may == other.may {
+		return d
+	}
+	return other
+}
+
+func (d deferral) through(holder *config.Node, at hcl.Range, how waiting) deferral {
+	d.holder, d.at, d.how = holder, at, how
+	return d
+}
+
+// deferral applies Terraform's rules to a data source or an ephemeral resource.
+func (in *Instance) deferral(n *config.Node) deferral {
+	if n.Mode != schema.Data {
+		return noDeferral
+	}
+	d := in.inheritedDeferral().or(in.dependsOn(n))
+	for _, ref := range n.Refs {
+		if target := in.Module.Lookup(ref.Target); ref.Role == config.ForValue && isManaged(target) {
+			d = d.or(in.pending(target).through(n, ref.Range(), byReference))
+		}
+	}
+	if conditions := append(n.Nested("precondition"), n.Nested("postcondition")...); len(conditions) > 0 && d.may != value.Unknown {
+		d = d.or(upstream{}.above(in, n).through(n, conditions[0].TypeRange, byCondition))
+	}
+	return d
+}
+
+func isManaged(n *config.Node) bool {
+	return n != nil && n.Kind == config.Resource && n.Mode == schema.Managed
+}
+
+// inheritedDeferral is that from the depends_on of the enclosing module calls.
+func (in *Instance) inheritedDeferral() deferral {
+	if in.Parent == nil {
+		return noDeferral
+	}
+	if in.inherited == nil {
+		in.inherited = &noDeferral
+		d := in.Parent.inheritedDeferral().or(in.Parent.dependsOn(in.Call))
+		in.inherited = &d
+	}
+	return *in.inherited
+}
+
+func (in *Instance) dependsOn(n *config.Node) deferral {
+	d := noDeferral
+	for _, ref := range n.Refs {
+		target := in.Module.Lookup(ref.Target)
+		if ref.Role != config.ForOrder || target == nil || d.may == value.Unknown {
+			continue
+		}
+		switch {
+		case isManaged(target):
+			d = d.or(in.pending(target).through(n, ref.Expr.SrcRange, byDependsOn))
+		case target.Kind != config.Resource:
+			d = d.or(upstream{}.of(in, target, ref.Output()).through(n, ref.Expr.SrcRange, byDependsOn))
+		}
+	}
+	return d
+}
+
+// pending says whether a managed resource has a change.
+func (in *Instance) pending(n *config.Node) deferral {
+	maybe := deferral{may: value.Whole | value.Unknown, pending: n}
+	set := in.result(n).set
+	if set == nil {
+		return maybe
+	}
+	d := noDeferral
+	for _, o := range set.Objects {
+		if o.Action == resource.Create && set.Filled {
+			return deferral{may: value.Unknown, pending: n, address: in.Qualify(n.Address)}
+		}
+		if o.Action != resource.Keep {
+			d = maybe
+		}
+	}
+	return d
+}
+
+// upstream searches Terraform's graph for a managed resource with a change. It holds what it has seen.
+type upstream map[upstreamKey]bool
+
+type upstreamKey struct {
+	in     *Instance
+	n      *config.Node
+	output string
+}
+
+// of searches a declaration and all that it needs. For a module call, output narrows that to one output.
+func (u upstream) of(in *Instance, n *config.Node, output string) deferral {
+	if n.Kind != config.Call {
+		output = ""
+	}
+	key := upstreamKey{in, n, output}
+	if u[key] {
+		return noDeferral
+	}
+	u[key] = true
+	d := noDeferral
+	switch {
+	case isManaged(n):
+		d = in.pending(n)
+	case n.Kind == config.Call:
+		d = u.inside(in, n, output)
+	case n.Kind == config.Variable && in.Parent != nil:
+		if argument := in.Call.Argument(n.Name); argument != nil {
+			d = u.above(in.Parent, argument)
+		}
+	}
+	if d.may == value.Unknown {
+		return d
+	}
+	return d.or(u.above(in, n))
+}
+
+// above searches what a declaration needs.
+func (u upstream) above(in *Instance, n *config.Node) deferral {
+	d := noDeferral
+	for _, ref := range n.Refs {
+		if target := in.Module.Lookup(ref.Target); target != nil && ref.Role != config.ForName && d.may != value.Unknown {
+			d = d.or(u.of(in, target, ref.Output()))
+		}
+	}
+	return d
+}
+
+func (u upstream) inside(in *Instance, call *config.Node, output string) deferral {
+	c := in.called(call)
+	d := noDeferral
+	if c.gap != 0 {
+		d = deferral{may: value.Whole | value.Unknown, pending: call}
+	}
+	var nodes []*config.Node
+	if c.module != nil && c.module.Output(output) != nil {
+		nodes = []*config.Node{c.module.Output(output)}
+	} else {
+		for _, argument := range call.Children {
+			d = d.or(u.above(in, argument))
+		}
+		if c.module != nil {
+			nodes = c.module.Nodes
+		}
+	}
+	for _, child := range c.children {
+		for i := 0; i < len(nodes) && d.may != value.Unknown; i++ {
+			inner := u.of(child, nodes[i], "")
+			if !c.expansion.Filled {
+				inner.may |= value.Whole
+			}
+			d = d.or(inner)
+		}
+	}
+	return d
+}

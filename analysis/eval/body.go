@@ -1,0 +1,245 @@
+package eval
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// Config is what a block's body sets, converted to the types of its schema.
+type Config struct {
+	Arguments map[string]cty.Value
+	Blocks    map[string]*Blocks
+	// May and Origins are those of an object that holds all of it.
+	May     value.May
+	Origins value.Origins
+}
+
+// Blocks is the nested blocks of one type.
+type Blocks struct {
+	// Schema is nil if there is none.
+	Schema *schema.Block
+	Items  []*Config
+	// Labels has one for each item, if the blocks form a map.
+	Labels []string
+	// Hidden is set if a dynamic block's elements can't be seen. Then the last
+	// items stand for any number, from Sure on. Its May says whether the plan knows the number.
+	Hidden *value.Hole
+	Sure   int
+	// Secret says that a dynamic block goes through a sensitive value.
+	Secret bool
+}
+
+// Body is a block's body, and how to judge it.
+type Body struct {
+	*hclsyntax.Body
+	// Schema is nil if there is none.
+	Schema *schema.Block
+	// Core describes the meta-arguments, which are left out.
+	Core *schema.Core
+	// Severity is that of a disagreement with the schema, which may be of another version.
+	Severity Severity
+	// JSON says that nested blocks look like arguments.
+	JSON bool
+	// Stored says that the values go into the plan, so that none may be ephemeral.
+	Stored bool
+}
+
+func (b Body) nested(body *hclsyntax.Body, block *schema.Block) Body {
+	b.Body, b.Schema, b.Core = body, block, nil
+	return b
+}
+
+// NestedSchema returns the schema of a nested block. Terraform also lets blocks
+// stand for an argument that is a list or a set of objects.
+func NestedSchema(in *schema.Block, name string) *schema.Block {
+	if in == nil {
+		return nil
+	}
+	if nested := in.Block(name); nested != nil {
+		return nested.Body()
+	}
+	attr := in.Attribute(name)
+	if attr == nil || attr.Nested != nil || !attr.Type.IsListType() && !attr.Type.IsSetType() || !attr.Type.ElementType().IsObjectType() {
+		return nil
+	}
+	types := attr.Type.ElementType().AttributeTypes()
+	block := &schema.Block{Legacy: true}
+	for _, name := range slices.Sorted(maps.Keys(types)) {
+		block.Attributes = append(block.Attributes, &schema.Attribute{Name: name, Type: types[name], Optional: true})
+	}
+	return block
+}
+
+// parts returns the arguments and the nested blocks that are not the language's own.
+func (b Body) parts() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.Block) {
+	for _, attr := range syntax.Attributes(b.Body) {
+		switch {
+		case b.Core.Argument(attr.Name) != nil:
+		case b.JSON && b.Schema != nil && b.Schema.Block(attr.Name) != nil:
+			blocks = append(blocks, syntax.JSONBlocks(attr)...)
+		default:
+			arguments = append(arguments, attr)
+		}
+	}
+	for _, block := range b.Blocks {
+		if b.Core.Block(block.Type) == nil {
+			blocks = append(blocks, block)
+		}
+	}
+	return arguments, blocks
+}
+
+// Decode evaluates a body.
+func (e *Evaluator) Decode(b Body) *Config {
+	arguments, blocks := b.parts()
+	c := &Config{Arguments: make(map[string]cty.Value, len(arguments)), May: value.Whole}
+	for _, attr := range arguments {
+		v := e.argument(b, attr)
+		s := e.Admit(value.Scan(v))
+		if s.Ephemeral && b.Stored && b.Schema != nil && b.Schema.Attribute(attr.Name) != nil && !holdsWriteOnly(b.Schema.Attribute(attr.Name)) {
+			e.Report(Problem{Code: InvalidArgument, Severity: b.Severity, Range: attr.Expr.Range(),
+				Message: attr.Name + " is stored in the plan, so it can't take an ephemeral value. Use a write-only argument."})
+		}
+		c.Arguments[attr.Name], c.May, c.Origins = v, c.May.With(s.May), c.Origins.With(s.Origins)
+	}
+	for _, block := range blocks {
+		name := config.BlockType(block)
+		if c.Blocks == nil {
+			c.Blocks = map[string]*Blocks{}
+		}
+		if c.Blocks[name] == nil {
+			c.Blocks[name] = &Blocks{Schema: NestedSchema(b.Schema, name)}
+		}
+		into := c.Blocks[name]
+		if block.Type == "dynamic" {
+			e.dynamic(b, block, c, into)
+			continue
+		}
+		c.add(into, e.Decode(b.nested(block.Body, into.Schema)), slices.Concat(block.Labels, []string{""})[0])
+	}
+	return c
+}
+
+func holdsWriteOnly(attr *schema.Attribute) bool {
+	return attr.WriteOnly || attr.Nested != nil && slices.ContainsFunc(attr.Nested.Body().Attributes, holdsWriteOnly)
+}
+
+func (c *Config) add(into *Blocks, item *Config, label string) {
+	into.Items, into.Labels = slices.Insert(into.Items, into.Sure, item), slices.Insert(into.Labels, into.Sure, label)
+	into.Sure++
+	c.May, c.Origins = c.May.With(item.May), c.Origins.With(item.Origins)
+}
+
+func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
+	n := len(e.Problems)
+	v := e.Value(attr.Expr)
+	if e.Failed(n) || b.JSON && attr.Name == "dynamic" {
+		return value.Gap(value.Broken, attr.Name)
+	}
+	if b.Schema == nil || b.Schema.Attribute(attr.Name) == nil {
+		return v
+	}
+	known := b.Schema.Attribute(attr.Name)
+	e.scan(v)
+	converted, err := Convert(v, constraint(known))
+	switch {
+	case err != nil:
+		e.Mismatch(attr.Expr.Range(), v, known.Type, attr.Name, err)
+		converted = value.Gap(value.Broken, attr.Name)
+	case converted.IsNull() && known.Required && b.Stored:
+		e.fail(InvalidArgument, attr.Expr.Range(), "%s is required, and this is null.", attr.Name)
+	}
+	// Types seldom change between versions, so a mismatch is worth a warning with any schema.
+	for i := n; i < len(e.Problems) && b.Severity != Error; i++ {
+		if p := &e.Problems[i]; p.Severity == Error {
+			if p.Severity, p.aborts = Warning, false; b.Severity == Silent {
+				e.Problems = e.Problems[:i]
+			}
+		}
+	}
+	return converted
+}
+
+// constraint returns the type that an argument is converted to.
+func constraint(attr *schema.Attribute) cty.Type {
+	if attr.Nested == nil {
+		return attr.Type
+	}
+	types := map[string]cty.Type{}
+	var optional []string
+	for _, inner := range attr.Nested.Body().Attributes {
+		if types[inner.Name] = constraint(inner); !inner.Required {
+			optional = append(optional, inner.Name)
+		}
+	}
+	object := cty.ObjectWithOptionalAttrs(types, optional)
+	switch attr.Nested.Nesting {
+	case schema.List:
+		return cty.List(object)
+	case schema.Set:
+		return cty.Set(object)
+	case schema.Map:
+		return cty.Map(object)
+	}
+	return object
+}
+
+func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blocks) {
+	forEach := syntax.Argument(block.Body, "for_each")
+	if forEach == nil || len(block.Body.Blocks) == 0 {
+		return
+	}
+	n := len(e.Problems)
+	collection := e.Value(forEach)
+	if t := collection.Type(); collection.IsNull() {
+		e.fail(InvalidArgument, forEach.Range(), "The for_each of a dynamic block is null. Use [] for no blocks.")
+	} else if t.IsPrimitiveType() {
+		e.fail(TypeMismatch, forEach.Range(), "The for_each of a dynamic block must be a collection, and this is a %s.", value.Noun(t))
+	}
+	if e.Failed(n) {
+		collection = value.Gap(value.Broken, "dynamic."+config.BlockType(block))
+	}
+	defer e.conceal(collection)()
+	into.Secret = into.Secret || value.IsSecret(collection)
+	name := config.Iterator(block)
+	content := func(key, element cty.Value) *Config {
+		defer e.Bind(name, cty.ObjectVal(map[string]cty.Value{"key": key, "value": element}))()
+		return e.Decode(b.nested(block.Body.Blocks[0].Body, into.Schema))
+	}
+	if collection.IsKnown() {
+		for key, element := range value.Elements(collection) {
+			c.add(into, content(key, element), "")
+		}
+		return
+	}
+	h := value.HoleOf(collection)
+	key, element := standIn(collection, name+".key", name+".value")
+	if h.May == value.Unknown {
+		// The plan checks the content once, with an iterator of no type.
+		blank := value.Hole{May: value.Unknown, Exact: true, Origins: h.Origins}.New(cty.DynamicPseudoType)
+		key, element = blank, blank
+	}
+	n = len(e.Problems)
+	item := content(key, element)
+	if h.May != value.Unknown {
+		e.Soften(n, "unless "+e.text(forEach)+" is empty")
+	}
+	number := value.Hole{May: unknownIfAny(collection), Origins: h.Origins}
+	if into.Hidden != nil {
+		number.May, number.Origins = together(number.May, into.Hidden.May), into.Hidden.Origins.With(h.Origins)
+	}
+	into.Hidden, into.Items, into.Labels = &number, append(into.Items, item), append(into.Labels, "")
+	may := unknownIfAny(collection)
+	if may != value.Unknown {
+		may |= item.May
+	}
+	c.May, c.Origins = c.May.With(may), c.Origins.With(item.Origins).With(h.Origins)
+}

@@ -1,0 +1,309 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/value"
+)
+
+// invocation is a call of a built-in function with its arguments converted.
+type invocation struct {
+	*funcs.Func
+	args []cty.Value
+	value.Summary
+	// bare is what the library gives when it does not see the holes.
+	bare cty.Value
+}
+
+func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
+	f := funcs.Lookup(x.Name, e.Dialect)
+	switch {
+	case e.constant:
+		return e.fail(InvalidExpression, x.NameRange, "Only constants are allowed here, not function calls.")
+	case f == nil:
+		return e.foreignCall(x)
+	case f.Name == "try" || f.Name == "can":
+		return e.attempt(x, f.Name == "can")
+	case f.Name == "convert" && len(x.Args) == 2:
+		return e.convertCall(x)
+	}
+	n := len(e.Problems)
+	args, spread := e.arguments(x)
+	if e.Failed(n) {
+		return value.Blank(cty.DynamicPseudoType)
+	}
+	if spread != cty.NilVal {
+		return e.spreadHole(f, args, spread)
+	}
+	if !e.fitArguments(x, f, args) {
+		return value.Blank(cty.DynamicPseudoType)
+	}
+	if f.When == funcs.Special {
+		return e.render(x, args, f.Name == "templatefile")
+	}
+	if short := shortPaths[f.Name]; short != nil {
+		if v := short(args); v != cty.NilVal {
+			return v
+		}
+	}
+	return e.invoke(x, f, args)
+}
+
+// arguments evaluates the arguments. If the last is to be spread and its length can't be seen, it is returned apart.
+func (e *Evaluator) arguments(x *hclsyntax.FunctionCallExpr) (args []cty.Value, spread cty.Value) {
+	args = make([]cty.Value, len(x.Args))
+	for i, arg := range x.Args {
+		args[i] = e.Value(arg)
+	}
+	if !x.ExpandFinal {
+		return args, cty.NilVal
+	}
+	last, r := args[len(args)-1], x.Args[len(args)-1].Range()
+	args = args[:len(args)-1]
+	switch t := last.Type(); {
+	case last.IsNull():
+		e.fail(InvalidExpression, r, "The argument before ... is null.")
+	case t != cty.DynamicPseudoType && !t.IsSetType() && value.ShapeOf(last) != value.Sequence:
+		e.fail(TypeMismatch, r, "The argument before ... must be a list, a set or a tuple, not a %s.", value.Noun(t))
+	case !last.IsKnown():
+		return args, last
+	default:
+		for _, element := range value.Elements(last) {
+			args = append(args, value.Inherit(element, last))
+		}
+	}
+	return args, cty.NilVal
+}
+
+// spreadHole evaluates f(args..., spread...) for a list whose length can't be seen.
+func (e *Evaluator) spreadHole(f *funcs.Func, args []cty.Value, spread cty.Value) cty.Value {
+	s, h := e.scan(append(args, spread)...), value.HoleOf(spread)
+	if h.May == value.Unknown {
+		return value.Hole{May: value.Unknown, Exact: true, Origins: h.Origins}.New(cty.DynamicPseudoType)
+	}
+	e.risks++
+	result := holeFor(s, value.Any).New(cty.DynamicPseudoType)
+	if element := value.Elem(spread); f.Name == "merge" || f.Name == "concat" {
+		// The call with one element stands for the call with any number, once the lengths are forgotten.
+		shape := map[string]value.Shape{"merge": value.Mapping, "concat": value.Sequence}[f.Name]
+		some := value.Hole{May: value.MayOf(element) | value.Whole | h.May&value.Unknown, Shape: shape, Elem: value.Elem(element), Origins: s.Origins}
+		result = rules[f.Name](&invocation{Func: f, args: append(args, some.New(cty.DynamicPseudoType)), Summary: s, bare: cty.DynamicVal})
+	}
+	return value.Inherit(result, append(args, spread)...)
+}
+
+func parameter(f *funcs.Func, i int) *function.Parameter {
+	if params := f.Params(); i < len(params) {
+		return &params[i]
+	}
+	return f.VarParam()
+}
+
+func argumentRange(x *hclsyntax.FunctionCallExpr, i int) hcl.Range {
+	if len(x.Args) == 0 {
+		return x.Range()
+	}
+	return x.Args[min(i, len(x.Args)-1)].Range()
+}
+
+// fitArguments checks the number of arguments, and converts each in place.
+func (e *Evaluator) fitArguments(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []cty.Value) bool {
+	params := f.Params()
+	if len(args) < len(params) {
+		e.fail(InvalidExpression, x.Range(), "%s needs another argument: %s.", f.Name, params[len(args)].Name)
+		return false
+	}
+	if len(args) > len(params) && f.VarParam() == nil {
+		e.fail(InvalidExpression, argumentRange(x, len(params)), "%s takes only %s.", f.Name, value.Count(len(params), "argument"))
+		return false
+	}
+	for i, arg := range args {
+		param := parameter(f, i)
+		if param.Type == cty.DynamicPseudoType || arg.Type().IsPrimitiveType() && arg.Type() == param.Type {
+			continue
+		}
+		e.scan(arg)
+		converted, err := Convert(arg, param.Type)
+		if err != nil {
+			e.Mismatch(argumentRange(x, i), arg, param.Type, fmt.Sprintf("The argument %s of %s", param.Name, f.Name), err)
+			return false
+		}
+		args[i] = converted
+	}
+	return true
+}
+
+func (e *Evaluator) invoke(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []cty.Value) cty.Value {
+	c := &invocation{Func: f, args: args, Summary: e.scan(args...)}
+	bare := args
+	if c.Holes {
+		bare = stripAll(args)
+	}
+	var err error
+	if c.bare, err = f.Call(e.Files, bare); err != nil {
+		var unavailable *FileError
+		if !c.Untyped || errors.Is(err, funcs.ErrLimit) || errors.As(err, &unavailable) || slices.ContainsFunc(args, cty.Value.IsNull) {
+			return e.failCall(x, args, err, f.Returns())
+		}
+		// The plan sees types that we don't.
+		c.bare = cty.DynamicVal
+	}
+	if c.Inexact && !c.cannotFail() {
+		e.risks++
+	}
+	if c.bare.IsKnown() && !c.bare.Type().IsPrimitiveType() || c.bare.Type() == cty.String {
+		e.scan(c.bare)
+	}
+	if c.bare.IsWhollyKnown() {
+		return checkNumber(c.bare)
+	}
+	switch {
+	case f.When == funcs.AtApply:
+		return value.From(value.Origin{Reason: value.Impure, Address: f.Name + "()"}).On(c.bare)
+	case f.When == funcs.AtPlan && !c.Holes:
+		return value.From(value.Origin{Reason: value.Environment, Address: f.Name + "()"}).On(c.bare)
+	}
+	result := c.label()
+	if !result.IsKnown() && !e.Validating && e.secretive == 0 {
+		result = c.describe(result)
+	}
+	return result
+}
+
+func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, args []cty.Value, err error, t cty.Type) cty.Value {
+	if v, ok := e.fileProblem(x, args, err, t); ok {
+		return v
+	}
+	if errors.Is(err, funcs.ErrLimit) {
+		panic(overLimit(x.Name + " would be too large: " + firstLine(err)))
+	}
+	p := Problem{Code: InvalidExpression, Severity: Error, Range: x.Range()}
+	var ofArgument function.ArgError
+	if errors.As(err, &ofArgument) {
+		p.Range = argumentRange(x, ofArgument.Index)
+	}
+	p.Message = x.Name + " fails. " + e.detail(firstLine(err), args...)
+	if x.Name == "lookup" && len(args) == 2 && value.IsContainer(args[0]) && isPlain(args[1]) && !e.hides(args...) {
+		p.Code, p.Name, p.Candidates, p.Range = UnknownKey, args[1].AsString(), keysOf(args[0]), argumentRange(x, 1)
+		p.Message = fmt.Sprintf("This %s has no key %q, and lookup is given no default.", value.Noun(args[0].Type()), p.Name)
+	}
+	e.Report(p)
+	return value.Blank(cty.DynamicPseudoType)
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
+}
+
+// foreignCall evaluates a call of anything but a built-in function.
+func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
+	n := len(e.Problems)
+	args := make([]cty.Value, len(x.Args))
+	for i, arg := range x.Args {
+		args[i] = e.Value(arg)
+	}
+	e.risks++
+	name := strings.TrimPrefix(x.Name, "core::")
+	if strings.HasPrefix(name, "provider::") {
+		s := e.scan(args...)
+		origin := value.Origin{Reason: value.NoFunction, Address: name + "()"}
+		if s.May == value.Whole && !e.Failed(n) {
+			origin.Reason = value.Filled
+		}
+		h := value.From(origin)
+		h.Origins = h.Origins.With(s.Origins)
+		return s.Hide(h.New(cty.DynamicPseudoType))
+	}
+	p := Problem{Code: InvalidExpression, Severity: Error, Range: x.NameRange, Message: "There is no function " + name + ".", Name: name}
+	switch {
+	case name == "list" || name == "map":
+		e.Problems = slices.DeleteFunc(e.Problems, func(inner Problem) bool {
+			return inner.Code == LegacySyntax && x.Range().ContainsOffset(inner.Range.Start.Byte)
+		})
+		p.Code, p.Name = LegacySyntax, ""
+		p.Message = map[string]string{"list": "list() went away after Terraform 0.14. Write tolist([…]).", "map": "map() went away after Terraform 0.14. Write tomap({…})."}[name]
+	case e.DialectAssumed && funcs.Lookup(name, funcs.OpenTofu) != nil:
+		p.Severity, p.Name, p.Message = Warning, "", name+" exists only in OpenTofu. If you use that, set dialect to opentofu."
+	case e.Newer:
+		p.Severity = Silent
+	default:
+		for _, f := range funcs.All(e.Dialect) {
+			p.Candidates = append(p.Candidates, f.Name)
+		}
+	}
+	if e.Report(p); p.Severity == Error {
+		return value.Blank(cty.DynamicPseudoType)
+	}
+	return value.ScanAll(args...).Hide(value.Gap(value.NoFunction, name+"()"))
+}
+
+func (e *Evaluator) convertCall(x *hclsyntax.FunctionCallExpr) cty.Value {
+	v := e.Value(x.Args[0])
+	t, defaults, diags := typeexpr.TypeConstraintWithDefaults(x.Args[1])
+	if diags.HasErrors() {
+		return e.fail(InvalidExpression, x.Args[1].Range(), "%s", diags[0].Detail)
+	}
+	if e.scan(v).Inexact {
+		e.risks++
+	}
+	converted, err := Convert(WithDefaults(v, defaults), t)
+	if err != nil {
+		e.Mismatch(x.Args[0].Range(), v, t, "This value", err)
+		return value.Blank(cty.DynamicPseudoType)
+	}
+	return converted
+}
+
+// shortPaths answer without walking their whole first argument, as a call
+// would. Each returns cty.NilVal for what it leaves to the library.
+var shortPaths = map[string]func(args []cty.Value) cty.Value{
+	"length": func(args []cty.Value) cty.Value {
+		if v := args[0]; value.IsContainer(v) && !v.Type().IsSetType() {
+			return value.Inherit(cty.NumberIntVal(int64(value.Bare(v).LengthInt())), v)
+		}
+		return cty.NilVal
+	},
+	"element": func(args []cty.Value) cty.Value {
+		list, index := args[0], args[1]
+		if !value.IsContainer(list) || value.ShapeOf(list) != value.Sequence || !isPlain(index) {
+			return cty.NilVal
+		}
+		i, accuracy := index.AsBigFloat().Int64()
+		n := int64(value.Bare(list).LengthInt())
+		if accuracy != 0 || i < 0 || n == 0 {
+			return cty.NilVal
+		}
+		return value.Inherit(value.Bare(list).Index(cty.NumberIntVal(i%n)), list)
+	},
+	"lookup": func(args []cty.Value) cty.Value {
+		of := args[0]
+		if len(args) != 3 || !isPlain(args[1]) || !value.IsContainer(of) || value.ShapeOf(of) != value.Mapping {
+			return cty.NilVal
+		}
+		fallback := args[2]
+		if !fallback.IsKnown() || fallback.IsMarked() {
+			return cty.NilVal
+		}
+		if of.Type().IsMapType() {
+			var err error
+			if fallback, err = Convert(fallback, of.Type().ElementType()); err != nil {
+				return cty.NilVal
+			}
+		}
+		if field, ok := value.Field(of, args[1].AsString()); ok {
+			return value.Inherit(field, of)
+		}
+		return value.Inherit(fallback, of)
+	},
+}

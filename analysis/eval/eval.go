@@ -1,0 +1,250 @@
+// Package eval evaluates expressions and block bodies as a plan would.
+//
+// It walks the tree itself and lets hcl and cty compute each operation, then
+// labels the unknowns in the result. If all operands are exact, the result is
+// Terraform's own. If the plan knows all operands, it knows the result. Mixed
+// operands need a rule, and without one the answer is depends: a missing rule
+// costs precision, never truth. The package has no files and no cache.
+package eval
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// MaxSteps bounds the work for one declaration. It counts steps and not time, so results repeat.
+const MaxSteps = 1_000_000
+
+// bytesPerStep is how much of a value may be walked or built for one step.
+const bytesPerStep = 256
+
+// Files is what expressions may read. Its errors are [*FileError] or plain faults.
+type Files interface {
+	funcs.Files
+	Template(path string) (*syntax.File, error)
+}
+
+// Evaluator evaluates the expressions of one declaration in one module instance.
+type Evaluator struct {
+	Context context.Context
+	// Resolve returns the value of a reference, and how many of its steps that takes.
+	Resolve func(*hclsyntax.ScopeTraversalExpr) (v cty.Value, steps int)
+	// Text returns the source of a range.
+	Text  func(hcl.Range) string
+	Files Files
+	// Trace, if set, is told each subexpression's value. A traversal is also
+	// reported after each of its steps, with a shorter range.
+	Trace func(expr hclsyntax.Expression, r hcl.Range, v cty.Value)
+
+	Dialect funcs.Dialect
+	// DialectAssumed says that nothing has chosen between Terraform and OpenTofu.
+	DialectAssumed bool
+	// Newer says that the module needs a later version than we know.
+	Newer bool
+	// Validating says that every input is unknown, as in the first pass of a plan.
+	Validating bool
+
+	Problems []Problem
+
+	constant bool
+	scope    []binding
+	// template is the file being rendered, whose only names are those in scope.
+	template  *rendering
+	item      cty.Value // the element in a splat
+	secretive int       // how many enclosing loops run over a secret
+	// risks counts the operations that may fail in the plan, though they don't here.
+	risks int
+	steps int
+}
+
+type binding struct {
+	name  string
+	value cty.Value
+}
+
+// overLimit is the panic that ends a declaration's evaluation.
+type overLimit string
+
+// Cancelled is the panic that unwinds an evaluation whose context has ended.
+type Cancelled struct{ Err error }
+
+// Guard runs evaluate. If that meets a limit, it reports so at r and returns false.
+func (e *Evaluator) Guard(r hcl.Range, evaluate func()) (finished bool) {
+	defer func() {
+		switch stop := recover().(type) {
+		case nil:
+		case overLimit:
+			e.Problems = []Problem{{Code: Limit, Severity: Warning, Range: r, Message: "This is not evaluated: " + string(stop) + "."}}
+		default:
+			panic(stop)
+		}
+	}()
+	evaluate()
+	return true
+}
+
+func (e *Evaluator) spend(steps int) {
+	before := e.steps
+	if e.steps += steps; e.steps > MaxSteps {
+		panic(overLimit("it takes over the limit of a million steps"))
+	}
+	if before>>10 != e.steps>>10 && e.Context != nil && e.Context.Err() != nil {
+		panic(Cancelled{e.Context.Err()})
+	}
+}
+
+// Admit stops the evaluation if a summarised value is too large, and else charges for the walk.
+func (e *Evaluator) Admit(s value.Summary) value.Summary {
+	if s.Huge() {
+		panic(overLimit(fmt.Sprintf("a value is over the limit of %d MiB or %d levels", value.MaxSize>>20, value.MaxDepth)))
+	}
+	e.spend(s.Size / bytesPerStep)
+	return s
+}
+
+func (e *Evaluator) scan(values ...cty.Value) value.Summary { return e.Admit(value.ScanAll(values...)) }
+
+// Bind gives a name a value until the returned function is called.
+func (e *Evaluator) Bind(name string, v cty.Value) (unbind func()) {
+	n := len(e.scope)
+	e.scope = append(e.scope, binding{name, v})
+	return func() { e.scope = e.scope[:n] }
+}
+
+// Value evaluates an expression.
+func (e *Evaluator) Value(expr hclsyntax.Expression) cty.Value {
+	e.spend(1)
+	v := e.dispatch(expr)
+	e.trace(expr, hcl.Range{}, v)
+	return v
+}
+
+func (e *Evaluator) trace(expr hclsyntax.Expression, r hcl.Range, v cty.Value) {
+	if e.Trace == nil {
+		return
+	}
+	if r.Empty() {
+		r = expr.Range()
+	}
+	if e.secretive > 0 {
+		v = v.Mark(value.Sensitive)
+	}
+	e.Trace(expr, r, v)
+}
+
+func (e *Evaluator) dispatch(expr hclsyntax.Expression) cty.Value {
+	switch x := expr.(type) {
+	case *hclsyntax.LiteralValueExpr:
+		return checkNumber(x.Val)
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.reference(x)
+	case *hclsyntax.RelativeTraversalExpr:
+		return e.traverse(x, e.Value(x.Source), x.Traversal)
+	case *hclsyntax.IndexExpr:
+		return e.index(e.Value(x.Collection), e.Value(x.Key), x.BracketRange)
+	case *hclsyntax.SplatExpr:
+		return e.splat(x)
+	case *hclsyntax.AnonSymbolExpr:
+		return e.item
+	case *hclsyntax.TemplateExpr:
+		return e.interpolate(x)
+	case *hclsyntax.TemplateWrapExpr:
+		return e.Value(x.Wrapped)
+	case *hclsyntax.TemplateJoinExpr:
+		return e.repeatText(x)
+	case *hclsyntax.ParenthesesExpr:
+		return e.Value(x.Expression)
+	case *hclsyntax.ConditionalExpr:
+		return e.conditional(x)
+	case *hclsyntax.BinaryOpExpr:
+		return e.binary(x)
+	case *hclsyntax.UnaryOpExpr:
+		return e.unary(x)
+	case *hclsyntax.FunctionCallExpr:
+		return e.call(x)
+	case *hclsyntax.ForExpr:
+		return e.loop(x)
+	case *hclsyntax.TupleConsExpr:
+		items := make([]cty.Value, len(x.Exprs))
+		for i, item := range x.Exprs {
+			items[i] = e.Value(item)
+		}
+		return cty.TupleVal(items)
+	case *hclsyntax.ObjectConsExpr:
+		return e.object(x)
+	case *hclsyntax.ObjectConsKeyExpr:
+		return e.objectKey(x)
+	}
+	return value.Gap(value.Broken, "the expression")
+}
+
+// maxExponent keeps numbers printable: 1e600000000 takes a gigabyte as text.
+const maxExponent = 1 << 14
+
+func checkNumber(v cty.Value) cty.Value {
+	if v.Type() == cty.Number && v.IsKnown() && !v.IsNull() {
+		if exp := value.Bare(v).AsBigFloat().MantExp(nil); exp > maxExponent || exp < -maxExponent {
+			panic(overLimit(fmt.Sprintf("a number is over the limit of 2 to the power of ±%d", maxExponent)))
+		}
+	}
+	return v
+}
+
+// label puts holes on the unknowns that the library computed from operands
+// with that summary. Mixed is what the plan may hold if the operands are mixed.
+func label(result cty.Value, s value.Summary, mixed value.May) cty.Value {
+	return value.Label(result, holeFor(s, mixed))
+}
+
+func holeFor(s value.Summary, mixed value.May) value.Hole {
+	switch {
+	case !s.Inexact:
+		return value.Hole{May: value.Unknown, Exact: true, Origins: s.Origins}
+	case s.May == value.Whole:
+		mixed = value.Whole
+	}
+	return value.Hole{May: mixed, Origins: s.Origins}
+}
+
+// unknownIfAny returns what an operation gives that needs each operand to be known.
+func unknownIfAny(operands ...cty.Value) value.May {
+	may := value.Whole
+	for _, operand := range operands {
+		if value.IsUnknown(operand) {
+			return value.Unknown
+		}
+		if value.MayBeUnknown(operand) {
+			may |= value.Unknown
+		}
+	}
+	return may
+}
+
+// inexact reports whether v is an unknown in whose place the plan may have something else.
+func inexact(v cty.Value) bool { return !v.IsKnown() && !value.HoleOf(v).Exact }
+
+// riskUnless counts a risk if the plan may have, for v, a null or a value of another type than t.
+func (e *Evaluator) riskUnless(v cty.Value, t cty.Type) {
+	if inexact(v) && value.HoleOf(v).May != value.Unknown && (!value.NotNull(v) || !v.Type().Equals(t)) {
+		e.risks++
+	}
+}
+
+// Constant evaluates an expression in which Terraform allows neither references
+// nor function calls: a default, or a value in a variable file.
+func Constant(expr hclsyntax.Expression) (cty.Value, *Problem) {
+	e := &Evaluator{constant: true}
+	v := cty.NilVal
+	if e.Guard(expr.Range(), func() { v = e.Value(expr); e.scan(v) }); len(e.Problems) > 0 {
+		return value.Gap(value.Broken, "the value"), &e.Problems[0]
+	}
+	return v, nil
+}

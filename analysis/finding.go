@@ -1,0 +1,332 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// Finding is a problem at its place, in one module instance or in all.
+type Finding struct {
+	// Problem has its Range in the tree of Node.
+	eval.Problem
+	Node *config.Node
+	// At lies in Node, or in a variable file that supplies it.
+	At syntax.Span
+	// Root is nil for what holds in every instance.
+	Root *Root
+	// Instance is the address of the module instance.
+	Instance string
+	// Chain leads to the causes.
+	Chain []Step
+	// Template is the place in a template file, if that is where the problem is.
+	Template syntax.Span
+	// Foreign says that the problem is inside a downloaded module, at the first step of Chain.
+	Foreign bool
+	// EmptyOnly says that the state prevents the problem.
+	EmptyOnly bool
+}
+
+// Check returns the findings in some declarations of a module: those that hold
+// for all inputs, and those of its first instances, up to that number.
+func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, instances int) (found []Finding, err error) {
+	err = s.use(ctx, instances > 0, func(se *session) {
+		found = se.root(dir, validating).findings(nodes)
+		if instances == 0 || len(nodes) == 0 {
+			return
+		}
+		found = append(found, se.bothStarts(s.Roots(dir), func(start Start) (found []Finding) {
+			left := instances
+			se.instances(dir, start, func(in *Instance) bool {
+				found = append(found, in.findings(nodes)...)
+				left--
+				return left > 0
+			})
+			return found
+		})...)
+	})
+	return found, err
+}
+
+// checked is the latest answer for one root or module.
+type checked struct {
+	key      digest.Hash
+	findings []Finding
+}
+
+// cached reuses the findings from when the modules in dirs had the same text.
+func (s *Snapshot) cached(name string, dirs []string, key digest.Hash, check func() ([]Finding, error)) ([]Finding, error) {
+	key = key.Mix(s.filesHash())
+	for _, dir := range dirs {
+		key = key.Mix(s.Module(dir).Hash)
+	}
+	if last, ok := s.shared.checked.Load(name); ok && last.(*checked).key == key {
+		return last.(*checked).findings, nil
+	}
+	found, err := check()
+	if err == nil {
+		s.shared.checked.Store(name, &checked{key, found})
+	}
+	return found, err
+}
+
+// Validate returns the findings in a module that hold for all inputs.
+func (s *Snapshot) Validate(ctx context.Context, dir string) ([]Finding, error) {
+	root := s.Root(s.Roots(dir)[0])
+	return s.cached("module "+dir, s.Reach(dir), root.schemaHash.Int(int(root.Dialect)).Text(root.Dir), func() ([]Finding, error) {
+		return s.Check(ctx, dir, s.Module(dir).Nodes, 0)
+	})
+}
+
+// CheckRoot returns the findings of a plan of a root, in all of its module instances.
+func (s *Snapshot) CheckRoot(ctx context.Context, dir string) ([]Finding, error) {
+	return s.cached("root "+dir, s.Reach(dir), digest.Hash{}, func() (found []Finding, err error) {
+		err = s.use(ctx, false, func(se *session) {
+			found = se.bothStarts([]string{dir}, func(start Start) (found []Finding) {
+				se.root(dir, start).Walk(func(in *Instance) bool {
+					if !in.foreign {
+						found = append(found, in.findings(in.Module.Nodes)...)
+					}
+					return !in.foreign
+				})
+				return found
+			})
+		})
+		return found, err
+	})
+}
+
+// bothStarts adds to the findings from state the errors that only a plan from empty state meets.
+func (se *session) bothStarts(roots []string, find func(Start) []Finding) []Finding {
+	found := find(FromState)
+	if !se.anyState(roots) {
+		return found
+	}
+	for _, f := range find(FromEmpty) {
+		same := func(other Finding) bool { return other.At == f.At && other.Code == f.Code && other.Root == f.Root }
+		if f.Severity == eval.Error && !slices.ContainsFunc(found, same) {
+			f.Severity, f.When, f.EmptyOnly = eval.Warning, "from empty state", true
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// anyState reports whether the session has started from the state of one of these roots.
+func (se *session) anyState(roots []string) bool {
+	for key := range se.roots {
+		if key.start == FromState && slices.Contains(roots, key.dir) {
+			return true
+		}
+	}
+	return false
+}
+
+func (in *Instance) findings(nodes []*config.Node) []Finding {
+	var found []Finding
+	for _, n := range nodes {
+		if !n.Broken {
+			found = in.appendFindings(found, n)
+		}
+	}
+	return found
+}
+
+func (in *Instance) appendFindings(found []Finding, n *config.Node) []Finding {
+	first := len(found)
+	if in.start == validating {
+		for _, p := range in.static(n) {
+			found = append(found, in.finding(n, p))
+			for i := 1; p.Code == eval.Cycle && i < min(len(in.cycles.of[n]), maxSteps); i++ {
+				member := in.cycles.of[n][i]
+				last := &found[len(found)-1]
+				last.Chain = append(last.Chain, Step{At: member.Span(member.NameRange), Node: member, Subject: member.Title(), Note: "part of the cycle"})
+			}
+		}
+	}
+	static := len(found)
+	if n.Kind == config.Call || n.Kind == config.Argument {
+		if p := in.checkCall(n); p.Severity != eval.Silent {
+			f := in.finding(n, p)
+			f.Severity, f.When = p.Severity, ""
+			found = append(found, f)
+		}
+	}
+	r := in.result(n)
+	for _, p := range r.problems {
+		p.Range = n.Rebase(p.Range, r.base)
+		if f := in.finding(n, p); !slices.ContainsFunc(found[first:static], func(other Finding) bool { return other.Severity == eval.Error && other.At.Overlaps(f.At) }) {
+			found = append(found, f)
+		}
+	}
+	if in.start == validating {
+		return found
+	}
+	switch n.Kind {
+	case config.Variable, config.Validation:
+		return in.appendUnsupplied(found, n, r)
+	case config.Argument:
+		return in.appendRefused(found, n)
+	case config.Call:
+		return in.appendForeign(found, n)
+	case config.Resource:
+		return in.appendDeferred(found, n, r)
+	}
+	return found
+}
+
+// chained are the codes whose findings lead to the origin of an unknown.
+var chained = []eval.Code{eval.UnknownCount, eval.UnknownForEach, eval.UnknownArgument, eval.UnknownProviderConfig}
+
+func (in *Instance) finding(n *config.Node, p eval.Problem) Finding {
+	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Instance: in.Address}
+	if p.Inner.Filename != "" {
+		if file := in.session.snapshot.File(p.Inner.Filename); file != nil {
+			f.Template = file.Span(p.Inner.Start.Byte, p.Inner.End.Byte)
+		}
+	}
+	if in.start == validating {
+		return f
+	}
+	if f.Root = in.Root; in.when != "" && f.Severity == eval.Error {
+		f.Severity, f.When = eval.Warning, in.when
+	}
+	if slices.Contains(chained, p.Code) && p.Value != cty.NilVal {
+		if origin, ok := value.Scan(p.Value).Origins.Find(value.Unknown); ok {
+			f.Chain = in.chain(nil, n, p.Range, origin)
+		}
+	} else if in.Parent != nil && f.Severity >= eval.Warning {
+		f.Chain = in.suppliers(n, p.Range)
+	}
+	return f
+}
+
+// suppliers returns the arguments that feed the expression at a range, or else the call.
+func (in *Instance) suppliers(n *config.Node, r hcl.Range) []Step {
+	var steps []Step
+	path := syntax.PathTo(n.Syntax(), r.Start.Byte, r.End.Byte)
+	for _, outer := range slices.Backward(path) {
+		for _, ref := range n.Refs {
+			variable := in.Module.Lookup(ref.Target)
+			if variable == nil || variable.Kind != config.Variable || !outer.Range().Overlaps(ref.Expr.SrcRange) || outer == n.Syntax() && n.Block != nil {
+				continue
+			}
+			if argument := in.supply(variable).argument; argument != nil && !slices.ContainsFunc(steps, func(s Step) bool { return s.Node == argument }) {
+				steps = append(steps, Step{At: argument.Span(argument.Range), Node: argument, Subject: variable.Address, Note: "passed by", Object: in.Address})
+			}
+		}
+		if len(steps) > 0 {
+			return steps
+		}
+	}
+	return []Step{{At: in.Call.Span(in.Call.Block.DefRange()), Node: in.Call, Subject: in.Address, Note: "the instance that this happens in"}}
+}
+
+// refusals returns the problems with the value that a variable is given, with the variable's own rule as their cause.
+func (in *Instance) refusals(n *config.Node, r *result) []Finding {
+	var found []Finding
+	for _, p := range r.inputProblems {
+		if p.Range = n.Rebase(p.Range, r.base); n.Kind == config.Variable {
+			p.Range = n.NameRange
+		}
+		f := in.finding(n, p)
+		f.Chain = []Step{{At: f.At, Node: n, Subject: n.Title(), Note: "which has this rule"}}
+		found = append(found, f)
+	}
+	return found
+}
+
+// appendUnsupplied adds the refusals of a value from a default or a variable file.
+func (in *Instance) appendUnsupplied(found []Finding, n *config.Node, r *result) []Finding {
+	if len(r.inputProblems) == 0 {
+		return found
+	}
+	variable := n
+	if n.Kind == config.Validation {
+		variable = n.Parent
+	}
+	from := in.supply(variable)
+	if from.argument != nil {
+		return found
+	}
+	for _, f := range in.refusals(n, r) {
+		if from.input != nil && from.input.expr != nil {
+			f.At = from.input.at
+		} else if f.Chain = nil; in.Parent != nil {
+			f.Chain = in.suppliers(n, f.Range)
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// appendRefused adds the refusals of an argument by the module that it is passed to.
+func (in *Instance) appendRefused(found []Finding, argument *config.Node) []Finding {
+	c := in.called(argument.Parent)
+	if len(c.children) == 0 {
+		return found
+	}
+	variable := c.module.Variable(argument.Name)
+	if variable == nil {
+		return found
+	}
+	for _, child := range c.children {
+		for i := -1; i < len(variable.Children); i++ {
+			n := variable
+			if i >= 0 {
+				n = variable.Children[i]
+			}
+			for _, f := range child.refusals(n, child.result(n)) {
+				f.Node, f.Range, f.At, f.Instance = argument, argument.Expr.Range(), argument.Span(argument.Expr.Range()), in.Address
+				found = append(found, f)
+			}
+		}
+	}
+	return found
+}
+
+// appendForeign adds the failures inside a downloaded module, at the argument that leads to them or else at its call.
+func (in *Instance) appendForeign(found []Finding, call *config.Node) []Finding {
+	for _, child := range in.called(call).children {
+		if !child.foreign || in.foreign {
+			break
+		}
+		child.Walk(func(inner *Instance) bool {
+			for _, f := range inner.findings(inner.Module.Nodes) {
+				if f.Severity < eval.Error && (f.Severity < eval.Warning || !slices.Contains(chained, f.Code)) {
+					continue
+				}
+				inside := Step{At: f.At, Node: f.Node, Subject: inner.Qualify(f.Node.Title()), Note: "where it fails"}
+				f.Node, f.Range = call, call.Block.DefRange()
+				f.At = call.Span(f.Range)
+				if i := slices.IndexFunc(f.Chain, func(step Step) bool { return step.Node.Parent == call || step.Node == call && step.DependsOn }); i >= 0 {
+					f.At = f.Chain[i].At
+				}
+				f.Chain, f.Foreign = append([]Step{inside}, f.Chain...), true
+				found = append(found, f)
+			}
+			return true
+		})
+	}
+	return found
+}
+
+func (in *Instance) appendDeferred(found []Finding, n *config.Node, r *result) []Finding {
+	deferred := func(o *resource.Object) bool { return o.Action == resource.Defer }
+	if n.Mode != schema.Data || in.foreign || r.set == nil || !slices.ContainsFunc(r.set.Objects, deferred) {
+		return found
+	}
+	f := in.finding(n, eval.Problem{Code: eval.DeferredRead, Severity: eval.Hint, Range: n.Block.DefRange(), Message: n.Address + " is not read until apply."})
+	f.Chain = in.deferralChain(nil, n)
+	return append(found, f)
+}

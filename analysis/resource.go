@@ -1,0 +1,316 @@
+package analysis
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// resourceKey hashes what a resource depends on, besides its references.
+func (in *Instance) resourceKey(n *config.Node) digest.Hash {
+	key := in.Root.schemaHash.Mix(in.Module.RequirementsHash())
+	switch {
+	case in.start == validating:
+		return key
+	case n.Mode != schema.Managed:
+		return key.Int(int(in.deferral(n).may))
+	}
+	if provider := in.providerResult(n); provider != nil {
+		key = key.Mix(provider.hash)
+	}
+	for _, address := range in.imported(n) {
+		key = key.Text(address).Text(in.Address)
+	}
+	if in.start == FromState {
+		key = key.Mix(in.Root.stateHash).Text(in.Address).Mix(in.movesHash())
+	}
+	return key.Bool(in.Root.stateUnreadable())
+}
+
+// Resource returns the instances of a resource, or nil if it is not evaluated.
+func (in *Instance) Resource(n *config.Node) *resource.Set { return in.result(n).set }
+
+// body returns the part of the block that has to be evaluated.
+func (v *evaluation) body(block *schema.Block, severity eval.Severity) eval.Body {
+	body := v.n.Block.Body
+	if v.focus.Filename != "" {
+		outside := func(r hcl.Range) bool { return r.Filename != v.focus.Filename || !r.ContainsOffset(v.focus.Start.Byte) }
+		body = &hclsyntax.Body{Attributes: maps.Clone(body.Attributes), Blocks: slices.Clone(body.Blocks)}
+		maps.DeleteFunc(body.Attributes, func(_ string, attr *hclsyntax.Attribute) bool { return outside(attr.SrcRange) })
+		body.Blocks = slices.DeleteFunc(body.Blocks, func(nested *hclsyntax.Block) bool { return outside(nested.Range()) })
+	}
+	return eval.Body{Body: body, Schema: block, Core: v.n.Core(), Severity: severity, JSON: v.n.File.IsJSON(),
+		Stored: v.n.Kind == config.Resource && v.n.Mode != schema.Ephemeral}
+}
+
+func (v *evaluation) resource() {
+	n, in := v.n, v.in
+	provider := in.Root.provider(in.Module, n.ProviderName)
+	body := v.body(provider.Resource(n.Mode, n.Type), provider.Severity)
+	if v.Validating {
+		v.checkType(provider, body)
+		v.CheckBody(body, n.Block.DefRange(), n.Type)
+	}
+	set := &resource.Set{Expansion: v.Expand(n.Decl)}
+	v.instances(set.Expansion, func(_ int, instance eval.Instance) {
+		v.conditions("precondition")
+		o := &resource.Object{
+			Dir: in.Module.Dir, Address: n.Address + instance.Suffix(), Provider: provider.Source, Type: n.Type, Mode: n.Mode,
+			Schema: body.Schema, Exact: provider.Severity == eval.Error, Config: v.Decode(body),
+		}
+		v.decide(o)
+		v.checkStack(o)
+		v.afterwards(o)
+		set.Objects = append(set.Objects, o)
+		v.r.bytes += entryBytes * (2 + len(o.Config.Arguments) + 4*len(o.Config.Blocks))
+	})
+	if n.Advisory && !v.Validating {
+		v.Soften(0, "")
+	}
+	v.r.set = set
+}
+
+func (v *evaluation) checkType(provider Provider, body eval.Body) {
+	if provider.Schema == nil {
+		return
+	}
+	r := v.n.Block.LabelRanges[0]
+	if body.Schema == nil {
+		noun := map[schema.Mode]string{schema.Managed: "resource", schema.Data: "data source", schema.Ephemeral: "ephemeral resource"}[v.n.Mode]
+		v.Report(eval.Problem{Code: eval.InvalidArgument, Severity: provider.Severity, Range: r, Name: v.n.Type, Candidates: provider.Schema.Types(v.n.Mode),
+			Message: fmt.Sprintf("%s has no %s %s.", strings.TrimSpace(provider.Source+" "+provider.Schema.Version), noun, v.n.Type)})
+	} else if body.Schema.Deprecated {
+		v.Report(eval.Problem{Code: eval.Deprecated, Severity: min(eval.Hint, provider.Severity), Range: r, Message: v.n.Type + " is deprecated."})
+	}
+}
+
+// decide sets what the plan does with an instance.
+func (v *evaluation) decide(o *resource.Object) {
+	n, in := v.n, v.in
+	switch {
+	case v.Validating:
+		o.Action = resource.Validate
+		return
+	case n.Mode != schema.Managed:
+		// A read is put off by an unknown in its configuration, or by what it depends on.
+		switch waits := in.deferral(n).may; {
+		case waits == value.Unknown || !o.Config.May.Has(value.Whole):
+			o.Action = resource.Defer
+		case waits == value.Whole && o.Config.May == value.Whole:
+			o.Action = resource.Read
+		default:
+			o.Action = resource.MaybeDefer
+		}
+		return
+	}
+	if provider := in.providerResult(n); provider != nil {
+		if o.ProviderConfig = provider.config; resource.NeedsProvider(n.Type) && provider.config != nil && provider.config.May == value.Part {
+			origin, _ := provider.config.Origins.Find(value.Unknown)
+			v.Report(eval.Problem{Code: eval.UnknownProviderConfig, Severity: eval.Error, Range: n.Block.DefRange(),
+				Message: fmt.Sprintf("%s needs its provider while planning, and that is configured from %s, which is known only after apply.", n.Type, origin.Name())})
+		}
+	}
+	address := in.Qualify(o.Address)
+	unseen := strings.Contains(address, "[*]")
+	for _, imported := range in.imported(n) {
+		if imported == address {
+			o.Action = resource.Import
+		} else if o.Action == resource.Create && (unseen || strings.Contains(imported, "[*]")) {
+			o.Action = resource.Change
+		}
+	}
+	if in.start == FromState {
+		o.Compare(in.prior(o.Address), ignoredBy(n))
+		if lifecycle := n.Nested("lifecycle"); o.Action == resource.Keep && len(lifecycle) > 0 && lifecycle[0].Body.Attributes["replace_triggered_by"] != nil {
+			o.Action = resource.Change
+		}
+	}
+	if in.start == FromState && unseen || in.Root.stateUnreadable() {
+		o.Action = resource.Change
+	}
+}
+
+func ignoredBy(n *config.Node) func(string) bool {
+	var names []string
+	for _, lifecycle := range n.Nested("lifecycle") {
+		switch x := syntax.Argument(lifecycle.Body, "ignore_changes").(type) {
+		case nil:
+		case *hclsyntax.TupleConsExpr:
+			for _, item := range x.Exprs {
+				if traversal := config.StaticTraversal(item); traversal != nil && len(traversal.Traversal) == 1 {
+					names = append(names, traversal.Traversal.RootName())
+				}
+			}
+		default:
+			return func(string) bool { return true }
+		}
+	}
+	return func(name string) bool { return slices.Contains(names, name) }
+}
+
+// afterwards evaluates what can see the instance as self.
+func (v *evaluation) afterwards(o *resource.Object) {
+	if !slices.ContainsFunc(v.n.Refs, func(ref config.Ref) bool { return ref.Late }) {
+		return
+	}
+	defer v.Bind("self", o.Value())()
+	if o.Action != resource.Defer && o.Action != resource.MaybeDefer {
+		v.conditions("postcondition")
+	}
+	// Provisioners run at apply, so a plan only validates them.
+	for _, block := range v.n.Block.Body.Blocks {
+		if (block.Type == "provisioner" || block.Type == "connection") && (v.Validating || v.tracer != nil) {
+			v.Decode(eval.Body{Body: block.Body, Core: &schema.Core{Arguments: v.n.Core().Block(block.Type).Arguments}})
+		}
+	}
+}
+
+// checkStack compares a stack's parameters with those of its template.
+func (v *evaluation) checkStack(o *resource.Object) {
+	template := o.Template()
+	if template == nil || template.OpenParameters || v.Validating {
+		return
+	}
+	given, at := o.Config.Arguments["parameters"], v.n.Block.DefRange()
+	if x := syntax.Argument(v.n.Block.Body, "parameters"); x != nil {
+		at = x.Range()
+	} else if len(v.n.Nested("parameters")) > 0 {
+		return
+	}
+	if given != cty.NilVal && (!given.IsKnown() || value.IsSecret(given)) {
+		return
+	}
+	var passed map[string]cty.Value
+	if given != cty.NilVal {
+		passed = value.Fields(given)
+	}
+	var names, missing []string
+	for _, parameter := range template.Parameters {
+		names = append(names, parameter.Name)
+		if _, ok := passed[parameter.Name]; !ok && !parameter.HasDefault {
+			missing = append(missing, parameter.Name)
+		}
+	}
+	const outcome = " The plan passes, but the apply fails."
+	for _, name := range slices.Sorted(maps.Keys(passed)) {
+		if !slices.Contains(names, name) {
+			guess := syntax.NearMiss(name, names)
+			missing = slices.DeleteFunc(missing, func(other string) bool { return other == guess })
+			v.Report(eval.Problem{Code: eval.UnknownKey, Severity: eval.Warning, Range: keyRange(syntax.Argument(v.n.Block.Body, "parameters"), name), Name: name, Candidates: names,
+				Message: fmt.Sprintf("The stack's template has no parameter %q.", name) + outcome})
+		}
+	}
+	if len(missing) > 0 {
+		v.Report(eval.Problem{Code: eval.InvalidArgument, Severity: eval.Warning, Range: at,
+			Message: "The stack's template needs a value for " + value.Printable(strings.Join(missing, ", ")) + "." + outcome})
+	}
+}
+
+// keyRange returns the range of a key in an object expression, or else of the whole.
+func keyRange(x hclsyntax.Expression, name string) hcl.Range {
+	if object, ok := x.(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range object.Items {
+			if key, _ := syntax.KeyName(item.KeyExpr); key == name {
+				return item.KeyExpr.Range()
+			}
+		}
+	}
+	return x.Range()
+}
+
+func (v *evaluation) provider() {
+	provider := v.in.Root.provider(v.in.Module, v.n.ProviderName)
+	var block *schema.Block
+	if provider.Schema != nil {
+		block = provider.Schema.Config()
+	}
+	body := v.body(block, provider.Severity)
+	if v.Validating {
+		v.CheckBody(body, v.n.Block.DefRange(), "The provider "+v.n.Name)
+	}
+	v.instances(v.Expand(v.n.Decl), func(int, eval.Instance) {
+		v.r.config = v.Decode(body)
+		v.checkProviderConfig(body.Body, v.r.config)
+	})
+	if v.r.config == nil {
+		return
+	}
+	parts := []cty.Value{value.Hole{May: v.r.config.May, Origins: v.r.config.Origins}.New(cty.DynamicPseudoType)}
+	if defaults := v.r.config.Blocks["default_tags"]; defaults != nil {
+		for _, item := range defaults.Items {
+			parts = append(parts, cty.ObjectVal(item.Arguments), cty.BoolVal(defaults.Hidden == nil))
+		}
+	}
+	v.yield(cty.TupleVal(parts))
+}
+
+// checkProviderConfig warns once, of the first argument that the plan lacks.
+func (v *evaluation) checkProviderConfig(body *hclsyntax.Body, c *eval.Config) bool {
+	if v.Validating || c.May.Has(value.Whole) {
+		return false
+	}
+	for _, attr := range syntax.Attributes(body) {
+		if given, ok := c.Arguments[attr.Name]; ok && !value.MayOf(given).Has(value.Whole) {
+			v.Report(eval.Problem{Code: eval.UnknownProviderConfig, Severity: eval.Warning, Range: attr.Expr.Range(), Value: given, Name: attr.Name,
+				Message: attr.Name + " is known only after apply.", When: "if the provider needs it while planning"})
+			return true
+		}
+	}
+	return slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool {
+		nested := c.Blocks[block.Type]
+		return nested != nil && nested.Sure > 0 && v.checkProviderConfig(block.Body, nested.Items[0])
+	})
+}
+
+// providerResult returns the configuration of a resource's provider, if that bears on its plan.
+func (in *Instance) providerResult(n *config.Node) *result {
+	needed := resource.NeedsProvider(n.Type)
+	r, ok := in.providers[n.ProviderName]
+	if ok && !needed {
+		return r
+	}
+	if owner, block := in.providerBlock(n.ProviderName); block != nil && (needed || len(block.Nested("default_tags")) > 0) {
+		r = owner.result(block)
+	}
+	if in.providers == nil {
+		in.providers = map[string]*result{}
+	}
+	if !needed {
+		in.providers[n.ProviderName] = r
+	}
+	return r
+}
+
+// providerBlock follows a provider's name up through the module calls that pass it on.
+func (in *Instance) providerBlock(name string) (*Instance, *config.Node) {
+	for ; in != nil; in = in.Parent {
+		if block := in.Module.Lookup("provider:" + name); block != nil {
+			return in, block
+		}
+		if in.Call == nil {
+			break
+		}
+		if passed, ok := syntax.Argument(in.Call.Block.Body, "providers").(*hclsyntax.ObjectConsExpr); ok {
+			for _, item := range passed.Items {
+				if config.StaticName(item.KeyExpr) == name {
+					name = config.StaticName(item.ValueExpr)
+					break
+				}
+			}
+		}
+	}
+	return nil, nil
+}

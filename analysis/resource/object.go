@@ -1,0 +1,170 @@
+// Package resource predicts what a provider plans for an instance.
+//
+// An [Object] joins an instance's configuration with its schema, the facts
+// probed from the provider, the table of exceptions and the prior state. It is
+// immutable, and computes an attribute only when asked for it.
+package resource
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/state"
+	"hcl-ls/analysis/value"
+)
+
+// Action is what the plan does with an instance.
+type Action uint8
+
+// The actions.
+const (
+	Create     Action = iota
+	Keep              // it is in the state, and its configuration matches
+	Change            // it is in the state, and may be updated or replaced
+	Import            // it is read, and then managed
+	Read              // a data source or an ephemeral resource, while planning
+	Defer             // likewise, but during apply
+	MaybeDefer        // one or the other
+	Validate          // nothing: every attribute is unknown
+)
+
+// reasons gives the origin of the attributes that the provider decides, for all but Create and Keep.
+var reasons = map[Action]value.Reason{
+	Change: value.Changed, Import: value.Imported, Read: value.Read, Defer: value.Deferred, MaybeDefer: value.MaybeDeferred,
+}
+
+// Object is one instance of a resource.
+type Object struct {
+	// Dir and Address say where it is, without the path of module calls.
+	Dir, Address string
+	Provider     string
+	Type         string
+	Mode         schema.Mode
+	// Schema is nil if there is none. Exact says that it is that of the version in use.
+	Schema *schema.Block
+	Exact  bool
+	Config *eval.Config
+	Action Action
+	Prior  *state.Instance
+	// ProviderConfig is set where the provider's own settings matter.
+	ProviderConfig *eval.Config
+}
+
+// view is who looks at an attribute.
+type view uint8
+
+const (
+	referenced view = iota // another expression, which gets what the provider planned
+	configured             // a person, who wants to see what they wrote
+)
+
+// Names returns the attributes and block types, sorted.
+func (o *Object) Names() []string {
+	if o.Schema == nil {
+		return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(o.Config.Arguments)), slices.Collect(maps.Keys(o.Config.Blocks)))))
+	}
+	return namesOf(o.Schema)
+}
+
+func namesOf(block *schema.Block) []string {
+	names := make([]string, 0, len(block.Attributes)+len(block.Blocks))
+	for _, attr := range block.Attributes {
+		names = append(names, attr.Name)
+	}
+	for _, nested := range block.Blocks {
+		names = append(names, nested.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Attribute returns what a reference to an attribute gives. It returns false if there is certainly none.
+func (o *Object) Attribute(name string) (cty.Value, bool) {
+	v := o.attribute(name, referenced)
+	if v == cty.NilVal {
+		return v, false
+	}
+	if o.Mode == schema.Ephemeral {
+		v = v.Mark(value.Ephemeral)
+	}
+	return v, true
+}
+
+// Shown returns an attribute for display: as configured, if it is.
+func (o *Object) Shown(name string) cty.Value {
+	if v := o.attribute(name, configured); v != cty.NilVal {
+		return v
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// Value returns what a reference to the whole instance gives.
+func (o *Object) Value() cty.Value {
+	if o.Action == Validate {
+		if !o.Exact || o.Schema == nil {
+			return value.Blank(cty.DynamicPseudoType)
+		}
+		return value.Blank(o.Schema.Type())
+	}
+	fields := map[string]cty.Value{}
+	for _, name := range o.Names() {
+		fields[name], _ = o.Attribute(name)
+	}
+	switch {
+	case o.Schema == nil:
+		rest := o.unlisted("")
+		h := value.Hole{May: value.Whole.With(value.MayOf(rest)), Shape: value.Mapping, Elem: rest, Fields: fields, Origins: value.HoleOf(rest).Origins}
+		return h.New(cty.DynamicPseudoType)
+	case !o.Exact:
+		return cty.ObjectVal(fields).Mark(value.Loose)
+	}
+	return cty.ObjectVal(fields)
+}
+
+func (o *Object) attribute(name string, as view) cty.Value {
+	if o.Schema == nil || o.Schema.Attribute(name) == nil && o.Schema.Block(name) == nil {
+		if o.Schema != nil && o.Exact {
+			return cty.NilVal
+		}
+		return o.unlisted(name)
+	}
+	return o.member(place{o.Schema, o.Config, ""}, name, as)
+}
+
+// unlisted returns an attribute that the schema at hand does not describe.
+func (o *Object) unlisted(name string) cty.Value {
+	if o.Action == Validate {
+		return value.Blank(cty.DynamicPseudoType)
+	}
+	if v, ok := o.Config.Arguments[name]; ok && !v.IsNull() && !mayBeSecret(name) {
+		if v.Type().IsPrimitiveType() {
+			return v
+		}
+		return v.Mark(value.Loose)
+	}
+	reason := value.NoSchema
+	if o.Action == Read || o.Action == Import {
+		reason = reasons[o.Action]
+	}
+	return o.hole(reason, name, cty.DynamicPseudoType)
+}
+
+// mayBeSecret guesses what a schema that we lack would call sensitive.
+func mayBeSecret(name string) bool {
+	return slices.ContainsFunc([]string{"password", "secret", "token", "private_key", "credential"}, func(word string) bool {
+		return strings.Contains(name, word)
+	})
+}
+
+func (o *Object) hole(reason value.Reason, path string, t cty.Type) cty.Value {
+	return value.From(o.origin(reason, path)).New(t)
+}
+
+func (o *Object) origin(reason value.Reason, path string) value.Origin {
+	return value.Origin{Reason: reason, Dir: o.Dir, Address: o.Address, Attr: path}
+}
