@@ -181,6 +181,37 @@ func (in *Instance) deferralChain(steps []Step, n *config.Node) []Step {
 	return append(steps, step, last)
 }
 
+// maxTargets bounds the chains that are followed for one finding.
+const maxTargets = 8
+
+// targets returns the resources that the unknowns in an expression come from.
+func (in *Instance) targets(n *config.Node, r hcl.Range) []string {
+	var origins []value.Origin
+	in.Trace(n, r, false, func(_ string, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
+		if _, ok := x.(*hclsyntax.ScopeTraversalExpr); !ok || at != x.Range() || !at.Overlaps(r) {
+			return
+		}
+		for h := range cty.ValueMarksOfTypeDeep[*value.Hole](v) {
+			origin, ok := h.Origins.Find(value.Unknown)
+			same := func(other value.Origin) bool {
+				return other.Dir == origin.Dir && keyless(other.Address) == keyless(origin.Address)
+			}
+			if ok && len(origins) < maxTargets && !slices.ContainsFunc(origins, same) {
+				origins = append(origins, origin)
+			}
+		}
+	})
+	var targets []string
+	for _, origin := range origins {
+		chain := in.chain(nil, n, r, origin)
+		if target := chain[len(chain)-1].Target; target != "" && !strings.Contains(target, "[*]") && !slices.Contains(targets, target) {
+			targets = append(targets, target)
+		}
+	}
+	slices.Sort(targets)
+	return targets
+}
+
 // Trace evaluates a declaration again, and calls visit with the value of each
 // subexpression, for each instance. Key is the instance's suffix, such as [0].
 // Unless focus is empty, only the argument or nested block around it is

@@ -29,6 +29,8 @@ type Finding struct {
 	Instance string
 	// Chain leads to the causes.
 	Chain []Step
+	// Targets are the resources to apply first, so that the unknown becomes known.
+	Targets []string
 	// Template is the place in a template file, if that is where the problem is.
 	Template syntax.Span
 	// Foreign says that the problem is inside a downloaded module, at the first step of Chain.
@@ -203,7 +205,7 @@ func (in *Instance) finding(n *config.Node, p eval.Problem) Finding {
 	}
 	if slices.Contains(chained, p.Code) && p.Value != cty.NilVal {
 		if origin, ok := value.Scan(p.Value).Origins.Find(value.Unknown); ok {
-			f.Chain = in.chain(nil, n, p.Range, origin)
+			f.Chain, f.Targets = in.chain(nil, n, p.Range, origin), in.targets(n, p.Range)
 		}
 	} else if in.Parent != nil && f.Severity >= eval.Warning {
 		f.Chain = in.suppliers(n, p.Range)

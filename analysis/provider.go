@@ -97,9 +97,6 @@ func (s *Snapshot) givenSchemas() givenSchemas {
 	return given
 }
 
-// SchemaFault says which of the schema files can't be used, or is nil.
-func (s *Snapshot) SchemaFault() error { return s.givenSchemas().err }
-
 // LoadSchemas runs Terraform or OpenTofu in a root, and with it the root's
 // provider binaries, to put their schemas in the cache. Program may be empty.
 // Snapshots see the result after [Snapshot.WithOptions].

@@ -238,3 +238,27 @@ func (s *Snapshot) Callee(call *config.Node) *config.Module {
 	}
 	return root.callee(call, best+"."+call.Name)
 }
+
+// OptionFault says which file that the options name by an absolute path can't be used, or is nil.
+func (s *Snapshot) OptionFault() error {
+	for _, path := range s.options.VarFiles {
+		if !filepath.IsAbs(path) {
+			continue
+		}
+		file := s.File(path)
+		if file == nil {
+			return fileError(path, s.disk.file(path).err)
+		}
+		for _, chunk := range file.As(syntax.Variables).Chunks {
+			if problem := chunk.Tree().Problem; problem != nil {
+				return fmt.Errorf("%s: %s", file.Span(chunk.Offset+problem.Start, chunk.Offset+problem.End), problem.Message)
+			}
+		}
+	}
+	if path := s.options.StateFile; filepath.IsAbs(path) {
+		if err := parse(s.disk, path, state.Parse).err; err != nil {
+			return err
+		}
+	}
+	return s.givenSchemas().err
+}

@@ -285,3 +285,19 @@ func (s *Snapshot) hashFiles() digest.Hash {
 	}
 	return hash
 }
+
+// ModuleFor returns the module that a variable file or a test most likely serves:
+// the one in its directory, or in one of the two above. It returns nil if there is none.
+func (s *Snapshot) ModuleFor(file *syntax.File) *config.Module {
+	dir := file.Dir()
+	for range 3 {
+		if m := s.Module(dir); len(m.Files) > 0 {
+			return m
+		}
+		if dir == s.Folder(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return nil
+}

@@ -141,7 +141,7 @@ func (o *Object) unlisted(name string) cty.Value {
 	if o.Action == Validate {
 		return value.Blank(cty.DynamicPseudoType)
 	}
-	if v, ok := o.Config.Arguments[name]; ok && !v.IsNull() && !mayBeSecret(name) {
+	if v, ok := o.Config.Arguments[name]; ok && !v.IsNull() && !MayBeSecret(name) {
 		if v.Type().IsPrimitiveType() {
 			return v
 		}
@@ -154,8 +154,8 @@ func (o *Object) unlisted(name string) cty.Value {
 	return o.hole(reason, name, cty.DynamicPseudoType)
 }
 
-// mayBeSecret guesses what a schema that we lack would call sensitive.
-func mayBeSecret(name string) bool {
+// MayBeSecret guesses what a schema that we lack would call sensitive.
+func MayBeSecret(name string) bool {
 	return slices.ContainsFunc([]string{"password", "secret", "token", "private_key", "credential"}, func(word string) bool {
 		return strings.Contains(name, word)
 	})

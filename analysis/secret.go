@@ -1,0 +1,93 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+)
+
+// Member is what describes an argument or a nested block.
+type Member struct {
+	// Core and CoreBlock are set for the language's own.
+	Core      *schema.CoreArgument
+	CoreBlock *schema.Core
+	// Attribute and Block are set for a provider's.
+	Attribute *schema.Attribute
+	Block     *schema.Block
+	// Variable is set for an argument of a module call.
+	Variable *config.Node
+	// Secret says that the value goes somewhere sensitive, so that it must not be shown even if it is plain text.
+	Secret bool
+}
+
+// Describe returns the description of the innermost argument or block on a path from the top of a declaration.
+func (s *Snapshot) Describe(n *config.Node, path []hclsyntax.Node) Member {
+	m := Member{CoreBlock: n.Core(), Secret: n.Var != nil && (n.Var.Sensitive || n.Var.Ephemeral)}
+	switch n.Kind {
+	case config.Argument:
+		if callee := s.Callee(n.Parent); callee != nil {
+			m.Variable = callee.Variable(n.Name)
+		}
+		m.Secret = m.Variable == nil && resource.MayBeSecret(n.Name) || m.Variable != nil && (m.Variable.Broken || m.Variable.Var.Sensitive || m.Variable.Var.Ephemeral)
+		return m
+	case config.Resource:
+		m.Block = s.Provider(n.Module, n.ProviderName).Resource(n.Mode, n.Type)
+	case config.Provider:
+		if provider := s.Provider(n.Module, n.ProviderName).Schema; provider != nil {
+			m.Block = provider.Config()
+		}
+	case config.Local:
+		return m
+	}
+	for _, node := range path {
+		switch node := node.(type) {
+		case *hclsyntax.Block:
+			switch {
+			case node == n.Block || node.Type == "content" && m.CoreBlock == schema.Dynamic:
+				if node != n.Block {
+					m.CoreBlock = nil
+				}
+			case node.Type == "dynamic":
+				m.CoreBlock, m.Block = schema.Dynamic, eval.NestedSchema(m.Block, config.BlockType(node))
+			case m.CoreBlock.Block(node.Type) != nil:
+				m.CoreBlock, m.Block = m.CoreBlock.Block(node.Type), nil
+			default:
+				m.CoreBlock, m.Block = nil, eval.NestedSchema(m.Block, node.Type)
+			}
+		case *hclsyntax.Attribute:
+			if m.Core = m.CoreBlock.Argument(node.Name); m.Core == nil && m.Block != nil {
+				m.Attribute = m.Block.Attribute(node.Name)
+			}
+			m.Secret = m.Secret || m.Attribute != nil && holdsSecret(m.Attribute) || m.Core == nil && m.Attribute == nil && resource.MayBeSecret(node.Name) ||
+				n.Kind == config.Provider && m.Core == nil && resource.MayBeSecret(node.Name)
+			m.CoreBlock, m.Block = nil, nil
+		}
+	}
+	return m
+}
+
+func holdsSecret(attr *schema.Attribute) bool {
+	return attr.Sensitive || attr.WriteOnly || attr.Nested != nil && slices.ContainsFunc(attr.Nested.Body().Attributes, holdsSecret)
+}
+
+// MayHoldSecret reports whether the line where a span starts may spell out a secret, and so must not be quoted.
+func (s *Snapshot) MayHoldSecret(at syntax.Span) bool {
+	file := at.File
+	line := file.Line(file.Position(at.Start, syntax.Bytes).Line)
+	if file.Kind != syntax.Config || file.IsJSON() || resource.MayBeSecret(line.Text()) && strings.Contains(line.Text(), `= "`) {
+		return true
+	}
+	n := s.Module(file.Dir()).NodeAt(file.Path, at.Start)
+	if n == nil {
+		return false
+	}
+	r, _ := n.RangeAt(file.Path, at.Start)
+	return n.Broken && n.Kind == config.Variable || s.Describe(n, syntax.PathTo(n.Syntax(), r.Start.Byte, r.End.Byte)).Secret
+}

@@ -1,0 +1,47 @@
+// Command hcl-ls is a language server and a checker for Terraform and OpenTofu
+// that evaluates HCL, and tells what a plan will know.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"hcl-ls/analysis/value"
+	"hcl-ls/internal/version"
+)
+
+// errFailures ends a command that has printed errors in the user's files.
+var errFailures = errors.New("the configuration has errors")
+
+func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdout, os.Stderr)) }
+
+// run returns the exit status: 0 for no errors, 1 for errors, 2 if the command could not run.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := &cobra.Command{
+		Use:           "hcl-ls",
+		Short:         "Tells what terraform plan will know, and what will make it fail",
+		Version:       version.Number,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("hcl-ls {{.Version}}\n")
+	root.AddCommand(serveCommand(), checkCommand(), explainCommand(), valuesCommand(), fixCommand(), schemasCommand())
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFailures):
+		return 1
+	default:
+		fmt.Fprintln(stderr, "hcl-ls:", value.Printable(strings.Join(strings.Fields(err.Error()), " ")))
+		return 2
+	}
+}

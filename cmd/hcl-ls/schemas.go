@@ -1,0 +1,32 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"hcl-ls/analysis/value"
+)
+
+func schemasCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "schemas [DIR]",
+		Short: "Load the schemas of a root module's installed providers",
+		Long:  "Load the schemas of a root module's installed providers into the cache.\n\nThis runs terraform or tofu, and with it the provider binaries in the root's .terraform directory.",
+		Args:  cobra.MaximumNArgs(1),
+	}
+	in := addInputs(cmd)
+	program := cmd.Flags().String("program", "", "run `PATH` in place of terraform or tofu")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, dir, err := in.openModule(args)
+		if err != nil {
+			return err
+		}
+		providers, err := s.LoadSchemas(cmd.Context(), dir, *program)
+		for _, provider := range providers {
+			fmt.Fprintln(cmd.OutOrStdout(), value.Printable(provider.Source+" "+provider.Version))
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,88 @@
+package diagnostics
+
+import (
+	"context"
+	"slices"
+	"sync/atomic"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+)
+
+// Check returns the diagnostics of the modules and other HCL files in the
+// directories of focus, as all of their roots use them. For the directories
+// beyond, it adds the errors and warnings that the same roots meet.
+func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([]Diagnostic, error) {
+	var roots []string
+	for _, dir := range focus {
+		if len(s.Module(dir).Files) > 0 {
+			roots = append(roots, s.Roots(dir)...)
+		}
+	}
+	roots = distinct(roots)
+	var finished atomic.Int64
+	planned := make([][]analysis.Finding, len(roots))
+	if err := analysis.Each(roots, func(i int, root string) (err error) {
+		planned[i], err = s.CheckRoot(ctx, root)
+		if report, ok := ctx.Value(progressKey{}).(func(int, int)); ok {
+			report(int(finished.Add(1)), len(roots))
+		}
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	byDir := map[string][]analysis.Finding{}
+	for _, f := range slices.Concat(planned...) {
+		byDir[f.Node.Module.Dir] = append(byDir[f.Node.Module.Dir], f)
+	}
+
+	focus = distinct(focus)
+	dirs := distinct(slices.Concat(focus, beyond))
+	found := make([][]Diagnostic, len(dirs))
+	err := analysis.Each(dirs, func(i int, dir string) error {
+		if analysis.IsInstalled(dir) {
+			return nil
+		}
+		validated, err := s.Validate(ctx, dir)
+		m := s.Module(dir)
+		found[i] = slices.Concat(inNodes(s, m.Nodes, slices.Concat(validated, byDir[dir])), inModule(s, m))
+		if _, focused := slices.BinarySearch(focus, dir); focused {
+			found[i] = append(found[i], inOtherFiles(s, dir, found[i])...)
+		} else {
+			found[i] = slices.DeleteFunc(found[i], func(d Diagnostic) bool { return d.Severity < eval.Warning })
+		}
+		return err
+	})
+	return finish(s, slices.Concat(found...)), err
+}
+
+type progressKey struct{}
+
+// WithProgress returns a context in which [Check] reports each root that it has finished, from any goroutine.
+func WithProgress(ctx context.Context, report func(finished, total int)) context.Context {
+	return context.WithValue(ctx, progressKey{}, report)
+}
+
+func distinct(dirs []string) []string { return slices.Compact(slices.Sorted(slices.Values(dirs))) }
+
+// finish applies the ignore comments and the project file, and sorts.
+func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
+	Sort(diagnostics)
+	var file *syntax.File
+	var ignored []ignore
+	kept := diagnostics[:0]
+	for _, d := range diagnostics {
+		if d.At.File != file {
+			file, ignored = d.At.File, ignores(d.At.File)
+		}
+		project := s.Project(file.Dir())
+		if severity, ok := project.Severity[d.Code]; ok {
+			d.Severity = severity
+		}
+		if d.Severity != eval.Silent && !project.Skips(file.Path) && !slices.ContainsFunc(ignored, d.silencedBy) {
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}

@@ -1,0 +1,123 @@
+package diagnostics
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// message words a finding that that many other instances share: the thing, the cause, when, and the way out.
+func message(f *analysis.Finding, others int) string {
+	sentences := []string{f.Message}
+	unknown := slices.Contains([]eval.Code{eval.UnknownCount, eval.UnknownForEach, eval.UnknownArgument, eval.UnknownProviderConfig}, f.Code) && len(f.Chain) > 0
+	switch {
+	case unknown:
+		sentences[0] = needs(f)
+	case f.Code == eval.DeferredRead:
+		sentences[0] = deferredRead(f)
+	default:
+		if guess := syntax.NearMiss(f.Name, f.Candidates); guess != "" {
+			sentences = append(sentences, "Did you mean "+guess+"?")
+		}
+	}
+	if where := where(f, others); f.When != "" {
+		sentences = append(sentences, strings.Join(strings.Fields("The plan fails "+where+" "+f.When), " ")+".")
+	} else if where != "" && f.Severity == eval.Error {
+		sentences = append(sentences, "The plan fails "+where+".")
+	}
+	if unknown {
+		sentences = append(sentences, waysOut(f)...)
+	}
+	return value.Printable(strings.Join(sentences, " "))
+}
+
+// where names the instance that a finding is in.
+func where(f *analysis.Finding, others int) string {
+	address := f.Instance
+	if f.Foreign {
+		address = f.Chain[0].Subject
+	} else if f.Key != "" && f.Node.Address != "" {
+		n := f.Node
+		if n.Kind == config.Argument {
+			n = n.Parent
+		}
+		address = strings.TrimPrefix(address+"."+n.Title()+f.Key, ".")
+	}
+	switch {
+	case address == "":
+		return ""
+	case others > 0:
+		return fmt.Sprintf("in %s and %s", address, value.Count(others, "other instance"))
+	}
+	return "in " + address
+}
+
+// needs says what planning needs and lacks.
+func needs(f *analysis.Finding) string {
+	chain := f.Chain
+	if f.Foreign && len(chain) > 1 {
+		chain = chain[1:]
+	}
+	origin, _ := value.Scan(f.Value).Origins.Find(value.Unknown)
+	verb := "is"
+	if f.Severity < eval.Error && !f.EmptyOnly && strings.HasPrefix(f.When, "depending") {
+		verb = "may be"
+	}
+	text := fmt.Sprintf("%s needs %s, which %s known only after apply", f.Name, chain[0].Subject, verb)
+	if origin.Name() != chain[0].Subject {
+		text += " (from " + origin.Name() + ")"
+	}
+	if i := slices.IndexFunc(chain, func(step analysis.Step) bool { return step.DependsOn }); i >= 0 {
+		text += ", because the depends_on of " + chain[i].Subject + " puts off the read"
+	}
+	return text + "."
+}
+
+func waysOut(f *analysis.Finding) []string {
+	way := map[eval.Code]string{
+		eval.UnknownCount:    "Decide it from a separate bool",
+		eval.UnknownForEach:  "Use keys that the configuration gives",
+		eval.UnknownArgument: "Use a value that the configuration gives",
+	}[f.Code]
+	if slices.ContainsFunc(f.Chain, func(step analysis.Step) bool { return step.DependsOn }) {
+		way = "Remove or narrow that depends_on"
+	}
+	if way == "" {
+		return nil
+	}
+	if len(f.Targets) == 0 {
+		return []string{way + "."}
+	}
+	way += ", or first apply with"
+	for _, target := range f.Targets {
+		if way += " -target="; strings.ContainsAny(target, `["`) {
+			target = "'" + strings.ReplaceAll(target, "'", `'\''`) + "'"
+		}
+		way += target
+	}
+	if f.Root.StateFile == "" && f.Severity == eval.Error {
+		return []string{way + ".", "This concerns a first apply: for an existing deployment, select its state (--state, or the setting stateFile)."}
+	}
+	return []string{way + "."}
+}
+
+func deferredRead(f *analysis.Finding) string {
+	text := strings.TrimSuffix(f.Message, ".")
+	if len(f.Chain) == 0 {
+		return f.Message
+	}
+	first, last := f.Chain[0], f.Chain[len(f.Chain)-1]
+	switch {
+	case first.DependsOn:
+		return fmt.Sprintf("%s, because the depends_on of %s waits for %s.", text, first.Subject, last.Subject)
+	case first.Node == f.Node && first.Object != "" && len(f.Chain) == 2:
+		return fmt.Sprintf("%s, because it depends on %s, which is yet to be created. A known value that arrives through a local does not put it off.", text, last.Subject)
+	}
+	return fmt.Sprintf("%s, because it needs %s, which is known only then.", text, first.Subject)
+}

@@ -1,0 +1,5 @@
+// Package version holds the one version number of the server and the editor extensions.
+package version
+
+// Number is the version of this source tree.
+const Number = "0.1.0"
