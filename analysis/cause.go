@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -229,18 +230,30 @@ func (in *Instance) Value(n *config.Node) cty.Value {
 		return in.Value(n.Parent)
 	case config.Variable, config.Local, config.Output, config.Resource, config.Call:
 		if n.Index < 0 {
-			return in.compute(n, &tracer{visit: func(string, hclsyntax.Expression, hcl.Range, cty.Value) {}}, hcl.Range{}).value
+			return in.compute(n, nil, hcl.Range{}).value
 		}
 		return in.project(n, config.Use{Target: n.Address}, true).value
 	case config.Argument:
-		r := in.result(n)
-		joined := r.value
-		for _, each := range r.each {
-			joined = value.Join(joined, each.value, nil)
+		joined := cty.NilVal
+		for _, v := range in.Passed(n) {
+			joined = value.Join(joined, v, nil)
 		}
 		return joined
 	}
 	return cty.NilVal
+}
+
+// Passed returns the value of an argument for each instance of its module call.
+func (in *Instance) Passed(argument *config.Node) []cty.Value {
+	r := in.result(argument)
+	if r.value != cty.NilVal {
+		return []cty.Value{r.value}
+	}
+	values := make([]cty.Value, len(r.each))
+	for i, each := range r.each {
+		values[i] = each.value
+	}
+	return values
 }
 
 // Supplier returns where a variable gets its value: an argument, or a variable file. It returns false for a default.
@@ -252,4 +265,12 @@ func (in *Instance) Supplier(variable *config.Node) (syntax.Span, bool) {
 		return from.input.at, true
 	}
 	return syntax.Span{}, false
+}
+
+// Problems returns the faults of an expression that [config.Module.Place] has put in the module.
+func (in *Instance) Problems(n *config.Node) []eval.Problem {
+	if static := in.static(n); len(static) > 0 {
+		return static
+	}
+	return in.compute(n, nil, hcl.Range{}).problems
 }

@@ -62,9 +62,9 @@ func (in *Instance) deferral(n *config.Node) deferral {
 	return d
 }
 
-func isManaged(n *config.Node) bool {
-	return n != nil && n.Kind == config.Resource && n.Mode == schema.Managed
-}
+func isResource(n *config.Node) bool { return n != nil && n.Kind == config.Resource }
+
+func isManaged(n *config.Node) bool { return isResource(n) && n.Mode == schema.Managed }
 
 // inheritedDeferral is that from the depends_on of the enclosing module calls.
 func (in *Instance) inheritedDeferral() deferral {

@@ -216,7 +216,7 @@ func (in *Instance) finding(n *config.Node, p eval.Problem) Finding {
 // suppliers returns the arguments that feed the expression at a range, or else the call.
 func (in *Instance) suppliers(n *config.Node, r hcl.Range) []Step {
 	var steps []Step
-	path := syntax.PathTo(n.Syntax(), r.Start.Byte, r.End.Byte)
+	path := n.PathTo(r)
 	for _, outer := range slices.Backward(path) {
 		for _, ref := range n.Refs {
 			variable := in.Module.Lookup(ref.Target)

@@ -97,6 +97,7 @@ type Instance struct {
 	results   []*result
 	calls     map[*config.Node]*called
 	providers map[string]*result
+	schemas   map[string]Provider
 	inherited *deferral
 	moved     []move
 	// descendants and imports are kept in the root.
@@ -268,4 +269,9 @@ func keyless(address string) string {
 		}
 	}
 	return out.String()
+}
+
+// VisitAll is like Visit, but heeds no pinned instance, and visits nothing if the callers make no instance.
+func (s *Snapshot) VisitAll(ctx context.Context, dir string, visit func(*Instance) bool) error {
+	return s.use(ctx, true, func(se *session) { se.instances(dir, FromState, visit) })
 }

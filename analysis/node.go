@@ -191,6 +191,9 @@ func (in *Instance) compute(n *config.Node, t *tracer, focus hcl.Range) (r *resu
 			return value.Gap(value.Broken, x.Traversal.RootName()), len(x.Traversal)
 		case ref.Use < 0:
 			return in.builtin(ref.Target), ref.Steps
+		case isResource(n.Deps[ref.Use]) && in.checkResourceReference(*ref, n.Deps[ref.Use]).Severity == eval.Error:
+			// Validation reports it, even inside try.
+			return value.Gap(value.Broken, ref.Target), len(x.Traversal)
 		default:
 			if used[ref.Use] == cty.NilVal {
 				used[ref.Use] = in.use(n, ref.Use, true, t != nil && t.entire).value

@@ -37,6 +37,18 @@ func (s *Snapshot) Provider(m *config.Module, name string) Provider {
 	return s.Root(s.Roots(m.Dir)[0]).provider(m, name)
 }
 
+// schemaOf returns the provider of a resource or a provider block.
+func (in *Instance) schemaOf(n *config.Node) Provider {
+	p, ok := in.schemas[n.ProviderName]
+	if !ok {
+		if p = in.Root.provider(in.Module, n.ProviderName); in.schemas == nil {
+			in.schemas = map[string]Provider{}
+		}
+		in.schemas[n.ProviderName] = p
+	}
+	return p
+}
+
 // standIns are the providers that share most of a bundled provider's types.
 var standIns = map[string]string{"hashicorp/google-beta": "hashicorp/google"}
 

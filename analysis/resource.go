@@ -58,7 +58,7 @@ func (v *evaluation) body(block *schema.Block, severity eval.Severity) eval.Body
 
 func (v *evaluation) resource() {
 	n, in := v.n, v.in
-	provider := in.Root.provider(in.Module, n.ProviderName)
+	provider := in.schemaOf(n)
 	body := v.body(provider.Resource(n.Mode, n.Type), provider.Severity)
 	if v.Validating {
 		v.checkType(provider, body)
@@ -232,7 +232,7 @@ func keyRange(x hclsyntax.Expression, name string) hcl.Range {
 }
 
 func (v *evaluation) provider() {
-	provider := v.in.Root.provider(v.in.Module, v.n.ProviderName)
+	provider := v.in.schemaOf(v.n)
 	var block *schema.Block
 	if provider.Schema != nil {
 		block = provider.Schema.Config()

@@ -89,5 +89,5 @@ func (s *Snapshot) MayHoldSecret(at syntax.Span) bool {
 		return false
 	}
 	r, _ := n.RangeAt(file.Path, at.Start)
-	return n.Broken && n.Kind == config.Variable || s.Describe(n, syntax.PathTo(n.Syntax(), r.Start.Byte, r.End.Byte)).Secret
+	return n.Broken && n.Kind == config.Variable || s.Describe(n, n.PathTo(r)).Secret
 }

@@ -301,3 +301,6 @@ func (s *Snapshot) ModuleFor(file *syntax.File) *config.Module {
 	}
 	return nil
 }
+
+// Surroundings changes whenever anything does, apart from the text of open configuration files.
+func (s *Snapshot) Surroundings() digest.Hash { return s.filesHash() }

@@ -179,7 +179,7 @@ func (in *Instance) checkResourceReference(ref config.Ref, target *config.Node) 
 	case keyed:
 		rest = rest[1:]
 	}
-	provider := in.Root.provider(in.Module, target.ProviderName)
+	provider := in.schemaOf(target)
 	block := provider.Resource(target.Mode, target.Type)
 	if len(rest) == 0 || block == nil {
 		return eval.Problem{}

@@ -307,3 +307,23 @@ func (m *Module) Addresses() []string {
 	})
 	return m.addresses
 }
+
+// PathTo is [syntax.PathTo] for a range of the node's tree. An overridden block has parts in several chunks.
+func (n *Node) PathTo(r hcl.Range) []hclsyntax.Node {
+	if n.parts == nil || n.Block == nil {
+		return syntax.PathTo(n.Syntax(), r.Start.Byte, r.End.Byte)
+	}
+	var members []hclsyntax.Node
+	for _, attr := range n.Block.Body.Attributes {
+		members = append(members, attr)
+	}
+	for _, block := range n.Block.Body.Blocks {
+		members = append(members, block)
+	}
+	for _, member := range members {
+		if at := member.Range(); at.Filename == r.Filename && at.Start.Byte <= r.Start.Byte && r.End.Byte <= at.End.Byte {
+			return append([]hclsyntax.Node{n.Block}, syntax.PathTo(member, r.Start.Byte, r.End.Byte)...)
+		}
+	}
+	return []hclsyntax.Node{n.Block}
+}

@@ -119,6 +119,9 @@ func (e *Evaluator) Decode(b Body) *Config {
 			c.Blocks[name] = &Blocks{Schema: NestedSchema(b.Schema, name)}
 		}
 		into := c.Blocks[name]
+		if into.Schema == nil && b.Schema != nil && b.Schema.Attribute(name) != nil {
+			c.Arguments[name] = value.Gap(value.Broken, name)
+		}
 		if block.Type == "dynamic" {
 			e.dynamic(b, block, c, into)
 			continue
@@ -156,6 +159,8 @@ func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
 		converted = value.Gap(value.Broken, attr.Name)
 	case converted.IsNull() && known.Required && b.Stored:
 		e.fail(InvalidArgument, attr.Expr.Range(), "%s is required, and this is null.", attr.Name)
+	case !known.Required && !known.Optional && converted.IsKnown() && !converted.IsNull():
+		e.fail(InvalidArgument, attr.NameRange, "%s is set by the provider, so it can't be configured.", attr.Name)
 	}
 	// Types seldom change between versions, so a mismatch is worth a warning with any schema.
 	for i := n; i < len(e.Problems) && b.Severity != Error; i++ {

@@ -112,19 +112,12 @@ func checkArgument(b Body, attr *hclsyntax.Attribute, title string) Problem {
 		for i := 0; b.Core != nil && i < len(b.Core.Arguments); i++ {
 			p.Candidates = append(p.Candidates, b.Core.Arguments[i].Name)
 		}
-	case !known.Required && !known.Optional && !isNull(attr.Expr):
-		p.Message = attr.Name + " is set by the provider, so it can't be configured."
 	case known.Deprecated:
 		p.Code, p.Severity, p.Message = Deprecated, Hint, attr.Name+" is deprecated."
 	default:
 		return Problem{}
 	}
 	return p
-}
-
-func isNull(x hclsyntax.Expression) bool {
-	v, ok := syntax.Literal(x)
-	return ok && v.IsNull()
 }
 
 func unknownBlock(b Body, block *hclsyntax.Block, title string) Problem {

@@ -33,7 +33,7 @@ func init() {
 		{aws, "aws_cloudformation_stack", "outputs"}:              (*Object).stackOutputs,
 		{google, "", "effective_labels"}:                          filledFrom("labels"),
 		{google, "", "terraform_labels"}:                          filledFrom("labels"),
-		{google, "", "effective_annotations"}:                     filledFrom("annotations"),
+		{google, "", "effective_annotations"}:                     filledWith("annotations"),
 		{"hashicorp/kubernetes", "kubernetes_manifest", "object"}: (*Object).undecided,
 		{"hashicorp/time", "time_static", ""}:                     filledWith("rfc3339"),
 		{"hashicorp/time", "time_offset", ""}:                     (*Object).undecided,

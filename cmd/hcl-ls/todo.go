@@ -1,6 +1,0 @@
-package main
-
-import "github.com/spf13/cobra"
-
-func serveCommand() *cobra.Command   { return &cobra.Command{Use: "serve"} }
-func explainCommand() *cobra.Command { return &cobra.Command{Use: "explain"} }

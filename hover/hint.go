@@ -1,0 +1,198 @@
+package hover
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// HintKind tells apart the hints that can be switched off.
+type HintKind uint8
+
+// The kinds of hint.
+const (
+	ValueHint HintKind = iota
+	ApplyHint
+	InstancesHint
+)
+
+// Hint is a short text after an expression.
+type Hint struct {
+	Offset int
+	Kind   HintKind
+	Text   string
+}
+
+// hintInstances is the number of module instances whose values a hint joins.
+const hintInstances = 8
+
+var hintStyle = value.Style{Width: 40, Lines: 1, Size: 40}
+
+// hinted is an expression, with the different things that its instances give.
+type hinted struct {
+	node  *config.Node
+	attr  *hclsyntax.Attribute
+	kind  HintKind
+	texts []string
+}
+
+// Hints returns the inlay hints of the declarations that touch a span.
+func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, error) {
+	file := in.File
+	if file.Kind != syntax.Config {
+		return nil, nil
+	}
+	var all []*hinted
+	for _, n := range s.Module(file.Dir()).Nodes {
+		if n.File.Path == file.Path && !n.Broken && n.Span(n.Range).Overlaps(in) {
+			all = append(all, hintedIn(s, n, in)...)
+		}
+	}
+	left := hintInstances
+	err := s.Visit(ctx, file.Dir(), func(instance *analysis.Instance) bool {
+		for _, h := range all {
+			h.evaluate(instance)
+		}
+		left--
+		return left > 0 && len(all) > 0
+	})
+	var hints []Hint
+	for _, h := range all {
+		if text := h.text(); text != "" {
+			hints = append(hints, Hint{h.node.Span(h.attr.SrcRange).End, h.kind, text})
+		}
+	}
+	return hints, err
+}
+
+func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
+	var attrs []*hclsyntax.Attribute
+	switch n.Kind {
+	case config.Local, config.Argument:
+		attrs = append(attrs, n.Attribute)
+	case config.Output, config.Resource, config.Call:
+		attrs = syntax.Attributes(n.Block.Body)
+	}
+	var found []*hinted
+	for _, attr := range attrs {
+		h := &hinted{node: n, attr: attr}
+		switch {
+		case !n.Span(attr.SrcRange).Overlaps(in) || !isComputed(n, attr.Expr):
+			continue
+		case attr.Expr == n.Count || attr.Expr == n.ForEach:
+			h.kind = InstancesHint
+		case n.Kind == config.Call || n.Core().Argument(attr.Name) != nil && attr.Expr != n.Expr:
+			continue
+		case n.Kind != config.Local && s.Describe(n, []hclsyntax.Node{attr}).Secret:
+			continue
+		}
+		found = append(found, h)
+	}
+	return found
+}
+
+// isComputed reports whether an expression's value is more than its text.
+func isComputed(n *config.Node, x hclsyntax.Expression) bool {
+	switch x := x.(type) {
+	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.TemplateExpr:
+		r := x.Range()
+		return slices.ContainsFunc(n.Refs, func(ref config.Ref) bool { return r.Overlaps(ref.Expr.SrcRange) }) || len(n.Functions) > 0 && strings.Contains(n.Text(r), "(")
+	case *hclsyntax.UnaryOpExpr:
+		return isComputed(n, x.Val)
+	}
+	_, literal := syntax.Literal(x)
+	return !literal
+}
+
+// maxTexts is the number of different results from which a hint only says that they vary.
+const maxTexts = 3
+
+func (h *hinted) note(text string) {
+	if len(h.texts) < maxTexts && !slices.Contains(h.texts, text) {
+		h.texts = append(h.texts, text)
+	}
+}
+
+func (h *hinted) evaluate(in *analysis.Instance) {
+	switch n := h.node; {
+	case len(h.texts) == maxTexts:
+	case h.kind == InstancesHint:
+		h.note(instancesText(in.Expansion(n)))
+	case n.Kind == config.Argument:
+		for _, v := range in.Passed(n) {
+			h.note(valueText(v))
+		}
+	case n.Kind != config.Resource:
+		h.note(valueText(in.Value(n)))
+	case in.Resource(n) != nil:
+		for _, o := range in.Resource(n).Objects {
+			if v, ok := o.Config.Arguments[h.attr.Name]; ok && len(h.texts) < maxTexts {
+				h.note(valueText(v))
+			}
+		}
+	}
+}
+
+const (
+	afterApply       = "after apply"
+	partlyAfterApply = "partly after apply"
+)
+
+func valueText(v cty.Value) string {
+	switch state := value.StateOf(v); {
+	case state == value.Apply:
+		return afterApply
+	case state == value.Partial:
+		return partlyAfterApply
+	case state == value.Plan:
+		return "at plan"
+	case state == value.Known && !value.IsSecret(v):
+		return "= " + value.Format(v, hintStyle)
+	}
+	return ""
+}
+
+func instancesText(x *eval.Expansion) string {
+	if x.Hidden != nil && x.Hidden.May != value.Whole {
+		return ""
+	}
+	text := describeInstances(x)
+	if x.Repetition != eval.Keyed || x.Hidden != nil || len(x.Instances) == 0 {
+		return text
+	}
+	keys := make([]string, min(len(x.Instances), hintStyle.Size))
+	for i := range keys {
+		keys[i] = x.Instances[i].Key.AsString()
+	}
+	return text + ": " + value.Clip(strings.Join(keys, ", "), hintStyle.Size)
+}
+
+// text joins the results. An unknown in any instance matters most, so it is what a mixed hint says.
+func (h *hinted) text() string {
+	late := slices.ContainsFunc(h.texts, func(text string) bool { return text == afterApply || text == partlyAfterApply })
+	if late {
+		h.kind = ApplyHint
+	}
+	switch {
+	case len(h.texts) == 1:
+		return h.texts[0]
+	case late:
+		return "may be " + afterApply
+	case len(h.texts) == 0 || slices.Contains(h.texts, ""):
+		return ""
+	case len(h.texts) < maxTexts && len(h.texts[0])+len(h.texts[1]) <= hintStyle.Size:
+		return h.texts[0] + " or " + strings.TrimPrefix(h.texts[1], "= ")
+	case h.kind == InstancesHint:
+		return "instances vary"
+	}
+	return h.texts[0] + " and others"
+}

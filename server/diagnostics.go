@@ -1,0 +1,132 @@
+package server
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/diagnostics"
+)
+
+func init() {
+	register(feature{
+		requests: map[string]handler{
+			protocol.MethodTextDocumentDiagnostic: route((*call).pullDocument),
+			protocol.MethodWorkspaceDiagnostic:    route((*call).pullWorkspace),
+		},
+		offer: func(offered *protocol.ServerCapabilities, c *client) {
+			if c.pulls {
+				offered.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new(section), InterFileDependencies: true, WorkspaceDiagnostics: true}
+			}
+		},
+	})
+}
+
+var severities = map[eval.Severity]protocol.DiagnosticSeverity{
+	eval.Error: protocol.DiagnosticSeverityError, eval.Warning: protocol.DiagnosticSeverityWarning, eval.Hint: protocol.DiagnosticSeverityHint,
+}
+
+var tags = map[eval.Code]protocol.DiagnosticTag{diagnostics.Unused: protocol.DiagnosticTagUnnecessary, eval.Deprecated: protocol.DiagnosticTagDeprecated}
+
+func (v *view) diagnostic(d diagnostics.Diagnostic) protocol.Diagnostic {
+	out := protocol.Diagnostic{
+		Range: v.rangeOf(d.At), Severity: severities[d.Severity], Code: protocol.String(d.Code),
+		Source: protocol.NewOptional(section), Message: protocol.String(d.Message),
+	}
+	if tag, ok := tags[d.Code]; ok && v.client.tags {
+		out.Tags = protocol.NewDiagnosticTags(tag)
+	}
+	for i := 0; v.client.related && i < len(d.Related); i++ {
+		out.RelatedInformation = append(out.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: v.location(d.Related[i].At), Message: d.Related[i].Message})
+	}
+	return out
+}
+
+// maxDiagnostics is the most that one file is sent, the gravest first. Editors show no more.
+const maxDiagnostics = 1000
+
+// diagnostics converts the diagnostics of one file. Their id is empty if there are none.
+func (v *view) diagnostics(found []diagnostics.Diagnostic) (items []protocol.Diagnostic, id string) {
+	if len(found) > maxDiagnostics {
+		found = slices.Clone(found)
+		slices.SortStableFunc(found, func(a, b diagnostics.Diagnostic) int { return int(b.Severity) - int(a.Severity) })
+		found = found[:maxDiagnostics]
+	}
+	var hash digest.Hash
+	place := func(r protocol.Range) {
+		hash = hash.Int(int(r.Start.Line)).Int(int(r.Start.Character)).Int(int(r.End.Line)).Int(int(r.End.Character))
+	}
+	items = make([]protocol.Diagnostic, len(found))
+	for i, d := range found {
+		items[i] = v.diagnostic(d)
+		hash = hash.Text(string(d.Code)).Int(int(d.Severity)).Text(d.Message)
+		place(items[i].Range)
+		for _, related := range items[i].RelatedInformation {
+			hash = hash.Text(string(related.Location.URI)).Text(related.Message)
+			place(related.Location.Range)
+		}
+		id = strconv.FormatUint(hash.Short(), 36)
+	}
+	return items, id
+}
+
+// await calls ready, with the publisher locked, after each change until it returns true.
+func (c *call) await(ready func(*publisher) bool) error {
+	p := c.server.publisher
+	for {
+		p.mu.Lock()
+		done, changed := ready(p), p.changed
+		p.mu.Unlock()
+		if done {
+			return nil
+		}
+		select {
+		case <-changed:
+		case <-c.ctx.Done():
+			return c.ctx.Err()
+		}
+	}
+}
+
+func (r *report) full() protocol.FullDocumentDiagnosticReport {
+	return protocol.FullDocumentDiagnosticReport{Kind: "full", ResultID: new(r.id), Items: append([]protocol.Diagnostic{}, r.items...)}
+}
+
+func (c *call) pullDocument(params *protocol.DocumentDiagnosticParams) (any, error) {
+	var answer protocol.RelatedFullDocumentDiagnosticReport
+	err := c.await(func(p *publisher) bool {
+		r := or(p.reports[pathOf(params.TextDocument.URI)])
+		if !c.client.pulls {
+			r = &report{}
+		} else if p.drafted < c.sequence {
+			return false
+		}
+		r.served, answer.FullDocumentDiagnosticReport = "id "+r.id, r.full()
+		return true
+	})
+	return &answer, err
+}
+
+// pullWorkspace answers when it has news, so that a client that asks again at once costs nothing.
+func (c *call) pullWorkspace(params *protocol.WorkspaceDiagnosticParams) (any, error) {
+	known := map[string]string{}
+	for _, previous := range params.PreviousResultIds {
+		known[pathOf(previous.URI)] = previous.Value
+	}
+	var answer protocol.WorkspaceDiagnosticReport
+	err := c.await(func(p *publisher) bool {
+		paths := slices.AppendSeq(slices.Collect(maps.Keys(known)), maps.Keys(p.reports))
+		slices.Sort(paths)
+		for _, path := range slices.Compact(paths) {
+			if r := or(p.reports[path]); r.id != known[path] {
+				answer.Items = append(answer.Items, &protocol.WorkspaceFullDocumentDiagnosticReport{FullDocumentDiagnosticReport: r.full(), URI: c.uriOf(path), Version: r.version})
+			}
+		}
+		return len(answer.Items) > 0
+	})
+	return &answer, err
+}

@@ -1,0 +1,296 @@
+package server
+
+import (
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/diagnostics"
+)
+
+// pause is how long the user must stop typing before the other files are checked. The edited file does not wait.
+const pause = 50 * time.Millisecond
+
+// publisher keeps the client's diagnostics up to date, on one goroutine.
+type publisher struct {
+	server *server
+	wake   chan struct{}
+
+	mu     sync.Mutex
+	next   *view
+	edited map[string]bool
+	cancel context.CancelFunc
+	// reports holds what each file has now. One with no diagnostics is kept only while it is open.
+	reports map[string]*report
+	// drafted is the sequence of the last view whose edited files are in reports.
+	drafted int
+	// changed is closed, and replaced, whenever reports or drafted change.
+	changed chan struct{}
+
+	// The rest belongs to the goroutine.
+	loaded     map[string]bool
+	optionsOf  *settings
+	othersSeen digest.Hash
+}
+
+// report is the diagnostics of one file.
+type report struct {
+	found []diagnostics.Diagnostic
+	// module is the version of the file's module that they were found in.
+	module *config.Module
+	items  []protocol.Diagnostic
+	id     string
+	// version is that of the document, if it is open.
+	version *int32
+	// served is "id " and the id that a client that pulls has last been given.
+	served string
+}
+
+func newPublisher(s *server) *publisher {
+	return &publisher{server: s, wake: make(chan struct{}, 1), edited: map[string]bool{}, reports: map[string]*report{}, changed: make(chan struct{}), loaded: map[string]bool{}}
+}
+
+// schedule ends the work on older views.
+func (p *publisher) schedule(v *view, edited string) {
+	p.mu.Lock()
+	if p.next = v; edited != "" {
+		p.edited[edited] = true
+	}
+	if p.cancel != nil {
+		p.cancel()
+	}
+	p.mu.Unlock()
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+}
+
+func (p *publisher) run() {
+	for {
+		select {
+		case <-p.server.ctx.Done():
+			return
+		case <-p.wake:
+			p.round()
+		}
+	}
+}
+
+// round checks the latest view: first the edited files, then everything that open files bear on.
+func (p *publisher) round() {
+	ctx, cancel := context.WithCancel(p.server.ctx)
+	defer cancel()
+	defer func() {
+		if failure := recover(); failure != nil {
+			logPanic("diagnostics", failure)
+		}
+	}()
+	p.mu.Lock()
+	v, edited := p.next, slices.Sorted(maps.Keys(p.edited))
+	p.next, p.cancel = nil, cancel
+	p.mu.Unlock()
+	if v == nil {
+		return
+	}
+	typing := false
+	for _, path := range edited {
+		drafted, err := p.draft(ctx, v, path)
+		if err != nil {
+			return
+		}
+		typing = typing || drafted
+	}
+	if typing {
+		p.advance(v)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(pause):
+		}
+	}
+	p.complete(ctx, v)
+}
+
+// draft reports on an edited configuration file. It returns false if that must be followed by a full check at once.
+func (p *publisher) draft(ctx context.Context, v *view, path string) (bool, error) {
+	file := v.snapshot.Buffer(path)
+	p.mu.Lock()
+	last := or(p.reports[path])
+	p.mu.Unlock()
+	if file == nil || file.Kind != syntax.Config {
+		return false, nil
+	}
+	// A file that was just opened first gets what needs no instance.
+	typed, instances := last.module != nil, 0
+	if typed {
+		instances = diagnostics.DraftInstances
+	}
+	found, err := diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, instances)
+	if err != nil || !typed && len(last.found) >= len(found) {
+		return false, err
+	}
+	r := &report{found: found}
+	if typed {
+		r.module = v.snapshot.Module(file.Dir())
+	}
+	p.set(ctx, v, path, r)
+	return typed, nil
+}
+
+func (p *publisher) complete(ctx context.Context, v *view) {
+	s := v.snapshot
+	ctx, done := p.server.progress(ctx, v)
+	defer done()
+	focus := focusOf(s)
+	var beyond []string
+	roots := map[string]bool{}
+	for _, dir := range focus {
+		for _, root := range s.Roots(dir) {
+			if !roots[root] && ctx.Err() == nil {
+				roots[root], beyond = true, append(beyond, s.Reach(root)...)
+			}
+		}
+	}
+	found, err := diagnostics.Check(ctx, s, focus, beyond)
+	if err != nil || ctx.Err() != nil {
+		return
+	}
+	reports := map[string]*report{}
+	for _, file := range s.Buffers() {
+		if reports[file.Path] = (&report{}); file.Kind == syntax.Config {
+			reports[file.Path].module = s.Module(file.Dir())
+		}
+	}
+	for _, d := range found {
+		// Hints are seen only in an open file.
+		if path := d.At.File.Path; d.Severity > eval.Hint || s.Buffer(path) != nil {
+			reports[path] = or(reports[path])
+			reports[path].found = append(reports[path].found, d)
+		}
+	}
+	p.mu.Lock()
+	for path := range p.reports {
+		reports[path] = or(reports[path])
+	}
+	p.mu.Unlock()
+	stale := false
+	for _, path := range slices.Sorted(maps.Keys(reports)) {
+		stale = p.set(ctx, v, path, reports[path]) || stale
+	}
+	p.advance(v)
+	s.EndRound()
+	p.refresh(v, stale)
+	p.loadSchemas(v, slices.Sorted(maps.Keys(roots)))
+}
+
+// focusOf returns the directories that the open files belong to.
+func focusOf(s *analysis.Snapshot) []string {
+	var dirs []string
+	for _, file := range s.Buffers() {
+		dirs = append(dirs, filepath.Dir(file.Path))
+		switch file.Kind {
+		case syntax.Variables:
+			if m := s.ModuleFor(file); m != nil {
+				dirs = append(dirs, m.Dir)
+			}
+		case syntax.Plain:
+			for _, n := range s.Renderers(file.Path) {
+				dirs = append(dirs, n.Module.Dir)
+			}
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// set records a file's report, and pushes it if it is news. It returns true if a client that pulls has an older one.
+func (p *publisher) set(ctx context.Context, v *view, path string, r *report) (stale bool) {
+	r.items, r.id = v.diagnostics(r.found)
+	doc, open := v.documents[path]
+	if open {
+		r.version = &doc.version
+	}
+	p.mu.Lock()
+	last, edited := or(p.reports[path]), p.edited[path]
+	// After a later edit, the file is still to be drafted.
+	if ctx.Err() == nil {
+		delete(p.edited, path)
+	}
+	if r.served, p.reports[path] = last.served, r; len(r.items) == 0 && !open {
+		delete(p.reports, path)
+	}
+	p.mu.Unlock()
+	if v.client.pulls {
+		return r.id != last.id && (!open || r.served != "" && r.served != "id "+r.id)
+	}
+	if edited && open || r.id != last.id {
+		params := &protocol.PublishDiagnosticsParams{URI: v.uriOf(path), Diagnostics: r.items}
+		if open && v.client.versions {
+			params.Version.Set(doc.version)
+		}
+		p.server.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+	}
+	return false
+}
+
+// advance lets the requests that wait for this view go on.
+func (p *publisher) advance(v *view) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	close(p.changed)
+	p.drafted, p.changed = v.sequence, make(chan struct{})
+}
+
+// refresh tells the client to ask again for what may have changed without an edit of its own file.
+func (p *publisher) refresh(v *view, diagnosticsStale bool) {
+	w, s := v.client.workspace, p.server
+	if diagnosticsStale {
+		s.ask(protocol.MethodWorkspaceDiagnosticRefresh, nil)
+	}
+	if v.client.declares("didEvaluateNotification") {
+		s.notify("hcl-ls/didEvaluate", struct{}{})
+	}
+	// With one open file, the client asks by itself after each edit.
+	others := v.snapshot.Surroundings()
+	if others == p.othersSeen && len(v.documents) < 2 {
+		return
+	}
+	p.othersSeen = others
+	for method, supported := range map[string]*bool{
+		protocol.MethodWorkspaceInlayHintRefresh:      or(w.InlayHint).RefreshSupport,
+		protocol.MethodWorkspaceSemanticTokensRefresh: or(w.SemanticTokens).RefreshSupport,
+		protocol.MethodWorkspaceCodeLensRefresh:       or(w.CodeLens).RefreshSupport,
+	} {
+		if yes(supported) {
+			s.ask(method, nil)
+		}
+	}
+	if v.settings != p.optionsOf {
+		p.optionsOf = v.settings
+		s.warn(v.snapshot.OptionFault())
+	}
+}
+
+// loadSchemas runs the providers of each root once, if the user's own settings ask for that.
+func (p *publisher) loadSchemas(v *view, roots []string) {
+	for _, root := range roots {
+		if v.settings.LoadSchemas && !p.loaded[root] && v.snapshot.LacksSchemas(root) {
+			p.loaded[root] = true
+			go func() {
+				_, err := p.server.loadSchemas(p.server.ctx, v, root)
+				p.server.warn(err)
+			}()
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/project"
+	"hcl-ls/analysis/value"
+)
+
+// section is the name of our settings in the client.
+const section = "hcl-ls"
+
+// settings are the user's. They are never changed.
+type settings struct {
+	VarFiles    []string
+	Vars        map[string]any
+	SchemaFiles []string
+	StateFile   string
+	Dialect     string
+	// Companion leaves only what another Terraform server lacks.
+	Companion  bool
+	InlayHints struct{ Values, AfterApply, Instances bool }
+	trusted
+
+	// initial is what the settings were at the start, which later ones are laid over.
+	initial *settings
+	fault   error
+}
+
+// trusted are the settings that run programs or widen what is read. A workspace
+// can often answer workspace/configuration, so only initializationOptions sets these.
+type trusted struct {
+	ReadPaths   []string
+	LoadSchemas bool
+	Program     string
+}
+
+func initialSettings(flags analysis.Options, options []byte) *settings {
+	base := &settings{VarFiles: flags.VarFiles, SchemaFiles: flags.SchemaFiles, StateFile: flags.StateFile, Dialect: flags.Dialect, Vars: map[string]any{}}
+	base.ReadPaths = flags.ReadPaths
+	base.InlayHints.Values, base.InlayHints.AfterApply, base.InlayHints.Instances = true, true, true
+	for name, text := range flags.Vars {
+		base.Vars[name] = text
+	}
+	first := base.with(options)
+	first.initial = first
+	return first
+}
+
+// with lays some JSON over the settings. It may hold them directly, or under our section.
+func (s *settings) with(data []byte) *settings {
+	next := *s
+	next.VarFiles, next.SchemaFiles, next.ReadPaths, next.Vars = slices.Clone(s.VarFiles), slices.Clone(s.SchemaFiles), slices.Clone(s.ReadPaths), maps.Clone(s.Vars)
+	next.fault = nil
+	var sections map[string]json.RawMessage
+	// Lua has one form for an empty list and an empty table.
+	if json.Unmarshal(data, &sections) != nil {
+		return &next
+	}
+	if inner, ok := sections[section]; ok {
+		return s.with(inner)
+	}
+	var mistyped *json.UnmarshalTypeError
+	if err := json.Unmarshal(data, &next); errors.As(err, &mistyped) && !slices.Contains([]string{"[]", "{}"}, string(sections[mistyped.Field])) {
+		next.fault = fmt.Errorf("the setting %s has the wrong type", mistyped.Field)
+	}
+	if next.Dialect != "" && !slices.Contains(project.Dialects, next.Dialect) {
+		next.Dialect, next.fault = "", errors.New(`the setting dialect must be "terraform" or "opentofu"`)
+	}
+	return &next
+}
+
+// apply returns options with these settings.
+func (s *settings) apply(options analysis.Options) analysis.Options {
+	absolute := func(paths []string) (out []string) {
+		for _, path := range paths {
+			if !filepath.IsAbs(path) && len(options.Folders) > 0 {
+				path = filepath.Join(options.Folders[0], path)
+			}
+			out = append(out, filepath.Clean(path))
+		}
+		return out
+	}
+	options.VarFiles, options.StateFile, options.Dialect = s.VarFiles, s.StateFile, s.Dialect
+	options.SchemaFiles, options.ReadPaths, options.Vars = absolute(s.SchemaFiles), absolute(s.ReadPaths), map[string]string{}
+	for name, v := range s.Vars {
+		text, ok := v.(string)
+		if !ok {
+			// JSON is an HCL expression too.
+			encoded, _ := json.Marshal(v)
+			text = string(encoded)
+		}
+		options.Vars[name] = text
+	}
+	return options
+}
+
+func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
+	if !s.fetchSettings() {
+		s.configure(params.Settings)
+	}
+}
+
+// fetchSettings asks for the settings, if the client can answer.
+func (s *server) fetchSettings() bool {
+	if !yes(s.current().client.workspace.Configuration) {
+		return false
+	}
+	turn := s.settingsTurn.Add(1)
+	go func() {
+		var answers []protocol.LSPAny
+		params := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(section)}}}
+		if _, err := s.conn.Call(s.ctx, protocol.MethodWorkspaceConfiguration, params, &answers); err == nil && len(answers) == 1 && s.settingsTurn.Load() == turn {
+			s.configure(answers[0])
+		}
+	}()
+	return true
+}
+
+func (s *server) configure(data []byte) {
+	old := s.current().settings
+	next := old.initial.with(data)
+	next.trusted = old.trusted
+	if s.warn(next.fault); reflect.DeepEqual(next, old) {
+		return
+	}
+	s.update("", func(v *view) {
+		v.settings, v.snapshot = next, v.snapshot.WithOptions(next.apply(v.snapshot.Options()))
+	})
+}
+
+// warn shows a fault in the settings.
+func (s *server) warn(fault error) {
+	if fault != nil {
+		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: "hcl-ls: " + plainText(fault.Error()) + "."})
+	}
+}
+
+// plainText keeps a message from being read as a link.
+func plainText(message string) string {
+	return strings.ReplaceAll(value.Printable(message), "](", "] (")
+}
