@@ -1,0 +1,157 @@
+package complete
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/value"
+)
+
+const (
+	// maxItems cuts a list. It leaves room for all the inputs of the largest modules in use.
+	maxItems = 300
+	// looseItems is the length up to which names that don't start with the typed text fill a list.
+	looseItems = 16
+)
+
+// fit is how well a name matches the typed text.
+type fit uint8
+
+const (
+	atStart fit = iota
+	inside
+	scattered
+	noFit
+)
+
+// rank orders the items that fit equally well.
+type rank uint8
+
+const (
+	fitting rank = iota // a key of the very collection
+	first
+	usual
+	rare
+	outdated
+)
+
+// offers gathers the items of a list. Whatever costs time is left to their
+// finish functions, which run only for the items that stay.
+type offers struct {
+	typed    string
+	from, to int
+	// limit, unless it is 0, is a lower maxItems.
+	limit int
+	// planning says that the value must be known at plan.
+	planning bool
+
+	candidates []candidate
+	items      []Item
+	cut        bool
+}
+
+type candidate struct {
+	name   string
+	kind   Kind
+	fit    fit
+	rank   rank
+	finish func(*Item)
+}
+
+// replace sets the bytes that items replace. The text from there to the cursor filters them.
+func (r *request) replace(from, to int) {
+	r.typed, r.from, r.to = strings.ToLower(r.text[from:r.offset]), from, to
+}
+
+// offer adds an item if its name fits. Finish may be nil.
+func (o *offers) offer(name string, kind Kind, rank rank, finish func(*Item)) {
+	o.offerAs(atStart, name, kind, rank, finish)
+}
+
+// offerAs is like offer, but the name fits no better than best.
+func (o *offers) offerAs(best fit, name string, kind Kind, rank rank, finish func(*Item)) {
+	if fit := max(best, match(name, o.typed)); fit != noFit {
+		o.candidates = append(o.candidates, candidate{name, kind, fit, rank, finish})
+	}
+}
+
+func (o *offers) keywords(rank rank, words ...string) {
+	for _, name := range words {
+		o.offer(name, Keyword, rank, nil)
+	}
+}
+
+// match compares a name with a text in lower case.
+func match(name, typed string) fit {
+	name = strings.ToLower(name)
+	if i := strings.Index(name, typed); i >= 0 {
+		return fit(min(i, int(inside)))
+	}
+	for _, r := range typed {
+		i := strings.IndexRune(name, r)
+		if i < 0 {
+			return noFit
+		}
+		name = name[i+1:]
+	}
+	return scattered
+}
+
+// settle chooses among the candidates, and finishes those that stay.
+func (o *offers) settle() {
+	slices.SortFunc(o.candidates, func(a, b candidate) int {
+		if a.fit != b.fit || a.rank != b.rank {
+			return cmp.Or(cmp.Compare(a.fit, b.fit), cmp.Compare(a.rank, b.rank))
+		}
+		return strings.Compare(a.name, b.name)
+	})
+	candidates := slices.CompactFunc(o.candidates, func(a, b candidate) bool { return a.name == b.name && a.kind == b.kind })
+	n := 0
+	for n < min(len(candidates), cmp.Or(o.limit, maxItems)) && (n < looseItems || candidates[n].fit == atStart) {
+		n++
+	}
+	o.candidates, o.cut, o.items = nil, o.cut || n < len(candidates), slices.Grow(o.items, n)
+	for _, c := range candidates[:n] {
+		o.items = append(o.items, Item{Label: c.name, Kind: c.kind, Deprecated: c.rank == outdated, Start: o.from, End: o.to, Text: c.name})
+		if c.finish != nil {
+			c.finish(&o.items[len(o.items)-1])
+		}
+	}
+}
+
+func (o *offers) list() List {
+	o.settle()
+	if o.planning {
+		var early, late []Item
+		for _, item := range o.items {
+			if item.Value != cty.NilVal && value.StateOf(item.Value) == value.Apply {
+				late = append(late, item)
+			} else {
+				early = append(early, item)
+			}
+		}
+		o.items = append(early, late...)
+	}
+	return List{Items: o.items, Incomplete: o.cut || o.typed != ""}
+}
+
+// escapeSnippet keeps a text from being read as tab stops or variables.
+func escapeSnippet(text string) string {
+	if !strings.ContainsAny(text, `\$}`) {
+		return text
+	}
+	return strings.NewReplacer(`\`, `\\`, `$`, `\$`, `}`, `\}`).Replace(text)
+}
+
+// quote returns a text as a string of the language.
+func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+
+// unquoted is like quote, less the quotes.
+func unquoted(text string) string {
+	text = quote(text)
+	return text[1 : len(text)-1]
+}
