@@ -3,8 +3,9 @@ package ide
 import (
 	"cmp"
 	"net/url"
-	"regexp"
+	"slices"
 	"strings"
+	"unicode"
 
 	"hcl-ls/analysis/schema"
 )
@@ -13,14 +14,11 @@ const docsSite = "https://registry.terraform.io"
 
 var docsSections = map[schema.Mode]string{schema.Managed: "resources", schema.Data: "data-sources", schema.Ephemeral: "ephemeral-resources"}
 
-// publicProvider matches a normalized source that names no host.
-var publicProvider = regexp.MustCompile(`^[\w-]+/[\w-]+$`)
-
 // DocsURL returns the public page of a resource type, or of its provider if
 // the type is empty. An empty version means the latest. The built-in provider
 // and those of other hosts have no page.
 func DocsURL(source, version string, mode schema.Mode, resourceType string) string {
-	if source = schema.Normalize(source); !publicProvider.MatchString(source) || strings.HasPrefix(source, "builtin/") {
+	if source = schema.Normalize(source); !isPublic(source, 2) || source == schema.Builtin {
 		return ""
 	}
 	page := docsSite + "/providers/" + source + "/" + url.PathEscape(cmp.Or(version, "latest")) + "/docs"
@@ -30,4 +28,22 @@ func DocsURL(source, version string, mode schema.Mode, resourceType string) stri
 	// A page is named after the type without the provider's prefix.
 	_, name, _ := strings.Cut(resourceType, "_")
 	return page + "/" + docsSections[mode] + "/" + url.PathEscape(cmp.Or(name, resourceType))
+}
+
+// moduleURL returns the page of a module in the public registry, or "" for any other source.
+func moduleURL(source string) string {
+	address, _, _ := strings.Cut(source, "//")
+	if !isPublic(address, 3) {
+		return ""
+	}
+	return docsSite + "/modules/" + address + "/latest"
+}
+
+// isPublic reports whether an address has that many plain names, and so no host.
+func isPublic(address string, length int) bool {
+	odd := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+	}
+	names := strings.Split(address, "/")
+	return len(names) == length && !slices.ContainsFunc(names, func(name string) bool { return name == "" || strings.ContainsFunc(name, odd) })
 }

@@ -1,0 +1,106 @@
+package ide
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/syntax"
+)
+
+// Fold is a stretch of several lines to hide: what lies between two brackets
+// or heredoc markers, or a run of comments.
+type Fold struct {
+	Start, End int
+	Comment    bool
+}
+
+var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
+	hclsyntax.TokenOBrace: hclsyntax.TokenCBrace, hclsyntax.TokenOBrack: hclsyntax.TokenCBrack,
+	hclsyntax.TokenOParen: hclsyntax.TokenCParen, hclsyntax.TokenOHeredoc: hclsyntax.TokenCHeredoc,
+}
+
+var chunkFolds cache[syntax.Chunk, []Fold]
+
+// Folds returns the folds of a file, by their start.
+func Folds(file *syntax.File) []Fold {
+	var folds []Fold
+	for _, chunk := range file.Chunks {
+		for _, fold := range chunkFolds.get(chunk.Chunk, chunk.Hash, func() []Fold { return foldsOf(chunk.Chunk) }) {
+			folds = append(folds, Fold{chunk.Offset + fold.Start, chunk.Offset + fold.End, fold.Comment})
+		}
+	}
+	return folds
+}
+
+// foldsOf reads tokens, as the tree has no comments and half-typed code has no tree.
+func foldsOf(chunk *syntax.Chunk) []Fold {
+	if problem := chunk.Tree().Problem; problem != nil && problem.Limit {
+		return nil
+	}
+	tokens, _ := hclsyntax.LexConfig([]byte(chunk.Text), "", hcl.InitialPos)
+	// The end of a comment or a heredoc's opener is after the line end.
+	endOf := func(token *hclsyntax.Token) int {
+		return len(strings.TrimRight(chunk.Text[:token.Range.End.Byte], "\r\n"))
+	}
+	var folds []Fold
+	var open []*hclsyntax.Token
+	for i := 0; i < len(tokens); i++ {
+		token := &tokens[i]
+		switch start := token.Range.Start; {
+		case token.Type == hclsyntax.TokenComment:
+			ownLine := i == 0 || tokens[i-1].Range.End.Column == 1
+			for ownLine && tokens[i+1].Type == hclsyntax.TokenComment {
+				i++
+			}
+			if end := endOf(&tokens[i]); spansLines(chunk.Text[start.Byte:end]) {
+				folds = append(folds, Fold{start.Byte, end, true})
+			}
+		case closers[token.Type] != 0:
+			open = append(open, token)
+		case len(open) > 0 && closers[open[len(open)-1].Type] == token.Type:
+			opener := open[len(open)-1]
+			if open = open[:len(open)-1]; opener.Range.Start.Line < start.Line {
+				folds = append(folds, Fold{Start: endOf(opener), End: start.Byte})
+			}
+		}
+	}
+	slices.SortFunc(folds, func(a, b Fold) int { return a.Start - b.Start })
+	return folds
+}
+
+// maxSelections bounds the nesting of the answer.
+const maxSelections = 100
+
+// Selections returns ever larger spans around an offset. The last is the whole file.
+func Selections(file *syntax.File, offset int) []syntax.Span {
+	spans := []syntax.Span{file.Span(0, len(file.Text))}
+	narrow := func(to syntax.Span) {
+		if last := spans[len(spans)-1]; to != last && to.Holds(offset) && last.Holds(to.Start) && last.Holds(to.End) && len(spans) < maxSelections {
+			spans = append(spans, to)
+		}
+	}
+	if part, ok := partAt(file, offset); ok {
+		at := scope{file: file, offset: part.Offset}
+		for _, node := range pathAt(file, part, offset) {
+			narrow(at.span(node.Range()))
+		}
+		if w := pageOf(file, part).at(offset - part.Offset); w != nil {
+			narrow(at.place(w.start, w.end))
+		}
+	}
+	slices.Reverse(spans)
+	return spans
+}
+
+func pathAt(file *syntax.File, part syntax.Placed, offset int) []hclsyntax.Node {
+	var root hclsyntax.Node
+	if part.Chunk == nil {
+		root, _ = file.Template()
+	} else {
+		root = part.Tree().Body
+	}
+	return syntax.PathTo(root, offset-part.Offset, offset-part.Offset)
+}

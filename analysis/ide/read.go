@@ -1,0 +1,248 @@
+package ide
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+)
+
+// scanner makes the page of a tree.
+type scanner struct {
+	page
+	text  string
+	kind  syntax.Kind
+	top   *hclsyntax.Block
+	loops *binding
+	// addresses says that traversals are addresses, as in a moved block.
+	addresses bool
+}
+
+// languages describe the kinds of file whose blocks we know.
+var languages = map[syntax.Kind]*schema.Core{syntax.Config: schema.ConfigFile, syntax.Test: schema.TestFile}
+
+// labelled gives, for the blocks that declare a name, how its address starts and the class of the name.
+var labelled = map[string]struct {
+	prefix string
+	class  Class
+}{
+	"variable": {"var.", Parameter}, "output": {"output:", Variable}, "module": {"module.", Namespace},
+	"resource": {"", Variable}, "data": {"data.", Variable}, "ephemeral": {"ephemeral.", Variable},
+	"action": {"action:", Variable}, "check": {"check:", Variable}, "run": {"run.", Namespace},
+}
+
+// addressArguments are those that hold addresses, which may reach into modules.
+var addressArguments = []string{"from", "to", "target", "replace"}
+
+func readChunk(file *syntax.File, chunk *syntax.Chunk) *page {
+	s := &scanner{text: chunk.Text, kind: file.Kind}
+	body := chunk.Tree().Body
+	for _, attr := range body.Attributes {
+		s.argument(attr, file.Kind == syntax.Variables)
+	}
+	for _, block := range body.Blocks {
+		s.top = block
+		s.block(block, languages[file.Kind].Block(block.Type))
+	}
+	return s.finish()
+}
+
+func readTemplate(file *syntax.File) *page {
+	s := &scanner{text: file.Text}
+	template, _ := file.Template()
+	s.expression(template, nil)
+	return s.finish()
+}
+
+func (s *scanner) finish() *page {
+	slices.SortStableFunc(s.words, func(a, b word) int { return a.start - b.start })
+	return &page{slices.Clone(s.words), s.readers}
+}
+
+// add records a word. The result is valid until the next call.
+func (s *scanner) add(r hcl.Range, name string, class Class, role role) *word {
+	start, end := locate(s.text, r.Start.Byte, r.End.Byte, name)
+	s.words = append(s.words, word{start: start, end: end, name: name, class: class, role: role, top: s.top, loops: s.loops})
+	return &s.words[len(s.words)-1]
+}
+
+func (s *scanner) block(block *hclsyntax.Block, core *schema.Core) {
+	if block.Type == "dynamic" && len(block.Labels) == 1 {
+		s.dynamic(block)
+		return
+	}
+	if core != nil || block == s.top {
+		s.add(block.TypeRange, block.Type, Keyword, inert)
+	} else {
+		s.add(block.TypeRange, block.Type, Struct, defines)
+	}
+	s.labels(block, core)
+	if block.Body == nil {
+		return
+	}
+	for _, attr := range block.Body.Attributes {
+		known := core.Argument(attr.Name)
+		switch {
+		case known != nil:
+			s.add(attr.NameRange, attr.Name, Property, defines)
+			s.coreArgument(block, attr, known)
+		case block == s.top && block.Type == "locals":
+			s.add(attr.NameRange, attr.Name, Variable, declares).address = "local." + attr.Name
+			s.expression(attr.Expr, nil)
+		default:
+			s.argument(attr, core != nil && (block.Type == "module" && block == s.top || block.Type == "variables"))
+		}
+	}
+	for _, nested := range block.Body.Blocks {
+		s.block(nested, core.Block(nested.Type))
+	}
+}
+
+func (s *scanner) labels(block *hclsyntax.Block, core *schema.Core) {
+	last := len(block.Labels) - 1
+	for i, label := range block.Labels[:min(len(block.Labels), len(block.LabelRanges))] {
+		w := s.add(block.LabelRanges[i], label, Type, inert)
+		if row, ok := labelled[block.Type]; ok && i == last && (core != nil || block == s.top) {
+			w.class, w.role, w.address = row.class, declares, row.prefix+strings.Join(block.Labels, ".")
+		} else if block.Type == "provider" && s.kind == syntax.Config && aliasOf(block) == nil {
+			w.role, w.address = declares, "provider:"+label
+		}
+	}
+}
+
+func aliasOf(provider *hclsyntax.Block) hclsyntax.Expression {
+	if provider.Body == nil {
+		return nil
+	}
+	return syntax.Argument(provider.Body, "alias")
+}
+
+// argument records an argument that is not the language's own. An input sets a variable.
+func (s *scanner) argument(attr *hclsyntax.Attribute, input bool) {
+	if !input {
+		s.add(attr.NameRange, attr.Name, Property, defines)
+		s.expression(attr.Expr, nil)
+		return
+	}
+	trail := hcl.Traversal{hcl.TraverseRoot{Name: attr.Name}}
+	s.add(attr.NameRange, attr.Name, Parameter, gives).chain = &chain{steps: trail}
+	s.expression(attr.Expr, trail)
+}
+
+func (s *scanner) coreArgument(block *hclsyntax.Block, attr *hclsyntax.Attribute, known *schema.CoreArgument) {
+	switch name := attr.Name; {
+	case name == "type":
+		s.constraint(attr.Expr)
+	case name == "default" && len(block.Labels) == 1:
+		s.expression(attr.Expr, hcl.Traversal{hcl.TraverseRoot{Name: block.Labels[0]}})
+	case name == "alias" && len(block.Labels) == 1:
+		alias, _ := syntax.String(attr.Expr)
+		s.add(attr.Expr.Range(), alias, Variable, declares).address = "provider:" + block.Labels[0] + "." + alias
+	case name == "provider":
+		s.provider(attr.Expr)
+	case name == "providers":
+		if object, ok := attr.Expr.(*hclsyntax.ObjectConsExpr); ok {
+			for _, item := range object.Items {
+				s.provider(item.ValueExpr)
+			}
+		}
+	case name == "depends_on":
+		s.dependsOn(attr.Expr)
+	case name == "ignore_changes" || name == "events" || name == "experiments":
+	case known.Static && hcl.ExprAsKeyword(attr.Expr) != "":
+		s.add(attr.Expr.Range(), "", Keyword, inert)
+	default:
+		s.addresses = slices.Contains(addressArguments, name)
+		s.expression(attr.Expr, nil)
+		s.addresses = false
+	}
+}
+
+// dependsOn also reads the quoted references of Terraform 0.11, which still work.
+func (s *scanner) dependsOn(x hclsyntax.Expression) {
+	tuple, ok := x.(*hclsyntax.TupleConsExpr)
+	if !ok {
+		s.expression(x, nil)
+		return
+	}
+	for _, item := range tuple.Exprs {
+		if _, quoted := syntax.String(item); quoted {
+			if traversal := config.StaticTraversal(item); traversal != nil {
+				item = traversal
+			}
+		}
+		s.expression(item, nil)
+	}
+}
+
+func (s *scanner) provider(x hclsyntax.Expression) {
+	if index, ok := x.(*hclsyntax.IndexExpr); ok {
+		s.expression(index.Key, nil)
+	}
+	traversal := config.StaticTraversal(x)
+	if traversal == nil {
+		return
+	}
+	for i, step := range traversal.Traversal[:min(2, len(traversal.Traversal))] {
+		s.add(step.SourceRange(), nameOf(step), []Class{Type, Variable}[i], selects).address = "provider:" + config.StaticName(x)
+	}
+}
+
+func (s *scanner) dynamic(block *hclsyntax.Block) {
+	s.add(block.TypeRange, block.Type, Keyword, inert)
+	if block.Body == nil {
+		return
+	}
+	around := s.loops
+	iterator := &binding{name: config.Iterator(block), collection: syntax.Argument(block.Body, "for_each"), around: around, dynamic: block, outer: around}
+	s.expression(iterator.collection, nil)
+	s.loops = iterator
+	at, class := block.LabelRanges[0], Struct
+	if named := syntax.Argument(block.Body, "iterator"); named != nil {
+		s.add(at, block.Labels[0], Struct, inert)
+		at, class = named.Range(), Variable
+	}
+	w := s.add(at, iterator.name, class, binds)
+	iterator.start, iterator.end = w.start, w.end
+	for _, attr := range block.Body.Attributes {
+		s.add(attr.NameRange, attr.Name, Property, inert)
+	}
+	s.expression(syntax.Argument(block.Body, "labels"), nil)
+	for _, content := range block.Body.Blocks {
+		s.block(content, schema.Dynamic.Block(content.Type))
+	}
+	s.loops = around
+}
+
+// constraint records a type constraint.
+func (s *scanner) constraint(x hclsyntax.Expression) {
+	switch x := x.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		s.add(x.SrcRange, "", Type, inert)
+	case *hclsyntax.FunctionCallExpr:
+		s.add(x.NameRange, x.Name, Type, inert)
+		for i, arg := range x.Args {
+			if i == 0 {
+				s.constraint(arg)
+			} else {
+				s.expression(arg, nil)
+			}
+		}
+	case *hclsyntax.TupleConsExpr:
+		for _, item := range x.Exprs {
+			s.constraint(item)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		for _, item := range x.Items {
+			if name, ok := syntax.KeyName(item.KeyExpr); ok {
+				s.add(item.KeyExpr.Range(), name, Property, defines)
+			}
+			s.constraint(item.ValueExpr)
+		}
+	}
+}

@@ -1,0 +1,193 @@
+package ide
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/syntax"
+)
+
+// roots gives the class of the name that follows one of the language's own first steps.
+var roots = map[string]Class{
+	"var": Parameter, "local": Variable, "module": Namespace, "run": Namespace, "output": Variable, "check": Variable,
+	"data": Variable, "ephemeral": Variable, "resource": Variable, "action": Variable, "self": Keyword,
+	"each": Property, "count": Property, "path": Property, "terraform": Property, "tofu": Property,
+}
+
+// expression records the words of x. If x is part of a variable's value, trail leads there from the variable's name.
+func (s *scanner) expression(x hclsyntax.Expression, trail hcl.Traversal) {
+	switch x := x.(type) {
+	case *hclsyntax.ScopeTraversalExpr, *hclsyntax.RelativeTraversalExpr, *hclsyntax.IndexExpr, *hclsyntax.SplatExpr:
+		s.traversal(x)
+	case *hclsyntax.LiteralValueExpr:
+		if x.Val.Type() == cty.Number {
+			s.add(x.SrcRange, "", Number, inert)
+		} else if x.Val.Type() == cty.Bool || x.Val.IsNull() {
+			s.add(x.SrcRange, "", Keyword, inert)
+		}
+	case *hclsyntax.TemplateExpr:
+		s.template(x)
+	case *hclsyntax.TemplateWrapExpr:
+		s.expression(x.Wrapped, trail)
+	case *hclsyntax.TemplateJoinExpr:
+		s.expression(x.Tuple, nil)
+	case *hclsyntax.ParenthesesExpr:
+		s.expression(x.Expression, trail)
+	case *hclsyntax.UnaryOpExpr:
+		s.expression(x.Val, nil)
+	case *hclsyntax.BinaryOpExpr:
+		s.expression(x.LHS, nil)
+		s.expression(x.RHS, nil)
+	case *hclsyntax.ConditionalExpr:
+		s.expression(x.Condition, nil)
+		s.expression(x.TrueResult, trail)
+		s.expression(x.FalseResult, trail)
+	case *hclsyntax.TupleConsExpr:
+		trail = extend(trail, anyElement)
+		for _, item := range x.Exprs {
+			s.expression(item, trail)
+		}
+	case *hclsyntax.ObjectConsExpr:
+		s.object(x, trail)
+	case *hclsyntax.ObjectConsKeyExpr:
+		s.expression(x.Wrapped, nil)
+	case *hclsyntax.ForExpr:
+		s.loop(x, trail)
+	case *hclsyntax.FunctionCallExpr:
+		s.call(x, trail)
+	}
+}
+
+func extend(trail hcl.Traversal, step hcl.Traverser) hcl.Traversal {
+	if trail == nil || len(trail) >= maxSteps {
+		return nil
+	}
+	return append(slices.Clip(trail), step)
+}
+
+// template leaves escapes and heredocs to the editor's grammar, which colours inside them.
+func (s *scanner) template(x *hclsyntax.TemplateExpr) {
+	if start, end := locate(s.text, x.SrcRange.Start.Byte, x.SrcRange.End.Byte, ""); x.IsStringLiteral() && s.kind != syntax.Plain {
+		if text := s.text[start:end]; strings.HasPrefix(text, `"`) && !strings.ContainsAny(text, "\\\r\n") {
+			s.add(x.SrcRange, "", String, inert)
+		}
+	}
+	for _, part := range x.Parts {
+		s.expression(part, nil)
+	}
+}
+
+func (s *scanner) object(x *hclsyntax.ObjectConsExpr, trail hcl.Traversal) {
+	for _, item := range x.Items {
+		name, ok := syntax.KeyName(item.KeyExpr)
+		if !ok {
+			s.expression(item.KeyExpr, nil)
+			s.expression(item.ValueExpr, extend(trail, anyElement))
+			continue
+		}
+		w, inner := s.add(item.KeyExpr.Range(), name, Property, defines), extend(trail, hcl.TraverseAttr{Name: name})
+		if inner != nil {
+			w.role, w.chain = gives, &chain{steps: inner}
+		}
+		s.expression(item.ValueExpr, inner)
+	}
+}
+
+// headWords matches the comments and names in the head of a loop, whose variables have no ranges in the tree.
+var headWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)/\*.*?\*/|(?:#|//)[^\n]*|[\pL\pN\pM\p{Pc}][\pL\pN\pM\p{Pc}-]*`)
+})
+
+func (s *scanner) loop(x *hclsyntax.ForExpr, trail hcl.Traversal) {
+	s.expression(x.CollExpr, nil)
+	around := s.loops
+	s.loops = around.bind(x)
+	variables := []*binding{s.loops}
+	if x.KeyVar != "" {
+		variables = []*binding{s.loops.outer, s.loops}
+	}
+	start, end := locate(s.text, x.OpenRange.Start.Byte, x.CollExpr.Range().Start.Byte, "")
+	opened := false
+	for _, match := range headWords().FindAllStringIndex(s.text[start:end], -1) {
+		name := s.text[start+match[0] : start+match[1]]
+		if opened && len(variables) > 0 && name == variables[0].name {
+			variables[0].start, variables[0].end = start+match[0], start+match[1]
+			s.add(hcl.Range{Start: hcl.Pos{Byte: variables[0].start}, End: hcl.Pos{Byte: variables[0].end}}, variables[0].name, Variable, binds)
+			variables = variables[1:]
+		}
+		opened = opened || name == "for"
+	}
+	s.expression(x.KeyExpr, nil)
+	s.expression(x.ValExpr, extend(trail, anyElement))
+	s.expression(x.CondExpr, nil)
+	s.loops = around
+}
+
+func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
+	s.add(x.NameRange, "", Function, inert)
+	name := functionName(x)
+	if len(x.Args) > 0 && (name == "templatefile" || strings.HasPrefix(name, "file") && name != "fileset") {
+		s.readers = append(s.readers, reader{x, s.top, s.loops})
+	}
+	if flows[name] != passes {
+		trail = nil
+	}
+	for i, arg := range x.Args {
+		key, literal := syntax.String(arg)
+		switch {
+		case i == 1 && name == "convert":
+			s.constraint(arg)
+		case i == 1 && name == "lookup" && literal:
+			s.add(arg.Range(), key, Property, reads).chain = &chain{base: x.Args[0], steps: hcl.Traversal{hcl.TraverseAttr{Name: key}}}
+		default:
+			s.expression(arg, trail)
+		}
+	}
+}
+
+func functionName(x *hclsyntax.FunctionCallExpr) string { return strings.TrimPrefix(x.Name, "core::") }
+
+func (s *scanner) traversal(x hclsyntax.Expression) {
+	addresses := s.addresses
+	s.addresses = false
+	c := unroll(x, func(key hclsyntax.Expression) { s.expression(key, nil) })
+	s.expression(c.base, nil)
+	s.addresses, c.address = addresses, addresses
+
+	// named is the step that holds the name of a declaration or a variable.
+	named, class, builtin := -1, Variable, false
+	if c.base == nil && len(c.steps) > 0 {
+		if named = 0; s.kind != syntax.Plain && s.loops.lookup(nameOf(c.steps[0])) == nil {
+			_, length := config.Target(c.steps)
+			if named = min(length, len(c.steps)) - 1; length <= len(c.steps) {
+				if class, builtin = roots[nameOf(c.steps[0])]; !builtin {
+					class = Variable
+				}
+			}
+		}
+	}
+	for i, step := range c.steps {
+		name := nameOf(step)
+		if name == "" {
+			continue
+		}
+		w := s.add(step.SourceRange(), name, Property, reads)
+		switch w.chain, w.step = &c, i; {
+		case i >= maxSteps:
+			w.role = inert
+		case i == named:
+			w.class = class
+		case i == 0 && builtin:
+			w.class, w.role, w.step = Keyword, leads, named
+		case i < named:
+			w.class, w.role, w.step = Type, leads, named
+		}
+	}
+}

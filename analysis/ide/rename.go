@@ -1,0 +1,313 @@
+package ide
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// Edit replaces a span with a text.
+type Edit struct {
+	syntax.Span
+	New string
+}
+
+// Apply returns a snapshot with edits made. Those of one file must be together, and in order.
+func Apply(s *analysis.Snapshot, edits []Edit) *analysis.Snapshot {
+	for len(edits) > 0 {
+		var text strings.Builder
+		file, done := edits[0].File, 0
+		for ; len(edits) > 0 && edits[0].File.Path == file.Path; edits = edits[1:] {
+			text.WriteString(file.Text[done:edits[0].Start])
+			text.WriteString(edits[0].New)
+			done = edits[0].End
+		}
+		s = s.WithText(file.Path, text.String()+file.Text[done:])
+	}
+	return s
+}
+
+// renaming is a name that can be changed.
+type renaming struct {
+	*resolver
+	at      cursor
+	old     string
+	symbols []symbol
+	// template is set for a variable of a template. The symbols are then the keys that supply it.
+	template *syntax.File
+}
+
+var errNoName = errors.New("only a variable, local, output, resource, data source, module call, loop variable or template variable can be renamed")
+
+// PrepareRename returns the name at an offset, or the reason why it can't be renamed.
+func PrepareRename(s *analysis.Snapshot, file *syntax.File, offset int) (syntax.Span, error) {
+	n, err := newResolver(s).renaming(file, offset)
+	if err != nil {
+		return syntax.Span{}, err
+	}
+	return n.at.span(), nil
+}
+
+func (r *resolver) renaming(file *syntax.File, offset int) (*renaming, error) {
+	c, ok := r.cursor(file, offset)
+	if ok && c.role == leads {
+		c, ok = r.cursor(file, c.offset+c.chain.steps[c.step].SourceRange().End.Byte-1)
+	}
+	if !ok {
+		return nil, errNoName
+	}
+	n := &renaming{resolver: r, at: c, old: c.name, symbols: r.symbols(c)}
+	if len(n.symbols) == 0 {
+		return nil, fmt.Errorf("no declaration of %s was found", value.Clip(n.old, 60))
+	}
+	first := n.symbols[0]
+	switch {
+	case analysis.IsInstalled(first.Name.File.Path) || analysis.IsInstalled(file.Path):
+		return nil, fmt.Errorf("%s is in a downloaded module, which the next init would overwrite", value.Clip(n.old, 60))
+	case !r.inWorkspace(first.Name.File, file):
+		return nil, fmt.Errorf("%s is declared outside the workspace, so its other users can't be found", value.Clip(n.old, 60))
+	case first.loop != nil:
+		return n, nil
+	case first.node == nil:
+		return n, n.findTemplate()
+	case first.private:
+		return nil, errors.New("only loop variables can be renamed in a file that is not Terraform's")
+	case !slices.Contains(lensKinds, first.node.Kind):
+		return nil, errNoName
+	}
+	return n, nil
+}
+
+func (r *resolver) inWorkspace(file, from *syntax.File) bool {
+	folder := r.snapshot.Folder(file.Dir())
+	return folder == r.snapshot.Folder(from.Dir()) || slices.Contains(r.snapshot.Options().Folders, folder)
+}
+
+// Rename returns the edits that rename the thing at an offset, sorted by file
+// and place, or the reason why that would not be safe. A resource or a module
+// call gets a moved block, so that its objects are kept.
+func Rename(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset int, name string) ([]Edit, error) {
+	n, err := newResolver(s).renaming(file, offset)
+	if err != nil || name == n.old {
+		return nil, err
+	}
+	if !hclsyntax.ValidIdentifier(name) {
+		return nil, errors.New("a name starts with a letter or an underscore, and holds only letters, digits, underscores and dashes")
+	}
+	q := n.query(file, n.symbols)
+	node := n.symbols[0].node
+	if node != nil && node.Kind == config.Output {
+		// A caller may hand the whole module on to another.
+		for _, dir := range q.above([]string{node.Module.Dir}) {
+			if passesWhole(n.resolver, s.Module(dir), node.Module) {
+				q.dirs[dir], q.reach = true, q.reach|inCallees
+			}
+		}
+	}
+	if err := n.clash(ctx, q, name); err != nil {
+		return nil, err
+	}
+	edits, err := n.edits(ctx, q, name)
+	if err != nil {
+		return nil, err
+	}
+	if node != nil && (node.Kind == config.Call || node.Kind == config.Resource && node.Mode == schema.Managed) {
+		moved, err := move(node, name)
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, moved...)
+	}
+	slices.SortStableFunc(edits, func(a, b Edit) int {
+		if a.File.Path != b.File.Path {
+			return strings.Compare(a.File.Path, b.File.Path)
+		}
+		return a.Start - b.Start
+	})
+	if node != nil && node.Kind == config.Output && q.reach&inCallees != 0 {
+		if err := n.verify(ctx, q, edits); err != nil {
+			return nil, err
+		}
+	}
+	return edits, nil
+}
+
+func (n *renaming) edits(ctx context.Context, q *query, name string) (edits []Edit, refusal error) {
+	refuse := func(format string, at syntax.Span) {
+		if refusal == nil {
+			refusal = fmt.Errorf(format, at, value.Clip(n.old, 60))
+		}
+	}
+	err := q.parts(ctx, func(at scope, part syntax.Placed) {
+		if problem := problemOf(at.file, part); problem != nil && (!n.symbols[0].private || part.Offset == n.at.offset) {
+			refuse("%s can't be parsed, and may hide a use of %s; fix it first", at.in(part, nil, nil).place(problem.Start, problem.End))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = q.run(ctx, func(c cursor, _ int) {
+		at := c.span()
+		other := func(found symbol) bool { _, ok := q.wanted[found.key()]; return !ok }
+		switch {
+		case len(edits) > 0 && edits[len(edits)-1].Span == at:
+		// Moves are history: the new one continues them.
+		case c.word.top != nil && c.word.top.Type == "moved" && c.file.Kind == syntax.Config:
+		case at.Text() != n.old:
+			refuse("escapes at %s hide where %s is written", at)
+		case slices.ContainsFunc(q.found, other) || n.template == nil && len(n.symbols) > 1:
+			refuse("at %s, %s also names something else", at)
+		case c.role == binds && n.symbols[0].loop.dynamic != nil && c.class == Struct:
+			if c.file.IsJSON() {
+				refuse("the label at %s is also the type of the blocks; give %s an iterator first", at)
+			}
+			edits = append(edits, nameIterator(c.scope, n.symbols[0].loop.dynamic, name))
+		default:
+			edits = append(edits, Edit{at, name})
+		}
+	})
+	return edits, errors.Join(err, refusal)
+}
+
+func problemOf(file *syntax.File, part syntax.Placed) *syntax.Problem {
+	if part.Chunk == nil {
+		_, problem := file.Template()
+		return problem
+	}
+	return part.Tree().Problem
+}
+
+// nameIterator adds an iterator argument to a dynamic block, whose label must stay.
+func nameIterator(at scope, dynamic *hclsyntax.Block, name string) Edit {
+	after := dynamic.OpenBraceRange
+	if forEach := dynamic.Body.Attributes["for_each"]; forEach != nil {
+		after = forEach.SrcRange
+	}
+	span := at.span(after)
+	line := span.File.Line(span.File.Position(span.Start, syntax.Bytes).Line).Text()
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	end := endOfLine(span)
+	return Edit{end, span.File.LineEnd() + indent + "iterator = " + name}
+}
+
+// endOfLine returns the place after a span and the comment that trails it, unless that comment may go on.
+func endOfLine(after syntax.Span) syntax.Span {
+	file := after.File
+	end := file.Line(file.Position(after.End, syntax.Bytes).Line).End
+	if end < after.End || strings.Contains(file.Text[after.End:end], "/*") {
+		end = after.End
+	}
+	return file.Span(end, end)
+}
+
+// keywords would be read as something else in the place of a variable.
+var keywords = []string{"true", "false", "null", "for", "in", "if", "else", "endif", "endfor"}
+
+// clash returns the reason why a name is not free.
+func (n *renaming) clash(ctx context.Context, q *query, name string) (refusal error) {
+	first := n.symbols[0]
+	var taken func(cursor) bool
+	switch node := first.node; {
+	case node == nil && slices.Contains(keywords, name):
+		return fmt.Errorf("%s is a keyword", name)
+	case first.loop != nil:
+		taken = func(c cursor) bool {
+			if c.role != binds && !isRoot(c.word) || c.offset != n.at.offset {
+				return false
+			}
+			b := c.word.loops
+			for b != nil && b.start != first.loop.start {
+				b = b.outer
+			}
+			return b != nil
+		}
+	case node == nil:
+		return n.templateClash(name)
+	case node.Module.Lookup(readdress(node, name)) != nil:
+		other := node.Module.Lookup(readdress(node, name))
+		return fmt.Errorf("%s is already declared at %s", other.Title(), other.Span(other.NameRange))
+	case node.Kind != config.Variable:
+		return nil
+	case schema.ConfigFile.Block("module").Argument(name) != nil || name == "lifecycle" || name == "locals":
+		return fmt.Errorf("a variable can't be called %s: that name has a meaning in module calls", name)
+	default:
+		taken = func(c cursor) bool {
+			return c.role == gives && len(c.chain.steps) == 1 && slices.Contains(n.receivers(c.scope), node.Module)
+		}
+	}
+	search := *q
+	search.names = map[string]bool{name: true}
+	err := search.words(ctx, func(c cursor) {
+		if refusal == nil && taken(c) {
+			refusal = fmt.Errorf("%s is already used at %s", name, c.span())
+		}
+	})
+	return errors.Join(err, refusal)
+}
+
+// isRoot reports whether a word is the first step of a reference.
+func isRoot(w *word) bool {
+	return (w.role == reads || w.role == leads) && w.chain.base == nil && w.end == w.chain.steps[0].SourceRange().End.Byte
+}
+
+func readdress(n *config.Node, name string) string {
+	return strings.TrimSuffix(n.Address, n.Name) + name
+}
+
+// passesWhole reports whether a module uses a call of callee other than to read one output.
+func passesWhole(r *resolver, m, callee *config.Module) bool {
+	for _, n := range m.Nodes {
+		for i, target := range n.Deps {
+			if target != nil && target.Kind == config.Call && r.callee(target) == callee {
+				if use := n.Uses[i].Narrowed(target.Decl); use.Via == config.Entire {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// verify evaluates the edited roots. Where a module is used whole, a type or a
+// computed key may need an output by a name that no reference shows.
+func (n *renaming) verify(ctx context.Context, q *query, edits []Edit) error {
+	var roots []string
+	for dir := range q.dirs {
+		if dir != n.symbols[0].node.Module.Dir {
+			roots = append(roots, n.snapshot.AllRoots(dir)...)
+		}
+	}
+	slices.Sort(roots)
+	edited := Apply(n.snapshot, edits)
+	for _, root := range slices.Compact(roots) {
+		type fault struct {
+			code        eval.Code
+			path, where string
+		}
+		balance := map[fault]int{}
+		for i, s := range []*analysis.Snapshot{n.snapshot, edited} {
+			findings, err := s.CheckRoot(ctx, root)
+			if err != nil {
+				return err
+			}
+			for _, f := range findings {
+				key := fault{f.Code, f.At.File.Path, f.Instance}
+				if balance[key] += 1 - 2*i; balance[key] < 0 {
+					return fmt.Errorf("the module is used whole, and %s needs the output by its old name", f.At)
+				}
+			}
+		}
+	}
+	return nil
+}
