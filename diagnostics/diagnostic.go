@@ -28,6 +28,8 @@ type Diagnostic struct {
 	node *config.Node
 	// finding is the surest of the findings behind it, if any.
 	finding *analysis.Finding
+	// fixes works out the fixes, if it can have any.
+	fixes func(*fixer) []Fix
 }
 
 // Related is a place that bears on a diagnostic.

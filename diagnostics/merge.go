@@ -14,7 +14,7 @@ import (
 const maxChains = 8
 
 // inNodes returns the diagnostics of some declarations, given their findings.
-func inNodes(s *analysis.Snapshot, _ []*config.Node, findings []analysis.Finding) []Diagnostic {
+func inNodes(s *analysis.Snapshot, nodes []*config.Node, findings []analysis.Finding) []Diagnostic {
 	type place struct {
 		path       string
 		start, end int
@@ -43,7 +43,7 @@ func inNodes(s *analysis.Snapshot, _ []*config.Node, findings []analysis.Finding
 			found = append(found, twin)
 		}
 	}
-	return found
+	return lint(s, nodes, found)
 }
 
 // merge makes one diagnostic of the same finding in several instances.

@@ -1,5 +1,189 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
-func fixCommand() *cobra.Command { return &cobra.Command{Use: "fix"} }
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+	"hcl-ls/diagnostics"
+)
+
+func fixCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "fix [PATH...]",
+		Short: "Apply the fixes that can't change a plan, to everything under each path",
+		Long: "Apply the fixes that can't change a plan, to everything under each path, until none is left.\n\n" +
+			"A file with a syntax error is skipped. The exit status is 0 if it ran, and 2 if it could not.",
+	}
+	in, diff := addInputs(cmd), cmd.Flags().Bool("diff", false, "print the changes, and write nothing")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		s, paths, err := in.open(args)
+		if err != nil {
+			return err
+		}
+		rewrites, skipped, err := fixPaths(cmd.Context(), s, paths)
+		if err != nil {
+			return err
+		}
+		for _, path := range slices.Sorted(maps.Keys(skipped)) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s: skipped, because %s\n", value.Printable(relative(path)), skipped[path])
+		}
+		if *diff {
+			return writeDiffs(cmd.OutOrStdout(), s, rewrites)
+		}
+		return writeFiles(cmd.OutOrStdout(), rewrites)
+	}
+	return cmd
+}
+
+// focusOf returns the directories that some paths stand for, in order.
+func focusOf(s *analysis.Snapshot, paths []string) []string {
+	var dirs []string
+	for _, path := range paths {
+		if dir := dirOf(path); dir != path {
+			dirs = append(dirs, dir)
+		} else {
+			dirs = append(dirs, slices.DeleteFunc(s.Dirs(dir), func(dir string) bool { return s.Project(dir).Skips(dir) })...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(dirs)))
+}
+
+// resolve returns the file that a path leads to.
+func resolve(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	}
+	return path
+}
+
+// fixPaths returns one rewrite for each file that changes, however many links lead to it, and why others are skipped.
+func fixPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]diagnostics.Rewrite, map[string]string, error) {
+	dirs, skipped := focusOf(s, paths), map[string]string{}
+	under := func(tops []string, path string) bool {
+		return !analysis.IsInstalled(path) && slices.ContainsFunc(tops, func(top string) bool { return analysis.Within(top, path) })
+	}
+	var resolved []string
+	for _, path := range paths {
+		resolved = append(resolved, resolve(path))
+	}
+	names := map[string][]string{}
+	for _, dir := range dirs {
+		for _, file := range s.Files(dir, syntax.Config) {
+			switch target := resolve(file.Path); {
+			case !under(paths, file.Path):
+			case !under(resolved, target):
+				skipped[file.Path] = "it is a link to a file outside the given paths"
+			case file.Broken():
+				skipped[file.Path] = "it has a syntax error"
+			default:
+				names[target] = append(names[target], file.Path)
+			}
+		}
+	}
+	for {
+		rewrites, err := diagnostics.FixAll(ctx, s, dirs, func(path string) bool { return under(paths, path) && skipped[path] == "" })
+		after, before := map[string]string{}, len(skipped)
+		for _, r := range rewrites {
+			after[r.Before.Path] = r.After
+		}
+		for _, aliases := range names {
+			if slices.ContainsFunc(aliases, func(path string) bool { return after[path] != after[aliases[0]] }) {
+				for _, path := range aliases {
+					skipped[path] = "modules share it through a link, and need different fixes"
+				}
+			}
+		}
+		if err != nil || len(skipped) == before {
+			return slices.DeleteFunc(rewrites, func(r diagnostics.Rewrite) bool {
+				return slices.Index(names[resolve(r.Before.Path)], r.Before.Path) != 0
+			}), skipped, err
+		}
+	}
+}
+
+func writeFiles(out io.Writer, rewrites []diagnostics.Rewrite) error {
+	// A fix may span files, so all are looked at before any is written.
+	for _, r := range rewrites {
+		if now, err := os.ReadFile(r.Before.Path); err != nil || string(now) != r.Before.Text {
+			return errors.Join(err, fmt.Errorf("%s is no longer as it was read, so nothing is changed", relative(r.Before.Path)))
+		}
+	}
+	total := 0
+	for _, r := range rewrites {
+		if err := atomic.WriteFile(resolve(r.Before.Path), strings.NewReader(r.After)); err != nil {
+			return fmt.Errorf("%s is unchanged: %w", relative(r.Before.Path), err)
+		}
+		fmt.Fprintf(out, "%s: %d fixed\n", value.Printable(relative(r.Before.Path)), r.Fixes)
+		total += r.Fixes
+	}
+	_, err := fmt.Fprintf(out, "%d fixed, in %s\n", total, value.Count(len(rewrites), "file"))
+	return err
+}
+
+func writeDiffs(w io.Writer, s *analysis.Snapshot, rewrites []diagnostics.Rewrite) error {
+	out := bufio.NewWriter(w)
+	for _, r := range rewrites {
+		name := value.Printable(relative(r.Before.Path))
+		diff, err := udiff.ToUnifiedDiff("a/"+name, "b/"+name, r.Before.Text, udiff.Lines(r.Before.Text, r.After), udiff.DefaultContextLines)
+		if err != nil {
+			return err
+		}
+		edited := s.WithText(r.Before.Path, r.After)
+		old, fresh := secretLines(s, r.Before), secretLines(edited, edited.File(r.Before.Path))
+		for _, hunk := range diff.Hunks {
+			from, to := hunk.FromLine-1, hunk.ToLine-1
+			for i, line := range hunk.Lines {
+				hunk.Lines[i].Content = shownLine(line.Content, line.Kind == udiff.Insert && fresh(to) || line.Kind != udiff.Insert && old(from))
+				if line.Kind != udiff.Insert {
+					from++
+				}
+				if line.Kind != udiff.Delete {
+					to++
+				}
+			}
+		}
+		out.WriteString(diff.String())
+	}
+	return out.Flush()
+}
+
+// secretLines returns a test of whether a line of a file, counted from 0, may spell out a secret.
+func secretLines(s *analysis.Snapshot, file *syntax.File) func(int) bool {
+	lines := strings.SplitAfter(file.Text, "\n")
+	starts := make([]int, len(lines)+1)
+	for i, line := range lines {
+		starts[i+1] = starts[i] + len(line)
+	}
+	return func(i int) bool {
+		text := strings.TrimSpace(lines[i])
+		start := starts[i] + strings.Index(lines[i], text)
+		// The equals sign finds the argument of a block that is on one line.
+		probe := func(offset int) bool { return s.MayHoldSecret(file.Span(offset, offset)) }
+		return strings.Trim(text, "{}[](),") != "" && (probe(start) || probe(start+max(0, strings.IndexByte(text, '='))))
+	}
+}
+
+// shownLine keeps a line's end and tabs, so that the diff applies, and defuses what a terminal would obey.
+func shownLine(line string, secret bool) string {
+	text := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	if secret {
+		return "# (a line that may hold a secret)" + line[len(text):]
+	}
+	body := strings.TrimPrefix(text, "\ufeff")
+	return text[:len(text)-len(body)] + value.Printable(body) + line[len(text):]
+}

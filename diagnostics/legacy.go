@@ -1,0 +1,174 @@
+package diagnostics
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// wrapped reports an argument that is only "${x}". As in terraform fmt, those further inside are left alone.
+func (l *linter) wrapped(p site) {
+	l.add(p, eval.LegacySyntax, eval.Hint, `Since Terraform 0.12 an expression needs no "${…}" around it.`, only(`Remove the "${…}"`, true, func() []Edit {
+		return hoist(p, p.down(p.node().(*hclsyntax.TemplateWrapExpr).Wrapped))
+	}))
+}
+
+// referenceArguments are the arguments of the language whose references and keywords were once in quotes.
+var referenceArguments = []string{"depends_on", "ignore_changes", "provider", "providers", "when", "on_failure"}
+
+func (l *linter) quotedReferences(p site) {
+	attr := p.node().(*hclsyntax.Attribute)
+	items := []hclsyntax.Expression{attr.Expr}
+	switch x := attr.Expr.(type) {
+	case *hclsyntax.TupleConsExpr:
+		items = x.Exprs
+	case *hclsyntax.ObjectConsExpr:
+		items = nil
+		for _, item := range x.Items {
+			items = append(items, item.KeyExpr.(*hclsyntax.ObjectConsKeyExpr).Wrapped, item.ValueExpr)
+		}
+	}
+	for _, item := range items {
+		text, quoted := syntax.String(item)
+		if !quoted || l.s.Describe(p.n, p.path).Core == nil {
+			continue
+		}
+		at := p.down(item)
+		if text == "*" && attr.Name == "ignore_changes" && len(items) == 1 {
+			at, text = p.down(attr.Expr), "all"
+		} else if config.StaticTraversal(item) == nil || at.text() != `"`+text+`"` || !hclsyntax.ValidIdentifier(strings.NewReplacer(".", "_", "[", "_", "]", "_").Replace(text)) {
+			continue
+		}
+		l.add(at, eval.LegacySyntax, eval.Hint, "Quotes are deprecated here since Terraform 0.12. Write "+text+".",
+			only("Write "+text, true, func() []Edit { return []Edit{{at.span(), text}} }))
+	}
+}
+
+// quotedType answers type = "list".
+func (l *linter) quotedType(d *Diagnostic, p site) bool {
+	if p.n.Kind != config.Variable {
+		return false
+	}
+	x := syntax.Argument(p.n.Block.Body, "type")
+	text, quoted := syntax.String(x)
+	if !quoted || !samePlace(p.n.Span(x.Range()), d.At) {
+		return false
+	}
+	at := d.At
+	d.fixes = func(*fixer) []Fix {
+		write := func(text, note string, safe bool) Fix { return Fix{"Write " + text + note, safe, []Edit{{at, text}}} }
+		switch {
+		case text != "list" && text != "map":
+			if t, problem := syntax.ParseExpression(text, ""); problem == nil && strings.TrimSpace(text) == text && !strings.ContainsAny(text, "\n#/") {
+				if _, diags := typeexpr.TypeConstraint(t); !diags.HasErrors() {
+					return []Fix{write(text, "", true)}
+				}
+			}
+			return nil
+		case defaultsToStrings(p.n):
+			return []Fix{write(text+"(string)", "", true)}
+		}
+		return []Fix{write(text+"(any)", "", true), write(text+"(string)", ", which refuses lists and maps as elements", false)}
+	}
+	return true
+}
+
+// defaultsToStrings reports whether a variable's default shows that its elements are strings.
+func defaultsToStrings(variable *config.Node) bool {
+	if variable.Expr == nil {
+		return false
+	}
+	v, ok := constant(valueOf(variable))
+	if !ok || !value.IsContainer(v) || v.LengthInt() == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(v.AsValueSlice(), func(element cty.Value) bool { return element.Type() != cty.String })
+}
+
+// countAttribute answers x.count.
+func (l *linter) countAttribute(d *Diagnostic, p site) bool {
+	target, rest := p.reference()
+	if target == nil || len(rest) != 1 {
+		return false
+	}
+	text := "length(" + target.Address + ")"
+	switch {
+	case !target.Repeated():
+		text = "1"
+		d.reword(d.Code, d.At, "A resource has no attribute count since Terraform 0.12. "+target.Address+" has one instance, so write 1.")
+	case target == p.n && target.Count != nil:
+		// A block can't refer to itself.
+		text = countOf(target).operand()
+	}
+	safe := target.Enabled == nil && !p.followed() && (target != p.n || !strings.Contains(text, target.Address))
+	d.fixes = only("Write the number of instances", safe, func() []Edit { return []Edit{{p.span(), text}} })
+	return true
+}
+
+// blockForMap answers tags { … }, where tags is an argument.
+func (l *linter) blockForMap(d *Diagnostic, p site) bool {
+	block, ok := p.node().(*hclsyntax.Block)
+	if !ok || !samePlace(p.n.Span(block.TypeRange), d.At) || !strings.Contains(d.finding.Message, "is an argument, not a block") {
+		return false
+	}
+	d.fixes = func(x *fixer) []Fix {
+		edits, ok := equalsSigns(p.n, block)
+		safe := true
+		if parent, nested := p.up().node().(*hclsyntax.Block); nested && parent != block {
+			ok = ok && isAlone(parent.Body, block)
+			// A block was also the way to write one element of a list.
+			want := x.argumentType(p.up(), block.Type)
+			safe = !want.IsPrimitiveType() && !isSequence(want)
+		}
+		if !ok {
+			return nil
+		}
+		return []Fix{{"Write " + block.Type + " = { … }", safe, edits}}
+	}
+	return true
+}
+
+// argumentType returns the type of an argument of the block at p, or dynamic.
+func (x *fixer) argumentType(p site, name string) cty.Type {
+	if attr := x.s.Describe(p.n, p.down(&hclsyntax.Attribute{Name: name}).path).Attribute; attr != nil {
+		return attr.Type
+	}
+	if p.n.Kind == config.Variable && name == "default" {
+		return p.n.Var.Type
+	}
+	if p.n.Kind == config.Call {
+		if callee := x.s.Callee(p.n); callee != nil && callee.Variable(name) != nil {
+			return callee.Variable(name).Var.Type
+		}
+	}
+	return cty.DynamicPseudoType
+}
+
+// isAlone reports whether nothing else in a body has the name of a block.
+func isAlone(body *hclsyntax.Body, block *hclsyntax.Block) bool {
+	return body.Attributes[block.Type] == nil && !slices.ContainsFunc(body.Blocks, func(other *hclsyntax.Block) bool { return other != block && other.Type == block.Type })
+}
+
+// equalsSigns turns a block and those inside it into objects, if that keeps all of their content.
+func equalsSigns(n *config.Node, block *hclsyntax.Block) ([]Edit, bool) {
+	name := n.Span(block.TypeRange)
+	edits := []Edit{insert(name.File, name.End, " =")}
+	if name.End == n.Span(block.OpenBraceRange).Start {
+		edits[0].Text += " "
+	}
+	for _, inner := range block.Body.Blocks {
+		more, ok := equalsSigns(n, inner)
+		if edits = append(edits, more...); !ok || !isAlone(block.Body, inner) || inner.Type == "for" {
+			return nil, false
+		}
+	}
+	return edits, len(block.Labels) == 0 && block.Body.Attributes["for"] == nil
+}

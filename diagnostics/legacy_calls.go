@@ -1,0 +1,80 @@
+package diagnostics
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+)
+
+// removedFunction looks at list(…) and map(…). One diagnostic serves those inside another.
+func (l *linter) removedFunction(p site) {
+	if p.inCall("list", "map", "convert") {
+		return
+	}
+	call := p.node().(*hclsyntax.FunctionCallExpr)
+	name := p.n.Span(call.NameRange)
+	d := l.claim(p.n, name.Start, eval.LegacySyntax)
+	if d == nil {
+		d = l.add(p, eval.LegacySyntax, eval.Warning, call.Name+"() went away after Terraform 0.14, so this fails whenever it is evaluated.", nil)
+		d.At = name
+	}
+	// Inside try, the failure may be what gives today's value.
+	d.fixes = only("Write to"+strings.TrimPrefix(call.Name, "core::")+"(…)", !p.inCall("try", "can"), func() []Edit {
+		var edits []Edit
+		whole := true
+		syntax.Walk(call, func(path []hclsyntax.Node) {
+			if inner, ok := path[len(path)-1].(*hclsyntax.FunctionCallExpr); ok && (inner.Name == "list" || inner.Name == "map") {
+				whole = whole && !inner.ExpandFinal && (inner.Name == "list" || len(inner.Args)%2 == 0)
+				if whole {
+					edits = append(edits, constructor(p.n, inner)...)
+				}
+			}
+		})
+		if !whole {
+			return nil
+		}
+		return edits
+	})
+}
+
+// constructor turns list(a) into tolist([a]), and map("k", v) into tomap({ k = v }).
+func constructor(n *config.Node, call *hclsyntax.FunctionCallExpr) []Edit {
+	opening, closing := n.Span(hcl.RangeBetween(call.NameRange, call.OpenParenRange)), n.Span(call.CloseParenRange)
+	if call.Name == "list" {
+		return []Edit{{opening, "tolist(["}, {closing, "])"}}
+	}
+	file, edits := opening.File, []Edit{{opening, "tomap({"}, {closing, "})"}}
+	for i := 0; i < len(call.Args); i += 2 {
+		key, element, next := n.Span(call.Args[i].Range()), n.Span(call.Args[i+1].Range()), closing.Start
+		if key.Start == opening.End {
+			edits[0].Text += " "
+		}
+		if element.End == closing.Start {
+			edits[1].Text = " })"
+		}
+		equals := " = "
+		if name, ok := syntax.String(call.Args[i]); ok && hclsyntax.ValidIdentifier(name) && name != "for" {
+			edits = append(edits, Edit{key, name})
+		} else if !strings.HasPrefix(key.Text(), `"`) || !strings.HasSuffix(key.Text(), `"`) || breaksLine(key.Text()) {
+			edits, equals = append(edits, insert(file, key.Start, "(")), ") = "
+		}
+		// Line ends mean nothing between parentheses, but part the elements between braces.
+		if breaksLine(element.Text()) {
+			edits, equals = append(edits, insert(file, element.End, ")")), equals+"("
+		}
+		edits = append(edits, Edit{file.Span(key.End, element.Start), equals})
+		if i+2 < len(call.Args) {
+			next = n.Span(call.Args[i+2].Range()).Start
+		}
+		if gap := file.Span(element.End, next); strings.Contains(gap.Text(), "\n") && slices.Contains(words(gap.Text()), ",") && !strings.HasPrefix(strings.TrimLeft(gap.Text(), " \t"), ",") {
+			edits = append(edits, Edit{gap, ", "})
+		}
+	}
+	return edits
+}

@@ -1,0 +1,167 @@
+package diagnostics
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// The codes for mistakes and workarounds that have a form of their own.
+const (
+	SplatIndex   eval.Code = "splat-index"
+	Coalescelist eval.Code = "coalescelist"
+	NestedList   eval.Code = "nested-list"
+	BareKey      eval.Code = "bare-key"
+	JoinSplit    eval.Code = "join-split"
+)
+
+// linter recognises known forms in some declarations of one module. It rewords
+// the diagnostics that they cause, and adds its own where they cause none.
+type linter struct {
+	s     *analysis.Snapshot
+	found []Diagnostic
+	// unclaimed holds, by the index of a node, the places in found that no form has explained.
+	unclaimed map[int][]int
+	// brackets are the nested lists that already have a diagnostic.
+	brackets []syntax.Span
+	tries    *tryProof
+	// unknowns counts the diagnostics that may look for a way out.
+	unknowns int
+}
+
+// callLints look at the calls of a function.
+var callLints = map[string]func(*linter, site){
+	"coalescelist": (*linter).firstOfLists,
+	"concat":       (*linter).firstOfLists,
+	"join":         (*linter).joinOfOne,
+	"split":        (*linter).joinSplit,
+	"element":      (*linter).elementOfSplat,
+	"list":         (*linter).removedFunction,
+	"map":          (*linter).removedFunction,
+}
+
+// explainers look at the diagnostics of a code, in turn, until one knows the form.
+var explainers = map[eval.Code][]func(*linter, *Diagnostic, site) bool{
+	eval.UndefinedReference: {(*linter).bareKey, (*linter).misnamed},
+	eval.TypeMismatch:       {(*linter).misfit},
+	eval.LegacySyntax:       {(*linter).quotedType, (*linter).countAttribute, (*linter).blockForMap},
+	eval.MissingInstanceKey: {(*linter).missingKey},
+	eval.UnknownKey:         {(*linter).splatOfMap, (*linter).missingKey, (*linter).misnamed},
+	eval.InvalidExpression:  {(*linter).splatOfMap, (*linter).missingKey, (*linter).misnamed},
+	eval.InvalidArgument:    {(*linter).missingArguments, (*linter).blockForMap, (*linter).misnamed},
+	eval.UnknownCount:       {(*linter).unknownInstances},
+	eval.UnknownForEach:     {(*linter).unknownInstances},
+}
+
+func lint(s *analysis.Snapshot, nodes []*config.Node, found []Diagnostic) []Diagnostic {
+	l := &linter{s: s, found: found, unclaimed: map[int][]int{}, tries: &tryProof{}}
+	for i := range found {
+		d := &found[i]
+		f := d.finding
+		if f == nil || f.Foreign || f.Template.File != nil || d.At.File.IsJSON() || !samePlace(f.Node.Span(f.Range), d.At) {
+			continue
+		}
+		if all := explainers[d.Code]; all != nil {
+			p := siteOf(f.Node, f.Range)
+			if slices.ContainsFunc(all, func(explain func(*linter, *Diagnostic, site) bool) bool { return explain(l, d, p) }) {
+				continue
+			}
+		}
+		l.unclaimed[f.Node.Index] = append(l.unclaimed[f.Node.Index], i)
+	}
+	for _, n := range nodes {
+		if !n.Broken && !n.File.IsJSON() {
+			l.declaration(n)
+		}
+	}
+	return l.found
+}
+
+func (l *linter) declaration(n *config.Node) {
+	// Most declarations need no walk of their expressions.
+	deep := slices.ContainsFunc(n.Functions, func(name string) bool { return callLints[name] != nil }) || strings.Contains(n.Text(n.Range), ".*")
+	var stack [8]hclsyntax.Node
+	switch path := append(stack[:0], n.Syntax()); {
+	case n.Kind == config.Other || n.Kind == config.Settings || n.Kind == config.Variable:
+	case n.Block == nil:
+		l.attribute(site{n, path}, deep)
+	default:
+		l.block(site{n, path}, deep)
+	}
+}
+
+// block leaves out the parts that are declarations of their own.
+func (l *linter) block(p site, deep bool) {
+	body, kind, top := p.node().(*hclsyntax.Block).Body, p.n.Kind, len(p.path) == 1
+	for name, attr := range body.Attributes {
+		if !top || kind != config.Validation && (kind != config.Call || p.n.Core().Argument(name) != nil) {
+			l.attribute(site{p.n, append(p.path, attr)}, deep)
+		}
+	}
+	for _, block := range body.Blocks {
+		if !top || kind != config.Check || block.Type != "data" {
+			l.block(site{p.n, append(p.path, block)}, deep)
+		}
+	}
+}
+
+// attribute is given a path that it must copy to keep.
+func (l *linter) attribute(p site, deep bool) {
+	attr := p.node().(*hclsyntax.Attribute)
+	keep := func(path ...hclsyntax.Node) site { return newSite(p.n, slices.Concat(p.path, path)) }
+	if slices.Contains(referenceArguments, attr.Name) {
+		l.quotedReferences(keep())
+	}
+	if _, ok := attr.Expr.(*hclsyntax.TemplateWrapExpr); ok {
+		l.wrapped(keep(attr.Expr))
+	}
+	if tuple, ok := attr.Expr.(*hclsyntax.TupleConsExpr); ok && len(tuple.Exprs) > 0 && attr.Name != "depends_on" {
+		l.bracketed(keep(tuple))
+	}
+	if !deep {
+		return
+	}
+	syntax.Walk(attr.Expr, func(path []hclsyntax.Node) {
+		switch x := path[len(path)-1].(type) {
+		case *hclsyntax.FunctionCallExpr:
+			if look := callLints[strings.TrimPrefix(x.Name, "core::")]; look != nil {
+				look(l, keep(path...))
+			}
+		case *hclsyntax.SplatExpr:
+			if strings.HasPrefix(p.n.Text(x.MarkerRange), ".") {
+				l.oldSplat(keep(path...))
+			}
+		}
+	})
+}
+
+// add reports a form that no evaluation has stumbled on.
+func (l *linter) add(p site, code eval.Code, severity eval.Severity, message string, fixes func(*fixer) []Fix) *Diagnostic {
+	l.found = append(l.found, Diagnostic{Code: code, Severity: severity, At: p.span(), Message: value.Printable(message), node: p.n, fixes: fixes})
+	return &l.found[len(l.found)-1]
+}
+
+// claim returns the diagnostic with that code that starts at an offset of a declaration, or nil.
+func (l *linter) claim(n *config.Node, offset int, code eval.Code) *Diagnostic {
+	for _, i := range l.unclaimed[n.Index] {
+		if d := &l.found[i]; d.Code == code && d.At.Start == offset {
+			return d
+		}
+	}
+	return nil
+}
+
+// reword gives a diagnostic its specific code and message, and keeps what it says of when the plan fails.
+func (d *Diagnostic) reword(code eval.Code, at syntax.Span, message string) {
+	if i := strings.LastIndex(d.Message, " The plan fails "); i >= 0 {
+		message += d.Message[i:]
+	}
+	d.Code, d.At, d.Message = code, at, value.Printable(message)
+}

@@ -1,0 +1,91 @@
+package diagnostics
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/plan"
+)
+
+// trace calls visit with each value that an expression has, in each instance of its module.
+func (x *fixer) trace(p site, visit func(*analysis.Instance, cty.Value)) {
+	r := p.node().Range()
+	_ = x.s.Visit(x.ctx, p.n.Module.Dir, func(in *analysis.Instance) bool {
+		// A finding may come from an earlier module with the same text.
+		n := in.Module.Nodes[p.n.Index]
+		in.Trace(n, n.Rebase(r, p.n.Range), false, func(_ string, expr hclsyntax.Expression, at hcl.Range, v cty.Value) {
+			if at == expr.Range() {
+				if at = p.n.Rebase(at, n.Range); at.Start.Byte == r.Start.Byte && at.End.Byte == r.End.Byte {
+					visit(in, v)
+				}
+			}
+		})
+		return true
+	})
+}
+
+// fault is a kind of error or warning in one declaration, wherever its text moves.
+type fault struct {
+	dir, address string
+	code         eval.Code
+}
+
+// faults returns the worst severity of each fault in some modules.
+func (x *fixer) faults(s *analysis.Snapshot, dirs []string) (map[fault]eval.Severity, error) {
+	all := map[fault]eval.Severity{}
+	for _, dir := range dirs {
+		findings, err := s.Check(x.ctx, dir, s.Module(dir).Nodes, aroundInstances)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range findings {
+			if key := (fault{dir, f.Node.Address, f.Code}); f.Severity >= eval.Warning {
+				all[key] = max(all[key], f.Severity)
+			}
+		}
+	}
+	return all, nil
+}
+
+// worse reports whether there is a new fault, or a graver one.
+func worse(before, after map[fault]eval.Severity) bool {
+	for key, severity := range after {
+		if severity > before[key] {
+			return true
+		}
+	}
+	return false
+}
+
+// samePlans reports whether some roots have the same instances, states and values in another snapshot.
+func (x *fixer) samePlans(edited *analysis.Snapshot, roots []string) bool {
+	sameFacts := func(a, b map[string]plan.Fact) bool {
+		return maps.EqualFunc(a, b, func(a, b plan.Fact) bool {
+			return a.State == b.State && a.Sensitive == b.Sensitive && reflect.DeepEqual(a.Value, b.Value)
+		})
+	}
+	for _, root := range roots {
+		before, err := plan.Predict(x.ctx, x.s, root)
+		if err != nil {
+			return false
+		}
+		after, err := plan.Predict(x.ctx, edited, root)
+		if err != nil || !slices.Equal(before.Unexpanded, after.Unexpanded) || !sameFacts(before.Outputs, after.Outputs) || !maps.EqualFunc(before.Resources, after.Resources, sameFacts) {
+			return false
+		}
+		// Instances that can't be seen have no facts, but their count may now fail.
+		dirs := slices.DeleteFunc(slices.Clone(x.s.Reach(root)), analysis.IsInstalled)
+		was, _ := x.faults(x.s, dirs)
+		if is, err := x.faults(edited, dirs); err != nil || worse(was, is) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,3 @@
+package diagnostics
+
+func (l *linter) unknownInstances(*Diagnostic, site) bool { return false }
