@@ -166,8 +166,11 @@ func (in *Instance) appendFindings(found []Finding, n *config.Node) []Finding {
 	}
 	r := in.result(n)
 	for _, p := range r.problems {
+		if p.Severity == eval.Error && in.start != validating && in.blocked(n, map[*config.Node]bool{}) {
+			continue
+		}
 		p.Range = n.Rebase(p.Range, r.base)
-		if f := in.finding(n, p); !slices.ContainsFunc(found[first:static], func(other Finding) bool { return other.Severity == eval.Error && other.At.Overlaps(f.At) }) {
+		if f := in.finding(n, p); !slices.ContainsFunc(found[first:static], func(other Finding) bool { return other.Severity >= f.Severity && other.At.Overlaps(f.At) }) {
 			found = append(found, f)
 		}
 	}
@@ -185,6 +188,18 @@ func (in *Instance) appendFindings(found []Finding, n *config.Node) []Finding {
 		return in.appendDeferred(found, n, r)
 	}
 	return found
+}
+
+// blocked reports whether the plan never gets to a declaration, because one that it needs fails first.
+func (in *Instance) blocked(n *config.Node, seen map[*config.Node]bool) (blocked bool) {
+	n.Edges(func(*config.Node, string) []*config.Node { return nil }, func(dep *config.Node) {
+		if blocked || seen[dep] || dep == n.Parent && n.Kind == config.Validation {
+			return
+		}
+		seen[dep] = true
+		blocked = slices.ContainsFunc(in.result(dep).problems, func(p eval.Problem) bool { return p.Severity == eval.Error }) || in.blocked(dep, seen)
+	})
+	return blocked
 }
 
 // chained are the codes whose findings lead to the origin of an unknown.

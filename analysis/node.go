@@ -1,7 +1,9 @@
 package analysis
 
 import (
+	"cmp"
 	"log"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -151,6 +153,8 @@ func (in *Instance) builtin(address string) cty.Value {
 		return cty.StringVal(in.path())
 	case address == "path.root":
 		return cty.StringVal(".")
+	case address == "path.cwd":
+		return cty.StringVal(filepath.ToSlash(in.Root.Dir))
 	}
 	unknown := cty.UnknownVal(cty.String).RefineNotNull()
 	if strings.HasSuffix(address, ".applying") {
@@ -186,20 +190,26 @@ func (in *Instance) compute(n *config.Node, t *tracer, focus hcl.Range) (r *resu
 	}
 	used := make([]cty.Value, len(n.Uses))
 	e.Resolve = func(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
-		switch ref := n.RefOf(x); {
-		case ref == nil || ref.Target == "":
+		ref := n.RefOf(x)
+		if ref == nil {
 			return value.Gap(value.Broken, x.Traversal.RootName()), len(x.Traversal)
-		case ref.Use < 0:
-			return in.builtin(ref.Target), ref.Steps
-		case isResource(n.Deps[ref.Use]) && in.checkResourceReference(*ref, n.Deps[ref.Use]).Severity == eval.Error:
-			// Validation reports it, even inside try.
-			return value.Gap(value.Broken, ref.Target), len(x.Traversal)
-		default:
-			if used[ref.Use] == cty.NilVal {
-				used[ref.Use] = in.use(n, ref.Use, true, t != nil && t.entire).value
-			}
-			return used[ref.Use], ref.Steps
 		}
+		if ref.Use < 0 || n.Deps[ref.Use] == nil || isResource(n.Deps[ref.Use]) {
+			// Validation reports these, except in a dynamic block.
+			if p := in.checkReference(n, *ref); p.Severity == eval.Error {
+				if ref.Dynamic {
+					e.Report(p)
+				}
+				return value.Gap(value.Broken, cmp.Or(ref.Target, x.Traversal.RootName())), len(x.Traversal)
+			}
+		}
+		if ref.Use < 0 {
+			return in.builtin(ref.Target), min(ref.Steps, len(x.Traversal))
+		}
+		if used[ref.Use] == cty.NilVal {
+			used[ref.Use] = in.use(n, ref.Use, true, t != nil && t.entire).value
+		}
+		return used[ref.Use], ref.Steps
 	}
 	if t != nil {
 		e.Trace = func(expr hclsyntax.Expression, r hcl.Range, v cty.Value) { t.visit(t.key, expr, r, v) }

@@ -23,7 +23,11 @@ func (in *Instance) static(n *config.Node) []eval.Problem {
 		checkShape(e, n)
 		for _, ref := range n.Refs {
 			if ref.Role != config.ForName || n.Kind == config.Import {
-				e.Report(in.checkReference(n, ref))
+				p := in.checkReference(n, ref)
+				if ref.Dynamic && p.Severity == eval.Error {
+					p.Severity, p.When = eval.Warning, eval.WhenExpanded
+				}
+				e.Report(p)
 			}
 		}
 		if cycle := in.cycles.of[n]; cycle != nil && cycle[0] == n {

@@ -36,6 +36,8 @@ type Ref struct {
 	Use int
 	// Late says that it is in a provisioner, a connection or a postcondition, where self exists.
 	Late bool
+	// Dynamic says that it is in the content of a dynamic block, which Terraform checks only for each element.
+	Dynamic bool
 	// Counting says that it is in the declaration's own count or for_each.
 	Counting bool
 }
@@ -248,9 +250,14 @@ func (c *collector) dependsOn(expr hclsyntax.Expression) {
 }
 
 func (c *collector) dynamic(block *hclsyntax.Block) {
+	outer := c.model
+	defer func() { c.model = outer }()
+	// Each for_each is checked, however deep it lies.
 	if forEach := syntax.Argument(block.Body, "for_each"); forEach != nil {
+		c.model.Dynamic = false
 		c.expression(forEach)
 	}
+	c.model.Dynamic = true
 	c.iterators = append(c.iterators, Iterator(block))
 	if labels := syntax.Argument(block.Body, "labels"); labels != nil {
 		c.expression(labels)

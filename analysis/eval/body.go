@@ -197,6 +197,9 @@ func constraint(attr *schema.Attribute) cty.Type {
 	return object
 }
 
+// WhenExpanded is the condition under which the content of a dynamic block is evaluated.
+const WhenExpanded = "when the dynamic block has an element"
+
 func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blocks) {
 	forEach := syntax.Argument(block.Body, "for_each")
 	if forEach == nil || len(block.Body.Blocks) == 0 {
@@ -228,15 +231,13 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 	h := value.HoleOf(collection)
 	key, element := standIn(collection, name+".key", name+".value")
 	if h.May == value.Unknown {
-		// The plan checks the content once, with an iterator of no type.
+		// The plan evaluates no content, and hcl's iterator has no type.
 		blank := value.Hole{May: value.Unknown, Exact: true, Origins: h.Origins}.New(cty.DynamicPseudoType)
 		key, element = blank, blank
 	}
 	n = len(e.Problems)
 	item := content(key, element)
-	if h.May != value.Unknown {
-		e.Soften(n, "unless "+e.text(forEach)+" is empty")
-	}
+	e.Soften(n, WhenExpanded)
 	number := value.Hole{May: unknownIfAny(collection), Origins: h.Origins}
 	if into.Hidden != nil {
 		number.May, number.Origins = together(number.May, into.Hidden.May), into.Hidden.Origins.With(h.Origins)

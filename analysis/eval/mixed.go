@@ -70,7 +70,7 @@ func (c *invocation) label() cty.Value {
 		return value.Label(c.bare, c.certainlyUnknown())
 	}
 	if rule := rules[c.Name]; rule != nil && (c.Inexact || trait&picks != 0) {
-		if v := rule(c); v != cty.NilVal && (c.Inexact || value.Strip(v).RawEquals(c.bare)) {
+		if v := rule(c); v != cty.NilVal && (c.Inexact || !value.Scan(v).Inexact && value.Strip(v).RawEquals(c.bare)) {
 			if needed.Has(value.Unknown) {
 				v = value.OrUnknown(v, c.bare.Type(), c.Origins)
 			}
@@ -139,8 +139,16 @@ func mayBeSet(v cty.Value) bool {
 	return v.Type().IsSetType() || v.Type() == cty.DynamicPseudoType && value.ShapeOf(v) == value.AnyShape
 }
 
+// shapeKnown says whether the plan knows the keys of v. The type of an unknown tuple or object gives them away.
+func shapeKnown(v cty.Value) value.May {
+	if inexact(v) && v.Type() == cty.DynamicPseudoType {
+		return unknownIfAny(v) | value.Whole
+	}
+	return unknownIfAny(v)
+}
+
 func (c *invocation) length() cty.Value {
-	may := unknownIfAny(c.args[0])
+	may := shapeKnown(c.args[0])
 	if mayBeSet(c.args[0]) && mayHavePart(c.args[0]) {
 		may |= value.Unknown
 	}
@@ -148,7 +156,7 @@ func (c *invocation) length() cty.Value {
 }
 
 func (c *invocation) keys() cty.Value {
-	return c.hole(value.Hole{May: unknownIfAny(c.args[0]), Shape: value.Sequence})
+	return c.hole(value.Hole{May: shapeKnown(c.args[0]), Shape: value.Sequence})
 }
 
 func (c *invocation) sameElements() cty.Value {

@@ -52,9 +52,7 @@ func (e *Evaluator) CheckBody(b Body, header hcl.Range, title string) {
 			written[name]--
 			explained[name] = true
 			e.CheckCore(block, schema.Dynamic)
-			for _, content := range block.Body.Blocks {
-				e.CheckBody(b.nested(content.Body, inner), content.TypeRange, name)
-			}
+			e.checkContent(b.nested(nil, inner), block, name)
 			continue
 		}
 		if limit := blockLimit(nested); limit > 0 && written[name] == limit+1 {
@@ -76,6 +74,20 @@ func (e *Evaluator) CheckBody(b Body, header hcl.Range, title string) {
 	// A provider's arguments may also come from the environment or a prompt.
 	if b.Core == nil || b.Core.Name != "provider" {
 		report(Missing(header, title, missing))
+	}
+}
+
+// checkContent checks the content of a dynamic block. Terraform does not if it knows that there is no element.
+func (e *Evaluator) checkContent(b Body, dynamic *hclsyntax.Block, title string) {
+	n, empty := len(e.Problems), false
+	if forEach := syntax.Argument(dynamic.Body, "for_each"); forEach != nil {
+		e.aside(func() { empty = isEmpty(e.Value(forEach), true) })
+	}
+	for _, content := range dynamic.Body.Blocks {
+		e.CheckBody(b.nested(content.Body, b.Schema), content.TypeRange, title)
+	}
+	if empty {
+		e.Soften(n, WhenExpanded)
 	}
 }
 
