@@ -35,6 +35,8 @@ type server struct {
 	watcher   *watcher
 	exit      context.CancelCauseFunc
 
+	// running holds the cancel function of each request, by its id.
+	running sync.Map
 	// settingsTurn counts the requests for settings, so that only the last answer is used.
 	settingsTurn atomic.Int64
 
@@ -53,7 +55,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options analysis.Op
 	s.publisher, s.watcher = newPublisher(s), newWatcher(s)
 	defer s.watcher.close()
 	go s.publisher.run()
-	s.conn.Go(ctx, guard(protocol.CancelHandler(s.handle)))
+	s.conn.Go(ctx, guard(s.handle))
 	select {
 	case <-ctx.Done():
 	case <-s.conn.Done():
@@ -128,8 +130,31 @@ func (s *server) answer(ctx context.Context, v *view, req *jsonrpc2.Request) (an
 	case r.everyday && v.settings.Companion:
 		return nil, nil
 	}
+	// jsonrpc2 recycles a request's context, so one derived from it, as by its
+	// CancelHandler, can crash the process after the handler has returned.
+	own, cancel := context.WithCancel(s.ctx)
+	defer cancel()
+	id := req.ID()
+	if text, ok := id.StringValue(); ok {
+		id = jsonrpc2.NewStringID(strings.Clone(text))
+	}
+	s.running.Store(id, cancel)
+	defer s.running.Delete(id)
 	jsonrpc2.Async(ctx)
-	return r.handle(&call{view: v, ctx: ctx, server: s}, req.Params())
+	return r.handle(&call{view: v, ctx: own, server: s}, req.Params())
+}
+
+func (s *server) cancelRequest(params *protocol.CancelParams) {
+	var id jsonrpc2.ID
+	switch given := params.ID.(type) {
+	case protocol.Integer:
+		id = jsonrpc2.NewNumberID(int64(given))
+	case protocol.String:
+		id = jsonrpc2.NewStringID(string(given))
+	}
+	if cancel, ok := s.running.Load(id); ok {
+		cancel.(context.CancelFunc)()
+	}
 }
 
 // update replaces the view by a changed copy, and has it checked. Edited is the file that the user typed in, if any.
