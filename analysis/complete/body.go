@@ -1,11 +1,9 @@
 package complete
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
@@ -180,7 +178,9 @@ func (b body) providerFields(yield func(field) bool) bool {
 			return false
 		}
 	}
-	holdsObjects := func(attr *schema.Attribute) bool { return attr.Optional && eval.NestedSchema(b.block, attr.Name) != nil }
+	holdsObjects := func(attr *schema.Attribute) bool {
+		return attr.Optional && eval.NestedSchema(b.block, attr.Name) != nil
+	}
 	return len(b.block.Blocks) == 0 && !slices.ContainsFunc(b.block.Attributes, holdsObjects) || yield(field{name: "dynamic", doc: schema.Dynamic.Doc, labels: schema.Dynamic.Labels, rank: rare})
 }
 
@@ -239,9 +239,8 @@ func (r *request) names() {
 	}
 	if len(missing) > 1 && alone {
 		r.offer("required arguments", Snippet, usual, func(item *Item) {
-			w := &snippet{}
 			item.Detail = value.Count(len(missing), "argument")
-			item.Text, item.Snippet = w.plain(missing), w.lines(b, missing, "")
+			item.Text, item.Snippet = plainLines(missing), (&snippet{}).lines(b, missing, "")
 		})
 	}
 	if b.core != nil && b.core.Name == "required_providers" {
@@ -271,84 +270,4 @@ func (r *request) offerField(b body, f field, alone bool) {
 			item.Text += " = "
 		}
 	})
-}
-
-// keyText returns a name as it is written before an equals sign.
-func keyText(name string) string {
-	if n := wordLength(name); n == len(name) && name != "" && name[0] > '9' && !strings.Contains(name, ":") || hclsyntax.ValidIdentifier(name) {
-		return name
-	}
-	return quote(name)
-}
-
-// snippet writes arguments and blocks, with a tab stop for each label and value.
-type snippet struct{ stops int }
-
-// maxSnippetDepth ends the blocks that require each other.
-const maxSnippetDepth = 4
-
-func (w *snippet) stop() string {
-	w.stops++
-	return fmt.Sprintf("${%d}", w.stops)
-}
-
-func (w *snippet) field(b body, f field, indent string) string {
-	if !f.isBlock() {
-		return escapeSnippet(keyText(f.name)) + " = " + w.value(f.typ)
-	}
-	header := escapeSnippet(f.name)
-	for range f.labels {
-		header += ` "` + w.stop() + `"`
-	}
-	inner := b.child(f.name)
-	if f.name == "dynamic" {
-		inner = body{core: schema.Dynamic}
-	}
-	return header + w.block(inner, indent)
-}
-
-func (w *snippet) value(t cty.Type) string {
-	switch {
-	case t == cty.String:
-		return `"` + w.stop() + `"`
-	case t.IsListType() || t.IsSetType() || t.IsTupleType():
-		return "[" + w.stop() + "]"
-	case t.IsMapType() || t.IsObjectType():
-		return "{" + w.stop() + "}"
-	}
-	return w.stop()
-}
-
-// block writes braces around what a body requires.
-func (w *snippet) block(b body, indent string) string {
-	var required []field
-	for f := range b.fields {
-		if f.rank == first && len(indent) < maxSnippetDepth {
-			required = append(required, f)
-		}
-	}
-	inner := w.lines(b, required, indent+"\t")
-	if inner == "" {
-		inner = w.stop()
-	}
-	return " {\n\t" + indent + inner + "\n" + indent + "}"
-}
-
-func (w *snippet) lines(b body, fields []field, indent string) string {
-	lines := make([]string, len(fields))
-	for i, f := range fields {
-		lines[i] = w.field(b, f, indent)
-	}
-	return strings.Join(lines, "\n"+indent)
-}
-
-// plain writes fields for an editor that has no snippets.
-func (w *snippet) plain(fields []field) string {
-	lines := make([]string, len(fields))
-	for i, f := range fields {
-		if lines[i] = keyText(f.name) + " = "; f.isBlock() {
-			lines[i] = f.name + " {}"
-		}
-	}
-	return strings.Join(lines, "\n")
 }

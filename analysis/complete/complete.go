@@ -51,20 +51,20 @@ type Item struct {
 	Instance   string
 	Deprecated bool
 
-	// Start and End are the bytes of the file that the item replaces.
-	Start, End int
-	// Text is what replaces them.
+	// Text replaces the bytes from the list's Start to its End.
 	Text string
 	// Snippet, unless it is empty, is a better Text in TextMate's syntax, with
 	// tab stops. Its lines are indented from the first, by tabs.
 	Snippet string
-	// Filter, unless it is empty, is what the text from Start is matched with, in place of Label.
+	// Filter, unless it is empty, is what the text before the cursor is matched with, in place of Label.
 	Filter string
 }
 
 // List is the items for a cursor, the best first.
 type List struct {
 	Items []Item
+	// Start and End are offsets on the cursor's line, on each side of it.
+	Start, End int
 	// Incomplete says that other text at the cursor may give items that are not here.
 	Incomplete bool
 }

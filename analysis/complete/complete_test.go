@@ -189,7 +189,7 @@ func TestReferences(t *testing.T) {
 		{"not itself", resource("name = aws_security_group.$0"), ""},
 		{"data source", "data \"aws_region\" \"here\" {}\n" + local("data.aws_region.here.desc$0"), "description: string · known at plan"},
 		{"data types", "data \"aws_region\" \"here\" {}\n" + local("data.$0"), "aws_region.here"},
-		{"path", local("path.$0"), "cwd: string · known at plan|module: string · known now|root"},
+		{"path", local("path.$0"), "cwd|module: string · known now|root"},
 		{"attributes", local("terraform_data.one.$0"), "id: string · known after apply|input|output|…"},
 		{"one instance", local("terraform_data.two[1].inp$0"), "input: string · known now|…"},
 		{"any instance", local("terraform_data.two[*].inp$0"), "input: string · known at plan|…"},
@@ -271,9 +271,10 @@ func TestArguments(t *testing.T) {
 		{"validation", variable("validation {\n condition = var.v$0\n}"), "v"},
 		{"provider", providers + resource("provider = aws.$0"), "aws.west"},
 		{"providers", providers + call("providers = { aws = $0 }"), "aws|aws.west"},
-		{"depends_on", resource("depends_on = [$0]"), "aws_vpc.none|module.child|terraform_data.keyed|terraform_data.one|terraform_data.two"},
+		{"depends_on", resource("depends_on = [$0]"), "aws_vpc.none|module.child|terraform_data.keyed|terraform_data.one|terraform_data.two|local.late|…|-upper"},
 		{"moved", "moved {\n  to = module.child.$0\n}", "module.child.terraform_data.inner"},
 		{"ignore_changes", resource("tags = {}", "lifecycle {", "ignore_changes = [$0]", "}"), "tags|description|…|-count"},
+		{"nested ignore_changes", resource("lifecycle {", "ignore_changes = [tags, ingress[0].from$0]", "}"), "from_port"},
 		{"keywords", resource(`provisioner "file" {`, "when = $0", "}"), "create|destroy"},
 		{"requirement", "terraform {\n  required_providers {\n    aws = { $0 }\n  }\n}", "source|configuration_aliases|version"},
 	})
@@ -352,12 +353,14 @@ func TestEdits(t *testing.T) {
 		{"moved {\n$0\n}", "required arguments", "from = \nto = ", "from = ${1}\nto = ${2}"},
 		{local("upp$0"), "upper", "x = upper", "x = upper(${1})"},
 		{local("upp$0(1)"), "upper", "x = upper(1)", ""},
+		{local("local.sizes.$0"), "small", "x = local.sizes.small", ""},
 		{local("local.sizes.x$0"), `["x l"]`, `x = local.sizes["x l"]`, ""},
 		{local(`{ "$${a}\"" = 1 }["$0"]`), `$${a}\"`, `["$${a}\""]`, ""},
 		{resource("depends_on = [module.ch$0]"), "module.child", "[module.child]", ""},
 	} {
 		f := layOut(t, c.text)
-		items, text := listAt(t, f).Items, f.Files["main.tf"]
+		list, text := listAt(t, f), f.Files["main.tf"]
+		items := list.Items
 		i := slices.IndexFunc(items, func(item complete.Item) bool { return item.Label == c.label })
 		if i < 0 {
 			t.Errorf("%s: no %s", c.text, c.label)
@@ -365,7 +368,7 @@ func TestEdits(t *testing.T) {
 		}
 		item := items[i]
 		for insert, want := range map[string]string{item.Text: c.plain, item.Snippet: c.snippet} {
-			if got := text[:item.Start] + insert + text[item.End:]; (insert == "") != (want == "") || want != "" && !strings.Contains(got, want+"\n") {
+			if got := text[:list.Start] + insert + text[list.End:]; (insert == "") != (want == "") || want != "" && !strings.Contains(got, want+"\n") {
 				t.Errorf("%s: inserting %q gives\n%s\nwant %q", c.text, insert, got, want)
 			}
 		}

@@ -55,12 +55,11 @@ func (s *scope) fields(v cty.Value) (found bool) {
 
 // offerStep offers an index in place of the dot before the cursor. Finish may be nil.
 func (s *scope) offerStep(key, step string, finish func(*Item)) {
-	dot := last(s.innermost().before)
-	if dot.end() != s.start {
+	if last(s.innermost().before).end() != s.start {
 		return
 	}
 	s.offer(key, Key, usual, func(item *Item) {
-		item.Label, item.Filter, item.Text, item.Start = labelOf(step), "."+labelOf(key), step, dot.start
+		item.Label, item.Filter, item.Text, s.takesDot = labelOf(step), "."+labelOf(key), step, true
 		if finish != nil {
 			finish(item)
 		}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/value"
@@ -52,6 +51,8 @@ type offers struct {
 	candidates []candidate
 	items      []Item
 	cut        bool
+	// takesDot says that an item replaces the dot before the typed text. Those that do have a Filter.
+	takesDot bool
 }
 
 type candidate struct {
@@ -116,7 +117,7 @@ func (o *offers) settle() {
 	}
 	o.candidates, o.cut, o.items = nil, o.cut || n < len(candidates), slices.Grow(o.items, n)
 	for _, c := range candidates[:n] {
-		o.items = append(o.items, Item{Label: c.name, Kind: c.kind, Deprecated: c.rank == outdated, Start: o.from, End: o.to, Text: c.name})
+		o.items = append(o.items, Item{Label: c.name, Kind: c.kind, Deprecated: c.rank == outdated, Text: c.name})
 		if c.finish != nil {
 			c.finish(&o.items[len(o.items)-1])
 		}
@@ -136,22 +137,14 @@ func (o *offers) list() List {
 		}
 		o.items = append(early, late...)
 	}
-	return List{Items: o.items, Incomplete: o.cut || o.typed != ""}
-}
-
-// escapeSnippet keeps a text from being read as tab stops or variables.
-func escapeSnippet(text string) string {
-	if !strings.ContainsAny(text, `\$}`) {
-		return text
+	// Editors go wrong on items with different ranges.
+	if o.takesDot {
+		o.from--
+		for i := range o.items {
+			if item := &o.items[i]; item.Filter == "" {
+				item.Text, item.Filter = "."+item.Text, "."+item.Label
+			}
+		}
 	}
-	return strings.NewReplacer(`\`, `\\`, `$`, `\$`, `}`, `\}`).Replace(text)
-}
-
-// quote returns a text as a string of the language.
-func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
-
-// unquoted is like quote, less the quotes.
-func unquoted(text string) string {
-	text = quote(text)
-	return text[1 : len(text)-1]
+	return List{Items: o.items, Start: o.from, End: o.to, Incomplete: o.cut || o.typed != ""}
 }

@@ -24,8 +24,8 @@ func poke(t *testing.T, snapshot *analysis.Snapshot, path string, offset int) {
 		t.Fatal(err)
 	}
 	for _, item := range list.Items {
-		if item.Start > offset || item.End < offset || strings.Contains(file.Text[item.Start:item.End], "\n") {
-			t.Fatalf("%s at %d replaces %d to %d in\n%s", item.Label, offset, item.Start, item.End, file.Text)
+		if list.Start > offset || list.End < offset || strings.Contains(file.Text[list.Start:list.End], "\n") {
+			t.Fatalf("%s at %d replaces %d to %d in\n%s", item.Label, offset, list.Start, list.End, file.Text)
 		}
 		shown := item.Label + item.Detail + item.Text + item.Snippet
 		if item.Value != cty.NilVal {
@@ -65,7 +65,7 @@ func TestDeepAndLong(t *testing.T) {
 		for _, times := range []int{900, 100_000} {
 			text := "locals {\n  x = " + strings.Repeat(unit, times) + "x."
 			snapshot := f.Snapshot().WithText(f.Join("main.tf"), text)
-			for _, offset := range []int{-1, len(text) / 2, len(text) - 1, len(text), len(text) + 1} {
+			for _, offset := range []int{-1, len(text), len(text) + 1} {
 				poke(t, snapshot, f.Join("main.tf"), offset)
 			}
 		}

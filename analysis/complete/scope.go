@@ -19,6 +19,8 @@ const (
 	maxInstances = 4
 	// maxEvaluations bounds the loops and locals that one scope evaluates itself.
 	maxEvaluations = 100
+	// maxExpression is the size of the longest text that is evaluated for its keys.
+	maxExpression = 64 << 10
 )
 
 // scope gives the values of the names at the cursor, in one module instance.
@@ -232,15 +234,13 @@ func (s *scope) valueOf(tokens []token) cty.Value {
 
 // evaluateText evaluates an expression that sees the first n bindings.
 func (s *scope) evaluateText(text string, n int) cty.Value {
-	if s.evaluations >= maxEvaluations {
-		return unjudged()
+	if len(text) <= maxExpression && s.evaluations < maxEvaluations {
+		if x, problem := syntax.ParseExpression("("+text+"\n)", ""); problem == nil {
+			return s.evaluate(x, n)
+		}
 	}
-	x, problem := syntax.ParseExpression("("+text+"\n)", "")
-	if problem != nil {
-		s.evaluations++
-		return unjudged()
-	}
-	return s.evaluate(x, n)
+	s.evaluations++
+	return unjudged()
 }
 
 func (s *scope) evaluate(x hclsyntax.Expression, n int) cty.Value {

@@ -1,0 +1,110 @@
+package complete
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/schema"
+)
+
+// snippet writes arguments and blocks, with a tab stop for each label and value.
+type snippet struct{ stops int }
+
+// maxSnippetDepth ends the blocks that require each other.
+const maxSnippetDepth = 4
+
+func (w *snippet) stop() string {
+	w.stops++
+	return fmt.Sprintf("${%d}", w.stops)
+}
+
+func (w *snippet) field(b body, f field, indent string) string {
+	if !f.isBlock() {
+		return escapeSnippet(keyText(f.name)) + " = " + w.value(f.typ)
+	}
+	header := escapeSnippet(f.name)
+	for range f.labels {
+		header += ` "` + w.stop() + `"`
+	}
+	inner := b.child(f.name)
+	if f.name == "dynamic" {
+		inner = body{core: schema.Dynamic}
+	}
+	return header + w.block(inner, indent)
+}
+
+func (w *snippet) value(t cty.Type) string {
+	switch {
+	case t == cty.String:
+		return `"` + w.stop() + `"`
+	case t.IsListType() || t.IsSetType() || t.IsTupleType():
+		return "[" + w.stop() + "]"
+	case t.IsMapType() || t.IsObjectType():
+		return "{" + w.stop() + "}"
+	}
+	return w.stop()
+}
+
+// block writes braces around what a body requires.
+func (w *snippet) block(b body, indent string) string {
+	var required []field
+	for f := range b.fields {
+		if f.rank == first && len(indent) < maxSnippetDepth {
+			required = append(required, f)
+		}
+	}
+	inner := w.lines(b, required, indent+"\t")
+	if inner == "" {
+		inner = w.stop()
+	}
+	return " {\n\t" + indent + inner + "\n" + indent + "}"
+}
+
+func (w *snippet) lines(b body, fields []field, indent string) string {
+	lines := make([]string, len(fields))
+	for i, f := range fields {
+		lines[i] = w.field(b, f, indent)
+	}
+	return strings.Join(lines, "\n"+indent)
+}
+
+// plainLines writes fields for an editor that has no snippets.
+func plainLines(fields []field) string {
+	lines := make([]string, len(fields))
+	for i, f := range fields {
+		if lines[i] = keyText(f.name) + " = "; f.isBlock() {
+			lines[i] = f.name + " {}"
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// escapeSnippet keeps a text from being read as tab stops or variables.
+func escapeSnippet(text string) string {
+	if !strings.ContainsAny(text, `\$}`) {
+		return text
+	}
+	return strings.NewReplacer(`\`, `\\`, `$`, `\$`, `}`, `\}`).Replace(text)
+}
+
+// quote returns a text as a string of the language.
+func quote(text string) string { return string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes()) }
+
+// unquoted is like quote, less the quotes.
+func unquoted(text string) string {
+	text = quote(text)
+	return text[1 : len(text)-1]
+}
+
+// keyText returns a name as it is written before an equals sign.
+func keyText(name string) string {
+	// hcl's own test runs its lexer, so most names are let through before it.
+	if name != "" && name[0] > '9' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_0123456789") == "" || hclsyntax.ValidIdentifier(name) {
+		return name
+	}
+	return quote(name)
+}

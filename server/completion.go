@@ -1,0 +1,177 @@
+package server
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis/complete"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/hover"
+)
+
+func init() {
+	register(feature{
+		everyday: true,
+		requests: map[string]handler{
+			protocol.MethodTextDocumentCompletion:    route((*call).completion),
+			protocol.MethodCompletionItemResolve:     route((*call).resolveCompletion),
+			protocol.MethodTextDocumentSignatureHelp: route((*call).signatureHelp),
+		},
+		offer: func(offered *protocol.ServerCapabilities, _ *client) {
+			// No bracket triggers a list: Enter often follows one, and would accept an item.
+			offered.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`, "/"}, ResolveProvider: new(true)}
+			offered.SignatureHelpProvider = &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}}
+		},
+	})
+}
+
+var completionKinds = [...]protocol.CompletionItemKind{
+	complete.Keyword:   protocol.CompletionItemKindKeyword,
+	complete.Block:     protocol.CompletionItemKindClass,
+	complete.Argument:  protocol.CompletionItemKindProperty,
+	complete.Type:      protocol.CompletionItemKindInterface,
+	complete.Namespace: protocol.CompletionItemKindModule,
+	complete.Variable:  protocol.CompletionItemKindVariable,
+	complete.Resource:  protocol.CompletionItemKindReference,
+	complete.Module:    protocol.CompletionItemKindModule,
+	complete.Key:       protocol.CompletionItemKindField,
+	complete.Function:  protocol.CompletionItemKindFunction,
+	complete.File:      protocol.CompletionItemKindFile,
+	complete.Folder:    protocol.CompletionItemKindFolder,
+	complete.Snippet:   protocol.CompletionItemKindSnippet,
+}
+
+func (c *client) completionKind(kind complete.Kind) protocol.CompletionItemKind {
+	// A client that lists no kinds knows only those of the protocol's first version.
+	if kind == complete.Folder && or(or(c.text.Completion).CompletionItemKind).ValueSet == nil {
+		kind = complete.File
+	}
+	return completionKinds[kind]
+}
+
+// completionPlace is the data of an item. Resolving asks there again, so the server keeps no list.
+type completionPlace struct {
+	Path   string `json:"p"`
+	Offset int    `json:"o"`
+}
+
+func (c *call) completion(params *protocol.CompletionParams) (any, error) {
+	at, ok := c.cursor(params.TextDocumentPositionParams)
+	if !ok {
+		return nil, nil
+	}
+	list, err := complete.At(c.ctx, c.snapshot, at.File, at.Start)
+	out := &protocol.CompletionList{IsIncomplete: list.Incomplete, Items: make([]protocol.CompletionItem, len(list.Items))}
+	if err != nil || len(list.Items) == 0 {
+		return out, err
+	}
+	data, err := json.Marshal(completionPlace{at.File.Path, at.Start})
+	if slices.Contains(or(or(c.client.text.Completion).CompletionList).ItemDefaults, "data") {
+		out.ItemDefaults, data = &protocol.CompletionItemDefaults{Data: data}, nil
+	}
+	var replaced *protocol.Range
+	if span := at.File.Span(list.Start, list.End); !isPlainWord(span, at.Start) {
+		replaced = new(c.rangeOf(span))
+	}
+	for i, item := range list.Items {
+		out.Items[i] = c.client.completionItem(item, replaced)
+		// All have four digits, so they sort as text.
+		out.Items[i].SortText, out.Items[i].Data = protocol.NewOptional(strconv.Itoa(1000+i)), data
+	}
+	return out, err
+}
+
+// isPlainWord reports whether a span is what every editor takes for the word
+// before the cursor. Items then need no range, which would double their size.
+func isPlainWord(span syntax.Span, cursor int) bool {
+	const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+	before := span.File.Text[max(0, span.Start-1):span.Start]
+	return span.End == cursor && strings.Trim(span.Text(), letters) == "" && strings.Contains(" \t\n.,([{", before)
+}
+
+func (c *client) completionItem(item complete.Item, replaced *protocol.Range) protocol.CompletionItem {
+	can := or(or(c.text.Completion).CompletionItem)
+	out, text := protocol.CompletionItem{Label: item.Label, Kind: c.completionKind(item.Kind)}, item.Text
+	if item.Snippet != "" && yes(can.SnippetSupport) {
+		text, out.InsertTextFormat = item.Snippet, protocol.InsertTextFormatSnippet
+	}
+	if replaced != nil {
+		out.TextEdit = &protocol.TextEdit{Range: *replaced, NewText: text}
+	} else if text != item.Label {
+		out.InsertText = protocol.NewOptional(text)
+	}
+	// Without a filter text, some editors match what is typed with the text to insert.
+	if filter := cmp.Or(item.Filter, item.Label); filter != item.Label || !strings.HasPrefix(text, filter) {
+		out.FilterText = protocol.NewOptional(filter)
+	}
+	switch {
+	case item.Detail == "":
+	case yes(can.LabelDetailsSupport):
+		out.LabelDetails = &protocol.CompletionItemLabelDetails{Description: new(item.Detail)}
+	default:
+		out.Detail = protocol.NewOptional(item.Detail)
+	}
+	if item.Deprecated && slices.Contains(can.TagSupport.ValueSet, protocol.CompletionItemTagDeprecated) {
+		out.Tags = []protocol.CompletionItemTag{protocol.CompletionItemTagDeprecated}
+	}
+	return out
+}
+
+// resolveCompletion adds the item's value and description.
+func (c *call) resolveCompletion(out *protocol.CompletionItem) (any, error) {
+	var at completionPlace
+	_ = json.Unmarshal(out.Data, &at)
+	file := c.snapshot.Buffer(at.Path)
+	if file == nil {
+		return out, nil
+	}
+	list, err := complete.At(c.ctx, c.snapshot, file, at.Offset)
+	for _, item := range list.Items {
+		if item.Label != out.Label || c.client.completionKind(item.Kind) != out.Kind || item.Doc == "" && item.Value == cty.NilVal {
+			continue
+		}
+		card := &hover.Card{Title: item.Label, Docs: hover.Docs{Text: item.Doc}}
+		if item.Value != cty.NilVal {
+			card.Results = []*hover.Result{{Value: item.Value}}
+		}
+		if item.Instance != "" {
+			card.Results[0].Notes = []string{"in " + item.Instance}
+		}
+		markdown := slices.Contains(or(or(c.client.text.Completion).CompletionItem).DocumentationFormat, protocol.MarkupKindMarkdown)
+		if text := card.Render(hover.Format{Markdown: markdown}); markdown {
+			out.Documentation = &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+		} else {
+			out.Documentation = protocol.String(text)
+		}
+	}
+	return out, err
+}
+
+func (c *call) signatureHelp(params *protocol.SignatureHelpParams) (any, error) {
+	at, ok := c.cursor(params.TextDocumentPositionParams)
+	if !ok {
+		return nil, nil
+	}
+	signature := complete.SignatureAt(c.snapshot, at.File, at.Start)
+	if signature == nil {
+		return nil, nil
+	}
+	// A bare string is plain text.
+	out := protocol.SignatureInformation{Label: signature.Label, Documentation: protocol.String(signature.Doc)}
+	offsets := yes(or(or(or(c.client.text.SignatureHelp).SignatureInformation).ParameterInformation).LabelOffsetSupport)
+	column := func(offset int) uint32 { return uint32(syntax.Width(signature.Label[:offset], syntax.UTF16)) }
+	for _, p := range signature.Parameters {
+		parameter := protocol.ParameterInformation{Label: protocol.String(signature.Label[p.Start:p.End])}
+		if offsets {
+			parameter.Label = protocol.ParameterInformationLabelTuple{column(p.Start), column(p.End)}
+		}
+		out.Parameters = append(out.Parameters, parameter)
+	}
+	return &protocol.SignatureHelp{Signatures: []protocol.SignatureInformation{out}, ActiveParameter: protocol.NewNullable(uint32(signature.Active))}, nil
+}
