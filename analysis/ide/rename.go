@@ -11,7 +11,6 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -164,7 +163,7 @@ func (n *renaming) edits(ctx context.Context, q *query, name string) (edits []Ed
 		case len(edits) > 0 && edits[len(edits)-1].Span == at:
 		// Moves are history: the new one continues them.
 		case c.word.top != nil && c.word.top.Type == "moved" && c.file.Kind == syntax.Config:
-		case at.Text() != n.old:
+		case at.Text() != n.old || followsEscape(at):
 			refuse("escapes at %s hide where %s is written", at)
 		case slices.ContainsFunc(q.found, other) || n.template == nil && len(n.symbols) > 1:
 			refuse("at %s, %s also names something else", at)
@@ -178,6 +177,13 @@ func (n *renaming) edits(ctx context.Context, q *query, name string) (edits []Ed
 		}
 	})
 	return edits, errors.Join(err, refusal)
+}
+
+// followsEscape reports whether a span lies after an escape in a JSON string. Offsets there count the decoded text.
+func followsEscape(at syntax.Span) bool {
+	before := at.File.Text[:at.Start]
+	i := strings.LastIndexAny(before, `"\`)
+	return at.File.IsJSON() && i > 0 && (before[i] == '\\' || before[i-1] == '\\')
 }
 
 func problemOf(file *syntax.File, part syntax.Placed) *syntax.Problem {
@@ -209,105 +215,4 @@ func endOfLine(after syntax.Span) syntax.Span {
 		end = after.End
 	}
 	return file.Span(end, end)
-}
-
-// keywords would be read as something else in the place of a variable.
-var keywords = []string{"true", "false", "null", "for", "in", "if", "else", "endif", "endfor"}
-
-// clash returns the reason why a name is not free.
-func (n *renaming) clash(ctx context.Context, q *query, name string) (refusal error) {
-	first := n.symbols[0]
-	var taken func(cursor) bool
-	switch node := first.node; {
-	case node == nil && slices.Contains(keywords, name):
-		return fmt.Errorf("%s is a keyword", name)
-	case first.loop != nil:
-		taken = func(c cursor) bool {
-			if c.role != binds && !isRoot(c.word) || c.offset != n.at.offset {
-				return false
-			}
-			b := c.word.loops
-			for b != nil && b.start != first.loop.start {
-				b = b.outer
-			}
-			return b != nil
-		}
-	case node == nil:
-		return n.templateClash(name)
-	case node.Module.Lookup(readdress(node, name)) != nil:
-		other := node.Module.Lookup(readdress(node, name))
-		return fmt.Errorf("%s is already declared at %s", other.Title(), other.Span(other.NameRange))
-	case node.Kind != config.Variable:
-		return nil
-	case schema.ConfigFile.Block("module").Argument(name) != nil || name == "lifecycle" || name == "locals":
-		return fmt.Errorf("a variable can't be called %s: that name has a meaning in module calls", name)
-	default:
-		taken = func(c cursor) bool {
-			return c.role == gives && len(c.chain.steps) == 1 && slices.Contains(n.receivers(c.scope), node.Module)
-		}
-	}
-	search := *q
-	search.names = map[string]bool{name: true}
-	err := search.words(ctx, func(c cursor) {
-		if refusal == nil && taken(c) {
-			refusal = fmt.Errorf("%s is already used at %s", name, c.span())
-		}
-	})
-	return errors.Join(err, refusal)
-}
-
-// isRoot reports whether a word is the first step of a reference.
-func isRoot(w *word) bool {
-	return (w.role == reads || w.role == leads) && w.chain.base == nil && w.end == w.chain.steps[0].SourceRange().End.Byte
-}
-
-func readdress(n *config.Node, name string) string {
-	return strings.TrimSuffix(n.Address, n.Name) + name
-}
-
-// passesWhole reports whether a module uses a call of callee other than to read one output.
-func passesWhole(r *resolver, m, callee *config.Module) bool {
-	for _, n := range m.Nodes {
-		for i, target := range n.Deps {
-			if target != nil && target.Kind == config.Call && r.callee(target) == callee {
-				if use := n.Uses[i].Narrowed(target.Decl); use.Via == config.Entire {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// verify evaluates the edited roots. Where a module is used whole, a type or a
-// computed key may need an output by a name that no reference shows.
-func (n *renaming) verify(ctx context.Context, q *query, edits []Edit) error {
-	var roots []string
-	for dir := range q.dirs {
-		if dir != n.symbols[0].node.Module.Dir {
-			roots = append(roots, n.snapshot.AllRoots(dir)...)
-		}
-	}
-	slices.Sort(roots)
-	edited := Apply(n.snapshot, edits)
-	for _, root := range slices.Compact(roots) {
-		type fault struct {
-			code        eval.Code
-			path, where string
-		}
-		balance := map[fault]int{}
-		for i, s := range []*analysis.Snapshot{n.snapshot, edited} {
-			findings, err := s.CheckRoot(ctx, root)
-			if err != nil {
-				return err
-			}
-			for _, f := range findings {
-				key := fault{f.Code, f.At.File.Path, f.Instance}
-				if balance[key] += 1 - 2*i; balance[key] < 0 {
-					return fmt.Errorf("the module is used whole, and %s needs the output by its old name", f.At)
-				}
-			}
-		}
-	}
-	return nil
 }

@@ -1,0 +1,171 @@
+package server
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// showReferences is a command of the client. It takes a URI and a position.
+const showReferences = "hcl-ls.showReferences"
+
+func init() {
+	register(feature{
+		everyday: true,
+		requests: map[string]handler{
+			protocol.MethodTextDocumentDefinition: route(func(c *call, params *protocol.DefinitionParams) (any, error) {
+				return c.definition(params.TextDocumentPositionParams, yes(or(c.client.text.Definition).LinkSupport)), nil
+			}),
+			protocol.MethodTextDocumentDeclaration: route(func(c *call, params *protocol.DeclarationParams) (any, error) {
+				return c.definition(params.TextDocumentPositionParams, yes(or(c.client.text.Declaration).LinkSupport)), nil
+			}),
+			protocol.MethodTextDocumentReferences:        route((*call).references),
+			protocol.MethodTextDocumentDocumentHighlight: route((*call).highlights),
+			protocol.MethodTextDocumentDocumentLink:      route((*call).links),
+			protocol.MethodTextDocumentCodeLens:          route((*call).lenses),
+		},
+		offer: func(offered *protocol.ServerCapabilities, c *client) {
+			offered.DefinitionProvider, offered.DeclarationProvider = protocol.Boolean(true), protocol.Boolean(true)
+			offered.ReferencesProvider, offered.DocumentHighlightProvider = protocol.Boolean(true), protocol.Boolean(true)
+			offered.DocumentLinkProvider = &protocol.DocumentLinkOptions{}
+			if c.showsReferences() {
+				offered.CodeLensProvider = &protocol.CodeLensOptions{}
+			}
+		},
+	})
+}
+
+func (c *client) showsReferences() bool { return c.declares("showReferencesCommand") }
+
+// ruler converts many offsets that lie near each other. On a long line, as in
+// minified JSON, it counts from the last one: from the line's start would be quadratic.
+type ruler struct {
+	*view
+	file   *syntax.File
+	offset int
+	last   protocol.Position
+	uri    uri.URI
+}
+
+// longLine is the number of bytes above which counting from the last offset pays.
+const longLine = 512
+
+func (r *ruler) position(file *syntax.File, offset int) protocol.Position {
+	at := file.Position(offset, syntax.Bytes)
+	switch {
+	case at.Column < longLine || file != r.file || at.Line != int(r.last.Line):
+		r.last = protocol.Position{Line: uint32(at.Line), Character: uint32(syntax.Width(file.Text[offset-at.Column:offset], r.client.unit))}
+	case offset >= r.offset:
+		r.last.Character += uint32(syntax.Width(file.Text[r.offset:offset], r.client.unit))
+	default:
+		r.last.Character -= uint32(syntax.Width(file.Text[offset:r.offset], r.client.unit))
+	}
+	if r.offset = offset; file != r.file {
+		r.file, r.uri = file, r.uriOf(file.Path)
+	}
+	return r.last
+}
+
+func (r *ruler) rangeOf(at syntax.Span) protocol.Range {
+	return protocol.Range{Start: r.position(at.File, at.Start), End: r.position(at.File, at.End)}
+}
+
+func (r *ruler) location(at syntax.Span) protocol.Location {
+	span := r.rangeOf(at)
+	return protocol.Location{URI: r.uri, Range: span}
+}
+
+// convert returns a list that is never null in JSON.
+func convert[From, To any](v *view, items []From, one func(*ruler, From) To) []To {
+	r, out := &ruler{view: v}, make([]To, len(items))
+	for i, item := range items {
+		out[i] = one(r, item)
+	}
+	return out
+}
+
+func (c *call) definition(params protocol.TextDocumentPositionParams, links bool) any {
+	at, ok := c.cursor(params)
+	if !ok {
+		return nil
+	}
+	origin, targets := ide.Definition(c.snapshot, at.File, at.Start)
+	if len(targets) == 0 {
+		return nil
+	}
+	if !links {
+		return convert(c.view, targets, func(r *ruler, t ide.Target) protocol.Location { return r.location(t.Name) })
+	}
+	from := c.rangeOf(origin)
+	return convert(c.view, targets, func(r *ruler, t ide.Target) protocol.LocationLink {
+		name := r.location(t.Name)
+		return protocol.LocationLink{OriginSelectionRange: &from, TargetURI: name.URI, TargetRange: r.rangeOf(t.Whole), TargetSelectionRange: name.Range}
+	})
+}
+
+func (c *call) references(params *protocol.ReferenceParams) (any, error) {
+	at, ok := c.cursor(params.TextDocumentPositionParams)
+	if !ok {
+		return nil, nil
+	}
+	found, err := ide.References(c.ctx, c.snapshot, at.File, at.Start)
+	if !params.Context.IncludeDeclaration {
+		found = slices.DeleteFunc(found, func(ref ide.Reference) bool { return ref.Declares })
+	}
+	return convert(c.view, found, func(r *ruler, ref ide.Reference) protocol.Location { return r.location(ref.Span) }), err
+}
+
+func (c *call) highlights(params *protocol.DocumentHighlightParams) (any, error) {
+	at, ok := c.cursor(params.TextDocumentPositionParams)
+	if !ok {
+		return nil, nil
+	}
+	found, err := ide.Highlights(c.ctx, c.snapshot, at.File, at.Start)
+	return convert(c.view, found, func(r *ruler, ref ide.Reference) protocol.DocumentHighlight {
+		kind := protocol.DocumentHighlightKindRead
+		if ref.Declares || ref.Sets {
+			kind = protocol.DocumentHighlightKindWrite
+		}
+		return protocol.DocumentHighlight{Range: r.rangeOf(ref.Span), Kind: kind}
+	}), err
+}
+
+func (c *call) links(params *protocol.DocumentLinkParams) (any, error) {
+	file := c.file(params.TextDocument.URI)
+	if file == nil {
+		return nil, nil
+	}
+	return convert(c.view, ide.Links(c.snapshot, file), func(r *ruler, link ide.Link) protocol.DocumentLink {
+		target := uri.URI(link.URL)
+		if link.Path != "" {
+			target = c.uriOf(link.Path)
+		}
+		return protocol.DocumentLink{Range: r.rangeOf(link.Span), Target: &target}
+	}), nil
+}
+
+func (c *call) lenses(params *protocol.CodeLensParams) (any, error) {
+	file := c.file(params.TextDocument.URI)
+	if file == nil || !c.client.showsReferences() {
+		return nil, nil
+	}
+	lenses, err := ide.Lenses(c.ctx, c.snapshot, file)
+	if err != nil {
+		return nil, err
+	}
+	document, err := json.Marshal(string(c.uriOf(file.Path)))
+	return convert(c.view, lenses, func(r *ruler, lens ide.Lens) protocol.CodeLens {
+		at := r.rangeOf(lens.Name)
+		position := fmt.Appendf(nil, `{"line":%d,"character":%d}`, at.Start.Line, at.Start.Character)
+		return protocol.CodeLens{Range: at, Command: protocol.Command{
+			Title: value.Count(lens.Count, "reference"), Command: showReferences, Arguments: []protocol.LSPAny{document, position},
+		}}
+	}), err
+}

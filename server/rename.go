@@ -1,0 +1,55 @@
+package server
+
+import (
+	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/syntax"
+)
+
+func init() {
+	register(feature{
+		everyday: true,
+		requests: map[string]handler{
+			protocol.MethodTextDocumentPrepareRename: route((*call).prepareRename),
+			protocol.MethodTextDocumentRename:        route((*call).rename),
+		},
+		offer: func(offered *protocol.ServerCapabilities, c *client) {
+			offered.RenameProvider = protocol.Boolean(true)
+			if yes(or(c.text.Rename).PrepareSupport) {
+				offered.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
+			}
+		},
+	})
+}
+
+func (c *call) prepareRename(params *protocol.PrepareRenameParams) (any, error) {
+	at, ok := c.cursor(params.TextDocumentPositionParams)
+	if !ok {
+		return nil, nil
+	}
+	name, err := ide.PrepareRename(c.snapshot, at.File, at.Start)
+	if err != nil {
+		return nil, c.notRenamed(err)
+	}
+	return new(c.rangeOf(name)), nil
+}
+
+func (c *call) rename(params *protocol.RenameParams) (any, error) {
+	at, ok := c.cursor(params.TextDocumentPositionParams)
+	if !ok {
+		return nil, nil
+	}
+	edits, err := ide.Rename(c.ctx, c.snapshot, at.File, at.Start, params.NewName)
+	if err != nil {
+		return nil, c.notRenamed(err)
+	}
+	return c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].Span, edits[i].New }), nil
+}
+
+func (c *call) notRenamed(reason error) error {
+	if err := c.ctx.Err(); err != nil {
+		return err
+	}
+	return refusal("Can't rename: " + reason.Error() + ".")
+}

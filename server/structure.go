@@ -1,0 +1,126 @@
+package server
+
+import (
+	"path/filepath"
+	"slices"
+
+	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis/ide"
+)
+
+func init() {
+	register(feature{
+		everyday: true,
+		requests: map[string]handler{
+			protocol.MethodTextDocumentDocumentSymbol: route((*call).documentSymbols),
+			protocol.MethodWorkspaceSymbol:            route((*call).workspaceSymbols),
+			protocol.MethodTextDocumentFoldingRange:   route((*call).folds),
+			protocol.MethodTextDocumentSelectionRange: route((*call).selections),
+		},
+		offer: func(offered *protocol.ServerCapabilities, _ *client) {
+			offered.DocumentSymbolProvider, offered.WorkspaceSymbolProvider = protocol.Boolean(true), protocol.Boolean(true)
+			offered.FoldingRangeProvider, offered.SelectionRangeProvider = protocol.Boolean(true), protocol.Boolean(true)
+		},
+	})
+}
+
+// symbolKinds are all from the protocol's first version, which a client need not declare.
+var symbolKinds = [...]protocol.SymbolKind{
+	ide.Type: protocol.SymbolKindClass, ide.Struct: protocol.SymbolKindField, ide.Namespace: protocol.SymbolKindModule,
+	ide.Parameter: protocol.SymbolKindVariable, ide.Variable: protocol.SymbolKindConstant, ide.Property: protocol.SymbolKindProperty,
+}
+
+func (c *call) documentSymbols(params *protocol.DocumentSymbolParams) (any, error) {
+	file := c.file(params.TextDocument.URI)
+	if file == nil {
+		return nil, nil
+	}
+	r, outline := &ruler{view: c.view}, ide.Outline(file)
+	if yes(or(c.client.text.DocumentSymbol).HierarchicalDocumentSymbolSupport) {
+		return r.symbolTree(outline), nil
+	}
+	return r.symbolList([]protocol.SymbolInformation{}, outline, nil), nil
+}
+
+func (r *ruler) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
+	out := make([]protocol.DocumentSymbol, len(symbols))
+	for i, s := range symbols {
+		out[i] = protocol.DocumentSymbol{Name: s.Title, Kind: symbolKinds[s.Class], SelectionRange: r.rangeOf(s.Name), Range: r.rangeOf(s.Whole)}
+		if len(s.Children) > 0 {
+			out[i].Children = r.symbolTree(s.Children)
+		}
+	}
+	return out
+}
+
+func (r *ruler) symbolList(out []protocol.SymbolInformation, symbols []ide.Symbol, container *string) []protocol.SymbolInformation {
+	for i := range symbols {
+		s := &symbols[i]
+		out = r.symbolList(append(out, r.symbol(*s, container)), s.Children, &s.Title)
+	}
+	return out
+}
+
+func (r *ruler) symbol(s ide.Symbol, container *string) protocol.SymbolInformation {
+	base := protocol.BaseSymbolInformation{Name: s.Title, Kind: symbolKinds[s.Class], ContainerName: container}
+	return protocol.SymbolInformation{BaseSymbolInformation: base, Location: r.location(s.Whole)}
+}
+
+func (c *call) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, error) {
+	symbols, err := ide.Search(c.ctx, c.snapshot, params.Query)
+	return convert(c.view, symbols, func(r *ruler, s ide.Symbol) protocol.SymbolInformation {
+		dir := s.Name.File.Dir()
+		if relative, err := filepath.Rel(filepath.Dir(c.snapshot.Folder(dir)), dir); err == nil {
+			dir = filepath.ToSlash(relative)
+		}
+		return r.symbol(s, &dir)
+	}), err
+}
+
+func (c *call) folds(params *protocol.FoldingRangeParams) (any, error) {
+	file := c.file(params.TextDocument.URI)
+	if file == nil {
+		return nil, nil
+	}
+	declared, r := or(c.client.text.FoldingRange), &ruler{view: c.view}
+	kinds := or(declared.FoldingRangeKind).ValueSet
+	out := []protocol.FoldingRange{}
+	for _, fold := range ide.Folds(file) {
+		at := r.rangeOf(file.Span(fold.Start, fold.End))
+		next := protocol.FoldingRange{StartLine: at.Start.Line, EndLine: at.End.Line}
+		if fold.Comment && (len(kinds) == 0 || slices.Contains(kinds, protocol.FoldingRangeKindComment)) {
+			next.Kind = protocol.FoldingRangeKindComment
+		}
+		if !yes(declared.LineFoldingOnly) {
+			next.StartCharacter, next.EndCharacter = new(at.Start.Character), new(at.End.Character)
+		} else {
+			// The closing bracket stays in view, and a line starts only its outermost fold.
+			if !fold.Comment {
+				next.EndLine--
+			}
+			if next.EndLine <= next.StartLine || len(out) > 0 && out[len(out)-1].StartLine == next.StartLine {
+				continue
+			}
+		}
+		if declared.RangeLimit != nil && len(out) >= int(*declared.RangeLimit) {
+			break
+		}
+		out = append(out, next)
+	}
+	return out, nil
+}
+
+func (c *call) selections(params *protocol.SelectionRangeParams) (any, error) {
+	file := c.file(params.TextDocument.URI)
+	if file == nil {
+		return nil, nil
+	}
+	return convert(c.view, params.Positions, func(r *ruler, at protocol.Position) *protocol.SelectionRange {
+		var outer *protocol.SelectionRange
+		for _, span := range slices.Backward(ide.Selections(file, c.offset(file, at))) {
+			outer = &protocol.SelectionRange{Range: r.rangeOf(span), Parent: outer}
+		}
+		return outer
+	}), nil
+}
