@@ -141,7 +141,7 @@ func TestSignatureHelp(t *testing.T) {
 }
 
 func TestCompanionHasNoCompletion(t *testing.T) {
-	e := start(t, "reso$0", "", obj{"companion": true})
+	e := start(t, "reso$0", `{"workspace": {"didChangeWatchedFiles": null}}`, obj{"companion": true})
 	if e.offered["completionProvider"] != nil || e.offered["signatureHelpProvider"] != nil || len(e.completions()) > 0 {
 		t.Errorf("completion is on: %v", e.offered)
 	}

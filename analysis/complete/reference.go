@@ -128,16 +128,23 @@ func (s *scope) offerDeclaration(best fit, name string, n *config.Node) {
 	})
 }
 
+// maxTyped is the size of the largest value whose type is spelled out, which walks it again.
+const maxTyped = 64 << 10
+
 // describe gives an item its value, unless that is cty.NilVal. A test sets its own inputs and mostly applies, so there only the type holds.
 func (s *scope) describe(item *Item, v cty.Value) {
 	if v == cty.NilVal {
 		return
 	}
-	if item.Detail = value.TypeOf(v); s.file.Kind == syntax.Test || s.byTypes {
+	summary := value.Scan(v)
+	if item.Detail = value.Noun(v.Type()); summary.Size <= maxTyped {
+		item.Detail = value.TypeOf(v)
+	}
+	if s.file.Kind == syntax.Test || s.byTypes {
 		return
 	}
 	item.Value, item.Instance = v, s.in.Address
-	if state := value.StateOf(v); state != value.Depends {
+	if state := summary.State(); state != value.Depends {
 		item.Detail += " · " + state.Phrase()
 	} else {
 		item.Detail += " · depends"

@@ -36,8 +36,6 @@ func (t token) end() int { return t.start + len(t.text) }
 
 func (t token) is(text string) bool { return t.kind == word && t.text == text }
 
-func (t token) isString() bool { return t.kind == quoted || t.kind == heredoc }
-
 func (t token) isGroup() bool { return strings.IndexByte(`([{"<$%`, t.kind) >= 0 }
 
 // surrounds reports whether a cursor is inside a bracket or a string.

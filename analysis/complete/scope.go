@@ -138,9 +138,12 @@ func (f frame) openDirectives() (open []*loop) {
 
 // lookUp returns the place of the innermost binding of a name among the first n, or -1.
 func (s *scope) lookUp(name string, n int) int {
-	for n--; n >= 0 && s.bindings[n].name != name; n-- {
+	for i, b := range slices.Backward(s.bindings[:n]) {
+		if b.name == name {
+			return i
+		}
 	}
-	return n
+	return -1
 }
 
 func unjudged() cty.Value { return value.Gap(value.Broken, "the expression") }
