@@ -32,7 +32,7 @@ var flows = map[string]flow{
 
 // follow finds where the last step of a path into the value of x is written.
 func (r *resolver) follow(at scope, x hclsyntax.Expression, path hcl.Traversal) {
-	if r.budget--; r.budget < 0 || len(path) > maxSteps || x == nil {
+	if r.budget--; r.spent() || len(path) > maxSteps || x == nil {
 		r.opaque(at)
 		return
 	}
@@ -89,19 +89,23 @@ func (r *resolver) collection(at scope, x hclsyntax.Expression, path hcl.Travers
 			r.follow(at, x, path[1:])
 			return
 		}
-		for _, item := range x.Items {
-			if key, literal := syntax.KeyName(item.KeyExpr); name != "" && key == name {
+		for _, item := range r.items(x, name) {
+			if r.spent() {
+				break
+			}
+			if key, _ := syntax.KeyName(item.KeyExpr); name != "" && key == name {
 				r.member(at, name, item.KeyExpr.Range(), item.ValueExpr, path[1:])
-			} else if name == "" || !literal {
+			} else {
 				r.follow(at, item.ValueExpr, path[1:])
 			}
 		}
 	case *hclsyntax.TupleConsExpr:
-		index, literal := indexOf(path[0])
-		for i, item := range x.Exprs {
-			if name == "" && (!literal || i == index) {
-				r.follow(at, item, path[1:])
-			}
+		items := x.Exprs
+		if i, literal := indexOf(path[0]); literal && 0 <= i && i < len(items) {
+			items = items[i : i+1]
+		}
+		for i := 0; name == "" && i < len(items) && !r.spent(); i++ {
+			r.follow(at, items[i], path[1:])
 		}
 	case *hclsyntax.ForExpr:
 		if path = path[1:]; x.Group && len(path) > 0 {
@@ -110,6 +114,26 @@ func (r *resolver) collection(at scope, x hclsyntax.Expression, path hcl.Travers
 		at.loops = at.loops.bind(x)
 		r.follow(at, x.ValExpr, path)
 	}
+}
+
+// items returns those of an object that may have a key. An empty name stands for any key.
+func (r *resolver) items(x *hclsyntax.ObjectConsExpr, name string) []hclsyntax.ObjectConsItem {
+	if name == "" {
+		return x.Items
+	}
+	byKey := r.objects[x]
+	if byKey == nil {
+		byKey = map[string][]hclsyntax.ObjectConsItem{}
+		for _, item := range x.Items {
+			key, _ := syntax.KeyName(item.KeyExpr)
+			byKey[key] = append(byKey[key], item)
+		}
+		r.objects[x] = byKey
+	}
+	if items := byKey[name]; items != nil {
+		return items
+	}
+	return byKey[""]
 }
 
 func indexOf(step hcl.Traverser) (int, bool) {
@@ -235,7 +259,7 @@ func (r *resolver) variable(n *config.Node, path hcl.Traversal) {
 	}
 	r.opaque(scopeOf(n))
 	r.follow(scopeOf(n), n.Expr, path)
-	if n.File.Kind != syntax.Config || r.budget < 0 {
+	if n.File.Kind != syntax.Config || r.spent() {
 		return
 	}
 	callers := r.snapshot.Callers(n.Module.Dir)

@@ -121,6 +121,11 @@ func Rename(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset
 	if err != nil {
 		return nil, err
 	}
+	if node != nil {
+		if err := shared(s, edits); err != nil {
+			return nil, err
+		}
+	}
 	if node != nil && (node.Kind == config.Call || node.Kind == config.Resource && node.Mode == schema.Managed) {
 		moved, err := move(node, name)
 		if err != nil {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -108,6 +110,32 @@ func (n *renaming) verify(ctx context.Context, q *query, edits []Edit) error {
 				if balance[key] += 1 - 2*i; balance[key] < 0 {
 					return fmt.Errorf("the module is used whole, and %s needs the output by its old name", f.At)
 				}
+			}
+		}
+	}
+	return nil
+}
+
+// shared refuses to edit a file that is also part of another module, through a symbolic link.
+func shared(s *analysis.Snapshot, edits []Edit) error {
+	edited := map[string]string{}
+	for i, edit := range edits {
+		if i > 0 && edits[i-1].File == edit.File {
+			continue
+		}
+		if target, err := filepath.EvalSymlinks(edit.File.Path); err == nil {
+			edited[target] = edit.File.Path
+		}
+	}
+	for _, dir := range s.Modules() {
+		resolved, _ := filepath.EvalSymlinks(dir)
+		for _, entry := range s.List(dir) {
+			path, target := filepath.Join(dir, entry.Name()), filepath.Join(resolved, entry.Name())
+			if entry.Type()&fs.ModeSymlink != 0 {
+				target, _ = filepath.EvalSymlinks(path)
+			}
+			if own, ok := edited[target]; ok && own != path {
+				return fmt.Errorf("%s is also part of the module %s, through a symbolic link", filepath.Base(own), filepath.Base(dir))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package ide_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -136,6 +137,18 @@ module "m" {
 		m := load(t, c.archive)
 		if _, err := m.renamed(t, m.Path, m.Offset, c.name); err == nil || !strings.Contains(err.Error(), c.reason) {
 			t.Errorf("%s\ngot %v, want %q", c.archive, err, c.reason)
+		}
+	}
+}
+
+func TestRenameRefusesASharedFile(t *testing.T) {
+	m := load(t, "-- a/variables.tf --\nvariable \"$0v\" {}\n-- b/main.tf --\nlocals { l = var.v }")
+	if err := os.Symlink(m.Path, m.Join("b/variables.tf")); err != nil {
+		t.Skip(err)
+	}
+	for _, path := range []string{m.Path, m.Join("b/variables.tf")} {
+		if _, err := m.renamed(t, path, m.Offset, "w"); err == nil || !strings.Contains(err.Error(), "symbolic link") {
+			t.Errorf("from %s: got %v", m.Name(path), err)
 		}
 	}
 }

@@ -94,13 +94,22 @@ type resolver struct {
 	callees    map[*config.Node]*config.Module
 	renderings map[string][]rendering
 	tests      map[*syntax.File][]scope
+	objects    map[*hclsyntax.ObjectConsExpr]map[string][]hclsyntax.ObjectConsItem
 }
 
-// maxVisits bounds the expressions that are visited for one word.
-const maxVisits = 10_000
+// For one word, this many expressions are visited, and this many keys found.
+const (
+	maxVisits = 10_000
+	maxFound  = 200
+)
+
+func (r *resolver) spent() bool { return r.budget < 0 || r.leaf == nil && len(r.found) >= maxFound }
 
 func newResolver(s *analysis.Snapshot) *resolver {
-	return &resolver{snapshot: s, callees: map[*config.Node]*config.Module{}, renderings: map[string][]rendering{}, tests: map[*syntax.File][]scope{}}
+	return &resolver{
+		snapshot: s, callees: map[*config.Node]*config.Module{}, renderings: map[string][]rendering{}, tests: map[*syntax.File][]scope{},
+		objects: map[*hclsyntax.ObjectConsExpr]map[string][]hclsyntax.ObjectConsItem{},
+	}
 }
 
 // scope returns the scope at the top of a file.

@@ -65,14 +65,15 @@ func (q *query) run(ctx context.Context, found func(cursor, int)) error {
 	if len(q.wanted) == 0 {
 		return nil
 	}
+	// A word may lead to one symbol by several ways.
+	last := map[int]cursor{}
 	return q.words(ctx, func(c cursor) {
 		if c.role == leads {
 			return
 		}
-		var seen []int
 		for _, symbol := range q.resolve(c.scope, c.word) {
-			if i, ok := q.wanted[symbol.key()]; ok && !slices.Contains(seen, i) {
-				seen = append(seen, i)
+			if i, ok := q.wanted[symbol.key()]; ok && last[i] != c {
+				last[i] = c
 				found(c, i)
 			}
 		}
