@@ -195,7 +195,7 @@ func (s spot) conditional(sources []instances, results []string) Edit {
 		}
 		text = "length(" + sources[i].of.Address + ") > 0 ? " + results[i] + " : " + text
 	}
-	if s.tight {
+	if s.tight && len(results) > 1 {
 		text = "(" + text + ")"
 	}
 	return Edit{s.at, text}

@@ -98,15 +98,11 @@ func (w *workaround) memberChoice(s *analysis.Snapshot, m member) choice {
 	return c
 }
 
-// results returns what each source gives, and then the fallback.
-func (w *workaround) results(c choice, lookups bool) []string {
+// results returns what read makes of the first instance of each source, and then the fallback.
+func (w *workaround) results(c choice, read func(c choice, first string) string) []string {
 	var results []string
 	for _, source := range w.sources {
-		if lookups && c.otherwise != "" {
-			results = append(results, "lookup("+source.pick("0")+", "+c.key+", "+c.otherwise+")")
-		} else {
-			results = append(results, source.pick("0")+c.step)
-		}
+		results = append(results, read(c, source.pick("0")))
 	}
 	if c.fallback != "" {
 		results = append(results, c.fallback)
@@ -114,9 +110,34 @@ func (w *workaround) results(c choice, lookups bool) []string {
 	return results
 }
 
-// triable reports whether try gives the same values as the lookups do.
-func (w *workaround) triable(choices []choice) bool {
-	return len(w.sources) == 1 && !slices.ContainsFunc(choices, func(c choice) bool { return c.otherwise == "" || c.otherwise != c.fallback })
+func (c choice) byStep(first string) string { return first + c.step }
+
+func (c choice) byLookup(first string) string {
+	if c.otherwise == "" {
+		return c.byStep(first)
+	}
+	return "lookup(" + first + ", " + c.key + ", " + c.otherwise + ")"
+}
+
+func (c choice) byTry(first string) string {
+	if c.otherwise == "" {
+		return c.byStep(first)
+	}
+	return "try(" + c.byStep(first) + ", " + c.otherwise + ")"
+}
+
+// tried gives the same values with try in the place of lookup.
+func (w *workaround) tried(c choice) Edit {
+	results := w.results(c, choice.byTry)
+	if c.otherwise != "" && c.otherwise == c.fallback {
+		// The last try also serves for when its source has no instance.
+		results = results[:len(results)-1]
+	}
+	return c.conditional(w.sources, results)
+}
+
+func looksUp(choices []choice) bool {
+	return slices.ContainsFunc(choices, func(c choice) bool { return c.otherwise != "" })
 }
 
 func (w *workaround) fixes(x *fixer, proof *tryProof) []Fix {
@@ -128,8 +149,8 @@ func (w *workaround) fixes(x *fixer, proof *tryProof) []Fix {
 		}
 		return Fix{title, safe, x.withoutLeftovers(w.call.n.Module, edits)}
 	}
-	conditional := fix("Use a conditional", true, func(c choice) Edit { return c.conditional(w.sources, w.results(c, true)) })
-	try := fix("Use try(…), which hides other errors and makes a partly known value unknown", false, func(c choice) Edit { return c.try(w.results(c, false)) })
+	conditional := fix("Use a conditional", true, func(c choice) Edit { return c.conditional(w.sources, w.results(c, choice.byLookup)) })
+	try := fix("Use try(…), which hides other errors and makes a partly known value unknown", false, func(c choice) Edit { return c.try(w.results(c, choice.byStep)) })
 	switch {
 	case slices.ContainsFunc(choices, func(c choice) bool { return !c.typed }):
 		conditional.Title, conditional.Safe = "Use a conditional, which converts its results to one type", false
@@ -137,9 +158,11 @@ func (w *workaround) fixes(x *fixer, proof *tryProof) []Fix {
 		conditional.Title, conditional.Safe = "Use a conditional, which is sensitive if any of its results is", false
 	}
 	fixes := []Fix{conditional, try}
-	if conditional.Safe && w.triable(choices) && proof.holds(x) {
-		try.Title, try.Safe = "Read the key inside try(…)", true
-		fixes = []Fix{try}
+	if conditional.Safe && looksUp(choices) && proof.holds(x) {
+		fixes[0] = fix("Read the key inside try(…)", true, w.tried)
+		if slices.Equal(fixes[0].Edits, try.Edits) {
+			fixes = fixes[:1]
+		}
 	}
 	if len(w.sources) == 1 && w.sources[0].optional() {
 		fixes = append(fixes, fix("Use one(…), which gives null in place of the default", false, func(c choice) Edit { return Edit{c.at, w.sources[0].one(c.step)} }))
@@ -174,9 +197,9 @@ func (t *tryProof) holds(x *fixer) bool {
 	t.once.Do(func() {
 		var edits []Edit
 		for _, w := range t.workarounds {
-			if choices := w.choices(x.s); w.triable(choices) {
+			if choices := w.choices(x.s); looksUp(choices) {
 				for _, c := range choices {
-					edits = append(edits, c.try(w.results(c, false)))
+					edits = append(edits, w.tried(c))
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -93,16 +94,16 @@ func remove(at syntax.Span) Edit {
 }
 
 // appendLines adds lines at the end of a block's body.
-func appendLines(p site, block *hclsyntax.Block, lines ...string) []Edit {
-	opening, closing := p.n.Span(block.OpenBraceRange), p.n.Span(block.CloseBraceRange)
+func appendLines(n *config.Node, block *hclsyntax.Block, lines ...string) []Edit {
+	opening, closing := n.Span(block.OpenBraceRange), n.Span(block.CloseBraceRange)
 	file, end := closing.File, closing.File.LineEnd()
 	if opening.File != file || closing.Text() != "}" {
 		return nil
 	}
-	indent, _ := indentAt(file, p.n.Span(block.TypeRange).Start)
+	indent, _ := indentAt(file, n.Span(block.TypeRange).Start)
 	inner := indent + "  "
 	if attrs := syntax.Attributes(block.Body); len(attrs) > 0 {
-		name := p.n.Span(attrs[0].NameRange)
+		name := n.Span(attrs[0].NameRange)
 		if own, first := indentAt(name.File, name.Start); first {
 			inner = own
 		}

@@ -97,7 +97,7 @@ func (l *linter) missingArguments(d *Diagnostic, p site) bool {
 				lines = append(lines, name+" = "+placeholder(x.argumentType(p, name)))
 			}
 		}
-		return []Fix{{"Add " + strings.Join(missing, ", ") + ", to be filled in", false, appendLines(p, block, append(lines, blocks...)...)}}
+		return []Fix{{"Add " + strings.Join(missing, ", ") + ", to be filled in", false, appendLines(p.n, block, append(lines, blocks...)...)}}
 	}
 	return true
 }

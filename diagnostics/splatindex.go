@@ -101,6 +101,9 @@ func (l *linter) elementOfSplat(p site) {
 
 // sameCount reports whether a block has as many instances as another, for all inputs.
 func sameCount(n, other *config.Node) bool {
+	if n.Kind == config.Argument {
+		n = n.Parent
+	}
 	count := countOf(n).inner()
 	if call := count.call("length"); call != nil && len(call.Args) == 1 {
 		list := count.down(call.Args[0])

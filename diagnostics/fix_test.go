@@ -1,0 +1,218 @@
+package diagnostics
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+	"golang.org/x/tools/txtar"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/format"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/internal/fixture"
+)
+
+var updateFixes = flag.Bool("update-fixes", false, "rewrite the wanted sections in testdata/fixes")
+
+const fixesDir = "../testdata/fixes"
+
+func diagnose(t testing.TB, s *analysis.Snapshot, dir string) []Diagnostic {
+	t.Helper()
+	found, err := Check(t.Context(), s, s.Dirs(dir), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Code == Unused })
+}
+
+// fixedAll returns the snapshot after all safe fixes.
+func fixedAll(t testing.TB, s *analysis.Snapshot, dir string) *analysis.Snapshot {
+	t.Helper()
+	rewrites, err := FixAll(t.Context(), s, s.Dirs(dir), func(string) bool { return true })
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, r := range rewrites {
+		s = s.WithText(r.Before.Path, r.After)
+	}
+	return s
+}
+
+// changedLines returns the lines that go and come.
+func changedLines(f *fixture.Fixture, before, after *analysis.Snapshot) string {
+	var out strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(f.Files)) {
+		old := before.File(f.Join(name)).Text
+		for _, e := range udiff.Lines(old, after.File(f.Join(name)).Text) {
+			for line := range strings.Lines(old[e.Start:e.End]) {
+				out.WriteString("    -" + line)
+			}
+			for line := range strings.Lines(e.New) {
+				out.WriteString("    +" + line)
+			}
+		}
+	}
+	return out.String()
+}
+
+// ownMessage returns the message, if it is worded here and not by the analysis.
+func ownMessage(d Diagnostic) string {
+	if d.finding != nil && (d.Code == eval.UnknownCount || d.Code == eval.UnknownForEach || d.Code == eval.DeferredRead || strings.HasPrefix(d.Message, d.finding.Message)) {
+		return "…"
+	}
+	return d.Message
+}
+
+// listFixes describes each diagnostic and what each of its fixes does, and checks what holds for all.
+func listFixes(t *testing.T, f *fixture.Fixture) string {
+	s := f.Snapshot()
+	found := diagnose(t, s, f.Dir)
+	var out strings.Builder
+	for _, d := range found {
+		count := func(all []Diagnostic) int {
+			return len(slices.DeleteFunc(slices.Clone(all), func(other Diagnostic) bool {
+				return other.Code != d.Code || other.Severity != d.Severity || other.At.File.Path != d.At.File.Path
+			}))
+		}
+		fmt.Fprintf(&out, "%s:%d %s %s `%s`\n  %s\n", f.Name(d.At.File.Path), d.At.File.Position(d.At.Start, syntax.Bytes).Line+1,
+			d.Severity, d.Code, strings.Join(strings.Fields(d.At.Text()), " "), ownMessage(d))
+		for _, fix := range Fixes(t.Context(), s, d) {
+			edited := Apply(s, Formatted(fix.Edits))
+			fmt.Fprintf(&out, "  %s %s\n%s", map[bool]string{true: "safe:", false: "offer:"}[fix.Safe], fix.Title, changedLines(f, s, edited))
+			for _, file := range edited.Buffers() {
+				if old := s.File(file.Path).Text; file.Broken() || align(old) == old && align(file.Text) != file.Text {
+					t.Errorf("%q at %s spoils the syntax or the layout:\n%s", fix.Title, d.At, file.Text)
+				}
+			}
+			if count(diagnose(t, edited, f.Dir)) >= count(found) {
+				t.Errorf("%q at %s leaves the diagnostic", fix.Title, d.At)
+			}
+		}
+		if fix, ok := Silence(d); !ok || count(diagnose(t, Apply(s, fix.Edits), f.Dir)) >= count(found) {
+			t.Errorf("%s at %s can't be ignored", d.Code, d.At)
+		}
+	}
+	return out.String()
+}
+
+// setSections rewrites some sections of an archive.
+func setSections(t *testing.T, dir string, sections map[string]string) {
+	path := filepath.Join(dir, strings.Split(t.Name(), "/")[1]+".txtar")
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	archive.Files = slices.DeleteFunc(archive.Files, func(file txtar.File) bool { return !strings.Contains(file.Name, ".") })
+	for _, name := range slices.Sorted(maps.Keys(sections)) {
+		archive.Files = append(archive.Files, txtar.File{Name: name, Data: []byte(sections[name])})
+	}
+	if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestFixes(t *testing.T) {
+	fixture.Each(t, fixesDir+"/*.txtar", func(t *testing.T, f *fixture.Fixture) {
+		s := f.Snapshot()
+		fixed := fixedAll(t, s, f.Dir)
+		got := map[string]string{"diagnostics": listFixes(t, f), "in-bulk": changedLines(f, s, fixed)}
+		if *updateFixes {
+			setSections(t, fixesDir, got)
+			return
+		}
+		for name, text := range got {
+			if text != f.Sections[name] {
+				t.Error(udiff.Unified("want", name, f.Sections[name], text))
+			}
+		}
+		if again := changedLines(f, fixed, fixedAll(t, fixed, f.Dir)); again != "" {
+			t.Errorf("a second run changes\n%s", again)
+		}
+
+		asOnWindows := func(text string) string { return byteOrderMark + strings.ReplaceAll(text, "\n", "\r\n") }
+		saved := s
+		for name, text := range f.Files {
+			if strings.HasSuffix(name, ".tf") {
+				saved = saved.WithText(f.Join(name), asOnWindows(text))
+			}
+		}
+		for _, file := range fixedAll(t, saved, f.Dir).Buffers() {
+			if want := asOnWindows(fixed.File(file.Path).Text); file.Text != want {
+				t.Error(udiff.Unified("want", "with CRLF and a BOM", want, file.Text))
+			}
+		}
+	})
+}
+
+// FuzzFixes checks that the result of every fix parses.
+func FuzzFixes(f *testing.F) {
+	paths, _ := filepath.Glob(fixesDir + "/*.txtar")
+	for _, path := range paths {
+		archive, err := txtar.ParseFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		f.Add(string(archive.Files[0].Data))
+	}
+	dir := f.TempDir()
+	path := filepath.Join(dir, "main.tf")
+	f.Fuzz(func(t *testing.T, text string) {
+		s := analysis.New(analysis.Options{Folders: []string{dir}}).WithText(path, text)
+		if s.File(path).Broken() {
+			return
+		}
+		for _, d := range diagnose(t, s, dir) {
+			fixes := Fixes(t.Context(), s, d)
+			if fix, ok := Silence(d); ok {
+				fixes = append(fixes, fix)
+			}
+			for _, fix := range fixes {
+				after := Apply(s, Formatted(fix.Edits)).File(path).Text
+				if _, err := format.Generic([]byte(after)); err != nil {
+					t.Fatalf("%q at %s: %v\n%s", fix.Title, d.At, err, after)
+				}
+			}
+		}
+		fixedAll(t, s, dir)
+	})
+}
+
+// oldModule has that many resources, each with a workaround.
+func oldModule(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "resource \"random_pet\" \"r%d\" {\n  count = 1\n}\n\noutput \"o%[1]d\" {\n  value = concat(random_pet.r%[1]d.*.id, [\"\"])[0]\n}\n\n", i)
+	}
+	return text.String()
+}
+
+func BenchmarkLint(b *testing.B) {
+	f := fixture.New(b, oldModule(1))
+	s := f.Snapshot()
+	for _, n := range s.Module(f.Dir).Nodes {
+		b.Run(n.Block.Type, func(b *testing.B) {
+			for b.Loop() {
+				lint(s, n.Module.Nodes[n.Index:n.Index+1], nil)
+			}
+		})
+	}
+}
+
+func BenchmarkFixAll(b *testing.B) {
+	for _, n := range []int{100, 1000} {
+		f := fixture.New(b, oldModule(n))
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			for b.Loop() {
+				fixedAll(b, f.Snapshot(), f.Dir)
+			}
+		})
+	}
+}
