@@ -1,0 +1,33 @@
+---@type vim.lsp.Config
+return {
+  cmd = { 'hcl-ls', 'serve' },
+  filetypes = { 'terraform', 'terraform-vars', 'terraform-template', 'opentofu', 'opentofu-vars', 'hcl', 'json' },
+  root_dir = function(buffer, start)
+    local file = vim.api.nvim_buf_get_name(buffer)
+    local suffix = file:match('%.(%a+)%.json$')
+    if file ~= '' and (vim.bo[buffer].filetype ~= 'json' or vim.list_contains({ 'tf', 'tofu', 'tfvars' }, suffix)) then
+      start(require('hcl-ls.root').of(file))
+    end
+  end,
+  capabilities = {
+    experimental = { didEvaluateNotification = true, noHoverLinks = true, showReferencesCommand = true },
+    -- Without this capability the server pushes. Neovim never pulls for a file that is not open.
+    workspace = { diagnostics = { refreshSupport = false } },
+  },
+  handlers = {
+    ['hcl-ls/didEvaluate'] = function(_, _, context)
+      require('hcl-ls.context').refresh(context.client_id)
+      require('hcl-ls.preview').refresh()
+    end,
+  },
+  commands = {
+    ['hcl-ls.showReferences'] = function(command)
+      local uri, position = unpack(command.arguments)
+      vim.lsp.util.show_document({ uri = uri, range = { start = position, ['end'] = position } }, 'utf-8')
+      vim.lsp.buf.references({ includeDeclaration = false })
+    end,
+  },
+  on_init = function(client)
+    require('hcl-ls.context').restore(client)
+  end,
+}

@@ -1,0 +1,49 @@
+-- Sends commands to the server.
+local M = {}
+
+--- The answer to hcl-ls.preview, hcl-ls.plan and hcl-ls.explain.
+---@class hcl_ls.Rendered
+---@field title string
+---@field language string
+---@field text string
+---@field anchor string
+
+---@param message string
+function M.warn(message)
+  vim.notify('hcl-ls: ' .. message, vim.log.levels.WARN)
+end
+
+---@param buffer integer
+---@return vim.lsp.Client?
+function M.client(buffer)
+  return vim.lsp.get_clients({ name = 'hcl_ls', bufnr = buffer })[1]
+end
+
+--- Runs a command on a buffer's file, if the server is attached to it.
+---@param buffer integer
+---@param name string
+---@param argument table
+---@param done fun(result: any)
+---@param failed? fun(message: string) The default shows the message.
+function M.execute(buffer, name, argument, done, failed)
+  local client = M.client(buffer)
+  if not client then
+    return
+  end
+  local params = { command = 'hcl-ls.' .. name, arguments = { vim.tbl_extend('keep', argument, { uri = vim.uri_from_bufnr(buffer) }) } }
+  client:request('workspace/executeCommand', params, function(failure, result)
+    if failure then
+      (failed or M.warn)(failure.message)
+    else
+      done(result)
+    end
+  end, buffer)
+end
+
+--- Takes the failure of a request that the user did not make.
+---@param message string
+function M.log(message)
+  vim.lsp.log.warn('hcl_ls', message)
+end
+
+return M

@@ -1,0 +1,277 @@
+-- Drives the plugin and the server in headless Neovim. Each test starts from the state that the last one left.
+--
+--   nvim --headless -u editors/nvim/test/init.lua -l editors/nvim/test/run.lua
+local top = vim.fn.tempname()
+local shop = top .. '/shop'
+vim.fn.mkdir(top .. '/.git', 'p')
+assert(vim.system({ 'cp', '-R', 'editors/testdata/shop', shop }):wait().code == 0)
+vim.cmd.cd(shop)
+vim.o.swapfile = false
+
+local messages = {} ---@type string[]
+---@param message string
+vim.notify = function(message)
+  table.insert(messages, message)
+end
+
+--- Waits until what `get` returns equals `wanted` or, if that is a string, holds it.
+---@param wanted any
+---@param get fun(): any
+local function expect(wanted, get)
+  local got
+  local met = vim.wait(30000, function()
+    got = get()
+    return vim.deep_equal(got, wanted) or type(got) == 'string' and got:find(wanted, 1, true) ~= nil
+  end, 20)
+  if not met then
+    error(('wanted %s, got %s; messages: %s'):format(vim.inspect(wanted), vim.inspect(got), vim.inspect(messages)), 2)
+  end
+end
+
+---@param buffer integer
+---@return fun(): string
+local function text(buffer)
+  return function()
+    return table.concat(vim.api.nvim_buf_get_lines(buffer, 0, -1, false), '\n')
+  end
+end
+
+---@return vim.lsp.Client?
+local function client()
+  return vim.lsp.get_clients({ name = 'hcl_ls', bufnr = 0 })[1]
+end
+
+--- Opens a file, with the cursor on some text.
+---@param file string
+---@param at string
+local function open(file, at)
+  vim.cmd.buffer(vim.fn.bufadd(shop .. '/' .. file))
+  expect(true, function()
+    return client() ~= nil
+  end)
+  vim.fn.cursor(1, 1)
+  assert(vim.fn.search('\\V' .. at, 'c') > 0, at)
+end
+
+---@param file string
+---@return fun(): string[]
+local function errors(file)
+  return function()
+    return vim.tbl_map(function(diagnostic)
+      return diagnostic.code
+    end, vim.diagnostic.get(vim.fn.bufadd(shop .. '/' .. file), { severity = vim.diagnostic.severity.ERROR }))
+  end
+end
+
+--- Returns the text of the other windows.
+---@return string
+local function beside()
+  return vim.iter(vim.api.nvim_list_wins()):map(function(window)
+    return window ~= vim.api.nvim_get_current_win() and text(vim.api.nvim_win_get_buf(window))() or nil
+  end):join('\n')
+end
+
+--- Answers every picker with its first item that holds a label.
+---@param label string
+local function choose(label)
+  vim.ui.select = function(items, options, done)
+    for index, item in ipairs(items) do
+      if (options.format_item or tostring)(item):find(label, 1, true) then
+        return done(item, index)
+      end
+    end
+    vim.notify('no choice ' .. label .. ' in ' .. vim.inspect(items))
+  end
+end
+
+---@return string?
+local function status()
+  return vim.b.hcl_ls_status
+end
+
+---@return string
+local function hints()
+  return vim.iter(vim.lsp.inlay_hint.get({ bufnr = 0 })):map(function(hint)
+    return hint.inlay_hint.label
+  end):join('\n')
+end
+
+---@return string?
+local function last_message()
+  return messages[#messages]
+end
+
+---@param name string
+---@param run fun()
+local function test(name, run)
+  run()
+  vim.cmd('silent! fclose! | silent only')
+  io.stdout:write('ok ', name, '\n')
+end
+
+test('editing a caller updates a child that is not open', function()
+  open('main.tf', 'encryption_key')
+  expect({ 'unknown-count' }, errors('search/main.tf'))
+  vim.api.nvim_set_current_line('  encryption_key = "service-managed"')
+  expect({}, errors('search/main.tf'))
+  vim.cmd('silent undo')
+  expect({ 'unknown-count' }, errors('search/main.tf'))
+end)
+
+test('an unknown count has its chain', function()
+  open('search/main.tf', 'count')
+  expect(top, function()
+    return client().root_dir
+  end)
+  expect({ 'unknown-count' }, errors('search/main.tf'))
+  local chain = vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })[1].user_data.lsp.relatedInformation
+  assert(chain[#chain].message:find('aws_kms_key.search.arn', 1, true), vim.inspect(chain))
+  assert(chain[#chain].location.uri == vim.uri_from_fname(shop .. '/main.tf'), vim.inspect(chain))
+end)
+
+test('the hover names the key, with no links', function()
+  vim.lsp.buf.hover()
+  expect('known after apply', beside)
+  expect('aws_kms_key.search.arn', beside)
+  assert(not beside():find('file://'), beside())
+end)
+
+test('editing a caller updates a child that is open', function()
+  open('main.tf', 'encryption_key')
+  vim.api.nvim_set_current_line('  encryption_key = "service-managed"')
+  expect({}, errors('search/main.tf'))
+  vim.cmd('silent undo')
+  expect({ 'unknown-count' }, errors('search/main.tf'))
+end)
+
+test('the splat has a quick-fix', function()
+  open('network.tf', 'outputs')
+  expect({ 'splat-index' }, errors('network.tf'))
+  choose('[*]')
+  vim.lsp.buf.code_action()
+  expect('aws_cloudformation_stack.network[*].outputs.VpcID', text(0))
+  expect({}, errors('network.tf'))
+end)
+
+test('fix applies the safe fixes', function()
+  vim.cmd('silent undo')
+  expect({ 'splat-index' }, errors('network.tf'))
+  vim.cmd('HclLs fix')
+  expect('aws_cloudformation_stack.network[*].outputs.VpcID', text(0))
+end)
+
+test('inlay hints show values', function()
+  open('chart.tf', 'cidrsubnet')
+  vim.lsp.inlay_hint.enable()
+  expect('10.0.4.0/24', hints)
+end)
+
+test('apply values have their modifier', function()
+  open('chart.tf', 'arn')
+  expect(true, function()
+    return vim.tbl_get(vim.lsp.semantic_tokens.get_at_pos() or {}, 1, 'modifiers', 'apply')
+  end)
+  vim.cmd.colorscheme('habamax')
+  assert(vim.api.nvim_get_hl(0, { name = '@lsp.mod.apply', link = false }).italic)
+end)
+
+test('completion knows the provider', function()
+  open('chart.tf', 'arn')
+  local at = vim.lsp.util.make_position_params(0, client().offset_encoding)
+  local found = client():request_sync('textDocument/completion', at, 30000, 0).result
+  assert(vim.iter(found.items or found):any(function(item)
+    return item.label == 'key_id'
+  end), vim.inspect(found))
+end)
+
+test('explain takes the selection', function()
+  open('chart.tf', 'var.environment ==')
+  vim.api.nvim_feedkeys(vim.keycode('v2f":HclLs explain<CR>'), 'x', false)
+  expect('false', beside)
+end)
+
+test('the preview follows edits and the variable file', function()
+  open('chart.tf', 'yamlencode')
+  vim.cmd('HclLs preview')
+  expect('shop-dev.internal', beside)
+  expect('${aws_kms_key.search.arn}', beside)
+  vim.api.nvim_buf_set_lines(0, 2, 3, true, { '', '', '  host = "${local.name}.test"' })
+  expect('shop-dev.test', beside)
+  expect('shop · no variable file · empty state', status)
+  choose('prod.tfvars')
+  vim.cmd('HclLs vars')
+  expect('shop-prod.test', beside)
+  expect('shop · env/prod.tfvars · empty state', status)
+  expect('shop-prod.test', hints)
+end)
+
+test('a restart keeps the variable file', function()
+  local old = client().id
+  vim.cmd('HclLs restart')
+  expect(true, function()
+    return client() ~= nil and client().id ~= old
+  end)
+  choose('predicted plan')
+  vim.cmd('HclLs')
+  expect('shop-prod search', beside)
+  choose('None')
+  vim.cmd('HclLs vars')
+  expect('shop-dev search', beside)
+end)
+
+test('a template has a preview', function()
+  open('motd.tftpl', 'Welcome')
+  vim.cmd('HclLs preview')
+  expect('Welcome to SHOP-DEV', beside)
+end)
+
+test('an instance can be selected', function()
+  open('search/main.tf', 'count')
+  choose('module.search')
+  vim.cmd('HclLs instance')
+  expect('shop module.search ·', status)
+end)
+
+test('rename reaches the caller', function()
+  open('search/main.tf', 'encryption_key ==')
+  vim.lsp.buf.rename('kms_key')
+  expect('variable "kms_key"', text(0))
+  expect('kms_key = aws_kms_key.search.arn', text(vim.fn.bufadd(shop .. '/main.tf')))
+end)
+
+test('a wrong command or buffer gets a message', function()
+  vim.cmd('HclLs nonsense')
+  expect('There is no command nonsense', last_message)
+  vim.cmd.enew()
+  vim.cmd('HclLs plan')
+  expect('not attached', last_message)
+end)
+
+test('file types', function()
+  for file, filetype in pairs({ ['a.tf'] = 'terraform', ['a.tofu'] = 'terraform', ['a.tfvars'] = 'terraform-vars', ['a.tftest.hcl'] = 'hcl' }) do
+    assert(vim.filetype.match({ filename = file }) == filetype, file)
+  end
+end)
+
+test('outside a repository, the root holds the callers', function()
+  local loose = vim.fs.normalize('~/infra')
+  vim.fn.mkdir(loose .. '/app/.terraform/modules/vpc/.git', 'p')
+  vim.fn.writefile({}, loose .. '/app/main.tf')
+  for file, root in pairs({
+    ['/app/parts/db/main.tf'] = '/app',
+    ['/app/.terraform/modules/vpc/main.tf'] = '/app',
+    ['/modules/group/db/main.tf'] = '',
+    ['/alone/main.tf'] = '/alone',
+  }) do
+    assert(require('hcl-ls.root').of(loose .. file) == loose .. root, file)
+  end
+end)
+
+test('health and help', function()
+  vim.cmd('silent checkhealth hcl-ls')
+  expect('OK Running in ' .. top, text(0))
+  assert(not text(0)():find('ERROR'), text(0)())
+  vim.cmd.helptags(vim.env.HCL_LS_RELEASE .. '/nvim/doc')
+  vim.cmd.help(':HclLs')
+  expect(':HclLs preview', text(0))
+end)

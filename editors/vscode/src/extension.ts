@@ -1,0 +1,96 @@
+// The entry point, and the commands.
+import * as vscode from 'vscode';
+import type { Position } from 'vscode-languageclient';
+import { ContextItem, pickers } from './context.ts';
+import { Previews, type Rendered } from './preview.ts';
+import { plain, selectionOf, servedEditor, Server } from './server.ts';
+
+/** Extensions with a Terraform language server of their own. */
+const otherServers = { 'hashicorp.terraform': 'HashiCorp Terraform', 'opentofu.vscode-opentofu': 'OpenTofu' };
+
+let running: Server | undefined;
+
+export function activate(extension: vscode.ExtensionContext): void {
+  const server = (running = new Server(extension));
+  const context = new ContextItem(extension, server);
+  const previews = new Previews(extension, server);
+  const commands: Record<string, () => unknown> = {
+    preview: () => previews.open('preview'),
+    plan: () => previews.open('plan'),
+    explain: explainer(server),
+    fixAll: () => vscode.commands.executeCommand('editor.action.codeAction', { kind: 'source.fixAll', apply: 'ifSingle' }),
+    select: () => context.select(),
+    ...Object.fromEntries(Object.entries(pickers).map(([name, picker]) => [`select${name}`, () => context.select(picker)])),
+    loadSchemas: () => loadSchemas(server),
+    restart: () => server.restart(),
+    showLog: () => server.log.show(),
+  };
+  for (const [name, run] of Object.entries(commands)) {
+    extension.subscriptions.push(vscode.commands.registerCommand(`hclLs.${name}`, async () => {
+      try {
+        await run();
+      } catch (error) {
+        void vscode.window.showWarningMessage(plain(error instanceof Error ? error.message : String(error)));
+      }
+    }));
+  }
+  extension.subscriptions.push(vscode.commands.registerCommand('hcl-ls.showReferences', showReferences));
+  void server.restart();
+  void offerCompanion(extension.globalState);
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}
+
+/** Returns the command that explains the selection. It answers in a hover, where links to files work. */
+function explainer(server: Server): () => Promise<void> {
+  let pending: vscode.Hover | undefined;
+  server.middleware.provideHover = (document, position, token, next) => {
+    const explanation = pending;
+    pending = undefined;
+    return explanation?.range?.contains(position) ? explanation : next(document, position, token);
+  };
+  return async () => {
+    const editor = servedEditor();
+    const rendered = await server.execute<Rendered | null>('explain', selectionOf(editor));
+    if (!rendered) throw new Error('Select an expression to explain.');
+    pending = new vscode.Hover(new vscode.MarkdownString(rendered.text), editor.selection);
+    await vscode.commands.executeCommand('editor.action.showHover', { focus: 'autoFocusImmediately' });
+  };
+}
+
+async function loadSchemas(server: Server): Promise<void> {
+  const argument = selectionOf(servedEditor());
+  await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: 'Loading provider schemas', cancellable: true },
+    async (_, token) => {
+      try {
+        const loaded = await server.execute<string[] | null>('loadSchemas', argument, token);
+        void vscode.window.showInformationMessage(loaded?.length ? `Loaded ${plain(loaded.join(', '))}.` : 'This root module has no installed provider.');
+      } catch (error) {
+        if (!token.isCancellationRequested) throw error;
+      }
+    },
+  );
+}
+
+async function showReferences(uri: string, { line, character }: Position): Promise<void> {
+  const at = [vscode.Uri.parse(uri), new vscode.Position(line, character)];
+  const found = await vscode.commands.executeCommand<vscode.Location[]>('vscode.executeReferenceProvider', ...at);
+  await vscode.commands.executeCommand('editor.action.showReferences', ...at, found);
+}
+
+async function offerCompanion(memory: vscode.Memento): Promise<void> {
+  const settings = vscode.workspace.getConfiguration('hcl-ls');
+  const other = Object.entries(otherServers).find(([id]) => vscode.extensions.getExtension(id));
+  if (!other || settings.get('companion') || memory.get('companionOffered')) return;
+  const accept = 'Use Companion Mode';
+  const choice = await vscode.window.showInformationMessage(
+    `The ${other[1]} extension is on too, so completions and hovers come twice. In companion mode, hcl-ls adds only what comes from evaluation.`,
+    accept,
+    'Keep Both in Full',
+  );
+  if (choice) await memory.update('companionOffered', true);
+  if (choice === accept) await settings.update('companion', true, vscode.ConfigurationTarget.Global);
+}

@@ -1,0 +1,161 @@
+// The server's process: its start, its failures and its commands.
+import * as vscode from 'vscode';
+import {
+  CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State,
+  type InitializeParams, type Middleware, type Range,
+} from 'vscode-languageclient/node';
+
+/** The files that the server is given. They go by name too, since other extensions have other language ids. */
+const selector = [
+  ...['terraform', 'terraform-vars', 'terraform-test', 'terraform-template', 'hcl'].map((language) => ({ scheme: 'file', language })),
+  { scheme: 'file', pattern: '**/*.{tf,tofu,tfvars,tftpl,tf.json,tofu.json,tfvars.json}' },
+];
+
+/** The settings that are read only at the start. */
+const startSettings = ['path', 'companion', 'readPaths', 'loadSchemas', 'program'];
+
+/** How often a server that had started well is started again before the user is told. */
+const maxRestarts = 3;
+
+/** The one argument of every command of the server. */
+export interface Argument {
+  uri: string;
+  range?: Range;
+  anchor?: string;
+}
+
+export function serves(document: vscode.TextDocument): boolean {
+  return vscode.languages.match(selector, document) > 0;
+}
+
+/** Returns the editor that a command is meant for. */
+export function servedEditor(): vscode.TextEditor {
+  const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find((e) => e && serves(e.document));
+  if (!editor) throw new Error('Open a saved Terraform or OpenTofu file first.');
+  return editor;
+}
+
+export function selectionOf({ document, selection: { start, end } }: vscode.TextEditor): Argument {
+  const position = ({ line, character }: vscode.Position): Range['start'] => ({ line, character });
+  return { uri: document.uri.toString(), range: { start: position(start), end: position(end) } };
+}
+
+function checkTrust(command: string): void {
+  if (command === 'hcl-ls.loadSchemas' && !vscode.workspace.isTrusted) {
+    throw new Error("Loading schemas runs this folder's provider binaries. Trust the folder first.");
+  }
+}
+
+class Client extends LanguageClient {
+  protected override fillInitializeParams(params: InitializeParams): void {
+    super.fillInitializeParams(params);
+    params.capabilities.experimental = { didEvaluateNotification: true, showReferencesCommand: true };
+    // Without this capability the server pushes. The library pulls closed files only every two seconds.
+    delete params.capabilities.workspace?.diagnostics;
+  }
+
+  /** Only logs: the library would show one failure as several messages. */
+  override error(message: string, data?: unknown): void {
+    super.error(message, data, false);
+  }
+}
+
+export class Server {
+  readonly log = vscode.window.createOutputChannel('hcl-ls', { log: true });
+  /** Fires each time that a new process is ready. */
+  readonly started = new vscode.EventEmitter<void>();
+  /** Fires when answers may have changed: after an evaluation, or when the server stops. */
+  readonly changed = new vscode.EventEmitter<void>();
+  readonly middleware: Middleware = {
+    executeCommand: (command, args, next) => {
+      checkTrust(command);
+      return next(command, args) as unknown;
+    },
+  };
+
+  private readonly extension: vscode.ExtensionContext;
+  private client?: Client;
+  private turn = Promise.resolve();
+
+  constructor(extension: vscode.ExtensionContext) {
+    this.extension = extension;
+    extension.subscriptions.push(
+      this.log,
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      vscode.workspace.onDidChangeConfiguration((event) => {
+        if (startSettings.some((name) => event.affectsConfiguration(`hcl-ls.${name}`))) void this.restart();
+      }),
+    );
+  }
+
+  async execute<T>(name: string, argument: Argument, token?: vscode.CancellationToken): Promise<T> {
+    const command = `hcl-ls.${name}`;
+    checkTrust(command);
+    await this.turn;
+    if (!this.client?.isRunning()) throw new Error('The server is not running. Run "hcl-ls: Restart Server".');
+    return (await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] }, token)) as T;
+  }
+
+  restart(): Promise<void> {
+    return (this.turn = this.turn.then(() => this.stop()).then(() => this.start()));
+  }
+
+  async stop(): Promise<void> {
+    const client = this.client;
+    this.client = undefined;
+    if (client?.isRunning()) await client.dispose().catch((error: unknown) => this.log.warn(String(error)));
+  }
+
+  private async start(): Promise<void> {
+    const settings = vscode.workspace.getConfiguration('hcl-ls');
+    const command = settings.get<string>('path') || this.extension.asAbsolutePath(process.platform === 'win32' ? 'bin/hcl-ls.exe' : 'bin/hcl-ls');
+    let restarts = 0;
+    let ran = false;
+    // In the folder, a relative path (on Windows, a bare name too) would run a file of the folder's.
+    const executable = { command, args: ['serve'], options: { cwd: this.extension.extensionPath } };
+    const client = new Client('hcl-ls', 'hcl-ls', executable, {
+      documentSelector: selector,
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      middleware: this.middleware,
+      initializationOptions: {
+        companion: settings.get<boolean>('companion'),
+        readPaths: settings.get<string[]>('readPaths'),
+        program: settings.get<string>('program'),
+        loadSchemas: vscode.workspace.isTrusted && settings.get<boolean>('loadSchemas'),
+      },
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue }),
+        closed: () => {
+          if (ran && restarts++ < maxRestarts) return { action: CloseAction.Restart };
+          if (ran) void this.report('The hcl-ls server keeps stopping. The log says why.');
+          return { action: CloseAction.DoNotRestart };
+        },
+      },
+    });
+    client.onNotification('hcl-ls/didEvaluate', () => this.changed.fire());
+    client.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) this.started.fire();
+      this.changed.fire();
+    });
+    this.client = client;
+    try {
+      await client.start();
+      ran = true;
+    } catch {
+      void this.report(`The hcl-ls server (${plain(command)}) did not start. Check the setting hcl-ls.path, or install the extension built for this platform.`);
+    }
+  }
+
+  private async report(message: string): Promise<void> {
+    const choice = await vscode.window.showErrorMessage(message, 'Show Log', 'Restart');
+    if (choice === 'Show Log') this.log.show();
+    if (choice === 'Restart') await this.restart();
+  }
+}
+
+/** Keeps a name from being read as a link in a message, or as an icon in a label. */
+export function plain(text: string): string {
+  return text.replace(/([\]$])\(/g, '$1\u200b(');
+}

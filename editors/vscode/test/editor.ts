@@ -1,0 +1,173 @@
+// Drives the packaged extension in code-server, through Chromium.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import * as fs from 'node:fs';
+import * as os from 'node:os';
+import * as path from 'node:path';
+import { createInterface } from 'node:readline';
+import { chromium, type Browser, type Locator, type Page } from 'playwright-core';
+
+/** The directory of the unpacked release. */
+export const release = process.env.HCL_LS_RELEASE ?? '';
+
+const quietSettings = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.editor.enablePreview': false,
+  'chat.disableAIFeatures': true,
+  'editor.minimap.enabled': false,
+  'editor.fontFamily': 'DejaVu Sans Mono',
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+export interface Options {
+  /** The user's settings. */
+  settings?: Record<string, unknown>;
+  /** Opens the folder in Restricted Mode. */
+  untrusted?: boolean;
+  /** The manifests of more extensions to install. */
+  neighbours?: { publisher: string; name: string }[];
+}
+
+export function write(file: string, text: string, mode?: number): string {
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, text, { mode });
+  return file;
+}
+
+export function temporary(): string {
+  return fs.mkdtempSync(path.join(os.tmpdir(), 'e'));
+}
+
+/** Returns a new copy of the sample configuration. */
+export function copyShop(): string {
+  const shop = path.join(temporary(), 'shop');
+  fs.cpSync(path.join(import.meta.dirname, '../../testdata/shop'), shop, { recursive: true });
+  return shop;
+}
+
+export function launchBrowser(): Promise<Browser> {
+  const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
+  return chromium.launch({ executablePath, args: ['--no-proxy-server', '--disable-lcd-text'] });
+}
+
+function install(dir: string, flags: string[], options: Options): void {
+  write(`${dir}/data/User/settings.json`, JSON.stringify({ ...quietSettings, ...options.settings }));
+  // Seen from a browser, the machine that runs the extension is a remote one.
+  write(`${dir}/data/Machine/settings.json`, JSON.stringify(options.settings ?? {}));
+  const packages = [`${release}/hcl-ls.vsix`];
+  for (const neighbour of options.neighbours ?? []) {
+    const cwd = temporary();
+    write(`${cwd}/package.json`, JSON.stringify({ ...neighbour, version: '1.0.0', engines: { vscode: '^1.91.0' } }));
+    const vsce = path.join(import.meta.dirname, '../node_modules/.bin/vsce');
+    execFileSync(vsce, ['package', '--no-dependencies', '--allow-missing-repository', '--skip-license', '--out', 'x.vsix'], { cwd, stdio: 'pipe' });
+    packages.push(`${cwd}/x.vsix`);
+  }
+  execFileSync('code-server', [...flags, ...packages.flatMap((file) => ['--install-extension', file])]);
+}
+
+export class Editor {
+  readonly page: Page;
+  readonly folder: string;
+
+  constructor(page: Page, folder: string) {
+    this.page = page;
+    this.folder = folder;
+  }
+
+  /** The text area that has the focus, or had it last. */
+  get source(): Locator {
+    return this.page.locator('.editor-group-container.active .view-lines').first();
+  }
+
+  get side(): Locator {
+    return this.page.locator('.editor-group-container:not(.active) .view-lines').first();
+  }
+
+  get status(): Locator {
+    return this.page.locator('[id="hcl-ls.hcl-ls.context"]');
+  }
+
+  get hover(): Locator {
+    return this.page.locator('.monaco-hover:not(.hidden)');
+  }
+
+  get messages(): Locator {
+    return this.page.locator('.notifications-toasts .notification-list-item');
+  }
+
+  /** Waits until a part of the window shows a text. */
+  async shows(part: Locator, text: string | RegExp): Promise<void> {
+    await part.filter({ hasText: text }).first().waitFor();
+  }
+
+  /** Waits until the window counts that many errors. */
+  async errors(count: number): Promise<void> {
+    await this.shows(this.page.locator('[id="status.problems"]'), new RegExp(`^\\s*${count}\\s`));
+  }
+
+  /** Chooses from the open picker. */
+  async pick(label: string): Promise<void> {
+    await this.page.locator('.quick-input-list .monaco-list-row .label-name').getByText(label, { exact: true }).first().click();
+  }
+
+  private async quickOpen(text: string): Promise<void> {
+    await this.page.keyboard.press('F1');
+    await this.page.locator('.quick-input-box input').fill(text);
+  }
+
+  async command(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`);
+    await this.pick(title);
+  }
+
+  /** Opens a file, with the cursor before a text that it has on disk. */
+  async open(file: string, at: string): Promise<void> {
+    const full = path.join(this.folder, file);
+    const before = fs.readFileSync(full, 'utf8').split(at)[0]?.split('\n') ?? [];
+    const [line, column] = [before.length, (before.at(-1)?.length ?? 0) + 1];
+    await this.quickOpen(`${full}:${line}:${column}`);
+    await this.pick(path.basename(file));
+    await this.page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="${full}"]`).waitFor();
+    await this.shows(this.page.locator('[id="status.editor.selection"]'), `Ln ${line}, Col ${column}`);
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+}
+
+/** Opens a folder's main.tf in a new window, for as long as `use` runs. */
+export async function withEditor(folder: string, options: Options, use: (editor: Editor) => Promise<void>): Promise<void> {
+  const dir = temporary();
+  const flags = ['--user-data-dir', `${dir}/data`, '--extensions-dir', `${dir}/extensions`];
+  process.env.EXTENSIONS_GALLERY = '{}';
+  install(dir, flags, options);
+  flags.push('--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-getting-started-override');
+  if (!options.untrusted) flags.push('--disable-workspace-trust');
+  const server = spawn('code-server', flags, { detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
+  const exited = once(server, 'exit');
+  const listening = new Promise<string>((resolve, reject) => {
+    createInterface(server.stdout).on('line', (line) => {
+      const host = /listening on http:\/\/([\d.:]+)/.exec(line)?.[1];
+      if (host) resolve(host);
+    }).on('close', () => reject(new Error('code-server ended')));
+  });
+  const [host, browser] = await Promise.all([listening, launchBrowser()]);
+  const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
+  try {
+    page.setDefaultTimeout(30_000);
+    const payload = JSON.stringify([['openFile', `vscode-remote://${host}${folder}/main.tf`]]);
+    await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload }).toString()}`);
+    await use(new Editor(page, folder));
+  } catch (error) {
+    console.error(`The window showed:\n${await page.locator('body').innerText()}`);
+    throw error;
+  } finally {
+    await browser.close();
+    if (server.pid) process.kill(-server.pid, 'SIGKILL');
+    await exited;
+  }
+}

@@ -1,0 +1,178 @@
+import assert from 'node:assert/strict';
+import * as fs from 'node:fs';
+import { test } from 'node:test';
+import { copyShop, release, temporary, withEditor, write, type Editor } from './editor.ts';
+
+/** Replaces the caller's key by a constant and then undoes that, while the child's one error follows. */
+async function toggleKey(editor: Editor): Promise<void> {
+  await editor.errors(2);
+  await editor.open('main.tf', 'aws_kms_key.search.arn');
+  await editor.press('Shift+End');
+  await editor.page.keyboard.insertText('local.name');
+  await editor.errors(1);
+  await editor.command('File: Revert File');
+  await editor.errors(2);
+}
+
+/** Each step starts from the state that the last one left. */
+const steps: Record<string, (editor: Editor) => Promise<void>> = {
+  'editing a caller updates a child that is not open': toggleKey,
+
+  async 'an unknown count has its chain, and the hover names the key'(editor) {
+    await editor.open('search/main.tf', 'encryption_key ==');
+    await editor.page.locator('.squiggly-error').waitFor({ state: 'attached' });
+    await editor.command('Show or Focus Hover');
+    await editor.shows(editor.hover.locator('.hover-row', { hasText: 'unknown-count' }), /main\.tf\(10, \d+\):\s*aws_kms_key\.search\.arn/);
+    await editor.shows(editor.hover.locator('.markdown-hover'), /known after apply.*aws_kms_key\.search\.arn/s);
+    await editor.press('Escape');
+  },
+
+  'editing a caller updates a child that is open': toggleKey,
+
+  async 'the splat has a quick-fix'(editor) {
+    await editor.open('network.tf', 'outputs');
+    await editor.page.locator('.squiggly-error').waitFor({ state: 'attached' });
+    await editor.press('Control+.');
+    await editor.shows(editor.page.locator('.action-widget .monaco-list-row.focused'), '[*]');
+    await editor.press('Enter');
+    await editor.shows(editor.source, 'network[*].outputs.VpcID');
+    await editor.errors(1);
+  },
+
+  async 'all safe fixes apply at once'(editor) {
+    await editor.command('File: Revert File');
+    await editor.errors(2);
+    await editor.command('hcl-ls: Apply All Safe Fixes');
+    await editor.shows(editor.source, 'network[*].outputs.VpcID');
+  },
+
+  async 'inlay hints show values, and apply values are in italics'(editor) {
+    await editor.open('chart.tf', 'arn');
+    await editor.shows(editor.source, '10.0.4.0/24');
+    await editor.shows(editor.source.locator('.mtki'), 'arn');
+  },
+
+  async 'completion knows the provider'(editor) {
+    await editor.press('Shift+End');
+    await editor.page.keyboard.insertText('key_i');
+    await editor.press('Control+Space');
+    await editor.shows(editor.page.locator('.suggest-widget .monaco-list-row.focused'), 'key_id');
+    await editor.press('Enter');
+    await editor.shows(editor.source, 'aws_kms_key.search.key_id');
+    await editor.command('File: Revert File');
+  },
+
+  async 'the selection is explained'(editor) {
+    await editor.open('chart.tf', 'var.environment ==');
+    await editor.press(...Array<string>('var.environment == "prod"'.length).fill('Shift+ArrowRight'));
+    await editor.command('hcl-ls: Explain Selection');
+    await editor.shows(editor.hover, /known now.*false/s);
+    await editor.press('Escape');
+  },
+
+  async 'the preview follows edits'(editor) {
+    await editor.open('chart.tf', 'yamlencode');
+    await editor.command('hcl-ls: Open Rendered Preview to the Side');
+    await editor.shows(editor.side, /shop-dev\.internal.*\$\{aws_kms_key\.search\.arn\}/);
+    await editor.open('chart.tf', 'internal');
+    await editor.page.keyboard.insertText('eu.');
+    await editor.shows(editor.side, 'shop-dev.eu.internal');
+  },
+
+  async 'the status bar switches the variable file'(editor) {
+    await editor.shows(editor.status, 'shop · no variable file · empty state');
+    await editor.status.click();
+    await editor.pick('Variable files');
+    await editor.pick('env/prod.tfvars');
+    await editor.shows(editor.status, 'shop · env/prod.tfvars · empty state');
+    await editor.shows(editor.side, 'shop-prod.eu.internal');
+    await editor.shows(editor.source, 'shop-prod.eu.internal');
+  },
+
+  async 'the predicted plan keeps the variable file after a restart'(editor) {
+    await editor.command('hcl-ls: Restart Server');
+    await editor.command('hcl-ls: Show Predicted Plan');
+    await editor.shows(editor.side, /shop-prod\ssearch/);
+  },
+
+  async 'rename reaches the caller'(editor) {
+    await editor.open('search/main.tf', 'encryption_key ==');
+    await editor.press('F2');
+    await editor.page.locator('.rename-input:focus').fill('kms_key');
+    await editor.press('Enter');
+    await editor.shows(editor.source, /variable\s"kms_key"/);
+    await editor.open('main.tf', 'module');
+    await editor.shows(editor.source, /\skms_key\s+=\saws_kms_key/);
+  },
+
+  async 'a lens opens the references'(editor) {
+    await editor.page.locator('.codelens-decoration a', { hasText: '2 references' }).first().click();
+    await editor.shows(editor.page.locator('.peekview-widget'), 'chart.tf');
+  },
+};
+
+await test('the main job', () =>
+  withEditor(copyShop(), {}, async (editor) => {
+    for (const [name, step] of Object.entries(steps)) {
+      await step(editor);
+      console.log(`ok ${name}`);
+    }
+    assert.deepEqual(await editor.messages.allInnerTexts(), []);
+  }));
+
+/** Returns a program that only leaves a file, named like it with .ran, and fails. */
+function tripwire(file: string): string {
+  return write(file, '#!/bin/sh\ntouch "$0.ran"\necho "the stand-in ran" >&2\nexit 1\n', 0o755);
+}
+
+await test('an untrusted folder chooses no server and runs no provider', async () => {
+  const shop = copyShop();
+  const [theirs, terraform] = [tripwire(`${shop}/server`), tripwire(`${temporary()}/terraform`)];
+  write(`${shop}/.vscode/settings.json`, JSON.stringify({ 'hcl-ls.path': theirs, 'hcl-ls.program': theirs }));
+  write(`${shop}/.terraform.lock.hcl`, 'provider "registry.terraform.io/hashicorp/aws" {\n  version = "6.0.0"\n}\n');
+  const settings = { 'hcl-ls.loadSchemas': true, 'hcl-ls.program': terraform };
+  await withEditor(shop, { untrusted: true, settings }, async (editor) => {
+    await editor.errors(2);
+    await editor.command('hcl-ls: Load Schemas of Installed Providers');
+    await editor.shows(editor.messages, 'Trust the folder first');
+    assert.ok(!fs.existsSync(`${terraform}.ran`));
+
+    await editor.command('Workspaces: Manage Workspace Trust');
+    await editor.page.getByRole('button', { name: /^Trust\b/ }).first().click();
+    await editor.shows(editor.messages, 'the stand-in ran');
+    assert.ok(!fs.existsSync(`${theirs}.ran`));
+  });
+});
+
+await test('a server that is missing or keeps stopping gets one message', async () => {
+  const server = `${temporary()}/hcl-ls`;
+  await withEditor(copyShop(), { settings: { 'hcl-ls.path': server } }, async (editor) => {
+    await editor.shows(editor.messages, 'did not start');
+    await editor.shows(editor.status, 'hcl-ls');
+    assert.equal(await editor.messages.count(), 1);
+
+    write(server, `#!/bin/sh\necho $$ >"$0.pid"\nexec '${release}/bin/hcl-ls' "$@"\n`, 0o755);
+    await editor.messages.getByRole('button', { name: 'Restart' }).click();
+    for (let crashes = 0; crashes < 4; crashes++) {
+      await editor.errors(2);
+      await editor.shows(editor.status, 'empty state');
+      // The next process waits for this file, so the window is sure to show the gap.
+      write(server, `#!/bin/sh\necho $$ >"$0.pid"\nuntil rm "$0.go" 2>/dev/null; do sleep 0.1; done\nexec '${release}/bin/hcl-ls' "$@"\n`);
+      process.kill(Number(fs.readFileSync(`${server}.pid`, 'utf8')), 'SIGKILL');
+      await editor.shows(editor.status, 'hcl-ls');
+      write(`${server}.go`, '');
+    }
+    await editor.shows(editor.messages, 'keeps stopping');
+    assert.equal(await editor.messages.count(), 1);
+  });
+});
+
+await test("beside HashiCorp's extension, companion mode is offered", () =>
+  withEditor(copyShop(), { neighbours: [{ publisher: 'hashicorp', name: 'terraform' }] }, async (editor) => {
+    const lens = editor.page.locator('.codelens-decoration a').first();
+    await lens.waitFor();
+    await editor.command('Notifications: Show Notifications');
+    await editor.page.getByRole('button', { name: 'Use Companion Mode' }).click();
+    await lens.waitFor({ state: 'detached' });
+    await editor.errors(2);
+  }));
