@@ -1,0 +1,109 @@
+package server
+
+import (
+	"slices"
+	"strings"
+
+	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis/format"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/diagnostics"
+)
+
+func init() {
+	register(feature{
+		requests: map[string]handler{protocol.MethodTextDocumentCodeAction: route((*call).codeActions)},
+		offer: func(offered *protocol.ServerCapabilities, c *client) {
+			if c.takesActions() {
+				offered.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll}}
+			}
+		},
+	})
+}
+
+// takesActions reports whether the client takes actions that hold an edit. The others take only commands.
+func (c *client) takesActions() bool {
+	return or(c.text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil
+}
+
+// maxAnswered is the number of diagnostics in a selection that get actions, the gravest first.
+const maxAnswered = 16
+
+func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
+	at, ok := c.span(params.TextDocument.URI, params.Range)
+	// A client that declares nothing of actions is offered none, so one that asks anyway is made for this server.
+	if !ok || c.client.text.CodeAction != nil && !c.client.takesActions() {
+		return nil, nil
+	}
+	only := params.Context.Only
+	named := func(kind protocol.CodeActionKind) bool {
+		return slices.ContainsFunc(only, func(wanted protocol.CodeActionKind) bool {
+			return wanted == "" || strings.HasPrefix(string(kind)+".", string(wanted)+".")
+		})
+	}
+	actions, anySafe := []protocol.CodeAction{}, false
+	if len(only) == 0 || named(protocol.CodeActionKindQuickFix) {
+		found, err := diagnostics.Around(c.ctx, c.snapshot, at)
+		if err != nil {
+			return nil, err
+		}
+		actions, anySafe = c.quickFixes(found)
+	}
+	// Fixing a whole file is too much work for each move of the cursor.
+	if named(protocol.CodeActionKindSourceFixAll) || len(only) == 0 && anySafe && params.Context.TriggerKind == protocol.CodeActionTriggerKindInvoked {
+		edits, err := c.fixAll(at.File)
+		if err != nil {
+			return nil, err
+		}
+		if len(edits) > 0 {
+			actions = append(actions, c.action("Apply all safe fixes in this file", protocol.CodeActionKindSourceFixAll, edits))
+		}
+	}
+	return actions, c.ctx.Err()
+}
+
+// quickFixes returns the fixes of some diagnostics, and then the ways to ignore them.
+func (c *call) quickFixes(found []diagnostics.Diagnostic) (actions []protocol.CodeAction, anySafe bool) {
+	slices.SortStableFunc(found, func(a, b diagnostics.Diagnostic) int { return int(b.Severity) - int(a.Severity) })
+	actions = []protocol.CodeAction{}
+	var silencers []protocol.CodeAction
+	var comments []diagnostics.Edit
+	for _, d := range found[:min(len(found), maxAnswered)] {
+		answer := func(fix diagnostics.Fix, edits []diagnostics.Edit) protocol.CodeAction {
+			action := c.action(fix.Title, protocol.CodeActionKindQuickFix, edits)
+			action.Diagnostics = []protocol.Diagnostic{c.diagnostic(d)}
+			if fix.Safe && yes(or(c.client.text.CodeAction).IsPreferredSupport) {
+				action.IsPreferred = new(true)
+			}
+			return action
+		}
+		for _, fix := range diagnostics.Fixes(c.ctx, c.snapshot, d) {
+			actions, anySafe = append(actions, answer(fix, diagnostics.Formatted(fix.Edits))), anySafe || fix.Safe
+		}
+		if fix, ok := diagnostics.Silence(d); ok && !slices.Contains(comments, fix.Edits[0]) {
+			silencers, comments = append(silencers, answer(fix, diagnostics.Formatted(fix.Edits))), append(comments, fix.Edits[0])
+		}
+	}
+	return append(actions, silencers...), anySafe
+}
+
+// fixAll leaves out the fixes that reach into other files, since editors run it on saving one.
+func (c *call) fixAll(file *syntax.File) ([]diagnostics.Edit, error) {
+	if file.Kind != syntax.Config {
+		return nil, nil
+	}
+	rewrites, err := diagnostics.FixAll(c.ctx, c.snapshot, []string{file.Dir()}, func(path string) bool { return path == file.Path })
+	var edits []diagnostics.Edit
+	for _, r := range rewrites {
+		for _, e := range format.Edits([]byte(r.Before.Text), []byte(r.After)) {
+			edits = append(edits, diagnostics.Edit{At: r.Before.Span(e.Start, e.End), Text: e.Text})
+		}
+	}
+	return edits, err
+}
+
+func (c *call) action(title string, kind protocol.CodeActionKind, edits []diagnostics.Edit) protocol.CodeAction {
+	edit := c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].At, edits[i].Text })
+	return protocol.CodeAction{Title: title, Kind: &kind, Edit: edit}
+}
