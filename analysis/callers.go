@@ -231,7 +231,12 @@ func (s *Snapshot) Roots(dir string) []string {
 }
 
 // Reach returns a module's directory and those of all the local modules under it.
+// The caller must not change the list.
 func (s *Snapshot) Reach(dir string) []string {
+	return s.reach.get(dir, func() []string { return s.findReach(dir) })
+}
+
+func (s *Snapshot) findReach(dir string) []string {
 	dirs, seen := []string{dir}, map[string]bool{dir: true}
 	for i := 0; i < len(dirs) && len(dirs) < MaxDirs; i++ {
 		for _, callee := range calleesOf(s.Module(dirs[i])) {

@@ -66,22 +66,17 @@ func (in *Instance) chain(steps []Step, n *config.Node, r hcl.Range, origin valu
 		return steps
 	}
 	var best *config.Ref
-	var call hclsyntax.Expression
+	var call *hcl.Range
 	bestInside := false
-	inside := func(other hcl.Range) bool { return other.Filename == r.Filename && other.Overlaps(r) }
-	in.Trace(n, hcl.Range{}, false, func(_ string, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
-		switch x := x.(type) {
-		case *hclsyntax.ScopeTraversalExpr:
-			ref := n.RefOf(x)
-			if ref != nil && ref.Use >= 0 && at == x.SrcRange && (best == nil || !bestInside && inside(at)) && value.ComesFrom(v, origin) {
-				best, bestInside = ref, inside(at)
-			}
-		case *hclsyntax.FunctionCallExpr:
-			if call == nil && inside(at) && value.ComesFrom(v, origin) {
-				call = x
-			}
+	for _, s := range in.sightings(n) {
+		inside := s.at.Filename == r.Filename && s.at.Overlaps(r)
+		switch {
+		case s.ref >= 0 && (best == nil || !bestInside && inside) && value.ComesFrom(s.value, origin):
+			best, bestInside = &n.Refs[s.ref], inside
+		case s.ref < 0 && call == nil && inside && value.ComesFrom(s.value, origin):
+			call = &s.at
 		}
-	})
+	}
 	if best != nil && n.Deps[best.Use] != nil && (bestInside || call == nil || origin.Dir != "") {
 		target := n.Deps[best.Use]
 		return in.follow(steps, target, n.Uses[best.Use].Narrowed(target.Decl).Attr, origin)
@@ -90,9 +85,53 @@ func (in *Instance) chain(steps []Step, n *config.Node, r hcl.Range, origin valu
 		return in.chain(steps, n.Parent, n.Parent.Range, origin)
 	}
 	if call != nil {
-		r = call.Range()
+		r = *call
 	}
 	return append(steps, ending(n, r, origin))
+}
+
+// sighting is a reference, or else a function call, whose value holds an unknown.
+type sighting struct {
+	// ref is an index into the declaration's Refs, or -1.
+	ref   int
+	at    hcl.Range
+	value cty.Value
+}
+
+// maxSightings bounds what is kept of a declaration with many instances or long loops.
+const maxSightings = 4096
+
+// sightings evaluates a declaration again, once for each result, to learn where its unknowns come from.
+func (in *Instance) sightings(n *config.Node) []sighting {
+	r := &result{base: n.Range}
+	if n.Index >= 0 {
+		r = in.result(n)
+	}
+	seen := r.sightings.Load()
+	if seen == nil {
+		seen = &[]sighting{}
+		in.Trace(n, hcl.Range{}, false, func(_ string, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
+			s := sighting{-1, config.Rebase(at, n.Range, r.base), v}
+			switch x := x.(type) {
+			case *hclsyntax.ScopeTraversalExpr:
+				if s.ref = n.RefIndex(x); s.ref < 0 || n.Refs[s.ref].Use < 0 || at != x.SrcRange {
+					return
+				}
+			case *hclsyntax.FunctionCallExpr:
+			default:
+				return
+			}
+			if len(*seen) < maxSightings && (v.IsMarked() || !v.Type().IsPrimitiveType()) {
+				*seen = append(*seen, s)
+			}
+		})
+		r.sightings.Store(seen)
+	}
+	moved := slices.Clone(*seen)
+	for i := range moved {
+		moved[i].at = n.Rebase(moved[i].at, r.base)
+	}
+	return moved
 }
 
 func ending(n *config.Node, r hcl.Range, origin value.Origin) Step {
@@ -188,11 +227,11 @@ const maxTargets = 8
 // targets returns the resources that the unknowns in an expression come from.
 func (in *Instance) targets(n *config.Node, r hcl.Range) []string {
 	var origins []value.Origin
-	in.Trace(n, r, false, func(_ string, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
-		if _, ok := x.(*hclsyntax.ScopeTraversalExpr); !ok || at != x.Range() || !at.Overlaps(r) {
-			return
+	for _, s := range in.sightings(n) {
+		if s.ref < 0 || !s.at.Overlaps(r) {
+			continue
 		}
-		for h := range cty.ValueMarksOfTypeDeep[*value.Hole](v) {
+		for h := range cty.ValueMarksOfTypeDeep[*value.Hole](s.value) {
 			origin, ok := h.Origins.Find(value.Unknown)
 			same := func(other value.Origin) bool {
 				return other.Dir == origin.Dir && keyless(other.Address) == keyless(origin.Address)
@@ -201,7 +240,7 @@ func (in *Instance) targets(n *config.Node, r hcl.Range) []string {
 				origins = append(origins, origin)
 			}
 		}
-	})
+	}
 	var targets []string
 	for _, origin := range origins {
 		chain := in.chain(nil, n, r, origin)

@@ -2,31 +2,52 @@ package analysis
 
 import (
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
 )
 
-// cycles are the declarations of a module that need each other.
-type cycles struct {
-	// of gives the cycle that each is in.
-	of map[*config.Node][]*config.Node
+// cycles gives, for each declaration of a module that is in a cycle, the cycle's members. All are by Index.
+type cycles map[int][]int
+
+func (c cycles) holds(n *config.Node) bool { return len(c) > 0 && c[n.Index] != nil }
+
+// members returns the cycle that a declaration is in.
+func (c cycles) members(n *config.Node) []*config.Node {
+	var nodes []*config.Node
+	for _, i := range c[n.Index] {
+		nodes = append(nodes, n.Module.Nodes[i])
+	}
+	return nodes
 }
 
-func (c *cycles) holds(n *config.Node) bool { return len(c.of) > 0 && c.of[n] != nil }
-
-func (se *session) cyclesOf(m *config.Module) *cycles {
-	if c := se.cycles[m]; c != nil {
+func (s *Snapshot) cyclesOf(m *config.Module) cycles {
+	if !m.MayCycle() {
+		return nil
+	}
+	return s.cycles.get(m.Dir, func() cycles {
+		key := s.outlook(m.Dir).Text("cycles")
+		c, ok := s.shared.memo.get(key).(cycles)
+		if ok {
+			return c
+		}
+		c = cycles{}
+		for _, cycle := range m.Cycles(s.needs(map[*config.Module]bool{m: true})) {
+			members := make([]int, len(cycle))
+			for i, n := range cycle {
+				members[i], c[n.Index] = n.Index, members
+			}
+		}
+		s.shared.memo.put(key, c, entryBytes*(1+len(c)))
 		return c
+	})
+}
+
+// outlook changes with a module's text, and with what it can see of the modules under it without evaluating them.
+func (s *Snapshot) outlook(dir string) digest.Hash {
+	key := s.filesHash().Mix(s.Module(dir).Hash)
+	for _, below := range s.Reach(dir)[1:] {
+		key = key.Mix(s.Module(below).Surface())
 	}
-	c := &cycles{}
-	for _, cycle := range m.Cycles(se.snapshot.needs(map[*config.Module]bool{m: true})) {
-		if c.of == nil {
-			c.of = map[*config.Node][]*config.Node{}
-		}
-		for _, n := range cycle {
-			c.of[n] = cycle
-		}
-	}
-	se.cycles[m] = c
-	return c
+	return key
 }
 
 // needs follows an output through its module to the arguments behind it. It

@@ -66,12 +66,8 @@ type checked struct {
 	findings []Finding
 }
 
-// cached reuses the findings from when the modules in dirs had the same text.
-func (s *Snapshot) cached(name string, dirs []string, key digest.Hash, check func() ([]Finding, error)) ([]Finding, error) {
-	key = key.Mix(s.filesHash())
-	for _, dir := range dirs {
-		key = key.Mix(s.Module(dir).Hash)
-	}
+// cached reuses the latest findings of that name, if they have the same key.
+func (s *Snapshot) cached(name string, key digest.Hash, check func() ([]Finding, error)) ([]Finding, error) {
 	if last, ok := s.shared.checked.Load(name); ok && last.(*checked).key == key {
 		return last.(*checked).findings, nil
 	}
@@ -85,14 +81,18 @@ func (s *Snapshot) cached(name string, dirs []string, key digest.Hash, check fun
 // Validate returns the findings in a module that hold for all inputs.
 func (s *Snapshot) Validate(ctx context.Context, dir string) ([]Finding, error) {
 	root := s.Root(s.Roots(dir)[0])
-	return s.cached("module "+dir, s.Reach(dir), root.schemaHash.Int(int(root.Dialect)).Text(root.Dir), func() ([]Finding, error) {
+	return s.cached("module "+dir, s.outlook(dir).Mix(root.schemaHash).Int(int(root.Dialect)).Text(root.Dir), func() ([]Finding, error) {
 		return s.Check(ctx, dir, s.Module(dir).Nodes, 0)
 	})
 }
 
 // CheckRoot returns the findings of a plan of a root, in all of its module instances.
 func (s *Snapshot) CheckRoot(ctx context.Context, dir string) ([]Finding, error) {
-	return s.cached("root "+dir, s.Reach(dir), digest.Hash{}, func() (found []Finding, err error) {
+	key := s.filesHash()
+	for _, below := range s.Reach(dir) {
+		key = key.Mix(s.Module(below).Hash)
+	}
+	return s.cached("root "+dir, key, func() (found []Finding, err error) {
 		err = s.use(ctx, false, func(se *session) {
 			found = se.bothStarts([]string{dir}, func(start Start) (found []Finding) {
 				se.root(dir, start).Walk(func(in *Instance) bool {
@@ -148,12 +148,14 @@ func (in *Instance) appendFindings(found []Finding, n *config.Node) []Finding {
 	first := len(found)
 	if in.start == validating {
 		for _, p := range in.static(n) {
-			found = append(found, in.finding(n, p))
-			for i := 1; p.Code == eval.Cycle && i < min(len(in.cycles.of[n]), maxSteps); i++ {
-				member := in.cycles.of[n][i]
-				last := &found[len(found)-1]
-				last.Chain = append(last.Chain, Step{At: member.Span(member.NameRange), Node: member, Subject: member.Title(), Note: "part of the cycle"})
+			f := in.finding(n, p)
+			if p.Code == eval.Cycle {
+				members := in.cycles.members(n)
+				for _, member := range members[1:min(len(members), maxSteps)] {
+					f.Chain = append(f.Chain, Step{At: member.Span(member.NameRange), Node: member, Subject: member.Title(), Note: "part of the cycle"})
+				}
 			}
+			found = append(found, f)
 		}
 	}
 	static := len(found)

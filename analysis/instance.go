@@ -23,7 +23,6 @@ type session struct {
 	ctx      context.Context
 	snapshot *Snapshot
 	roots    map[rootKey]*Instance
-	cycles   map[*config.Module]*cycles
 }
 
 type rootKey struct {
@@ -48,7 +47,7 @@ func (s *Snapshot) use(ctx context.Context, keep bool, work func(*session)) (err
 		se = s.idle.Swap(nil)
 	}
 	if se == nil {
-		se = &session{snapshot: s, roots: map[rootKey]*Instance{}, cycles: map[*config.Module]*cycles{}}
+		se = &session{snapshot: s, roots: map[rootKey]*Instance{}}
 	}
 	defer func() {
 		switch stop := recover().(type) {
@@ -92,7 +91,7 @@ type Instance struct {
 	// env hashes what all of its declarations depend on.
 	env    digest.Hash
 	newer  bool
-	cycles *cycles
+	cycles cycles
 
 	results   []*result
 	calls     map[*config.Node]*called
@@ -130,7 +129,7 @@ func (in *Instance) init() *Instance {
 	if err := in.session.ctx.Err(); err != nil {
 		panic(eval.Cancelled{Err: err})
 	}
-	in.results, in.cycles = make([]*result, len(in.Module.Nodes)), in.session.cyclesOf(in.Module)
+	in.results, in.cycles = make([]*result, len(in.Module.Nodes)), in.session.snapshot.cyclesOf(in.Module)
 	in.newer = in.session.snapshot.needsNewer(in.Module)
 	in.env = digest.Of(in.Module.Dir).Bool(in.start == validating).Int(int(in.Root.Dialect)).Bool(in.Root.dialectAssumed).Bool(in.newer)
 	return in

@@ -7,6 +7,7 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -34,6 +35,7 @@ type result struct {
 	config    *eval.Config    // of a provider
 	addresses []string        // of an import
 	bytes     int
+	sightings atomic.Pointer[[]sighting]
 }
 
 type hashed struct {
@@ -233,6 +235,9 @@ func (in *Instance) compute(n *config.Node, t *tracer, focus hcl.Range) (r *resu
 }
 
 func (v *evaluation) run() {
+	if v.Validating {
+		checkShape(v.Evaluator, v.n)
+	}
 	switch v.n.Kind {
 	case config.Variable:
 		v.variable()

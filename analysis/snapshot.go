@@ -67,6 +67,8 @@ type Snapshot struct {
 	open map[string]func() *config.Module
 
 	roots     lazy[*Root]
+	cycles    lazy[cycles]
+	reach     lazy[[]string]
 	graphOnce sync.Once
 	graph     *graph
 	filesHash func() digest.Hash
@@ -227,8 +229,29 @@ func (s *Snapshot) Module(dir string) *config.Module {
 	return s.disk.modules.get(dir, func() *config.Module { return s.build(dir, false) })
 }
 
+// parseBatch is the number of chunks that are worth a goroutine.
+const parseBatch = 32
+
 func (s *Snapshot) build(dir string, buffered bool) *config.Module {
-	return config.NewModule(dir, s.filesOf(dir, syntax.Config, buffered), s.dialect(dir) == "terraform")
+	files := s.filesOf(dir, syntax.Config, buffered)
+	if buffered {
+		// Someone is waiting for this one, so all cores parse it.
+		var fresh []syntax.Placed
+		for _, file := range files {
+			for _, chunk := range file.Chunks {
+				if !chunk.IsDerived() {
+					fresh = append(fresh, chunk)
+				}
+			}
+		}
+		if batches := slices.Collect(slices.Chunk(fresh, parseBatch)); len(batches) > 1 {
+			_ = Each(batches, func(_ int, batch []syntax.Placed) error {
+				config.Prepare(batch)
+				return nil
+			})
+		}
+	}
+	return config.NewModule(dir, files, s.dialect(dir) == "terraform")
 }
 
 func (s *Snapshot) dialect(dir string) string {

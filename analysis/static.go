@@ -16,25 +16,24 @@ import (
 	"hcl-ls/analysis/value"
 )
 
-// static returns the problems that need no values: they hold even inside try, or under count = 0.
+// static returns the problems of references that need no values: they hold even inside try, or under count = 0.
 func (in *Instance) static(n *config.Node) []eval.Problem {
-	e := &eval.Evaluator{Newer: in.newer}
-	e.Guard(n.NameRange, func() {
-		checkShape(e, n)
-		for _, ref := range n.Refs {
-			if ref.Role != config.ForName || n.Kind == config.Import {
-				p := in.checkReference(n, ref)
-				if ref.Dynamic && p.Severity == eval.Error {
-					p.Severity, p.When = eval.Warning, eval.WhenExpanded
-				}
-				e.Report(p)
+	var problems []eval.Problem
+	for i := range n.Refs {
+		if ref := &n.Refs[i]; ref.Role != config.ForName || n.Kind == config.Import {
+			p := in.checkReference(n, *ref)
+			if ref.Dynamic && p.Severity == eval.Error {
+				p.Severity, p.When = eval.Warning, eval.WhenExpanded
+			}
+			if p.Severity != eval.Silent {
+				problems = append(problems, p)
 			}
 		}
-		if cycle := in.cycles.of[n]; cycle != nil && cycle[0] == n {
-			e.Report(eval.Problem{Code: eval.Cycle, Severity: eval.Error, Range: n.NameRange, Message: describeCycle(cycle)})
-		}
-	})
-	return e.Problems
+	}
+	if in.cycles.holds(n) && in.cycles[n.Index][0] == n.Index {
+		problems = append(problems, eval.Problem{Code: eval.Cycle, Severity: eval.Error, Range: n.NameRange, Message: describeCycle(in.cycles.members(n))})
+	}
+	return problems
 }
 
 func describeCycle(cycle []*config.Node) string {
@@ -77,7 +76,7 @@ func checkShape(e *eval.Evaluator, n *config.Node) {
 	if n.Block == nil || n.Kind == config.Validation || n.Kind == config.Other {
 		return
 	}
-	if n.Name != "" && n.Kind != config.Provider && !hclsyntax.ValidIdentifier(n.Name) {
+	if n.Name != "" && n.Kind != config.Provider && !syntax.IsIdentifier(n.Name) {
 		fail(eval.Syntax, n.NameRange, "A name starts with a letter or an underscore, and holds only letters, digits, underscores and dashes.")
 	}
 	if forEach := n.Block.Body.Attributes["for_each"]; forEach != nil && n.Count != nil {
@@ -104,7 +103,12 @@ func checkShape(e *eval.Evaluator, n *config.Node) {
 func (in *Instance) checkReference(n *config.Node, ref config.Ref) eval.Problem {
 	root := ref.Expr.Traversal.RootName()
 	p := eval.Problem{Code: eval.UndefinedReference, Severity: eval.Error, Range: ref.Range()}
-	target := in.Module.Lookup(ref.Target)
+	var target *config.Node
+	if ref.Use >= 0 {
+		target = n.Deps[ref.Use]
+	} else {
+		target = in.Module.Lookup(ref.Target)
+	}
 	switch {
 	case n.File.IsJSON() && target == nil && strings.Contains(n.Text(n.Range), `"dynamic"`):
 		// It may be the iterator of a block that looks like an argument.
@@ -242,8 +246,8 @@ func (in *Instance) checkCall(n *config.Node) eval.Problem {
 		return eval.Problem{}
 	case n == call:
 		var missing []string
-		for _, variable := range c.module.Nodes {
-			if variable.Required() && !variable.Broken && call.Argument(variable.Name) == nil && len(call.Nested(variable.Name)) == 0 {
+		for _, variable := range c.module.Required {
+			if !variable.Broken && call.Argument(variable.Name) == nil && len(call.Nested(variable.Name)) == 0 {
 				missing = append(missing, variable.Name)
 			}
 		}

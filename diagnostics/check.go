@@ -57,6 +57,34 @@ func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([
 	return finish(s, slices.Concat(found...)), err
 }
 
+// CheckOpen returns the diagnostics of all that the files with unsaved text bear on:
+// their modules, the roots that reach these, and what those roots call.
+func CheckOpen(ctx context.Context, s *analysis.Snapshot) ([]Diagnostic, error) {
+	var focus, roots, beyond []string
+	for _, file := range s.Buffers() {
+		focus = append(focus, file.Dir())
+		switch file.Kind {
+		case syntax.Variables:
+			if m := s.ModuleFor(file); m != nil {
+				focus = append(focus, m.Dir)
+			}
+		case syntax.Plain:
+			for _, n := range s.Renderers(file.Path) {
+				focus = append(focus, n.Module.Dir)
+			}
+		}
+	}
+	for _, dir := range distinct(focus) {
+		roots = append(roots, s.Roots(dir)...)
+	}
+	for _, root := range distinct(roots) {
+		if ctx.Err() == nil {
+			beyond = append(beyond, s.Reach(root)...)
+		}
+	}
+	return Check(ctx, s, focus, beyond)
+}
+
 type progressKey struct{}
 
 // WithProgress returns a context in which [Check] reports each root that it has finished, from any goroutine.

@@ -3,14 +3,12 @@ package server
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
 	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
@@ -152,17 +150,7 @@ func (p *publisher) complete(ctx context.Context, v *view) {
 	s := v.snapshot
 	ctx, done := p.server.progress(ctx, v)
 	defer done()
-	focus := focusOf(s)
-	var beyond []string
-	roots := map[string]bool{}
-	for _, dir := range focus {
-		for _, root := range s.Roots(dir) {
-			if !roots[root] && ctx.Err() == nil {
-				roots[root], beyond = true, append(beyond, s.Reach(root)...)
-			}
-		}
-	}
-	found, err := diagnostics.Check(ctx, s, focus, beyond)
+	found, err := diagnostics.CheckOpen(ctx, s)
 	if err != nil || ctx.Err() != nil {
 		return
 	}
@@ -191,27 +179,9 @@ func (p *publisher) complete(ctx context.Context, v *view) {
 	p.advance(v)
 	s.EndRound()
 	p.refresh(v, stale)
-	p.loadSchemas(v, slices.Sorted(maps.Keys(roots)))
-}
-
-// focusOf returns the directories that the open files belong to.
-func focusOf(s *analysis.Snapshot) []string {
-	var dirs []string
-	for _, file := range s.Buffers() {
-		dirs = append(dirs, filepath.Dir(file.Path))
-		switch file.Kind {
-		case syntax.Variables:
-			if m := s.ModuleFor(file); m != nil {
-				dirs = append(dirs, m.Dir)
-			}
-		case syntax.Plain:
-			for _, n := range s.Renderers(file.Path) {
-				dirs = append(dirs, n.Module.Dir)
-			}
-		}
+	if v.settings.LoadSchemas {
+		p.loadSchemas(v)
 	}
-	slices.Sort(dirs)
-	return slices.Compact(dirs)
 }
 
 // set records a file's report, and pushes it if it is news. It returns true if a client that pulls has an older one.
@@ -283,9 +253,9 @@ func (p *publisher) refresh(v *view, diagnosticsStale bool) {
 }
 
 // loadSchemas runs the providers of each root once, if the user's own settings ask for that.
-func (p *publisher) loadSchemas(v *view, roots []string) {
-	for _, root := range roots {
-		if v.settings.LoadSchemas && !p.loaded[root] && v.snapshot.LacksSchemas(root) {
+func (p *publisher) loadSchemas(v *view) {
+	for _, file := range v.snapshot.Buffers() {
+		if root := v.rootOf(file); !p.loaded[root] && v.snapshot.LacksSchemas(root) {
 			p.loaded[root] = true
 			go func() {
 				_, err := p.server.loadSchemas(p.server.ctx, v, root)

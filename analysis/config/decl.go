@@ -307,3 +307,10 @@ func Sources(file *syntax.File) []string {
 	}
 	return sources
 }
+
+// Prepare reads the declarations of some chunks ahead of [NewModule].
+func Prepare(chunks []syntax.Placed) {
+	for _, chunk := range chunks {
+		declsOf(chunk.Chunk)
+	}
+}

@@ -63,21 +63,17 @@ func (r Ref) Output() string {
 }
 
 type order struct {
-	once    sync.Once
-	cycles  [][]*Node
-	closure []digest.Hash
+	once     sync.Once
+	mayCycle bool
+	closure  []digest.Hash
+	surface  digest.Hash
 }
 
+// MayCycle reports whether there would be a cycle if each output needed all the arguments of its call.
+func (m *Module) MayCycle() bool { return m.ordered().mayCycle }
+
 // Cycles returns the sets of declarations that need each other, each in the order of the files.
-func (m *Module) Cycles(needs Needs) [][]*Node {
-	cycles := m.ordered().cycles
-	throughCall := func(cycle []*Node) bool {
-		return slices.ContainsFunc(cycle, func(n *Node) bool { return n.Kind == Argument })
-	}
-	if !slices.ContainsFunc(cycles, throughCall) {
-		return cycles
-	}
-	cycles = nil
+func (m *Module) Cycles(needs Needs) (cycles [][]*Node) {
 	m.components(needs, func(component []*Node, cyclic bool) {
 		if cyclic {
 			cycles = append(cycles, sorted(component))
@@ -88,6 +84,10 @@ func (m *Module) Cycles(needs Needs) [][]*Node {
 
 // Closure returns a hash of the node's text and of all that it needs in its module.
 func (n *Node) Closure() digest.Hash { return n.Module.ordered().closure[n.Index] }
+
+// Surface changes with all that the module's callers can see without evaluating it:
+// its variables, its outputs, and what each of these needs.
+func (m *Module) Surface() digest.Hash { return m.ordered().surface }
 
 func (m *Module) ordered() *order {
 	o := &m.order
@@ -104,10 +104,14 @@ func (m *Module) ordered() *order {
 			for _, n := range component {
 				o.closure[n.Index] = hash
 			}
-			if cyclic {
-				o.cycles = append(o.cycles, sorted(component))
-			}
+			o.mayCycle = o.mayCycle || cyclic
 		})
+		o.surface = o.surface.Bool(m.Incomplete).Bool(len(m.Files) > 0)
+		for _, n := range m.Nodes {
+			if n.Kind == Variable || n.Kind == Output {
+				o.surface = o.surface.Mix(o.closure[n.Index])
+			}
+		}
 	})
 	return o
 }

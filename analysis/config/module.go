@@ -22,6 +22,8 @@ type Module struct {
 	Nodes []*Node
 	// Calls are the nodes that call modules.
 	Calls []*Node
+	// Required are the variables that have no default.
+	Required []*Node
 	// Clashes are the declarations that Terraform refuses to merge.
 	Clashes []Clash
 	// Incomplete says that some text could not be read, so any name may be declared.
@@ -188,6 +190,8 @@ func (m *Module) link() {
 		}
 		if n.Kind == Call {
 			m.Calls = append(m.Calls, n)
+		} else if n.Required() {
+			m.Required = append(m.Required, n)
 		}
 	}
 }
@@ -285,15 +289,17 @@ func (n *Node) Span(r hcl.Range) syntax.Span {
 // Text returns the text of a range of the node's tree.
 func (n *Node) Text(r hcl.Range) string { return n.Span(r).Text() }
 
-// Rebase turns a range of an earlier declaration with the same hash, which
-// started at base, into one of this node's tree.
-func (n *Node) Rebase(r, base hcl.Range) hcl.Range {
-	if r.Filename != base.Filename {
+// Rebase moves a range from one declaration to another with the same hash, given the range of each.
+func Rebase(r, from, to hcl.Range) hcl.Range {
+	if r.Filename != from.Filename {
 		return r
 	}
-	shift := n.Range.Start.Byte - base.Start.Byte
-	return hcl.Range{Filename: n.Range.Filename, Start: hcl.Pos{Byte: r.Start.Byte + shift}, End: hcl.Pos{Byte: r.End.Byte + shift}}
+	shift := to.Start.Byte - from.Start.Byte
+	return hcl.Range{Filename: to.Filename, Start: hcl.Pos{Byte: r.Start.Byte + shift}, End: hcl.Pos{Byte: r.End.Byte + shift}}
 }
+
+// Rebase moves a range from a declaration with the same hash, whose range is from, to this node.
+func (n *Node) Rebase(r, from hcl.Range) hcl.Range { return Rebase(r, from, n.Range) }
 
 // Addresses returns the addresses that expressions can refer to. The caller must not change the list.
 func (m *Module) Addresses() []string {

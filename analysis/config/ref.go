@@ -99,7 +99,11 @@ var BuiltinValues = []string{"path.module", "path.root", "path.cwd", "terraform.
 // IsBuiltin reports whether an address belongs to the language and not to a declaration.
 func IsBuiltin(address string) bool {
 	root, _, _ := strings.Cut(address, ".")
-	return slices.Contains([]string{"count", "each", "self", "path", "terraform", "tofu"}, root)
+	switch root {
+	case "count", "each", "self", "path", "terraform", "tofu":
+		return true
+	}
+	return false
 }
 
 // StaticTraversal returns the traversal that an expression spells, in the quotes of Terraform 0.11 or not.
@@ -154,10 +158,18 @@ func Iterator(dynamic *hclsyntax.Block) string {
 
 // RefOf returns the reference that a traversal in the declaration is, or nil for a loop variable.
 func (d *Decl) RefOf(expr *hclsyntax.ScopeTraversalExpr) *Ref {
-	if i, ok := d.refIndex[expr]; ok {
+	if i := d.RefIndex(expr); i >= 0 {
 		return &d.Refs[i]
 	}
 	return nil
+}
+
+// RefIndex returns the place of a traversal in Refs, or -1.
+func (d *Decl) RefIndex(expr *hclsyntax.ScopeTraversalExpr) int {
+	if i, ok := d.refIndex[expr]; ok {
+		return i
+	}
+	return -1
 }
 
 // collector gathers the references of a declaration.

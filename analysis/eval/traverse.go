@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
@@ -159,7 +160,7 @@ func (e *Evaluator) accessLabel(of, key cty.Value) string {
 	if base == "" || len(base) > maxLabel {
 		return ""
 	}
-	if bare.Type() == cty.String && hclsyntax.ValidIdentifier(bare.AsString()) {
+	if bare.Type() == cty.String && syntax.IsIdentifier(bare.AsString()) {
 		return base + "." + bare.AsString()
 	}
 	return base + "[" + value.Format(bare, value.Brief) + "]"

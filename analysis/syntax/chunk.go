@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
@@ -22,6 +23,7 @@ type Chunk struct {
 
 	derivedOnce sync.Once
 	derived     any
+	isDerived   atomic.Bool
 }
 
 // Tree is the parsed form of a chunk. Its ranges count from the chunk's start,
@@ -72,9 +74,15 @@ func (c *Chunk) Tree() *Tree { return c.parse() }
 // Derived returns what derive made of the chunk on the first call. It lets the
 // layer above keep its own reading for as long as the chunk lives.
 func (c *Chunk) Derived(derive func(*Chunk) any) any {
-	c.derivedOnce.Do(func() { c.derived = derive(c) })
+	c.derivedOnce.Do(func() {
+		c.derived = derive(c)
+		c.isDerived.Store(true)
+	})
 	return c.derived
 }
+
+// IsDerived reports whether [Chunk.Derived] would return at once.
+func (c *Chunk) IsDerived() bool { return c.isDerived.Load() }
 
 // Span returns the place in file of a range of the chunk's tree.
 func (p Placed) Span(file *File, r hcl.Range) Span {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -142,4 +143,18 @@ func KeyName(key hclsyntax.Expression) (string, bool) {
 		key = wrapper.Wrapped
 	}
 	return String(key)
+}
+
+// IsIdentifier reports whether a text is a valid name. hcl's own test runs the lexer.
+func IsIdentifier(text string) bool {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c >= utf8.RuneSelf:
+			return hclsyntax.ValidIdentifier(text)
+		case c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z':
+		case i == 0 || c != '-' && (c < '0' || c > '9'):
+			return false
+		}
+	}
+	return text != ""
 }

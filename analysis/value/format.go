@@ -9,8 +9,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/syntax"
 )
 
 // Hidden stands in for a secret.
@@ -158,7 +159,7 @@ func (p *printer) container(v cty.Value, indent string, inline bool) {
 }
 
 func keyText(key string) string {
-	if hclsyntax.ValidIdentifier(key) {
+	if syntax.IsIdentifier(key) {
 		return key
 	}
 	return strconv.Quote(key)

@@ -1,0 +1,91 @@
+package diagnostics
+
+import (
+	"flag"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hcl-ls/analysis"
+	"hcl-ls/internal/fixture"
+)
+
+var (
+	benchWorkspace = flag.String("workspace", "", "benchmark this directory in place of a generated one")
+	benchFile      = flag.String("file", "main.tf", "the file of the workspace to edit")
+)
+
+// workspace returns a snapshot and the file to edit: a module of 600 declarations with ten callers.
+func workspace(b *testing.B) (*analysis.Snapshot, string) {
+	if *benchWorkspace != "" {
+		return analysis.New(analysis.Options{Folders: []string{*benchWorkspace}}), filepath.Join(*benchWorkspace, *benchFile)
+	}
+	var archive strings.Builder
+	archive.WriteString("-- main.tf --\nvariable \"name\" {}\nresource \"aws_vpc\" \"this\" {}\n")
+	for i := range 150 {
+		fmt.Fprintf(&archive, `
+variable "ranges_%[1]d" { default = ["10.%[1]d.0.0/24", "10.%[1]d.1.0/24"] }
+locals { tags_%[1]d = merge({ Name = "${var.name}-%[1]d" }, { Size = length(var.ranges_%[1]d) }) }
+resource "aws_subnet" "s%[1]d" {
+  count      = length(var.ranges_%[1]d)
+  vpc_id     = aws_vpc.this.id
+  cidr_block = element(var.ranges_%[1]d, count.index)
+  tags       = local.tags_%[1]d
+}
+output "ids_%[1]d" { value = aws_subnet.s%[1]d[*].id }
+`, i)
+	}
+	for i := range 10 {
+		fmt.Fprintf(&archive, "-- r%[1]d/main.tf --\nmodule \"m\" {\n  source = \"../\"\n  name = \"r%[1]d\"\n}\n", i)
+	}
+	f := fixture.New(b, archive.String())
+	return f.Snapshot(), f.Join("main.tf")
+}
+
+func checkAround(b *testing.B, s *analysis.Snapshot, path string) []Diagnostic {
+	found, err := CheckOpen(b.Context(), s)
+	if err != nil || s.Buffer(path) == nil {
+		b.Fatal(err)
+	}
+	return found
+}
+
+func typed(s *analysis.Snapshot, path, text string, n int) *analysis.Snapshot {
+	return s.WithText(path, fmt.Sprintf("locals {\n  typed = var.v%d\n}\n", n)+text)
+}
+
+// BenchmarkDraft is the path from a key press to its file's diagnostics.
+func BenchmarkDraft(b *testing.B) {
+	s, path := workspace(b)
+	text := s.File(path).Text
+	s = typed(s, path, text, -1)
+	found, n := checkAround(b, s, path), 0
+	for b.Loop() {
+		before := s.Module(filepath.Dir(path))
+		n++
+		s = typed(s, path, text, n)
+		found, _ = Draft(b.Context(), s, s.Buffer(path), before, found, DraftInstances)
+	}
+}
+
+// BenchmarkCheckAfterEdit is the work that follows a pause in typing.
+func BenchmarkCheckAfterEdit(b *testing.B) {
+	s, path := workspace(b)
+	text, n := s.File(path).Text, 0
+	s = typed(s, path, text, -1)
+	checkAround(b, s, path)
+	for b.Loop() {
+		n++
+		s = typed(s, path, text, n)
+		checkAround(b, s, path)
+	}
+}
+
+// BenchmarkCheckCold starts from nothing but the files.
+func BenchmarkCheckCold(b *testing.B) {
+	s, path := workspace(b)
+	for b.Loop() {
+		checkAround(b, analysis.New(s.Options()).WithText(path, s.File(path).Text), path)
+	}
+}
