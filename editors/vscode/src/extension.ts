@@ -18,7 +18,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     preview: () => previews.open('preview'),
     plan: () => previews.open('plan'),
     explain: explainer(server),
-    fixAll: () => vscode.commands.executeCommand('editor.action.codeAction', { kind: 'source.fixAll', apply: 'ifSingle' }),
+    fixAll,
     select: () => context.select(),
     ...Object.fromEntries(Object.entries(pickers).map(([name, picker]) => [`select${name}`, () => context.select(picker)])),
     loadSchemas: () => loadSchemas(server),
@@ -58,6 +58,15 @@ function explainer(server: Server): () => Promise<void> {
     pending = new vscode.Hover(new vscode.MarkdownString(rendered.text), editor.selection);
     await vscode.commands.executeCommand('editor.action.showHover', { focus: 'autoFocusImmediately' });
   };
+}
+
+async function fixAll(): Promise<void> {
+  const { document, selection } = servedEditor();
+  const kind = vscode.CodeActionKind.SourceFixAll.value;
+  const actions = await vscode.commands.executeCommand<vscode.CodeAction[]>('vscode.executeCodeActionProvider', document.uri, selection, kind);
+  const edit = actions.find((action) => action.kind?.value === kind)?.edit;
+  if (edit) await vscode.workspace.applyEdit(edit);
+  else void vscode.window.showInformationMessage('This file has nothing with a safe fix.');
 }
 
 async function loadSchemas(server: Server): Promise<void> {

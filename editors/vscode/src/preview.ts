@@ -15,7 +15,7 @@ type Kind = 'preview' | 'plan';
 const scheme = 'hcl-ls';
 
 /** VS Code's names for the languages that the server names otherwise. */
-const languageIds: Partial<Record<string, string>> = { sh: 'shellscript', bash: 'shellscript' };
+const languageIds: Partial<Record<string, string>> = { sh: 'shellscript' };
 
 /** A document's URI holds its whole request, so that it outlives a restart and a reload. */
 export class Previews implements vscode.TextDocumentContentProvider {

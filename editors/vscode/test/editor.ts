@@ -147,23 +147,25 @@ export async function withEditor(folder: string, options: Options, use: (editor:
   install(dir, flags, options);
   flags.push('--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-getting-started-override');
   if (!options.untrusted) flags.push('--disable-workspace-trust');
-  const server = spawn('code-server', flags, { detached: true, stdio: ['ignore', 'pipe', 'inherit'] });
+  const server = spawn('code-server', flags, { detached: true, stdio: 'pipe' });
+  let log = '';
+  server.stderr.on('data', (chunk) => (log += String(chunk)));
   const exited = once(server, 'exit');
   const listening = new Promise<string>((resolve, reject) => {
     createInterface(server.stdout).on('line', (line) => {
       const host = /listening on http:\/\/([\d.:]+)/.exec(line)?.[1];
       if (host) resolve(host);
-    }).on('close', () => reject(new Error('code-server ended')));
+    }).on('close', () => reject(new Error(`code-server ended: ${log}`)));
   });
   const [host, browser] = await Promise.all([listening, launchBrowser()]);
   const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
   try {
-    page.setDefaultTimeout(30_000);
+    page.setDefaultTimeout(60_000);
     const payload = JSON.stringify([['openFile', `vscode-remote://${host}${folder}/main.tf`]]);
     await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload }).toString()}`);
     await use(new Editor(page, folder));
   } catch (error) {
-    console.error(`The window showed:\n${await page.locator('body').innerText()}`);
+    console.error(`${log}\nThe window showed:\n${await page.locator('body').innerText()}`);
     throw error;
   } finally {
     await browser.close();

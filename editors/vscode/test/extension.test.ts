@@ -31,7 +31,8 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
 
   async 'the splat has a quick-fix'(editor) {
     await editor.open('network.tf', 'outputs');
-    await editor.page.locator('.squiggly-error').waitFor({ state: 'attached' });
+    // The editor's own request for this light bulb would cancel one that is made before it.
+    await editor.page.locator('.codicon-lightbulb-autofix, .codicon-gutter-lightbulb-auto-fix').waitFor();
     await editor.press('Control+.');
     await editor.shows(editor.page.locator('.action-widget .monaco-list-row.focused'), '[*]');
     await editor.press('Enter');
@@ -122,7 +123,7 @@ await test('the main job', () =>
 
 /** Returns a program that only leaves a file, named like it with .ran, and fails. */
 function tripwire(file: string): string {
-  return write(file, '#!/bin/sh\ntouch "$0.ran"\necho "the stand-in ran" >&2\nexit 1\n', 0o755);
+  return write(file, '#!/bin/sh\ntouch "$0.ran"\nexit 1\n', 0o755);
 }
 
 await test('an untrusted folder chooses no server and runs no provider', async () => {
@@ -137,9 +138,10 @@ await test('an untrusted folder chooses no server and runs no provider', async (
     await editor.shows(editor.messages, 'Trust the folder first');
     assert.ok(!fs.existsSync(`${terraform}.ran`));
 
-    await editor.command('Workspaces: Manage Workspace Trust');
+    await editor.page.locator('[id="status.workspaceTrust"]').click();
     await editor.page.getByRole('button', { name: /^Trust\b/ }).first().click();
-    await editor.shows(editor.messages, 'the stand-in ran');
+    await editor.shows(editor.messages, 'providers schema');
+    assert.ok(fs.existsSync(`${terraform}.ran`));
     assert.ok(!fs.existsSync(`${theirs}.ran`));
   });
 });
@@ -175,4 +177,7 @@ await test("beside HashiCorp's extension, companion mode is offered", () =>
     await editor.page.getByRole('button', { name: 'Use Companion Mode' }).click();
     await lens.waitFor({ state: 'detached' });
     await editor.errors(2);
+    // With no semantic tokens, only the grammar sets a word apart from its line.
+    await editor.open('motd.tftpl', 'Welcome');
+    await editor.shows(editor.source.locator('span'), /^upper$/);
   }));

@@ -13,6 +13,10 @@ local M = {}
 ---@type table<integer, hcl_ls.View>
 local views = {}
 
+--- Vim's names for the languages that the server names otherwise.
+---@type table<string, string>
+local syntaxes = { powershell = 'ps1' }
+
 ---@param buffer integer
 ---@param rendered? hcl_ls.Rendered
 local function fill(buffer, rendered)
@@ -21,8 +25,9 @@ local function fill(buffer, rendered)
   vim.api.nvim_buf_set_lines(buffer, 0, -1, false, vim.split(text:gsub('\r?\n$', ''), '\r?\n'))
   vim.bo[buffer].modifiable = false
   -- Not the file type, which would start other servers on text that has holes.
-  if rendered and vim.bo[buffer].syntax ~= rendered.language then
-    vim.bo[buffer].syntax = rendered.language
+  local syntax = rendered and (syntaxes[rendered.language] or rendered.language)
+  if syntax and vim.bo[buffer].syntax ~= syntax then
+    vim.bo[buffer].syntax = syntax
   end
 end
 
