@@ -32,7 +32,7 @@ func init() {
 }
 
 func (v *view) layOut(within syntax.Span) []protocol.TextEdit {
-	return convert(v, ide.Format(within), func(r *ruler, edit ide.Edit) protocol.TextEdit {
-		return protocol.TextEdit{Range: r.rangeOf(edit.Span), NewText: edit.New}
+	return convert(v, ide.Format(within), func(v *view, edit ide.Edit) protocol.TextEdit {
+		return protocol.TextEdit{Range: v.rangeOf(edit.Span), NewText: edit.New}
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"hcl-ls/analysis/ide"
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
@@ -44,49 +43,11 @@ func init() {
 
 func (c *client) showsReferences() bool { return c.declares("showReferencesCommand") }
 
-// ruler converts many offsets that lie near each other. On a long line, as in
-// minified JSON, it counts from the last one: from the line's start would be quadratic.
-type ruler struct {
-	*view
-	file   *syntax.File
-	offset int
-	last   protocol.Position
-	uri    uri.URI
-}
-
-// longLine is the number of bytes above which counting from the last offset pays.
-const longLine = 512
-
-func (r *ruler) position(file *syntax.File, offset int) protocol.Position {
-	at := file.Position(offset, syntax.Bytes)
-	switch {
-	case at.Column < longLine || file != r.file || at.Line != int(r.last.Line):
-		r.last = protocol.Position{Line: uint32(at.Line), Character: uint32(syntax.Width(file.Text[offset-at.Column:offset], r.client.unit))}
-	case offset >= r.offset:
-		r.last.Character += uint32(syntax.Width(file.Text[r.offset:offset], r.client.unit))
-	default:
-		r.last.Character -= uint32(syntax.Width(file.Text[offset:r.offset], r.client.unit))
-	}
-	if r.offset = offset; file != r.file {
-		r.file, r.uri = file, r.uriOf(file.Path)
-	}
-	return r.last
-}
-
-func (r *ruler) rangeOf(at syntax.Span) protocol.Range {
-	return protocol.Range{Start: r.position(at.File, at.Start), End: r.position(at.File, at.End)}
-}
-
-func (r *ruler) location(at syntax.Span) protocol.Location {
-	span := r.rangeOf(at)
-	return protocol.Location{URI: r.uri, Range: span}
-}
-
 // convert returns a list that is never null in JSON.
-func convert[From, To any](v *view, items []From, one func(*ruler, From) To) []To {
-	r, out := &ruler{view: v}, make([]To, len(items))
+func convert[From, To any](v *view, items []From, one func(*view, From) To) []To {
+	out := make([]To, len(items))
 	for i, item := range items {
-		out[i] = one(r, item)
+		out[i] = one(v, item)
 	}
 	return out
 }
@@ -101,12 +62,12 @@ func (c *call) definition(params protocol.TextDocumentPositionParams, links bool
 		return nil
 	}
 	if !links {
-		return convert(c.view, targets, func(r *ruler, t ide.Target) protocol.Location { return r.location(t.Name) })
+		return convert(c.view, targets, func(v *view, t ide.Target) protocol.Location { return v.location(t.Name) })
 	}
 	from := c.rangeOf(origin)
-	return convert(c.view, targets, func(r *ruler, t ide.Target) protocol.LocationLink {
-		name := r.location(t.Name)
-		return protocol.LocationLink{OriginSelectionRange: &from, TargetURI: name.URI, TargetRange: r.rangeOf(t.Whole), TargetSelectionRange: name.Range}
+	return convert(c.view, targets, func(v *view, t ide.Target) protocol.LocationLink {
+		name := v.location(t.Name)
+		return protocol.LocationLink{OriginSelectionRange: &from, TargetURI: name.URI, TargetRange: v.rangeOf(t.Whole), TargetSelectionRange: name.Range}
 	})
 }
 
@@ -119,7 +80,7 @@ func (c *call) references(params *protocol.ReferenceParams) (any, error) {
 	if !params.Context.IncludeDeclaration {
 		found = slices.DeleteFunc(found, func(ref ide.Reference) bool { return ref.Declares })
 	}
-	return convert(c.view, found, func(r *ruler, ref ide.Reference) protocol.Location { return r.location(ref.Span) }), err
+	return convert(c.view, found, func(v *view, ref ide.Reference) protocol.Location { return v.location(ref.Span) }), err
 }
 
 func (c *call) highlights(params *protocol.DocumentHighlightParams) (any, error) {
@@ -128,12 +89,12 @@ func (c *call) highlights(params *protocol.DocumentHighlightParams) (any, error)
 		return nil, nil
 	}
 	found, err := ide.Highlights(c.ctx, c.snapshot, at.File, at.Start)
-	return convert(c.view, found, func(r *ruler, ref ide.Reference) protocol.DocumentHighlight {
+	return convert(c.view, found, func(v *view, ref ide.Reference) protocol.DocumentHighlight {
 		kind := protocol.DocumentHighlightKindRead
 		if ref.Declares || ref.Sets {
 			kind = protocol.DocumentHighlightKindWrite
 		}
-		return protocol.DocumentHighlight{Range: r.rangeOf(ref.Span), Kind: kind}
+		return protocol.DocumentHighlight{Range: v.rangeOf(ref.Span), Kind: kind}
 	}), err
 }
 
@@ -142,12 +103,12 @@ func (c *call) links(params *protocol.DocumentLinkParams) (any, error) {
 	if file == nil {
 		return nil, nil
 	}
-	return convert(c.view, ide.Links(c.snapshot, file), func(r *ruler, link ide.Link) protocol.DocumentLink {
+	return convert(c.view, ide.Links(c.snapshot, file), func(v *view, link ide.Link) protocol.DocumentLink {
 		target := uri.URI(link.URL)
 		if link.Path != "" {
 			target = c.uriOf(link.Path)
 		}
-		return protocol.DocumentLink{Range: r.rangeOf(link.Span), Target: &target}
+		return protocol.DocumentLink{Range: v.rangeOf(link.Span), Target: &target}
 	}), nil
 }
 
@@ -161,8 +122,8 @@ func (c *call) lenses(params *protocol.CodeLensParams) (any, error) {
 		return nil, err
 	}
 	document, err := json.Marshal(string(c.uriOf(file.Path)))
-	return convert(c.view, lenses, func(r *ruler, lens ide.Lens) protocol.CodeLens {
-		at := r.rangeOf(lens.Name)
+	return convert(c.view, lenses, func(v *view, lens ide.Lens) protocol.CodeLens {
+		at := v.rangeOf(lens.Name)
 		position := fmt.Appendf(nil, `{"line":%d,"character":%d}`, at.Start.Line, at.Start.Character)
 		return protocol.CodeLens{Range: at, Command: protocol.Command{
 			Title: value.Count(lens.Count, "reference"), Command: showReferences, Arguments: []protocol.LSPAny{document, position},

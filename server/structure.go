@@ -36,45 +36,45 @@ func (c *call) documentSymbols(params *protocol.DocumentSymbolParams) (any, erro
 	if file == nil {
 		return nil, nil
 	}
-	r, outline := &ruler{view: c.view}, ide.Outline(file)
+	r, outline := c.view, ide.Outline(file)
 	if yes(or(c.client.text.DocumentSymbol).HierarchicalDocumentSymbolSupport) {
 		return r.symbolTree(outline), nil
 	}
 	return r.symbolList([]protocol.SymbolInformation{}, outline, nil), nil
 }
 
-func (r *ruler) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
+func (v *view) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
 	out := make([]protocol.DocumentSymbol, len(symbols))
 	for i, s := range symbols {
-		out[i] = protocol.DocumentSymbol{Name: s.Title, Kind: symbolKinds[s.Class], SelectionRange: r.rangeOf(s.Name), Range: r.rangeOf(s.Whole)}
+		out[i] = protocol.DocumentSymbol{Name: s.Title, Kind: symbolKinds[s.Class], SelectionRange: v.rangeOf(s.Name), Range: v.rangeOf(s.Whole)}
 		if len(s.Children) > 0 {
-			out[i].Children = r.symbolTree(s.Children)
+			out[i].Children = v.symbolTree(s.Children)
 		}
 	}
 	return out
 }
 
-func (r *ruler) symbolList(out []protocol.SymbolInformation, symbols []ide.Symbol, container *string) []protocol.SymbolInformation {
+func (v *view) symbolList(out []protocol.SymbolInformation, symbols []ide.Symbol, container *string) []protocol.SymbolInformation {
 	for i := range symbols {
 		s := &symbols[i]
-		out = r.symbolList(append(out, r.symbol(*s, container)), s.Children, &s.Title)
+		out = v.symbolList(append(out, v.symbol(*s, container)), s.Children, &s.Title)
 	}
 	return out
 }
 
-func (r *ruler) symbol(s ide.Symbol, container *string) protocol.SymbolInformation {
+func (v *view) symbol(s ide.Symbol, container *string) protocol.SymbolInformation {
 	base := protocol.BaseSymbolInformation{Name: s.Title, Kind: symbolKinds[s.Class], ContainerName: container}
-	return protocol.SymbolInformation{BaseSymbolInformation: base, Location: r.location(s.Whole)}
+	return protocol.SymbolInformation{BaseSymbolInformation: base, Location: v.location(s.Whole)}
 }
 
 func (c *call) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, error) {
 	symbols, err := ide.Search(c.ctx, c.snapshot, params.Query)
-	return convert(c.view, symbols, func(r *ruler, s ide.Symbol) protocol.SymbolInformation {
+	return convert(c.view, symbols, func(v *view, s ide.Symbol) protocol.SymbolInformation {
 		dir := s.Name.File.Dir()
 		if relative, err := filepath.Rel(filepath.Dir(c.snapshot.Folder(dir)), dir); err == nil {
 			dir = filepath.ToSlash(relative)
 		}
-		return r.symbol(s, &dir)
+		return v.symbol(s, &dir)
 	}), err
 }
 
@@ -83,7 +83,7 @@ func (c *call) folds(params *protocol.FoldingRangeParams) (any, error) {
 	if file == nil {
 		return nil, nil
 	}
-	declared, r := or(c.client.text.FoldingRange), &ruler{view: c.view}
+	declared, r := or(c.client.text.FoldingRange), c.view
 	kinds := or(declared.FoldingRangeKind).ValueSet
 	out := []protocol.FoldingRange{}
 	for _, fold := range ide.Folds(file) {
@@ -116,10 +116,10 @@ func (c *call) selections(params *protocol.SelectionRangeParams) (any, error) {
 	if file == nil {
 		return nil, nil
 	}
-	return convert(c.view, params.Positions, func(r *ruler, at protocol.Position) *protocol.SelectionRange {
+	return convert(c.view, params.Positions, func(v *view, at protocol.Position) *protocol.SelectionRange {
 		var outer *protocol.SelectionRange
 		for _, span := range slices.Backward(ide.Selections(file, c.offset(file, at))) {
-			outer = &protocol.SelectionRange{Range: r.rangeOf(span), Parent: outer}
+			outer = &protocol.SelectionRange{Range: v.rangeOf(span), Parent: outer}
 		}
 		return outer
 	}), nil

@@ -60,7 +60,7 @@ func (c *call) tokens(within syntax.Span) (any, error) {
 		declared := c.client.text.SemanticTokens.TokenTypes
 		wanted[class] = len(declared) == 0 || slices.Contains(declared, name)
 	}
-	file, r := within.File, &ruler{view: c.view}
+	file, r := within.File, c.view
 	data := make([]uint32, 0, 5*len(tokens))
 	var last protocol.Position
 	for _, token := range tokens {

@@ -2,6 +2,7 @@ package complete
 
 import (
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -115,8 +116,8 @@ func (r *request) resourceTypes(mode schema.Mode, yield func(*schema.Provider, s
 // providers returns the local names of providers. Those that the module uses rank first.
 func (r *request) providers() map[string]rank {
 	m, names := r.module(), map[string]rank{}
-	for _, name := range bundledProviders {
-		names[name] = usual
+	for _, source := range schema.BundledSources() {
+		names[path.Base(source)] = usual
 	}
 	for name := range m.RequiredProviders() {
 		names[name] = first

@@ -8,12 +8,6 @@ import (
 	"hcl-ls/analysis/schema"
 )
 
-// bundledProviders are offered before a module names them.
-var bundledProviders = []string{
-	"archive", "aws", "azurerm", "cloudinit", "external", "google", "helm",
-	"kubernetes", "local", "null", "random", "terraform", "time", "tls",
-}
-
 // singleBlocks are the language's nested blocks of which a body may have only one.
 var singleBlocks = []string{
 	"backend", "cloud", "config", "connection", "content", "encryption", "lifecycle",

@@ -2,6 +2,8 @@ package schema
 
 import (
 	_ "embed" // for the bundle
+	"maps"
+	"slices"
 	"sync"
 )
 
@@ -23,3 +25,6 @@ var bundle = sync.OnceValue(func() map[string]*Provider {
 // Bundled returns the embedded schema of a provider, or nil if there is none.
 // It has probed facts, but no descriptions.
 func Bundled(source string) *Provider { return bundle()[Normalize(source)] }
+
+// BundledSources returns the sources of the providers in the bundle, sorted.
+func BundledSources() []string { return slices.Sorted(maps.Keys(bundle())) }

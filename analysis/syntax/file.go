@@ -66,6 +66,9 @@ type File struct {
 	linesOnce sync.Once
 	lines     []int32
 
+	milestonesOnce sync.Once
+	milestones []milestone
+
 	templateOnce    sync.Once
 	template        hclsyntax.Expression
 	templateProblem *Problem

@@ -25,7 +25,36 @@ func (f *File) Position(offset int, unit Unit) Position {
 	offset = max(0, min(offset, len(f.Text)))
 	starts := f.lineStarts()
 	line := sort.Search(len(starts), func(i int) bool { return int(starts[i]) > offset }) - 1
-	return Position{line, Width(f.Text[starts[line]:offset], unit)}
+	start := int(starts[line])
+	if offset-start > milestoneGap && unit != Bytes {
+		return Position{line, f.widthTo(offset, unit) - f.widthTo(start, unit)}
+	}
+	return Position{line, Width(f.Text[start:offset], unit)}
+}
+
+// milestoneGap is the most bytes that are counted for one position. Generated JSON is one long line.
+const milestoneGap = 512
+
+// milestone is the width of the text before an offset, by unit.
+type milestone struct {
+	offset int
+	width  [Runes + 1]int
+}
+
+func (f *File) widthTo(offset int, unit Unit) int {
+	f.milestonesOnce.Do(func() {
+		var at milestone
+		f.milestones = append(f.milestones, at)
+		for i, r := range f.Text {
+			if at.offset = i; i-f.milestones[len(f.milestones)-1].offset >= milestoneGap {
+				f.milestones = append(f.milestones, at)
+			}
+			at.width[UTF16] += utf16.RuneLen(r)
+			at.width[Runes]++
+		}
+	})
+	last := f.milestones[sort.Search(len(f.milestones), func(i int) bool { return f.milestones[i].offset > offset })-1]
+	return last.width[unit] + Width(f.Text[last.offset:offset], unit)
 }
 
 // Offset returns the offset of a position. One past the end of its line, or

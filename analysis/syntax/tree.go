@@ -101,7 +101,7 @@ func Literal(expr hclsyntax.Expression) (cty.Value, bool) {
 			}
 		}
 		for _, part := range e.Parts {
-			if _, ok := part.(*hclsyntax.LiteralValueExpr); !ok {
+			if literal, ok := part.(*hclsyntax.LiteralValueExpr); !ok || literal.Val.Type() != cty.String {
 				return cty.NilVal, false
 			}
 		}
