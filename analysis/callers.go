@@ -3,11 +3,8 @@ package analysis
 import (
 	"maps"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
@@ -45,16 +42,6 @@ func (s *Snapshot) Dirs(top string) []string {
 	}
 	slices.Sort(dirs)
 	return dirs
-}
-
-// Each calls work for every item, on all cores.
-func Each[T any](items []T, work func(i int, item T) error) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, item := range items {
-		group.Go(func() error { return work(i, item) })
-	}
-	return group.Wait()
 }
 
 func (s *Snapshot) index() *index {

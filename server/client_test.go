@@ -3,8 +3,9 @@ package server
 import (
 	"context"
 	"encoding/json"
-	"io"
+	"errors"
 	"maps"
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -80,8 +81,12 @@ func connect(t testing.TB, f *fixture.Fixture, capabilities string, options obj)
 	t.Helper()
 	e := &editor{Fixture: f, t: t, versions: map[string]int{}, published: map[string]published{}, received: map[string][]json.RawMessage{}}
 	e.changed = sync.NewCond(&e.mu)
-	toServer, fromEditor := io.Pipe()
-	toEditor, fromServer := io.Pipe()
+	// Unlike io.Pipe these have a buffer, so that both sides can reply at once.
+	toServer, fromEditor, errIn := os.Pipe()
+	toEditor, fromServer, errOut := os.Pipe()
+	if err := errors.Join(errIn, errOut); err != nil {
+		t.Fatal(err)
+	}
 	stopped := make(chan error)
 	go func() { stopped <- Serve(context.Background(), toServer, fromServer, analysis.Options{}) }()
 	e.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(pipe{toEditor, fromEditor}))
@@ -91,7 +96,7 @@ func connect(t testing.TB, f *fixture.Fixture, capabilities string, options obj)
 		if err := <-stopped; err != nil {
 			t.Errorf("the server ended with %v", err)
 		}
-		_ = toEditor.Close()
+		_ = errors.Join(toEditor.Close(), toServer.Close(), fromServer.Close())
 	})
 
 	declared := obj{}

@@ -15,7 +15,7 @@ import (
 )
 
 // initialize does not touch the disk.
-func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
+func (s *server) initialize(params *protocol.InitializeParams) *protocol.InitializeResult {
 	v := &view{client: newClient(&params.Capabilities), settings: initialSettings(s.flags, params.InitializationOptions)}
 	options := s.flags
 	folders, _ := params.WorkspaceFolders.Get()
@@ -46,7 +46,7 @@ func (s *server) initialize(params *protocol.InitializeParams) (any, error) {
 			f.offer(&offered, v.client)
 		}
 	}
-	return &protocol.InitializeResult{Capabilities: offered, ServerInfo: protocol.ServerInfo{Name: "hcl-ls", Version: protocol.NewOptional(version.Number)}}, nil
+	return &protocol.InitializeResult{Capabilities: offered, ServerInfo: protocol.ServerInfo{Name: "hcl-ls", Version: protocol.NewOptional(version.Number)}}
 }
 
 func (s *server) current() *view {

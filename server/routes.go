@@ -45,26 +45,30 @@ func register(f feature) {
 // route makes a handler of a method that takes decoded parameters. It returns a nil interface for null.
 func route[P any](handle func(*call, *P) (any, error)) handler {
 	return func(c *call, params []byte) (any, error) {
-		return decode(params, func(p *P) (any, error) { return handle(c, p) })
+		p, err := decode[P](params)
+		if err != nil {
+			return nil, err
+		}
+		return handle(c, p)
 	}
 }
 
-func decode[P any](params []byte, handle func(*P) (any, error)) (any, error) {
+func decode[P any](params []byte) (*P, error) {
 	var p P
 	if err := protocol.Unmarshal(params, &p); err != nil {
 		// The error may quote the user's text.
 		return nil, jsonrpc2.ErrInvalidParams
 	}
-	return handle(&p)
+	return &p, nil
 }
 
 // on makes the handler of a notification.
 func on[P any](apply func(*server, *P)) func(*server, []byte) error {
 	return func(s *server, params []byte) error {
-		_, err := decode(params, func(p *P) (any, error) {
+		p, err := decode[P](params)
+		if err == nil {
 			apply(s, p)
-			return nil, nil
-		})
+		}
 		return err
 	}
 }

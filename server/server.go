@@ -103,7 +103,11 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (any, error)
 	case method == protocol.MethodExit:
 		s.exit(ErrNoShutdown)
 	case method == protocol.MethodInitialize && v == nil:
-		return decode(req.Params(), s.initialize)
+		params, err := decode[protocol.InitializeParams](req.Params())
+		if err != nil {
+			return nil, err
+		}
+		return s.initialize(params), nil
 	case v == nil:
 		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
 	case shutDown || method == protocol.MethodInitialize:

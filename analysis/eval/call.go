@@ -56,20 +56,36 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 			return v
 		}
 	}
-	return e.invoke(x, f, args)
+	if f.Name == "flatten" {
+		args[0] = liftMarks(args[0])
+	}
+	result := e.invoke(x, f, args)
+	if traits[f.Name]&unmarks != 0 {
+		return result
+	}
+	return hiddenLike(result, args)
 }
 
 // arguments evaluates the arguments. If the last is to be spread and its length can't be seen, it is returned apart.
 func (e *Evaluator) arguments(x *hclsyntax.FunctionCallExpr) (args []cty.Value, spread cty.Value) {
-	args = make([]cty.Value, len(x.Args))
-	for i, arg := range x.Args {
+	n, fixed := len(e.Problems), x.Args
+	if x.ExpandFinal {
+		fixed = fixed[:len(fixed)-1]
+	}
+	args = make([]cty.Value, len(fixed))
+	for i, arg := range fixed {
 		args[i] = e.Value(arg)
 	}
 	if !x.ExpandFinal {
 		return args, cty.NilVal
 	}
-	last, r := args[len(args)-1], x.Args[len(args)-1].Range()
-	args = args[:len(args)-1]
+	final := e.side(x.Args[len(fixed)])
+	last, r := final.value, x.Args[len(fixed)].Range()
+	if value.MayBeUnknown(last) {
+		// hcl gives up on an unknown list before it looks at the other arguments.
+		e.Soften(n, "once "+e.text(x.Args[len(fixed)])+" is known")
+	}
+	e.keep(final, true, "")
 	switch t := last.Type(); {
 	case last.IsNull():
 		e.fail(InvalidExpression, r, "The argument before ... is null.")

@@ -166,7 +166,7 @@ func (e *Evaluator) unknownCondition(condition *value.Hole, yes, no side, t cty.
 	if mayBeNull(a) && mayBeNull(b) || mayBeNumber(a) && mayBeNumber(b) {
 		h.May, h.Exact = h.May|value.Whole, false
 	}
-	if mayBeCollection(a) && mayBeCollection(b) {
+	if mayBeCollection(a) && mayBeCollection(b) || mayMatch(a, b) || mayMatch(b, a) {
 		h.May = value.Any
 	}
 	if yes.risks+no.risks > 0 {
@@ -189,5 +189,10 @@ func mayBeNumber(v cty.Value) bool {
 }
 
 func mayBeCollection(v cty.Value) bool {
-	return mayBeKnown(v) && !v.IsNull() && (v.Type().IsCollectionType() || v.Type() == cty.DynamicPseudoType)
+	return mayBeKnown(v) && !v.IsNull() && (v.Type().IsCollectionType() || isLooseList(v) || v.Type() == cty.DynamicPseudoType)
+}
+
+// mayMatch reports whether the plan may find that b has the type of the tuple or object a, which gives away its shape.
+func mayMatch(a, b cty.Value) bool {
+	return value.ShapeOf(a) != value.AnyShape && inexact(b) && b.Type() == cty.DynamicPseudoType && !value.IsUnknown(b)
 }

@@ -21,9 +21,9 @@ func (e *Evaluator) loop(x *hclsyntax.ForExpr) cty.Value {
 	if b.keyed {
 		b.fields, b.groups = map[string]cty.Value{}, map[string][]cty.Value{}
 	}
-	n := len(e.Problems)
+	n, filter := len(e.Problems), cty.True
 	if t != cty.DynamicPseudoType && x.CondExpr != nil {
-		e.probeFilter(x)
+		filter = e.probeFilter(x)
 	}
 	if e.Failed(n) {
 		return value.Blank(cty.DynamicPseudoType)
@@ -33,6 +33,9 @@ func (e *Evaluator) loop(x *hclsyntax.ForExpr) cty.Value {
 		if t == cty.DynamicPseudoType && value.IsUnknown(collection) {
 			// hcl drops the collection's marks here.
 			return result
+		}
+		if value.IsUnknown(collection) {
+			return value.Inherit(result, collection, filter)
 		}
 		return value.Inherit(result, collection)
 	}
@@ -70,12 +73,13 @@ func (e *Evaluator) bindLoop(x *hclsyntax.ForExpr, key, element cty.Value) (unbi
 }
 
 // probeFilter runs the filter with unknown loop variables, as hcl does first, even for no elements.
-func (e *Evaluator) probeFilter(x *hclsyntax.ForExpr) {
+func (e *Evaluator) probeFilter(x *hclsyntax.ForExpr) cty.Value {
 	trace, risks := e.Trace, e.risks
 	e.Trace = nil
 	defer e.bindLoop(x, value.Blank(cty.DynamicPseudoType), value.Blank(cty.DynamicPseudoType))()
-	e.filter(x)
+	include, _ := e.filter(x)
 	e.Trace, e.risks = trace, risks
+	return include
 }
 
 func (e *Evaluator) filter(x *hclsyntax.ForExpr) (cty.Value, bool) {

@@ -21,15 +21,17 @@ const (
 	strict
 	// total says that it can't fail on arguments of the right types that are not null.
 	total
+	// unmarks says that its result may be plain though an argument is secret.
+	unmarks
 )
 
 var traits = map[string]trait{
 	"merge": moves | total, "concat": moves | total, "flatten": moves | total, "values": moves | total,
 	"reverse": moves | total, "slice": moves, "chunklist": moves, "zipmap": moves, "setproduct": moves,
-	"ephemeralasnull": moves | total,
+	"ephemeralasnull": moves | total | unmarks,
 	"one":             picks, "coalesce": picks, "coalescelist": picks, "lookup": picks, "element": picks,
 	"tostring": picks | total, "tonumber": picks, "tobool": picks, "tolist": picks | total, "tomap": picks | total, "toset": picks | total,
-	"sensitive": picks | total, "nonsensitive": picks | total, "formatlist": picks,
+	"sensitive": picks | total, "nonsensitive": picks | total | unmarks, "issensitive": unmarks, "formatlist": picks,
 	"jsonencode": strict | total, "yamlencode": strict | total, "join": strict, "format": strict, "compact": strict | total,
 	"distinct": strict | total, "sum": strict, "transpose": strict, "setintersection": strict, "setsubtract": strict,
 	"length": total, "keys": total, "contains": total, "lower": total, "upper": total, "title": total, "split": total,
@@ -69,7 +71,7 @@ func (c *invocation) label() cty.Value {
 	if needed == value.Unknown {
 		return value.Label(c.bare, c.certainlyUnknown())
 	}
-	if rule := rules[c.Name]; rule != nil && (c.Inexact || trait&picks != 0) {
+	if rule := rules[c.Name]; rule != nil && !c.refusesNull() && (c.Inexact || trait&picks != 0) {
 		if v := rule(c); v != cty.NilVal && (c.Inexact || !value.Scan(v).Inexact && value.Strip(v).RawEquals(c.bare)) {
 			if needed.Has(value.Unknown) {
 				v = value.OrUnknown(v, c.bare.Type(), c.Origins)
@@ -81,6 +83,16 @@ func (c *invocation) label() cty.Value {
 		return value.Label(c.bare, c.certainlyUnknown())
 	}
 	return value.Label(c.bare, c.vague())
+}
+
+// refusesNull reports a null that the library did not get to, because an earlier argument has no type.
+func (c *invocation) refusesNull() bool {
+	for i, arg := range c.args {
+		if arg.IsNull() && !parameter(c.Func, i).AllowNull {
+			return true
+		}
+	}
+	return false
 }
 
 func isHole(v cty.Value) bool { return !v.IsKnown() }
@@ -257,6 +269,8 @@ func flattened(v cty.Value) (value.May, cty.Value) {
 	}
 	h := value.HoleOf(v)
 	switch {
+	case value.IsSecret(v) && h.May.Has(value.Unknown):
+		return value.Any, value.Hole{May: value.Any, Origins: h.Origins}.New(cty.DynamicPseudoType)
 	case h.May == value.Unknown && untyped && !h.Exact:
 		// The plan may know that it is a string, and keep it as an element.
 		return value.Part | value.Unknown, v
@@ -413,7 +427,7 @@ func (c *invocation) convert() cty.Value {
 	if err != nil {
 		return cty.NilVal
 	}
-	if !v.IsKnown() && !c.bare.IsKnown() {
+	if value.MayBeUnknown(v) && !c.bare.IsKnown() {
 		return value.HoleOf(v).On(c.bare)
 	}
 	return v
@@ -462,4 +476,27 @@ func textOf(may value.May) value.May {
 		return may&^value.Part | value.Unknown
 	}
 	return may
+}
+
+// liftMarks moves the marks of the lists that we can't see to the list around
+// them, as flatten will. The library takes a marked unknown list for an element.
+func liftMarks(list cty.Value) cty.Value {
+	if !value.IsContainer(list) || value.ShapeOf(list) != value.Sequence || !value.Scan(list).Secret() {
+		return list
+	}
+	var lifted []cty.Value
+	out := value.Map(list, func(_, item cty.Value) cty.Value {
+		item = liftMarks(item)
+		if t := item.Type(); !value.IsSecret(item) || t.IsPrimitiveType() || value.ShapeOf(item) == value.Mapping || !inexact(item) {
+			return item
+		}
+		lifted = append(lifted, item)
+		h := *value.HoleOf(item)
+		if h.May.Has(value.Unknown) {
+			// Where it is unknown in the plan too, Terraform does the same.
+			h.May, h.Elem = value.Any, cty.NilVal
+		}
+		return h.On(value.Bare(item))
+	})
+	return value.Inherit(out, lifted...)
 }

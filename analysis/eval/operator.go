@@ -67,11 +67,11 @@ func (e *Evaluator) binary(x *hclsyntax.BinaryOpExpr) cty.Value {
 
 func (e *Evaluator) operate(x hclsyntax.Expression, op *hclsyntax.Operation, operands ...cty.Value) cty.Value {
 	equality := op == hclsyntax.OpEqual || op == hclsyntax.OpNotEqual
-	if equality && operands[0].IsNull() != operands[1].IsNull() && operands[0].IsKnown() && operands[1].IsKnown() {
-		// A null check needs no walk of the other side.
-		return value.Inherit(cty.BoolVal(op == hclsyntax.OpNotEqual), operands...)
-	}
 	s, bare := e.scan(operands...), operands
+	if equality && operands[0].IsNull() != operands[1].IsNull() && operands[0].IsKnown() && operands[1].IsKnown() {
+		// The library would first copy the other side.
+		return s.Hide(cty.BoolVal(op == hclsyntax.OpNotEqual))
+	}
 	if s.Holes {
 		bare = stripAll(operands)
 	}
@@ -98,11 +98,22 @@ func (e *Evaluator) operate(x hclsyntax.Expression, op *hclsyntax.Operation, ope
 	}
 	h := holeFor(s, may)
 	h.Exact = h.May == value.Unknown
-	return h.On(result)
+	return hiddenLike(h.On(result), operands)
 }
 
 func isLooseList(v cty.Value) bool {
 	return v.HasMark(value.Loose) && value.ShapeOf(v) == value.Sequence
+}
+
+// hiddenLike marks a result as its inexact operands are. The library drops the
+// marks of some unknowns, which it would not do with the values that the plan has.
+func hiddenLike(result cty.Value, operands []cty.Value) cty.Value {
+	for _, operand := range operands {
+		if inexact(operand) && !value.IsUnknown(operand) && !value.IsUnknown(result) {
+			result = value.Inherit(result, operand)
+		}
+	}
+	return result
 }
 
 // staysUnknown reports whether a == b is unknown in the plan, whatever it has for b.

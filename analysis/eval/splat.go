@@ -59,6 +59,10 @@ func (e *Evaluator) splatHole(x *hclsyntax.SplatExpr, source cty.Value, sequence
 	case t != cty.DynamicPseudoType:
 		e.each(x, source)
 	}
+	if h.May == value.Unknown && !h.Exact && !sequence {
+		// The plan may know that it is not null, and wrap it in a list.
+		return value.Hole{May: value.Part | value.Unknown, Origins: h.Origins}.On(result)
+	}
 	if h.May == value.Unknown {
 		return value.Label(result, value.Hole{May: h.May, Exact: h.Exact, Origins: h.Origins})
 	}
@@ -79,6 +83,9 @@ func (e *Evaluator) splatHole(x *hclsyntax.SplatExpr, source cty.Value, sequence
 		e.Soften(n, "unless "+e.text(x.Source)+" is empty")
 	}
 	hole := collectionOf(element, h, value.Sequence)
+	if !sequence && h.May.Has(value.Unknown) {
+		hole.May |= value.Part
+	}
 	if result.IsKnown() {
 		result = cty.UnknownVal(result.Type()).RefineNotNull()
 	}

@@ -104,7 +104,7 @@ func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 		// Whatever is taken from an unknown is unrefined, so only its type is in doubt.
 		exact := result.Type() != cty.DynamicPseudoType || !inexact(of) && !inexact(key)
 		hole := value.Hole{May: may, Exact: exact, Origins: origins, Label: e.accessLabel(of, key)}
-		if !value.IsUnknown(of) && !exact || inexact(key) && value.HoleOf(key).May != value.Unknown {
+		if !exact || inexact(key) && value.HoleOf(key).May != value.Unknown {
 			e.risks++
 		}
 		return value.Inherit(hole.On(result), of)

@@ -44,13 +44,13 @@ func Bare(v cty.Value) cty.Value {
 
 func stripTop(v cty.Value) cty.Value { return Inherit(Bare(v), v) }
 
-// Strip returns v without its holes, as Terraform would see it.
+// Strip returns v without our own marks, as Terraform would see it.
 func Strip(v cty.Value) cty.Value {
-	if !v.IsKnown() || v.Type().IsPrimitiveType() {
+	if v.Type().IsPrimitiveType() {
 		return stripTop(v)
 	}
 	stripped, _ := v.WrangleMarksDeep(func(mark any, _ cty.Path) (ctymarks.WrangleAction, error) {
-		if _, ok := mark.(*Hole); ok {
+		if _, ok := mark.(*Hole); ok || mark == Loose {
 			return ctymarks.WrangleDrop, nil
 		}
 		return ctymarks.WrangleKeep, nil
