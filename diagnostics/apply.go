@@ -16,7 +16,7 @@ import (
 
 // Apply returns the snapshot after some edits, which are in order and don't overlap.
 func Apply(s *analysis.Snapshot, edits []Edit) *analysis.Snapshot {
-	for _, run := range runs(edits, func(e Edit) string { return e.At.File.Path }) {
+	for _, run := range runs(edits, Edit.path) {
 		file := run[0].At.File
 		s = s.WithText(file.Path, splice(file.Span(0, len(file.Text)), run))
 	}
@@ -34,6 +34,23 @@ func runs[K comparable](edits []Edit, key func(Edit) K) [][]Edit {
 	return all
 }
 
+func (e Edit) path() string { return e.At.File.Path }
+
+// chunk returns the chunk that an edit starts in.
+func (e Edit) chunk() syntax.Span {
+	if chunk, ok := e.At.File.ChunkAt(e.At.Start); ok {
+		return e.At.File.Span(chunk.Offset, chunk.Offset+len(chunk.Text))
+	}
+	return e.At
+}
+
+// chunkOf returns the chunk of some edits that start in the same one, as far as they reach.
+func chunkOf(run []Edit) syntax.Span {
+	chunk := run[0].chunk()
+	chunk.End = max(chunk.End, run[len(run)-1].At.End)
+	return chunk
+}
+
 // splice returns the text of a span after the edits inside it.
 func splice(in syntax.Span, edits []Edit) string {
 	var out strings.Builder
@@ -48,25 +65,17 @@ func splice(in syntax.Span, edits []Edit) string {
 // Formatted returns edits with the same effect that also keep a formatted file formatted.
 func Formatted(edits []Edit) []Edit {
 	var out []Edit
-	for _, inFile := range runs(edits, func(e Edit) string { return e.At.File.Path }) {
+	for _, inFile := range runs(edits, Edit.path) {
 		out = append(out, formattedIn(inFile[0].At.File, inFile)...)
 	}
 	return out
 }
 
 func formattedIn(file *syntax.File, edits []Edit) []Edit {
-	chunkOf := func(e Edit) syntax.Span {
-		chunk, ok := file.ChunkAt(e.At.Start)
-		if !ok {
-			return e.At
-		}
-		return file.Span(chunk.Offset, chunk.Offset+len(chunk.Text))
-	}
 	var out []Edit
 	moved := false
-	for _, run := range runs(edits, chunkOf) {
-		chunk := chunkOf(run[0])
-		chunk.End = max(chunk.End, run[len(run)-1].At.End)
+	for _, run := range runs(edits, Edit.chunk) {
+		chunk := chunkOf(run)
 		edited := splice(chunk, run)
 		if aligned := align(edited); aligned != edited {
 			moved, run = true, nil
@@ -119,7 +128,7 @@ func FixAll(ctx context.Context, s *analysis.Snapshot, dirs []string, writable f
 			return all, nil
 		}
 		s = Apply(s, Formatted(edits))
-		for _, run := range runs(edits, func(e Edit) string { return e.At.File.Path }) {
+		for _, run := range runs(edits, Edit.path) {
 			path := run[0].At.File.Path
 			r, after := rewrites[path], s.File(path)
 			if after.Broken() {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
@@ -32,11 +33,7 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 	}
 	var fixes []Fix
 	for _, fix := range d.fixes(x) {
-		if len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, Edit.outOfBounds) || !sortEdits(fix.Edits) {
-			continue
-		}
-		// A heredoc must end its line, which is easier to try than to foresee.
-		if strings.Contains(d.At.Text(), "<<") && Apply(x.s, fix.Edits).File(d.At.File.Path).Broken() {
+		if len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, Edit.outOfBounds) || !sortEdits(fix.Edits) || breaksHeredoc(fix.Edits) {
 			continue
 		}
 		if dropsComment(fix.Edits) {
@@ -51,32 +48,36 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 // outOfBounds reports whether an edit is in JSON, or in a downloaded module.
 func (e Edit) outOfBounds() bool { return e.At.File.IsJSON() || analysis.IsInstalled(e.At.File.Path) }
 
-func dropsComment(edits []Edit) bool {
-	var kept []string
-	for _, e := range edits {
-		kept = append(kept, comments(e.Text)...)
-	}
-	for _, e := range edits {
-		if slices.ContainsFunc(comments(e.At.Text()), func(comment string) bool { return !slices.Contains(kept, comment) }) {
-			return true
+// breaksHeredoc reports whether edits in a block with a heredoc spoil its syntax.
+// A heredoc must end its line, which is easier to try than to foresee.
+func breaksHeredoc(edits []Edit) bool {
+	return slices.ContainsFunc(runs(edits, Edit.chunk), func(run []Edit) bool {
+		chunk := chunkOf(run)
+		if !strings.Contains(chunk.Text(), "<<") {
+			return false
 		}
-	}
-	return false
+		return syntax.NewFile(chunk.File.Path, splice(chunk, run), nil).Broken()
+	})
 }
 
-// comments returns the comments in a text that starts outside quotes.
-func comments(text string) []string {
+// dropsComment reports whether edits replace a comment that they don't write again.
+func dropsComment(edits []Edit) bool {
+	balance := 0
+	for _, e := range edits {
+		balance += countComments(e.Text) - countComments(e.At.Text())
+	}
+	return balance < 0
+}
+
+// countComments takes a text that starts between two tokens of an expression or a body.
+func countComments(text string) int {
 	if !strings.ContainsAny(text, "#/") {
-		return nil
+		return 0
 	}
-	var found []string
+	// It may close some "${…}" that it lies in.
+	text = strings.Repeat(`"${ `, strings.Count(text, `}"`)) + text
 	tokens, _ := hclsyntax.LexConfig([]byte(text), "", hcl.InitialPos)
-	for _, token := range tokens {
-		if token.Type == hclsyntax.TokenComment {
-			found = append(found, strings.TrimSpace(string(token.Bytes)))
-		}
-	}
-	return found
+	return len(slices.DeleteFunc(tokens, func(token hclsyntax.Token) bool { return token.Type != hclsyntax.TokenComment }))
 }
 
 // only gives a diagnostic its one fix.

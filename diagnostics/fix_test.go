@@ -1,9 +1,11 @@
 package diagnostics
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,11 +13,12 @@ import (
 	"testing"
 
 	"github.com/aymanbagabas/go-udiff"
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"golang.org/x/tools/txtar"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/eval"
-	"hcl-ls/analysis/format"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/fixture"
 )
@@ -152,37 +155,80 @@ func TestFixes(t *testing.T) {
 	})
 }
 
-// FuzzFixes checks that the result of every fix parses.
-func FuzzFixes(f *testing.F) {
+// fixSeeds returns the first file of each archive.
+func fixSeeds(t testing.TB) []string {
 	paths, _ := filepath.Glob(fixesDir + "/*.txtar")
+	var texts []string
 	for _, path := range paths {
 		archive, err := txtar.ParseFile(path)
 		if err != nil {
-			f.Fatal(err)
+			t.Fatal(err)
 		}
-		f.Add(string(archive.Files[0].Data))
+		texts = append(texts, string(archive.Files[0].Data))
+	}
+	return texts
+}
+
+// checkFixesParse checks that the result of every fix of a text parses, and that a safe one keeps the comments.
+func checkFixesParse(t *testing.T, dir, text string) {
+	path := filepath.Join(dir, "main.tf")
+	s := analysis.New(analysis.Options{Folders: []string{dir}}).WithText(path, text)
+	if s.File(path).Broken() {
+		return
+	}
+	for _, d := range diagnose(t, s, dir) {
+		fixes := Fixes(t.Context(), s, d)
+		if fix, ok := Silence(d); ok {
+			fixes = append(fixes, fix)
+		}
+		for _, fix := range fixes {
+			after := Apply(s, Formatted(fix.Edits)).File(path)
+			if after.Broken() || fix.Safe && countComments(after.Text) < countComments(text) {
+				t.Fatalf("%q at %s spoils the text:\n%s", fix.Title, d.At, udiff.Unified("before", "after", text, after.Text))
+			}
+		}
+	}
+	fixedAll(t, s, dir)
+}
+
+func FuzzFixes(f *testing.F) {
+	for _, text := range fixSeeds(f) {
+		f.Add(text)
 	}
 	dir := f.TempDir()
-	path := filepath.Join(dir, "main.tf")
-	f.Fuzz(func(t *testing.T, text string) {
-		s := analysis.New(analysis.Options{Folders: []string{dir}}).WithText(path, text)
-		if s.File(path).Broken() {
-			return
-		}
-		for _, d := range diagnose(t, s, dir) {
-			fixes := Fixes(t.Context(), s, d)
-			if fix, ok := Silence(d); ok {
-				fixes = append(fixes, fix)
-			}
-			for _, fix := range fixes {
-				after := Apply(s, Formatted(fix.Edits)).File(path).Text
-				if _, err := format.Generic([]byte(after)); err != nil {
-					t.Fatalf("%q at %s: %v\n%s", fix.Title, d.At, err, after)
+	f.Fuzz(func(t *testing.T, text string) { checkFixesParse(t, dir, text) })
+}
+
+var layouts = flag.Int("layouts", 3, "the number of random layouts of each file in TestFixesInOddLayouts")
+
+// TestFixesInOddLayouts puts line ends, comments, parentheses and heredocs wherever they parse.
+func TestFixesInOddLayouts(t *testing.T) {
+	random, dir := rand.New(rand.NewPCG(1, 2)), t.TempDir()
+	gaps := []string{"\n", " ", " # note\n", "/* note */", "\r\n"}
+	wraps := [][2]string{{"(", ")"}, {`"${`, `}"`}, {"(\n", "\n)"}, {"true ? ", " : null"}}
+	for _, seed := range fixSeeds(t) {
+		for range *layouts {
+			text := seed
+			for range 30 {
+				file, _ := hclsyntax.ParseConfig([]byte(text), "", hcl.InitialPos)
+				var ranges []hcl.Range
+				syntax.Walk(file.Body.(*hclsyntax.Body), func(path []hclsyntax.Node) {
+					if x, ok := path[len(path)-1].(hclsyntax.Expression); ok {
+						ranges = append(ranges, x.Range())
+					}
+				})
+				slices.SortFunc(ranges, func(a, b hcl.Range) int { return cmp.Or(a.Start.Byte-b.Start.Byte, a.End.Byte-b.End.Byte) })
+				r, gap, wrap := ranges[random.IntN(len(ranges))], gaps[random.IntN(len(gaps))], wraps[random.IntN(len(wraps))]
+				part := text[r.Start.Byte:r.End.Byte]
+				changes := []string{gap + part, part + gap, gap + part, part + gap, wrap[0] + part + wrap[1], "<<EOT\na\nEOT\n"}
+				changed := text[:r.Start.Byte] + changes[random.IntN(len(changes))] + text[r.End.Byte:]
+				if _, diags := hclsyntax.ParseConfig([]byte(changed), "", hcl.InitialPos); !diags.HasErrors() {
+					text = changed
 				}
 			}
+			t.Run("", func(t *testing.T) { checkFixesParse(t, dir, text) })
 		}
-		fixedAll(t, s, dir)
-	})
+	}
 }
 
 // oldModule has that many resources, each with a workaround.

@@ -70,14 +70,6 @@ func referencesTo(target *config.Node) []site {
 	return found
 }
 
-// newSite keeps a path of [syntax.Walk].
-func newSite(n *config.Node, path []hclsyntax.Node) site {
-	return site{n, slices.DeleteFunc(slices.Clone(path), func(node hclsyntax.Node) bool {
-		_, scope := node.(hclsyntax.ChildScope)
-		return scope
-	})}
-}
-
 // callsOf returns the calls of a module in the workspace.
 func callsOf(s *analysis.Snapshot, m *config.Module) []*config.Node {
 	var calls []*config.Node

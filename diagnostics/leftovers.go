@@ -95,5 +95,5 @@ func emptiedBlock(local *config.Node, removed []*config.Node) (syntax.Span, bool
 		}
 	}
 	at := chunk.Span(local.File, blocks[i].Range())
-	return at, len(comments(at.Text())) == 0
+	return at, countComments(at.Text()) == 0
 }

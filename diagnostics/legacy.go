@@ -44,7 +44,7 @@ func (l *linter) quotedReferences(p site) {
 		at := p.down(item)
 		if text == "*" && attr.Name == "ignore_changes" && len(items) == 1 {
 			at, text = p.down(attr.Expr), "all"
-		} else if config.StaticTraversal(item) == nil || at.text() != `"`+text+`"` || !hclsyntax.ValidIdentifier(strings.NewReplacer(".", "_", "[", "_", "]", "_").Replace(text)) {
+		} else if config.StaticTraversal(item) == nil || at.text() != `"`+text+`"` || strings.ContainsAny(text, "#/") {
 			continue
 		}
 		l.add(at, eval.LegacySyntax, eval.Hint, "Quotes are deprecated here since Terraform 0.12. Write "+text+".",

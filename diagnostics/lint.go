@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
@@ -27,13 +28,19 @@ const (
 type linter struct {
 	s     *analysis.Snapshot
 	found []Diagnostic
-	// unclaimed holds, by the index of a node, the places in found that no form has explained.
-	unclaimed map[int][]int
+	// unclaimed holds the places in found that no form has explained.
+	unclaimed map[claimKey]int
 	// brackets are the nested lists that already have a diagnostic.
 	brackets []syntax.Span
 	tries    *tryProof
 	// unknowns counts the diagnostics that may look for a way out.
 	unknowns int
+}
+
+// claimKey names a node by its index, since a finding may come from an earlier module with the same text.
+type claimKey struct {
+	node, offset int
+	code         eval.Code
 }
 
 // callLints look at the calls of a function.
@@ -47,8 +54,10 @@ var callLints = map[string]func(*linter, site){
 	"map":          (*linter).removedFunction,
 }
 
+type explainer func(*linter, *Diagnostic, site) bool
+
 // explainers look at the diagnostics of a code, in turn, until one knows the form.
-var explainers = map[eval.Code][]func(*linter, *Diagnostic, site) bool{
+var explainers = map[eval.Code][]explainer{
 	eval.UndefinedReference: {(*linter).bareKey, (*linter).misnamed},
 	eval.TypeMismatch:       {(*linter).misfit},
 	eval.LegacySyntax:       {(*linter).quotedType, (*linter).countAttribute, (*linter).blockForMap},
@@ -61,20 +70,21 @@ var explainers = map[eval.Code][]func(*linter, *Diagnostic, site) bool{
 }
 
 func lint(s *analysis.Snapshot, nodes []*config.Node, found []Diagnostic) []Diagnostic {
-	l := &linter{s: s, found: found, unclaimed: map[int][]int{}, tries: &tryProof{}}
-	for i := range found {
-		d := &found[i]
+	l := &linter{s: s, found: found, unclaimed: map[claimKey]int{}, tries: &tryProof{}}
+	var order []*config.Node
+	byNode := map[*config.Node][]int{}
+	for i, d := range found {
 		f := d.finding
-		if f == nil || f.Foreign || f.Template.File != nil || d.At.File.IsJSON() || !samePlace(f.Node.Span(f.Range), d.At) {
+		if f == nil || explainers[d.Code] == nil || f.Foreign || f.Template.File != nil || d.At.File.IsJSON() || !samePlace(f.Node.Span(f.Range), d.At) {
 			continue
 		}
-		if all := explainers[d.Code]; all != nil {
-			p := siteOf(f.Node, f.Range)
-			if slices.ContainsFunc(all, func(explain func(*linter, *Diagnostic, site) bool) bool { return explain(l, d, p) }) {
-				continue
-			}
+		if byNode[f.Node] == nil {
+			order = append(order, f.Node)
 		}
-		l.unclaimed[f.Node.Index] = append(l.unclaimed[f.Node.Index], i)
+		byNode[f.Node] = append(byNode[f.Node], i)
+	}
+	for _, n := range order {
+		l.explain(n, byNode[n])
 	}
 	for _, n := range nodes {
 		if !n.Broken && !n.File.IsJSON() {
@@ -82,6 +92,20 @@ func lint(s *analysis.Snapshot, nodes []*config.Node, found []Diagnostic) []Diag
 		}
 	}
 	return l.found
+}
+
+// explain looks at the diagnostics of one declaration, by their places in found.
+func (l *linter) explain(n *config.Node, places []int) {
+	ranges := make([]hcl.Range, len(places))
+	for i, place := range places {
+		ranges[i] = l.found[place].finding.Range
+	}
+	for i, p := range sitesOf(n, ranges) {
+		d := &l.found[places[i]]
+		if !slices.ContainsFunc(explainers[d.Code], func(explain explainer) bool { return explain(l, d, p) }) {
+			l.unclaimed[claimKey{n.Index, d.At.Start, d.Code}] = places[i]
+		}
+	}
 }
 
 func (l *linter) declaration(n *config.Node) {
@@ -150,10 +174,8 @@ func (l *linter) add(p site, code eval.Code, severity eval.Severity, message str
 
 // claim returns the diagnostic with that code that starts at an offset of a declaration, or nil.
 func (l *linter) claim(n *config.Node, offset int, code eval.Code) *Diagnostic {
-	for _, i := range l.unclaimed[n.Index] {
-		if d := &l.found[i]; d.Code == code && d.At.Start == offset {
-			return d
-		}
+	if i, ok := l.unclaimed[claimKey{n.Index, offset, code}]; ok {
+		return &l.found[i]
 	}
 	return nil
 }

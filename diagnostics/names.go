@@ -46,7 +46,9 @@ func respell(text, name, guess string) string {
 	quoted, other := literal(cty.StringVal(name)), literal(cty.StringVal(guess))
 	switch text {
 	case name:
-		return guess
+		if isDotted(guess) {
+			return guess
+		}
 	case "." + name:
 		return keyStep(guess)
 	case quoted, "[" + quoted + "]":
@@ -55,12 +57,17 @@ func respell(text, name, guess string) string {
 	return ""
 }
 
+// isDotted reports whether a text is names with dots between them. A block's label may be anything.
+func isDotted(text string) bool {
+	return !slices.ContainsFunc(strings.Split(text, "."), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
+}
+
 // declare adds a variable to variables.tf, or else to the first file that has variables, or else to the first.
 func declare(m *config.Module, name string, arguments ...string) []Edit {
 	files := slices.DeleteFunc(slices.Clone(m.Files), func(file *syntax.File) bool {
 		return file.IsJSON() || file.Broken() || strings.Contains(filepath.Base(file.Path), "override")
 	})
-	if len(files) == 0 {
+	if len(files) == 0 || !hclsyntax.ValidIdentifier(name) {
 		return nil
 	}
 	i := slices.IndexFunc(files, func(file *syntax.File) bool { return filepath.Base(file.Path) == "variables.tf" })
@@ -84,7 +91,7 @@ func declare(m *config.Module, name string, arguments ...string) []Edit {
 func (l *linter) missingArguments(d *Diagnostic, p site) bool {
 	block, ok := p.node().(*hclsyntax.Block)
 	missing := d.finding.Missing
-	if !ok || len(missing) == 0 {
+	if !ok || len(missing) == 0 || !isDotted(strings.Join(missing, ".")) {
 		return false
 	}
 	d.fixes = func(x *fixer) []Fix {

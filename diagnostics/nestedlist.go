@@ -35,7 +35,8 @@ func (l *linter) nestedList(d *Diagnostic, p site, v cty.Value, want cty.Type) b
 	if l.brackets = append(l.brackets, brackets.span()); brackets.n != p.n {
 		d.Related = append(d.Related, Related{brackets.span(), "the brackets"})
 	}
-	certain := d.Severity == eval.Error
+	// A warning with no condition only doubts the provider's version.
+	certain := d.Severity == eval.Error || d.finding.When == ""
 	d.fixes = func(x *fixer) []Fix {
 		element := brackets.down(tuple.Exprs[i])
 		safe := isSequence(typeOf(x.s, element)) || certain && x.alwaysList(element)

@@ -18,12 +18,48 @@ type site struct {
 	path []hclsyntax.Node
 }
 
-// siteOf returns the tightest part that covers a range, or else the declaration.
-func siteOf(n *config.Node, r hcl.Range) site {
-	if path := syntax.PathTo(n.Syntax(), r.Start.Byte, r.End.Byte); len(path) > 0 {
-		return site{n, path}
+// sitesOf returns the tightest part that covers each range, or else the declaration. One walk serves them all.
+func sitesOf(n *config.Node, ranges []hcl.Range) []site {
+	sites, order := make([]site, len(ranges)), make([]int, len(ranges))
+	for i := range ranges {
+		sites[i], order[i] = site{n, []hclsyntax.Node{n.Syntax()}}, i
 	}
-	return site{n, []hclsyntax.Node{n.Syntax()}}
+	slices.SortFunc(order, func(a, b int) int { return ranges[a].Start.Byte - ranges[b].Start.Byte })
+	syntax.Walk(n.Syntax(), func(path []hclsyntax.Node) {
+		node := path[len(path)-1]
+		if !isPart(node) {
+			return
+		}
+		r, here := node.Range(), site{}
+		from, _ := slices.BinarySearchFunc(order, r.Start.Byte, func(i, start int) int { return ranges[i].Start.Byte - start })
+		for _, i := range order[from:] {
+			if ranges[i].Start.Byte > r.End.Byte {
+				break
+			}
+			if best := sites[i].node().Range(); ranges[i].End.Byte <= r.End.Byte && ranges[i].Filename == r.Filename && r.End.Byte-r.Start.Byte <= best.End.Byte-best.Start.Byte {
+				if here.n == nil {
+					here = newSite(n, path)
+				}
+				sites[i] = here
+			}
+		}
+	})
+	return sites
+}
+
+// newSite keeps a path of [syntax.Walk].
+func newSite(n *config.Node, path []hclsyntax.Node) site {
+	return site{n, slices.DeleteFunc(slices.Clone(path), func(node hclsyntax.Node) bool { return !isPart(node) })}
+}
+
+// isPart reports whether a node is a block, an argument or an expression with text of its own.
+func isPart(node hclsyntax.Node) bool {
+	switch node.(type) {
+	case *hclsyntax.Block, *hclsyntax.Attribute, hclsyntax.Expression:
+		_, item := node.(*hclsyntax.AnonSymbolExpr)
+		return !item
+	}
+	return false
 }
 
 // valueOf returns the value of a local, an argument or an output.
@@ -174,7 +210,7 @@ func (p site) instances() (instances, bool) {
 	} else if splat.Each != splat.Item {
 		return instances{}, false
 	}
-	return found, found.of != nil && found.of.Count != nil && !strings.Contains(found.suffix, "\n")
+	return found, found.of != nil && found.of.Count != nil && !strings.Contains(found.suffix, "\n") && !strings.Contains(found.suffix, "/*")
 }
 
 // pick returns the text that reads the member of one instance.

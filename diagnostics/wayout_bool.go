@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -70,7 +71,7 @@ func isNone(p site) bool {
 // unknownTest returns the first comparison that may be unknown, in the count or for_each or in the locals on its chain.
 func (x *fixer) unknownTest(f *analysis.Finding) (site, bool) {
 	n := f.Node
-	places := []site{siteOf(n, f.Range)}
+	places := sitesOf(n, []hcl.Range{f.Range})
 	for _, step := range f.Chain {
 		if step.Node == nil || step.Node.Kind != config.Local || step.Node.Module.Dir != n.Module.Dir {
 			break
