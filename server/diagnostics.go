@@ -99,12 +99,14 @@ func (r *report) full() protocol.FullDocumentDiagnosticReport {
 func (c *call) pullDocument(params *protocol.DocumentDiagnosticParams) (any, error) {
 	var answer protocol.RelatedFullDocumentDiagnosticReport
 	err := c.await(func(p *publisher) bool {
-		r := or(p.reports[pathOf(params.TextDocument.URI)])
+		path := pathOf(params.TextDocument.URI)
+		r := or(p.reports[path])
 		if !c.client.pulls {
 			r = &report{}
 		} else if p.drafted < c.sequence {
 			return false
 		}
+		p.pulled[path] = true
 		r.served, answer.FullDocumentDiagnosticReport = "id "+r.id, r.full()
 		return true
 	})
@@ -120,9 +122,16 @@ func (c *call) pullWorkspace(params *protocol.WorkspaceDiagnosticParams) (any, e
 	var answer protocol.WorkspaceDiagnosticReport
 	err := c.await(func(p *publisher) bool {
 		paths := slices.AppendSeq(slices.Collect(maps.Keys(known)), maps.Keys(p.reports))
+		paths = slices.AppendSeq(paths, maps.Keys(p.pulled))
 		slices.Sort(paths)
 		for _, path := range slices.Compact(paths) {
-			if r := or(p.reports[path]); r.id != known[path] {
+			r := or(p.reports[path])
+			// On closing a file, a client forgets its id but still shows what it had pulled.
+			closed := p.pulled[path] && r.version == nil
+			if closed {
+				delete(p.pulled, path)
+			}
+			if closed || r.id != known[path] {
 				answer.Items = append(answer.Items, &protocol.WorkspaceFullDocumentDiagnosticReport{FullDocumentDiagnosticReport: r.full(), URI: c.uriOf(path), Version: r.version})
 			}
 		}

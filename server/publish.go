@@ -34,6 +34,8 @@ type publisher struct {
 	drafted int
 	// changed is closed, and replaced, whenever reports or drafted change.
 	changed chan struct{}
+	// pulled holds the files that the client has pulled one by one, and not had in a workspace report since they were closed.
+	pulled map[string]bool
 
 	// The rest belongs to the goroutine.
 	loaded     map[string]bool
@@ -55,7 +57,7 @@ type report struct {
 }
 
 func newPublisher(s *server) *publisher {
-	return &publisher{server: s, wake: make(chan struct{}, 1), edited: map[string]bool{}, reports: map[string]*report{}, changed: make(chan struct{}), loaded: map[string]bool{}}
+	return &publisher{server: s, wake: make(chan struct{}, 1), edited: map[string]bool{}, reports: map[string]*report{}, pulled: map[string]bool{}, changed: make(chan struct{}), loaded: map[string]bool{}}
 }
 
 // schedule ends the work on older views.
