@@ -149,7 +149,7 @@ func (in *Instance) follow(steps []Step, n *config.Node, attr string, origin val
 		if argument == nil {
 			return append(steps, ending(n, n.NameRange, origin))
 		}
-		steps = append(steps, Step{At: argument.Span(argument.Range), Node: argument, Subject: n.Address, Note: "passed by", Object: in.Address})
+		steps = append(steps, Step{At: argument.Span(argument.Range), Node: argument, Subject: n.Address, Note: "passed by", Object: in.Name()})
 		return in.Parent.chain(steps, argument, argument.Expr.Range(), origin)
 	case config.Call:
 		for _, child := range in.called(n).children {

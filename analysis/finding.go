@@ -241,7 +241,7 @@ func (in *Instance) suppliers(n *config.Node, r hcl.Range) []Step {
 				continue
 			}
 			if argument := in.supply(variable).argument; argument != nil && !slices.ContainsFunc(steps, func(s Step) bool { return s.Node == argument }) {
-				steps = append(steps, Step{At: argument.Span(argument.Range), Node: argument, Subject: variable.Address, Note: "passed by", Object: in.Address})
+				steps = append(steps, Step{At: argument.Span(argument.Range), Node: argument, Subject: variable.Address, Note: "passed by", Object: in.Name()})
 			}
 		}
 		if len(steps) > 0 {

@@ -156,6 +156,14 @@ func (in *Instance) path() string {
 	return filepath.ToSlash(relative)
 }
 
+// Name returns the last step of the address, which is how its parent refers to it.
+func (in *Instance) Name() string {
+	if in.Parent == nil {
+		return ""
+	}
+	return strings.TrimPrefix(strings.TrimPrefix(in.Address, in.Parent.Address), ".")
+}
+
 // Qualify returns the full address of something in the instance.
 func (in *Instance) Qualify(address string) string {
 	if in.Address == "" {

@@ -164,7 +164,7 @@ func (h *hovering) declared(n *config.Node) {
 			}
 		case config.Variable:
 			if r.Chain = in.ChainOf(n, "", r.Value); len(r.Chain) == 0 {
-				r.Notes = append(r.Notes, h.supplier(in, n))
+				r.source = h.supplier(in, n)
 			}
 		default:
 			r.Chain = in.Chain(n, n.Range, r.Value)

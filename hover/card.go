@@ -43,7 +43,9 @@ type Result struct {
 	// Notes are short remarks that follow the verdict.
 	Notes []string
 
-	hash digest.Hash
+	// source says where the first instance gets a variable's value.
+	source string
+	hash   digest.Hash
 }
 
 // Docs describe what is hovered.

@@ -83,7 +83,7 @@ func (h *hovering) blockDocs(member analysis.Member) Docs {
 func (h *hovering) memberDocs(member analysis.Member) Docs {
 	switch {
 	case member.Core != nil:
-		return Docs{Facts: []string{member.Core.Type}, Text: member.Core.Doc}
+		return Docs{Text: member.Core.Doc}
 	case member.Variable != nil:
 		return variableDocs(member.Variable)
 	case member.Attribute != nil:

@@ -1,6 +1,8 @@
 package hover
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
 	"regexp"
 	"slices"
@@ -28,7 +30,7 @@ type Format struct {
 func (c *Card) Render(f Format) string {
 	w := &writer{Format: f}
 	if len(c.Results) == 1 {
-		w.result(w.code(c.Title), c.Results[0], c)
+		w.result(w.code(c.Title), c.Results[0], c, true)
 	} else {
 		w.several(c)
 	}
@@ -53,7 +55,8 @@ func (w *writer) several(c *Card) {
 		return
 	}
 	header, state := w.code(c.Title), value.StateOf(c.Results[0].Value)
-	if !slices.ContainsFunc(c.Results, func(r *Result) bool { return value.StateOf(r.Value) != state }) {
+	differ := slices.ContainsFunc(c.Results, func(r *Result) bool { return value.StateOf(r.Value) != state })
+	if !differ {
 		header += " · " + w.bold(state.Phrase())
 	}
 	w.add(header + " · " + value.Count(len(c.Results), "result"))
@@ -66,7 +69,7 @@ func (w *writer) several(c *Card) {
 		if label == "" {
 			label = fmt.Sprint("Result ", i+1)
 		}
-		w.result(label, r, c)
+		w.result(label, r, c, differ || state == value.Depends)
 	}
 	if rest := len(c.Results) - len(shown); rest > 0 {
 		w.add(w.text(fmt.Sprintf("… and %s. Pin a root or an instance to see fewer.", value.Count(rest, "other result"))))
@@ -89,17 +92,19 @@ func (w *writer) instances(where []string) string {
 	return strings.Join(names, ", ")
 }
 
-func (w *writer) result(label string, r *Result, c *Card) {
+// result writes one value. Its state is left out if the header has given it.
+func (w *writer) result(label string, r *Result, c *Card, withState bool) {
 	v, s := r.Value, value.Scan(r.Value)
-	parts := []string{label, w.bold(s.State().Phrase())}
+	parts := []string{label}
+	if withState {
+		parts = append(parts, w.bold(s.State().Phrase()))
+	}
 	if s.State() == value.Depends {
 		parts[1] += " on " + w.text(s.Cause())
 	}
-	if v.Type() != cty.DynamicPseudoType {
+	// In a list of results, a known primitive speaks for itself.
+	if v.Type() != cty.DynamicPseudoType && (len(c.Results) == 1 || !v.IsKnown() || !v.Type().IsPrimitiveType()) {
 		parts = append(parts, w.code(value.TypeOf(v)))
-	}
-	for _, note := range slices.Concat(remarks(v, s), r.Notes) {
-		parts = append(parts, w.text(note))
 	}
 	style := value.Card
 	if w.Whole {
@@ -111,6 +116,13 @@ func (w *writer) result(label string, r *Result, c *Card) {
 	// In a list of results, a short value stays on its line.
 	if len(c.Results) > 1 && body != "" && language == "hcl" && !strings.Contains(body, "\n") {
 		parts, body = append(parts, w.code(body)), ""
+	}
+	notes := slices.Concat(remarks(v, s), r.Notes)
+	if len(r.Where) == 1 && r.source != "" {
+		notes = append(notes, r.source)
+	}
+	for _, note := range notes {
+		parts = append(parts, w.text(note))
 	}
 	w.add(strings.Join(parts, " · "))
 	if body != "" {
@@ -172,6 +184,9 @@ func Document(v cty.Value) (string, bool) {
 		return "", false
 	}
 	text := value.Bare(v).AsString()
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && bytes.Contains(decoded, []byte("\n")) && value.Printable(string(decoded)) == string(decoded) {
+		return value.Spell(value.Encoded([]value.Piece{{Kind: value.Text, Text: string(decoded)}})), true
+	}
 	return text, len(text) > longString || strings.Contains(strings.TrimSuffix(text, "\n"), "\n")
 }
 
@@ -189,6 +204,7 @@ var languages = []struct {
 
 // Language guesses the language of a rendered text from its start.
 func Language(text string) string {
+	text = strings.TrimPrefix(text, "%{ base64 }\n")
 	for _, language := range languages {
 		if language.start.MatchString(text[:min(len(text), 1024)]) {
 			return language.name

@@ -36,6 +36,8 @@ type editor struct {
 	// received holds the parameters of all that the server has sent unasked, by method.
 	received map[string][]json.RawMessage
 	settings obj
+	// settled says that a full check has ended since the last diagnostics. It needs didEvaluateNotification.
+	settled bool
 }
 
 type published struct {
@@ -142,6 +144,9 @@ func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) 
 			return nil, err
 		}
 		e.published[e.Name(pathOf(params.URI))] = params.published
+		e.settled = false
+	case "hcl-ls/didEvaluate":
+		e.settled = true
 	case "workspace/configuration":
 		return []obj{e.settings}, nil
 	}

@@ -31,6 +31,9 @@ func (c *invocation) describe(result cty.Value) cty.Value {
 	if previewed[c.Name] {
 		h.Pieces = c.preview()
 	}
+	if c.Name == "base64encode" && !c.args[0].IsKnown() && value.HoleOf(c.args[0]).Pieces != nil {
+		h.Pieces = value.Encoded(value.HoleOf(c.args[0]).Pieces)
+	}
 	if h.Pieces == nil && len(c.args) > 0 {
 		names := make([]string, len(c.args))
 		for i, arg := range c.args {

@@ -61,6 +61,8 @@ func (s Style) Cut(text string) string {
 type printer struct {
 	strings.Builder
 	Style
+	// folded says that a text of several lines was put on one.
+	folded bool
 }
 
 func (p *printer) full() bool { return p.Len() > p.Size }
@@ -83,7 +85,7 @@ func (p *printer) value(v cty.Value, indent string, inline bool) {
 		p.container(v, "", true)
 	default:
 		line := printer{Style: Style{Size: p.Width}}
-		if line.container(v, "", true); !line.full() && (ShapeOf(v) != Mapping || Bare(v).LengthInt() < 2) {
+		if line.container(v, "", true); !line.full() && !line.folded && (ShapeOf(v) != Mapping || Bare(v).LengthInt() < 2) {
 			p.WriteString(line.String())
 			return
 		}
@@ -107,7 +109,8 @@ func (p *printer) hole(v cty.Value, indent string, inline bool) {
 
 func (p *printer) text(text, indent string, inline bool) {
 	text = text[:min(len(text), p.Size+utf8.UTFMax)]
-	if inline || !strings.Contains(strings.TrimSuffix(text, "\n"), "\n") {
+	if lines := strings.Contains(strings.TrimSuffix(text, "\n"), "\n"); inline || !lines {
+		p.folded = p.folded || lines
 		p.WriteString(strconv.Quote(text))
 		return
 	}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -68,9 +69,19 @@ func Preview(v cty.Value) (string, bool) {
 	if v.IsKnown() || IsSecret(v) || len(HoleOf(v).Pieces) == 0 {
 		return "", false
 	}
+	return Spell(HoleOf(v).Pieces), true
+}
+
+// Encoded returns the pieces of a text that base64encode is applied to. User data is more useful decoded.
+func Encoded(pieces []Piece) []Piece {
+	return slices.Concat([]Piece{{Directive, "base64"}, {Text, "\n"}}, pieces, []Piece{{Directive, "endbase64"}})
+}
+
+// Spell returns the text of a preview.
+func Spell(pieces []Piece) string {
 	var text strings.Builder
-	for _, piece := range HoleOf(v).Pieces {
+	for _, piece := range pieces {
 		text.WriteString(piece.String())
 	}
-	return text.String(), true
+	return text.String()
 }
