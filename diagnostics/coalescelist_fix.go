@@ -155,7 +155,7 @@ func (w *workaround) fixes(x *fixer, proof *tryProof) []Fix {
 	case slices.ContainsFunc(choices, func(c choice) bool { return !c.typed }):
 		conditional.Title, conditional.Safe = "Use a conditional, which converts its results to one type", false
 	case w.mixesSecrets(x):
-		conditional.Title, conditional.Safe = "Use a conditional, which is sensitive if any of its results is", false
+		conditional.Title, conditional.Safe = "Use a conditional, which may change what is sensitive", false
 	}
 	fixes := []Fix{conditional, try}
 	if conditional.Safe && looksUp(choices) && proof.holds(x) {
@@ -170,16 +170,28 @@ func (w *workaround) fixes(x *fixer, proof *tryProof) []Fix {
 	return fixes
 }
 
-// mixesSecrets reports whether a result that is not chosen could make the one that is chosen sensitive.
+// mixesSecrets reports whether a conditional could make another part of the result sensitive.
 func (w *workaround) mixesSecrets(x *fixer) bool {
-	if len(w.sources) == 1 {
-		if _, ok := constant(w.fallback); ok {
+	// A result that is not chosen makes the one that is chosen sensitive.
+	subject, mixes := w.call, func(v cty.Value) bool { return value.Scan(v).Secret() }
+	if len(w.sources) == 1 && isConstant(w.fallback) {
+		call := w.call.call("coalescelist")
+		if call == nil {
 			return false
 		}
+		// coalescelist spreads any secret over all of its result.
+		subject, mixes = w.call.down(call.Args[0]), func(list cty.Value) bool {
+			return value.IsContainer(list) && value.Bare(list).LengthInt() > 0 && value.Scan(list).Secret() && !value.IsSecret(value.Inherit(value.Bare(list).Index(cty.Zero), list))
+		}
 	}
-	secret := false
-	x.trace(w.call, func(_ *analysis.Instance, v cty.Value) { secret = secret || value.Scan(v).Secret() })
-	return secret
+	mixed := false
+	x.trace(subject, func(_ *analysis.Instance, v cty.Value) { mixed = mixed || mixes(v) })
+	return mixed
+}
+
+func isConstant(p site) bool {
+	_, ok := constant(p)
+	return ok
 }
 
 // tryProof tells whether the lookups of some workarounds can all become calls

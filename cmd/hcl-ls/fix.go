@@ -157,7 +157,7 @@ func writeDiffs(w io.Writer, s *analysis.Snapshot, rewrites []diagnostics.Rewrit
 				}
 			}
 		}
-		out.WriteString(diff.String())
+		fmt.Fprint(out, diff)
 	}
 	return out.Flush()
 }
