@@ -12,9 +12,10 @@ import (
 // Each calls work for every item, on all cores. A panic goes on in the caller, which can recover it.
 func Each[T any](items []T, work func(i int, item T) error) error {
 	var group errgroup.Group
+	var next atomic.Int64
 	var failure atomic.Pointer[any]
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, item := range items {
+	// A worker keeps the deep stack that evaluation has grown.
+	for range min(len(items), runtime.GOMAXPROCS(0)) {
 		group.Go(func() error {
 			defer func() {
 				if stop := recover(); stop != nil {
@@ -22,7 +23,12 @@ func Each[T any](items []T, work func(i int, item T) error) error {
 					failure.Store(&stop)
 				}
 			}()
-			return work(i, item)
+			for i := int(next.Add(1)) - 1; i < len(items); i = int(next.Add(1)) - 1 {
+				if err := work(i, items[i]); err != nil {
+					return err
+				}
+			}
+			return nil
 		})
 	}
 	err := group.Wait()

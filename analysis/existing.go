@@ -139,3 +139,17 @@ func (in *Instance) prior(address string) *state.Instance {
 	}
 	return nil
 }
+
+// checkGone reports a moved or removed block whose old address is still declared.
+func checkGone(n *config.Node) eval.Problem {
+	if n.Kind != config.Moved && n.Kind != config.Removed {
+		return eval.Problem{}
+	}
+	x := syntax.Argument(n.Block.Body, "from")
+	from, to := spell(x, unseenKey), spell(syntax.Argument(n.Block.Body, "to"), unseenKey)
+	// With an instance key on either side, only that instance has to be gone.
+	if n.Module.Lookup(from) == nil || keyless(to) != to {
+		return eval.Problem{}
+	}
+	return eval.Problem{Code: eval.InvalidArgument, Severity: eval.Error, Range: x.Range(), Message: from + " is still declared, so it can't be " + n.Block.Type + "."}
+}

@@ -143,3 +143,8 @@ func (t *globTree) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	return t.sandbox.in.Root.snapshot.disk.list(dir), nil
 }
+
+// Readable reports whether a path exists, and the module in dir may read it.
+func (s *Snapshot) Readable(dir, path string) bool {
+	return s.mayRead(path, dir) && (s.buffers[path] != nil || s.has(filepath.Dir(path), filepath.Base(path)))
+}

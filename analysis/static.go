@@ -30,6 +30,9 @@ func (in *Instance) static(n *config.Node) []eval.Problem {
 			}
 		}
 	}
+	if p := checkGone(n); p.Severity != eval.Silent {
+		problems = append(problems, p)
+	}
 	if in.cycles.holds(n) && in.cycles[n.Index][0] == n.Index {
 		problems = append(problems, eval.Problem{Code: eval.Cycle, Severity: eval.Error, Range: n.NameRange, Message: describeCycle(in.cycles.members(n))})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -98,17 +99,17 @@ func distinct(dirs []string) []string { return slices.Compact(slices.Sorted(slic
 func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
 	Sort(diagnostics)
 	var file *syntax.File
+	var settings *project.Project
 	var ignored []ignore
 	kept := diagnostics[:0]
 	for _, d := range diagnostics {
 		if d.At.File != file {
-			file, ignored = d.At.File, ignores(d.At.File)
+			file, ignored, settings = d.At.File, ignores(d.At.File), s.Project(d.At.File.Dir())
 		}
-		project := s.Project(file.Dir())
-		if severity, ok := project.Severity[d.Code]; ok {
+		if severity, ok := settings.Severity[d.Code]; ok {
 			d.Severity = severity
 		}
-		if d.Severity != eval.Silent && !project.Skips(file.Path) && !slices.ContainsFunc(ignored, d.silencedBy) {
+		if d.Severity != eval.Silent && !settings.Skips(file.Path) && !slices.ContainsFunc(ignored, d.silencedBy) {
 			kept = append(kept, d)
 		}
 	}

@@ -55,7 +55,7 @@ func (s *server) current() *view {
 	return s.view
 }
 
-func (s *server) initialized() {
+func (s *server) initialized(*protocol.InitializedParams) {
 	v := s.current()
 	var wanted []protocol.Registration
 	if v.client.watchesFiles {

@@ -74,7 +74,7 @@ func on[P any](apply func(*server, *P)) func(*server, []byte) error {
 }
 
 var notifications = map[string]func(*server, []byte) error{
-	protocol.MethodInitialized:                        func(s *server, _ []byte) error { s.initialized(); return nil },
+	protocol.MethodInitialized:                        on((*server).initialized),
 	protocol.MethodCancelRequest:                      on((*server).cancelRequest),
 	protocol.MethodTextDocumentDidOpen:                on((*server).didOpen),
 	protocol.MethodTextDocumentDidChange:              (*server).didChange,

@@ -34,11 +34,25 @@ func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 	if err != nil {
 		return cty.NilVal, err
 	}
-	return relabel(v, converted), nil
+	return relabel(v, converted, t), nil
 }
 
-// relabel puts the holes of from on converted, which is from in another type.
-func relabel(from, converted cty.Value) cty.Value {
+// part returns the constraint on one element of a value that has been converted to the
+// type got. Only the constraint that it was converted with, want, knows the optional attributes.
+func part(want, got cty.Type, key string) cty.Type {
+	for _, t := range []cty.Type{want, got} {
+		if t.IsCollectionType() && t.ElementType() != cty.DynamicPseudoType {
+			return t.ElementType()
+		}
+		if t.IsObjectType() && t.HasAttribute(key) {
+			return t.AttributeType(key)
+		}
+	}
+	return cty.DynamicPseudoType
+}
+
+// relabel puts the holes of from on converted, which is from as that constraint makes it.
+func relabel(from, converted cty.Value, want cty.Type) cty.Value {
 	t := converted.Type()
 	switch {
 	case from.Type().Equals(t):
@@ -46,11 +60,11 @@ func relabel(from, converted cty.Value) cty.Value {
 	case converted.IsWhollyKnown():
 		return converted
 	case !from.IsKnown():
-		return relabelHole(from, converted)
+		return relabelHole(from, converted, want)
 	case from.Type().IsSetType() || !converted.IsKnown():
 		return label(converted, value.Scan(from), value.Part|value.Unknown)
 	case t.IsSetType():
-		list, err := Convert(from, cty.List(t.ElementType()))
+		list, err := Convert(from, cty.List(part(want, t, "")))
 		if err != nil {
 			return label(converted, value.Scan(from), value.Whole|value.Part)
 		}
@@ -59,16 +73,16 @@ func relabel(from, converted cty.Value) cty.Value {
 	source := value.Bare(from)
 	return value.Map(converted, func(key, element cty.Value) cty.Value {
 		if value.ShapeOf(converted) == value.Sequence {
-			return relabel(source.Index(key), element)
+			return relabel(source.Index(key), element, part(want, t, ""))
 		}
 		if field, ok := value.Field(source, key.AsString()); ok {
-			return relabel(field, element)
+			return relabel(field, element, part(want, t, key.AsString()))
 		}
 		return element
 	})
 }
 
-func relabelHole(from, converted cty.Value) cty.Value {
+func relabelHole(from, converted cty.Value, want cty.Type) cty.Value {
 	h, t := *value.HoleOf(from), converted.Type()
 	if converted.IsKnown() {
 		if h.May.Has(value.Part) {
@@ -86,20 +100,20 @@ func relabelHole(from, converted cty.Value) cty.Value {
 	element, fields := h.Elem, h.Fields
 	h.Elem, h.Fields = cty.NilVal, nil
 	if t.IsCollectionType() && element != cty.NilVal {
-		h.Elem, _ = Convert(element, t.ElementType())
+		h.Elem, _ = Convert(element, part(want, t, ""))
 	}
 	if t.IsMapType() && fields != nil {
 		h.Fields = make(map[string]cty.Value, len(fields))
 		for key, field := range fields {
-			if field, err := Convert(field, t.ElementType()); err == nil {
+			if field, err := Convert(field, part(want, t, key)); err == nil {
 				h.Fields[key] = field
 			}
 		}
 	}
 	if t.IsObjectType() && (element != cty.NilVal || fields != nil) {
 		h.Fields = map[string]cty.Value{}
-		for key, want := range t.AttributeTypes() {
-			h.Fields[key] = convertField(from, key, want)
+		for key := range t.AttributeTypes() {
+			h.Fields[key] = convertField(from, key, part(want, t, key))
 		}
 	}
 	return h.On(converted)
@@ -107,20 +121,20 @@ func relabelHole(from, converted cty.Value) cty.Value {
 
 // convertField returns one attribute of the object that a hole is converted to.
 func convertField(from cty.Value, key string, want cty.Type) cty.Value {
-	field := value.At(from, key)
+	field, null := value.At(from, key), cty.NullVal(want.WithoutOptionalAttributesDeep())
 	if field == cty.NilVal {
-		return cty.NullVal(want)
+		return null
 	}
 	converted, err := Convert(field, want)
 	if err != nil {
 		s := value.Scan(field)
-		converted = value.Hole{May: s.May, Origins: s.Origins}.New(want)
+		converted = value.Hole{May: s.May, Origins: s.Origins}.New(null.Type())
 	}
 	if from.Type().IsObjectType() {
 		return converted
 	}
 	// An optional attribute becomes null where the key is absent.
-	return value.Join(converted, cty.NullVal(want), value.HoleOf(from).Origins)
+	return value.Join(converted, null, value.HoleOf(from).Origins)
 }
 
 // WithDefaults fills in the optional attributes that are absent or null.

@@ -112,7 +112,7 @@ func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 	if !named || !of.Type().IsObjectType() || !value.NotNull(of) {
 		e.risks++
 	}
-	element := cty.NilVal
+	var element cty.Value
 	if named {
 		element = value.At(of, name)
 	} else {

@@ -1,10 +1,12 @@
 package syntax
 
 import (
+	"fmt"
 	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
@@ -97,6 +99,9 @@ func parse(text, id string) *Tree {
 	if problem == nil {
 		return &Tree{Body: body}
 	}
+	if problem.Message == loneReturn {
+		return unreadable(text, problem)
+	}
 	return repair(text, id, body, problem)
 }
 
@@ -125,6 +130,8 @@ func parseWith(parse parser, template bool, text, name string, offset int) (hcls
 	return expr, firstProblem(text, diags)
 }
 
+const loneReturn = "A line ends with a lone carriage return. Save the file with LF or CRLF line ends."
+
 // firstProblem keeps one error: the later ones mostly follow from it.
 func firstProblem(text string, diags hcl.Diagnostics) *Problem {
 	for _, diag := range diags {
@@ -135,8 +142,12 @@ func firstProblem(text string, diags hcl.Diagnostics) *Problem {
 		if diag.Subject != nil {
 			problem.Start, problem.End = diag.Subject.Start.Byte, diag.Subject.End.Byte
 		}
-		if problem.Start < len(text) && text[problem.Start] == '\r' && !strings.HasPrefix(text[problem.Start:], "\r\n") {
-			problem.Message = "A line ends with a lone carriage return. Save the file with LF or CRLF line ends."
+		rest := text[min(problem.Start, len(text)):]
+		switch r, _ := utf8.DecodeRuneInString(rest); {
+		case r == '\r' && !strings.HasPrefix(rest, "\r\n"):
+			problem.Message = loneReturn
+		case !unicode.IsPrint(r) && !strings.ContainsRune("\t\r\n", r):
+			problem.Message = fmt.Sprintf("The invisible character %U can't stand here. Delete it, or type a plain space.", r)
 		}
 		return problem
 	}

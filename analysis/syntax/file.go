@@ -67,7 +67,7 @@ type File struct {
 	lines     []int32
 
 	milestonesOnce sync.Once
-	milestones []milestone
+	milestones     []milestone
 
 	templateOnce    sync.Once
 	template        hclsyntax.Expression

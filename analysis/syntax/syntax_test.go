@@ -68,7 +68,7 @@ func TestEncodingsNameTheirCause(t *testing.T) {
 	for _, row := range [][3]string{
 		{"main.tf", "\xff\xfel\x00o\x00", "UTF-16"}, {"main.tf", "l\x00o\x00c\x00a\x00", "UTF-16"},
 		{"main.tf", "locals {\r  a = 1\r}\r", "carriage return"}, {"main.tf", "locals {\n  a = \"caf\xe9\"\n}\n", "encoding"},
-		{"main.tf.json", "\ufeff{}", "byte order mark"},
+		{"main.tf", "locals {\n  a =\u00a01\n}\n", "U+00A0"}, {"main.tf.json", "\ufeff{}", "byte order mark"},
 	} {
 		if problem := NewFile(row[0], row[1], nil).Chunks[0].Tree().Problem; problem == nil || !strings.Contains(problem.Message, row[2]) {
 			t.Errorf("%q: %+v", row[1], problem)

@@ -52,6 +52,28 @@ func (w *walker) Exit(hclsyntax.Node) hcl.Diagnostics {
 // PathTo returns the blocks, arguments and expressions under root that cover a
 // range of bytes, from the outermost to the tightest.
 func PathTo(root hclsyntax.Node, start, end int) []hclsyntax.Node {
+	covers := func(node hclsyntax.Node) bool {
+		r := node.Range()
+		return r.Start.Byte <= start && end <= r.End.Byte
+	}
+	// hcl's walk can't skip a subtree, so blocks are searched here.
+	switch root := root.(type) {
+	case *hclsyntax.Block:
+		if inner := PathTo(root.Body, start, end); inner != nil || covers(root) {
+			return append([]hclsyntax.Node{root}, inner...)
+		}
+		return nil
+	case *hclsyntax.Body:
+		for _, attr := range root.Attributes {
+			if covers(attr) {
+				return PathTo(attr, start, end)
+			}
+		}
+		if i := slices.IndexFunc(root.Blocks, func(block *hclsyntax.Block) bool { return covers(block) }); i >= 0 {
+			return PathTo(root.Blocks[i], start, end)
+		}
+		return nil
+	}
 	var best []hclsyntax.Node
 	size := 0
 	Walk(root, func(path []hclsyntax.Node) {
@@ -60,7 +82,7 @@ func PathTo(root hclsyntax.Node, start, end int) []hclsyntax.Node {
 			return
 		}
 		r := node.Range()
-		if n := r.End.Byte - r.Start.Byte; r.Start.Byte <= start && end <= r.End.Byte && (best == nil || n <= size) {
+		if n := r.End.Byte - r.Start.Byte; covers(node) && (best == nil || n <= size) {
 			best, size = append(best[:0], path...), n
 		}
 	})

@@ -49,23 +49,19 @@ func checkCommand() *cobra.Command {
 
 // checkPaths returns the diagnostics under some paths, and the failures in the modules that these call.
 func checkPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]diagnostics.Diagnostic, error) {
-	var focus []string
-	for _, path := range paths {
-		if dir := dirOf(path); dir != path {
-			focus = append(focus, dir)
-		} else {
-			focus = append(focus, slices.DeleteFunc(s.Dirs(dir), func(dir string) bool { return s.Project(dir).Skips(dir) })...)
-		}
-	}
+	focus := focusOf(s, paths)
 	reached := make([][]string, len(focus))
 	_ = analysis.Each(focus, func(i int, dir string) error {
 		reached[i] = s.Reach(dir)
 		return nil
 	})
 	found, err := diagnostics.Check(ctx, s, focus, slices.Concat(reached...))
+	slices.Sort(focus)
 	return slices.DeleteFunc(found, func(d diagnostics.Diagnostic) bool {
+		// A path that names one file leaves out the lesser diagnostics of its neighbours.
 		file := d.At.File
-		return d.Severity < eval.Error && slices.Contains(focus, file.Dir()) && !slices.ContainsFunc(paths, func(path string) bool { return analysis.Within(path, file.Path) })
+		_, focused := slices.BinarySearch(focus, file.Dir())
+		return d.Severity < eval.Error && focused && !slices.ContainsFunc(paths, func(path string) bool { return analysis.Within(path, file.Path) })
 	}), err
 }
 
