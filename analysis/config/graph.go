@@ -19,12 +19,18 @@ func (n *Node) Edges(needs Needs, visit func(*Node)) {
 	if n.Parent != nil {
 		visit(n.Parent)
 	}
+	// With no needs the arguments form a chain, so that one edge reaches them all.
+	if needs == nil && n.previous != nil {
+		visit(n.previous)
+	}
 	through := func(target *Node, output string) {
 		if visit(target); target.Kind != Call {
 			return
 		}
 		arguments := target.Children
-		if needs != nil && output != "" {
+		if needs == nil {
+			arguments = arguments[max(0, len(arguments)-1):]
+		} else if output != "" {
 			arguments = needs(target, output)
 		}
 		for _, argument := range arguments {

@@ -55,6 +55,8 @@ type Node struct {
 	// Children are the arguments of a call, or the validation of a variable.
 	Children []*Node
 
+	// previous is the argument before this one.
+	previous *Node
 	// parts places each chunk that an overridden declaration was merged from.
 	parts map[string]syntax.Span
 }
@@ -186,6 +188,9 @@ func (m *Module) link() {
 			n.Deps[i] = m.byAddress[use.Target]
 		}
 		if n.Parent = m.owner(n); n.Parent != nil {
+			if siblings := n.Parent.Children; len(siblings) > 0 {
+				n.previous = siblings[len(siblings)-1]
+			}
 			n.Parent.Children = append(n.Parent.Children, n)
 		}
 		if n.Kind == Call {
@@ -251,12 +256,7 @@ func (m *Module) Place(d *Decl, file *syntax.File) *Node {
 
 // Argument returns the input argument of a module call with that name, or nil.
 func (n *Node) Argument(name string) *Node {
-	for _, child := range n.Children {
-		if child.Name == name {
-			return child
-		}
-	}
-	return nil
+	return n.Module.byAddress[n.Address+":"+name]
 }
 
 // RangeAt returns the empty range of the node's tree that is at an offset of a file.

@@ -59,7 +59,8 @@ type Evaluator struct {
 	// template is the file being rendered, whose only names are those in scope.
 	template  *rendering
 	item      cty.Value // the element in a splat
-	secretive int       // how many enclosing loops run over a secret
+	splats    map[*hclsyntax.SplatExpr]cty.Value
+	secretive int // how many enclosing loops run over a secret
 	// risks counts the operations that may fail in the plan, though they don't here.
 	risks int
 	steps int

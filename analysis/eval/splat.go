@@ -1,13 +1,36 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/value"
 )
 
+// splat remembers a splat of a plain reference: element(x[*].id, count.index) would else take quadratic time.
 func (e *Evaluator) splat(x *hclsyntax.SplatExpr) cty.Value {
+	if v, ok := e.splats[x]; ok {
+		return v
+	}
+	n, risks := len(e.Problems), e.risks
+	v := e.spread(x)
+	source, plain := x.Source.(*hclsyntax.ScopeTraversalExpr)
+	each, _ := x.Each.(*hclsyntax.RelativeTraversalExpr)
+	if !plain || each == nil || each.Source != x.Item || e.Trace != nil || e.template != nil || len(e.Problems) > n || e.risks > risks {
+		return v
+	}
+	if !slices.ContainsFunc(e.scope, func(b binding) bool { return b.name == source.Traversal.RootName() }) {
+		if e.splats == nil {
+			e.splats = map[*hclsyntax.SplatExpr]cty.Value{}
+		}
+		e.splats[x] = v
+	}
+	return v
+}
+
+func (e *Evaluator) spread(x *hclsyntax.SplatExpr) cty.Value {
 	n := len(e.Problems)
 	source := e.Value(x.Source)
 	t := source.Type()

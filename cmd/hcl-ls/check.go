@@ -56,7 +56,6 @@ func checkPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]di
 		return nil
 	})
 	found, err := diagnostics.Check(ctx, s, focus, slices.Concat(reached...))
-	slices.Sort(focus)
 	return slices.DeleteFunc(found, func(d diagnostics.Diagnostic) bool {
 		// A path that names one file leaves out the lesser diagnostics of its neighbours.
 		file := d.At.File
