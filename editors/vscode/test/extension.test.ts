@@ -61,6 +61,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.press('Enter');
     await editor.shows(editor.source, 'aws_kms_key.search.key_id');
     await editor.command('File: Revert File');
+    await editor.shows(editor.source, 'aws_kms_key.search.arn');
   },
 
   async 'the selection is explained'(editor) {
