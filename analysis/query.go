@@ -32,11 +32,7 @@ func (in *Instance) Value(n *config.Node) cty.Value {
 		}
 		return in.project(n, config.Use{Target: n.Address}, true).value
 	case config.Argument:
-		joined := cty.NilVal
-		for _, v := range in.Passed(n) {
-			joined = value.Join(joined, v, nil)
-		}
-		return joined
+		return value.JoinAll(nil, in.Passed(n)...)
 	}
 	return cty.NilVal
 }

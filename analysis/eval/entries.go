@@ -76,7 +76,8 @@ func (b *entries) result() cty.Value {
 		return value.Inherit(sure, b.marked...)
 	}
 	s := value.Scan(sure)
-	h := value.Hole{May: s.May, Shape: value.ShapeOf(sure), Elem: value.Elem(sure), Origins: b.origins.With(s.Origins)}
+	h := value.Hole{May: s.May, Shape: value.ShapeOf(sure), Origins: b.origins.With(s.Origins)}
+	elements := []cty.Value{value.Elem(sure)}
 	for _, entry := range b.unsure {
 		v, s := entry.value, value.Scan(entry.value)
 		if with := h.May.With(s.May); entry.optional {
@@ -87,12 +88,13 @@ func (b *entries) result() cty.Value {
 		if b.group {
 			v = value.Hole{May: value.Whole | value.Whole.With(s.May), Shape: value.Sequence, Elem: v, Origins: s.Origins}.New(cty.DynamicPseudoType)
 		}
-		h.Elem, h.Origins = value.Join(h.Elem, v, b.origins), h.Origins.With(s.Origins)
+		elements, h.Origins = append(elements, v), h.Origins.With(s.Origins)
 		if b.keyed && !b.group && entry.key.IsKnown() {
 			name := value.Bare(entry.key).AsString()
 			b.fields[name] = value.Join(b.fields[name], v, b.origins)
 		}
 	}
+	h.Elem = value.JoinAll(b.origins, elements...)
 	if h.May |= b.doubt; b.keyed && !b.group {
 		h.Fields = b.fields
 	}

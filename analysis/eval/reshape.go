@@ -121,15 +121,15 @@ func flattened(v cty.Value) (value.May, cty.Value) {
 		return value.Whole.With(value.MayOf(v)), v
 	}
 	if v.IsKnown() {
-		may, all := value.Whole, cty.NilVal
+		may, all := value.Whole, []cty.Value(nil)
 		for _, item := range value.Elements(v) {
 			m, element := flattened(item)
-			may, all = together(may, m), value.Join(all, element, nil)
+			may, all = together(may, m), append(all, element)
 		}
 		if t.IsSetType() && may != value.Whole {
 			may |= value.Unknown
 		}
-		return may, all
+		return may, value.JoinAll(nil, all...)
 	}
 	h := value.HoleOf(v)
 	switch {

@@ -9,7 +9,7 @@ import (
 // IsContainer reports whether v is a known collection, tuple or object that is not null.
 func IsContainer(v cty.Value) bool {
 	t := v.Type()
-	return v.IsKnown() && !v.IsNull() && (t.IsCollectionType() || t.IsTupleType() || t.IsObjectType())
+	return (t.IsCollectionType() || t.IsTupleType() || t.IsObjectType()) && isKnown(v) && !v.IsNull()
 }
 
 // Elements yields the keys and elements of a container, without the
@@ -126,8 +126,9 @@ func Settle(v cty.Value, fallback Hole) cty.Value {
 		return fallback.On(v)
 	case v.Type().IsSetType():
 		return Label(stripTop(v), fallback)
-	case !IsContainer(v) || holes == 0 && !v.ContainsMarked() && v.IsWhollyKnown():
-		return stripTop(v)
 	}
-	return Map(stripTop(v), func(_, element cty.Value) cty.Value { return Settle(element, fallback) })
+	if v = stripTop(v); !IsContainer(v) || !v.ContainsMarked() && v.IsWhollyKnown() {
+		return v
+	}
+	return Map(v, func(_, element cty.Value) cty.Value { return Settle(element, fallback) })
 }

@@ -126,17 +126,17 @@ func HoleOf(v cty.Value) *Hole {
 
 // MayOf returns what the plan may hold for v.
 func MayOf(v cty.Value) May {
-	if !v.IsKnown() {
+	if !isKnown(v) {
 		return HoleOf(v).May
 	}
 	return Scan(v).May
 }
 
 // MayBeUnknown reports whether v itself, and not only a part, may be unknown in the plan.
-func MayBeUnknown(v cty.Value) bool { return !v.IsKnown() && HoleOf(v).May.Has(Unknown) }
+func MayBeUnknown(v cty.Value) bool { return !isKnown(v) && HoleOf(v).May.Has(Unknown) }
 
 // IsUnknown reports whether v itself is certainly unknown in the plan.
-func IsUnknown(v cty.Value) bool { return !v.IsKnown() && HoleOf(v).May == Unknown }
+func IsUnknown(v cty.Value) bool { return !isKnown(v) && HoleOf(v).May == Unknown }
 
 // ShapeOf returns the shape of v, by its type or else by its hole.
 func ShapeOf(v cty.Value) Shape {
@@ -145,7 +145,7 @@ func ShapeOf(v cty.Value) Shape {
 		return Sequence
 	case t.IsMapType() || t.IsObjectType():
 		return Mapping
-	case t == cty.DynamicPseudoType && !v.IsKnown():
+	case t == cty.DynamicPseudoType && !isKnown(v):
 		return HoleOf(v).Shape
 	}
 	return AnyShape
@@ -153,9 +153,21 @@ func ShapeOf(v cty.Value) Shape {
 
 // NotNull reports whether v is certainly not null.
 func NotNull(v cty.Value) bool {
-	if v.IsKnown() {
+	if isKnown(v) {
 		return !v.IsNull()
 	}
 	bare, _ := v.Unmark()
 	return bare.Range().DefinitelyNotNull()
 }
+
+// isKnown is v.IsKnown without the copy of its marks that cty makes.
+func isKnown(v cty.Value) bool {
+	if v.IsMarked() && !v.Type().IsSetType() {
+		for range cty.ValueMarksOfType[*Hole](v) {
+			return false
+		}
+	}
+	return v.IsKnown()
+}
+
+func isNull(v cty.Value) bool { return isKnown(v) && v.IsNull() }

@@ -1,31 +1,51 @@
 package value
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 )
 
-// joinDepth is how many levels of elements a join keeps track of.
-const joinDepth = 4
+// A join keeps track of this many levels of elements and this many keys, for this many steps.
+// Past that it knows less, and stays linear.
+const (
+	joinDepth  = 4
+	joinFields = 64
+	joinSteps  = 4096
+)
+
+// joiner counts the steps of one join.
+type joiner struct{ steps int }
 
 // Join returns a value that stands for either a or b. cty.NilVal stands for
 // nothing. The origins are those of whatever chooses between the two.
-func Join(a, b cty.Value, choice Origins) cty.Value { return join(a, b, choice, joinDepth) }
+func Join(a, b cty.Value, choice Origins) cty.Value { return JoinAll(choice, a, b) }
+
+// JoinAll returns a value that stands for any of several.
+func JoinAll(choice Origins, values ...cty.Value) (all cty.Value) {
+	var j joiner
+	for _, v := range values {
+		all = j.join(all, v, choice, joinDepth)
+	}
+	return all
+}
 
 // Elem returns a value that stands for any element of v, whenever the plan
 // knows v. It returns cty.NilVal if there is none.
-func Elem(v cty.Value) cty.Value { return elem(v, joinDepth) }
+func Elem(v cty.Value) cty.Value { return new(joiner).elem(v, joinDepth) }
 
-func elem(v cty.Value, depth int) cty.Value {
+func (j *joiner) elem(v cty.Value, depth int) cty.Value {
 	if IsContainer(v) {
 		all := cty.NilVal
 		for _, element := range Elements(v) {
-			all = join(all, element, nil, depth)
+			all = j.join(all, element, nil, depth)
 		}
 		return all
 	}
 	h := HoleOf(v)
 	switch {
-	case v.IsKnown() || h.May == Unknown || v.Type().IsPrimitiveType():
+	case isKnown(v) || h.May == Unknown || v.Type().IsPrimitiveType():
 		return cty.NilVal
 	case h.Elem != cty.NilVal:
 		return h.Elem
@@ -40,26 +60,26 @@ func elem(v cty.Value, depth int) cty.Value {
 	return Hole{May: Whole, Origins: h.Origins}.New(t)
 }
 
-func join(a, b cty.Value, choice Origins, depth int) cty.Value {
-	switch {
+func (j *joiner) join(a, b cty.Value, choice Origins, depth int) cty.Value {
+	switch j.steps++; {
 	case a == cty.NilVal:
 		return b
 	case b == cty.NilVal:
 		return a
-	case a.IsKnown() && b.IsKnown() && a.RawEquals(b):
+	case isKnown(a) && isKnown(b) && a.RawEquals(b):
 		return a
-	case sameKeys(a, b):
+	case j.steps < joinSteps && sameKeys(a, b):
 		other := Bare(b)
 		return Inherit(Map(a, func(key, element cty.Value) cty.Value {
 			if b.Type().IsObjectType() {
-				return join(element, other.GetAttr(key.AsString()), choice, depth)
+				return j.join(element, other.GetAttr(key.AsString()), choice, depth)
 			}
-			return join(element, other.Index(key), choice, depth)
+			return j.join(element, other.Index(key), choice, depth)
 		}), b)
 	}
 	sa, sb := Scan(a), Scan(b)
 	h := Hole{May: sa.May | sb.May, Origins: choice.With(sa.Origins).With(sb.Origins)}
-	if !a.IsKnown() && !b.IsKnown() {
+	if !isKnown(a) && !isKnown(b) {
 		ha, hb := HoleOf(a), HoleOf(b)
 		if ha == hb && a.Type().Equals(b.Type()) {
 			return Inherit(a, b)
@@ -69,14 +89,14 @@ func join(a, b cty.Value, choice Origins, depth int) cty.Value {
 			return Inherit(h.On(a), b)
 		}
 	}
-	if shape := ShapeOf(a); a.IsNull() || shape == ShapeOf(b) {
+	if shape := ShapeOf(a); isNull(a) || shape == ShapeOf(b) {
 		h.Shape = ShapeOf(b)
-	} else if b.IsNull() {
+	} else if isNull(b) {
 		h.Shape = shape
 	}
-	if depth > 0 && (hasElements(a) || hasElements(b)) {
-		h.Elem = join(elem(a, depth-1), elem(b, depth-1), choice, depth-1)
-		h.Fields = joinFields(a, b, choice, depth-1)
+	if depth > 0 && j.steps < joinSteps && (hasElements(a) || hasElements(b)) {
+		h.Elem = j.join(j.elem(a, depth-1), j.elem(b, depth-1), choice, depth-1)
+		h.Fields = j.fields(a, b, choice, depth-1)
 	}
 	return Inherit(h.On(either(a, b)), a, b)
 }
@@ -94,7 +114,7 @@ func either(a, b cty.Value) cty.Value {
 }
 
 func hasElements(v cty.Value) bool {
-	return IsContainer(v) || !v.IsKnown() && HoleOf(v).Elem != cty.NilVal
+	return IsContainer(v) || !isKnown(v) && HoleOf(v).Elem != cty.NilVal
 }
 
 // sameKeys reports whether two containers can be joined element by element.
@@ -132,7 +152,7 @@ func Field(v cty.Value, key string) (cty.Value, bool) {
 
 // Fields returns the elements of v by key, as far as the keys are known.
 func Fields(v cty.Value) map[string]cty.Value {
-	if !v.IsKnown() {
+	if !isKnown(v) {
 		return HoleOf(v).Fields
 	}
 	if IsContainer(v) && ShapeOf(v) == Mapping {
@@ -144,7 +164,7 @@ func Fields(v cty.Value) map[string]cty.Value {
 // At returns what v holds under a key, if the plan knows v and v has that key.
 // It returns cty.NilVal if that can't be.
 func At(v cty.Value, key string) cty.Value {
-	if v.IsKnown() {
+	if isKnown(v) {
 		field, _ := Field(v, key)
 		return field
 	}
@@ -165,17 +185,22 @@ func At(v cty.Value, key string) cty.Value {
 	return element
 }
 
-func joinFields(a, b cty.Value, choice Origins, depth int) map[string]cty.Value {
+func (j *joiner) fields(a, b cty.Value, choice Origins, depth int) map[string]cty.Value {
+	ofA, ofB := Fields(a), Fields(b)
+	if max(len(ofA), len(ofB)) > joinFields {
+		return nil
+	}
 	var fields map[string]cty.Value
-	for _, side := range []cty.Value{a, b} {
-		for key := range Fields(side) {
+	for _, side := range []map[string]cty.Value{ofA, ofB} {
+		// The order decides where the steps run out.
+		for _, key := range slices.Sorted(maps.Keys(side)) {
 			if _, done := fields[key]; done {
 				continue
 			}
 			if fields == nil {
 				fields = map[string]cty.Value{}
 			}
-			fields[key] = join(At(a, key), At(b, key), choice, depth)
+			fields[key] = j.join(At(a, key), At(b, key), choice, depth)
 		}
 	}
 	return fields

@@ -77,7 +77,7 @@ func (s *scanner) walk(v cty.Value, inherited *Hole, depth int) May {
 	if s.Huge() {
 		return Any
 	}
-	known, t := v.IsKnown(), v.Type()
+	known, t := isKnown(v), v.Type()
 	if v.IsMarked() {
 		s.marks(v)
 		if h := HoleOf(v); h != nil && h != lost {
