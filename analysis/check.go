@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"hcl-ls/analysis/config"
@@ -61,6 +62,12 @@ func (s *Snapshot) CheckRoot(ctx context.Context, dir string) ([]Finding, error)
 	key := s.filesHash()
 	for _, below := range s.Reach(dir) {
 		key = key.Mix(s.Module(below).Hash)
+	}
+	// A source that is no plain path can still lead to one of the user's modules.
+	for _, installed := range slices.Sorted(maps.Values(s.Root(dir).installed)) {
+		if s.open[installed] != nil {
+			key = key.Mix(s.Module(installed).Hash)
+		}
 	}
 	return s.cached("root "+dir, key, func() (found []Finding, err error) {
 		err = s.use(ctx, false, func(se *session) {

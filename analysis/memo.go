@@ -7,7 +7,7 @@ import (
 )
 
 // memoBytes is roughly how much the memo holds in each of its two generations.
-const memoBytes = 32 << 20
+const memoBytes = 16 << 20
 
 // memo holds results under a hash of everything that they depend on, so nothing
 // is ever invalidated. What goes unused for two generations is dropped.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
@@ -46,13 +47,13 @@ func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([
 			return nil
 		}
 		validated, err := s.Validate(ctx, dir)
-		m := s.Module(dir)
-		found[i] = slices.Concat(inNodes(s, m.Nodes, slices.Concat(validated, byDir[dir])), inModule(s, m))
+		m, findings := s.Module(dir), slices.Concat(validated, byDir[dir])
 		if _, focused := slices.BinarySearch(focus, dir); focused {
+			found[i] = slices.Concat(inNodes(s, m.Nodes, findings), inModule(s, m), unused(m))
 			found[i] = append(found[i], inOtherFiles(s, dir, found[i])...)
-		} else {
-			found[i] = slices.DeleteFunc(found[i], func(d Diagnostic) bool { return d.Severity < eval.Warning })
+			return err
 		}
+		found[i] = slices.DeleteFunc(slices.Concat(inNodes(s, nodesOf(m, findings), findings), inModule(s, m)), func(d Diagnostic) bool { return d.Severity < eval.Warning })
 		return err
 	})
 	return finish(s, slices.Concat(found...)), err
@@ -91,6 +92,18 @@ type progressKey struct{}
 // WithProgress returns a context in which [Check] reports each root that it has finished, from any goroutine.
 func WithProgress(ctx context.Context, report func(finished, total int)) context.Context {
 	return context.WithValue(ctx, progressKey{}, report)
+}
+
+// nodesOf returns the declarations that have a finding, which may be from an earlier module with the same text.
+func nodesOf(m *config.Module, findings []analysis.Finding) []*config.Node {
+	var nodes []*config.Node
+	for _, f := range findings {
+		if f.Node.Module.Hash == m.Hash {
+			nodes = append(nodes, m.Nodes[f.Node.Index])
+		}
+	}
+	slices.SortFunc(nodes, func(a, b *config.Node) int { return a.Index - b.Index })
+	return slices.Compact(nodes)
 }
 
 func distinct(dirs []string) []string { return slices.Compact(slices.Sorted(slices.Values(dirs))) }

@@ -56,7 +56,7 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 		}
 	}
 	findings, err := s.Check(ctx, m.Dir, changed, instances)
-	found = slices.Concat(found, inNodes(s, changed, findings), inModule(s, m))
+	found = slices.Concat(found, inNodes(s, changed, findings), inModule(s, m), unused(m))
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return d.At.File.Path != file.Path })), err
 }
 
@@ -69,7 +69,7 @@ func Around(ctx context.Context, s *analysis.Snapshot, at syntax.Span) ([]Diagno
 		nodes := slices.DeleteFunc(slices.Clone(m.Nodes), func(n *config.Node) bool { return !n.Span(n.Range).Overlaps(at) })
 		var findings []analysis.Finding
 		findings, err = s.Check(ctx, m.Dir, nodes, aroundInstances)
-		found = slices.Concat(inNodes(s, nodes, findings), inModule(s, m))
+		found = slices.Concat(inNodes(s, nodes, findings), inModule(s, m), unused(m))
 	} else {
 		found = inOtherFile(s, file, nil)
 	}

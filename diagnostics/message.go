@@ -81,7 +81,7 @@ func needs(f *analysis.Finding) string {
 
 func waysOut(f *analysis.Finding) []string {
 	way := map[eval.Code]string{
-		eval.UnknownCount:    "Decide it from a separate bool",
+		eval.UnknownCount:    "Use a separate bool",
 		eval.UnknownForEach:  "Use keys that the configuration gives",
 		eval.UnknownArgument: "Use a value that the configuration gives",
 	}[f.Code]
@@ -94,17 +94,17 @@ func waysOut(f *analysis.Finding) []string {
 	if len(f.Targets) == 0 {
 		return []string{way + "."}
 	}
-	way += ", or first apply with"
+	way += ", or apply"
 	for _, target := range f.Targets {
 		if way += " -target="; strings.ContainsAny(target, `["`) {
 			target = "'" + strings.ReplaceAll(target, "'", `'\''`) + "'"
 		}
 		way += target
 	}
-	if f.Root.StateFile == "" && f.Severity == eval.Error {
-		return []string{way + ".", "This concerns a first apply: for an existing deployment, select its state (--state, or the setting stateFile)."}
+	if way += " first."; f.Root.StateFile == "" && f.Severity == eval.Error {
+		return []string{way, "Not a first apply? Select a state (--state, stateFile)."}
 	}
-	return []string{way + "."}
+	return []string{way}
 }
 
 func deferredRead(f *analysis.Finding) string {

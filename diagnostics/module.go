@@ -23,9 +23,6 @@ func inModule(s *analysis.Snapshot, m *config.Module) []Diagnostic {
 	for _, file := range m.Files {
 		found = append(found, syntaxErrors(file)...)
 	}
-	if len(found) == 0 {
-		found = unused(m)
-	}
 	for _, clash := range m.Clashes {
 		d := Diagnostic{Code: eval.InvalidArgument, Severity: eval.Error, At: clash.At, Message: "There is no " + clash.Title + " to override."}
 		if first := clash.First; first != nil {
@@ -83,6 +80,10 @@ func syntaxError(file *syntax.File, offset int, problem *syntax.Problem) Diagnos
 
 // unused fades the variables and locals that nothing refers to.
 func unused(m *config.Module) []Diagnostic {
+	// Text that can't be read may hold any reference.
+	if slices.ContainsFunc(m.Files, (*syntax.File).Broken) {
+		return nil
+	}
 	used := make([]bool, len(m.Nodes))
 	for _, n := range m.Nodes {
 		for _, dep := range n.Deps {

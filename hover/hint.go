@@ -68,7 +68,7 @@ func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, e
 	var hints []Hint
 	for _, h := range all {
 		if text := h.text(); text != "" {
-			hints = append(hints, Hint{h.node.Span(h.attr.SrcRange).End, h.kind, text})
+			hints = append(hints, Hint{h.offset(), h.kind, text})
 		}
 	}
 	return hints, err
@@ -113,6 +113,15 @@ func isComputed(n *config.Node, x hclsyntax.Expression) bool {
 	return !literal
 }
 
+// offset is the end of the expression. Nothing may follow a heredoc's last line, so its hint goes on the first.
+func (h *hinted) offset() int {
+	at := h.node.Span(h.attr.Expr.Range())
+	if strings.HasPrefix(at.Text(), "<<") {
+		return at.File.Line(at.File.Position(at.Start, syntax.Bytes).Line).End
+	}
+	return h.node.Span(h.attr.SrcRange).End
+}
+
 // maxTexts is the number of different results from which a hint only says that they vary.
 const maxTexts = 3
 
@@ -143,6 +152,7 @@ func (h *hinted) evaluate(in *analysis.Instance) {
 }
 
 const (
+	arrow            = "→ "
 	afterApply       = "after apply"
 	partlyAfterApply = "partly after apply"
 )
@@ -156,7 +166,7 @@ func valueText(v cty.Value) string {
 	case state == value.Plan:
 		return "at plan"
 	case state == value.Known && !value.IsSecret(v):
-		return "= " + value.Format(v, hintStyle)
+		return arrow + value.Format(v, hintStyle)
 	}
 	return ""
 }
@@ -190,7 +200,7 @@ func (h *hinted) text() string {
 	case len(h.texts) == 0 || slices.Contains(h.texts, ""):
 		return ""
 	case len(h.texts) < maxTexts && len(h.texts[0])+len(h.texts[1]) <= hintStyle.Size:
-		return h.texts[0] + " or " + strings.TrimPrefix(h.texts[1], "= ")
+		return h.texts[0] + " or " + strings.TrimPrefix(h.texts[1], arrow)
 	case h.kind == InstancesHint:
 		return "instances vary"
 	}

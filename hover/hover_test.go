@@ -68,7 +68,7 @@ output "ids" { value = values(terraform_data.zone)[*].id }
 	for _, hint := range hints {
 		got = append(got, fmt.Sprintf("%d %s", file.Position(hint.Offset, syntax.Bytes).Line, hint.Text))
 	}
-	const want = `9 = "A"; 13 2 instances: a, b; 14 = "a" or "b"; 17 instances known at plan; 18 at plan; 20 after apply; 21 partly after apply`
+	const want = `9 → "A"; 13 2 instances: a, b; 14 → "a" or "b"; 17 instances known at plan; 18 at plan; 20 after apply; 21 partly after apply`
 	if strings.Join(got, "; ") != want || err != nil {
 		t.Errorf("got %s (%v)\nwant %s", strings.Join(got, "; "), err, want)
 	}

@@ -159,7 +159,7 @@ resource "terraform_data" "a" { count = 1 + 1 }
 output "n" { value = length(terraform_data.a) }
 output "id" { value = terraform_data.a[0].id }$0
 `
-	for off, want := range map[string]string{"": "2 instances|= 2|after apply", "values": "2 instances|after apply", "afterApply": "2 instances|= 2", "instances": "= 2|after apply"} {
+	for off, want := range map[string]string{"": "2 instances|→ 2|after apply", "values": "2 instances|after apply", "afterApply": "2 instances|→ 2", "instances": "→ 2|after apply"} {
 		e := start(t, archive, "", obj{"inlayHints": obj{off: false}})
 		var hints []struct{ Label string }
 		e.call("textDocument/inlayHint", obj{"textDocument": e.document("main.tf"), "range": protocol.Range{End: protocol.Position{Line: 9}}}, &hints)

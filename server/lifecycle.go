@@ -17,6 +17,8 @@ import (
 // initialize does not touch the disk.
 func (s *server) initialize(params *protocol.InitializeParams) *protocol.InitializeResult {
 	v := &view{client: newClient(&params.Capabilities), settings: initialSettings(s.flags, params.InitializationOptions)}
+	// Neovim answers a refresh with a workspace pull, whose results it drops for open files.
+	v.client.pulls = v.client.pulls && params.ClientInfo.Name != "Neovim"
 	options := s.flags
 	folders, _ := params.WorkspaceFolders.Get()
 	if len(folders) == 0 && params.RootURI != nil { //nolint:staticcheck // Clients without workspace folders send only this.

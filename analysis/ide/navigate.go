@@ -140,10 +140,14 @@ func Lenses(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Len
 	if file.Kind != syntax.Config {
 		return nil, nil
 	}
-	r := newResolver(s)
+	r, named := newResolver(s), map[int]bool{}
 	for _, n := range s.Module(file.Dir()).Nodes {
 		if n.File.Path == file.Path && slices.Contains(lensKinds, n.Kind) {
+			before := len(r.found)
 			r.declaration(n)
+			for _, symbol := range r.found[before:] {
+				named[symbol.Name.Start] = n.Kind == config.Variable || n.Kind == config.Local
+			}
 		}
 	}
 	symbols := slices.Clone(r.found)
@@ -156,5 +160,12 @@ func Lenses(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Len
 			lenses[i].Count++
 		}
 	})
-	return lenses, err
+	// Only a variable or a local is there to be referred to.
+	kept := lenses[:0]
+	for i, lens := range lenses {
+		if lens.Count > 0 || named[symbols[i].Name.Start] {
+			kept = append(kept, lens)
+		}
+	}
+	return kept, err
 }

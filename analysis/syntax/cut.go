@@ -1,7 +1,10 @@
 package syntax
 
 import (
+	"runtime"
 	"strings"
+	"sync"
+	"weak"
 
 	"hcl-ls/analysis/digest"
 )
@@ -33,7 +36,7 @@ func cut(text string, previous *File) []Placed {
 		if chunk := known[hash]; chunk != nil {
 			return chunk
 		}
-		return newChunk(text, hash)
+		return sharedChunk(text, hash)
 	}
 
 	chunks := make([]Placed, 0, len(old)+1)
@@ -54,6 +57,23 @@ func cut(text string, previous *File) []Placed {
 		start = end
 	}
 	return chunks
+}
+
+// living holds a weak pointer to each chunk, by its hash. The modules of a large
+// repository repeat many blocks, and a tree takes some twenty times its text.
+var living sync.Map
+
+func sharedChunk(text string, hash digest.Hash) *Chunk {
+	if pointer, ok := living.Load(hash); ok {
+		if chunk := pointer.(weak.Pointer[Chunk]).Value(); chunk != nil {
+			return chunk
+		}
+	}
+	chunk := newChunk(text, hash)
+	pointer := weak.Make(chunk)
+	living.Store(hash, pointer)
+	runtime.AddCleanup(chunk, func(hash digest.Hash) { living.CompareAndDelete(hash, pointer) }, hash)
+	return chunk
 }
 
 // closingCut returns the first cut after start at which nothing is open.

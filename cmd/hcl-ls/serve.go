@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"os"
+	"runtime"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -18,6 +20,10 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		// An editor keeps the server all day, so its heap may grow only by half between
+		// collections. The ballast, whose pages are never touched, keeps those rare while the heap is small.
+		debug.SetGCPercent(50)
+		defer runtime.KeepAlive(make([]byte, 32<<20))
 		err = server.Serve(cmd.Context(), os.Stdin, os.Stdout, options)
 		if errors.Is(err, server.ErrNoShutdown) {
 			return errFailures

@@ -30,7 +30,7 @@ func addInputs(cmd *cobra.Command) *inputs {
 	flags.StringArrayVar(&in.vars, "var", nil, "give a root variable a value, as `NAME=VALUE` (repeatable)")
 	flags.StringArrayVar(&in.schemas, "schema", nil, "take exact schemas from `FILE`, the output of terraform providers schema -json (repeatable)")
 	flags.StringVar(&in.state, "state", "", "start from the state in `FILE`, or from terraform show -json of a state or a plan")
-	flags.StringVar(&in.dialect, "dialect", "", "`terraform` or opentofu, where the files don't tell")
+	flags.StringVar(&in.dialect, "dialect", "", "the `NAME` of the language where the files don't tell: terraform or opentofu")
 	flags.StringArrayVar(&in.readPaths, "read-path", nil, "let configurations read files under `DIR` too (repeatable)")
 	return in
 }
