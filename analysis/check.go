@@ -15,6 +15,7 @@ import (
 func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, instances int) (found []Finding, err error) {
 	err = s.use(ctx, instances > 0, func(se *session) {
 		found = se.root(dir, validating).findings(nodes)
+		nodes := slices.DeleteFunc(slices.Clone(nodes), sameEverywhere)
 		if instances == 0 || len(nodes) == 0 {
 			return
 		}
@@ -31,57 +32,105 @@ func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, 
 	return found, err
 }
 
+// sameEverywhere reports whether validating a declaration finds all that any instance would.
+func sameEverywhere(n *config.Node) bool {
+	varies := func(ref config.Ref) bool {
+		return config.IsBuiltin(ref.Target) || ref.Use >= 0 && n.Deps[ref.Use] != nil
+	}
+	return n.Broken || n.Kind == config.Local && len(n.Functions) == 0 && !slices.ContainsFunc(n.Refs, varies)
+}
+
 // checked is the latest answer for one root or module.
 type checked struct {
 	key      digest.Hash
 	findings []Finding
 }
 
-// cached reuses the latest findings of that name, if they have the same key.
-func (s *Snapshot) cached(name string, key digest.Hash, check func() ([]Finding, error)) ([]Finding, error) {
-	if last, ok := s.shared.checked.Load(name); ok && last.(*checked).key == key {
-		return last.(*checked).findings, nil
-	}
-	found, err := check()
-	if err == nil {
-		s.shared.checked.Store(name, &checked{key, found})
-	}
-	return found, err
-}
-
 // Validate returns the findings in a module that hold for all inputs.
 func (s *Snapshot) Validate(ctx context.Context, dir string) ([]Finding, error) {
-	root := s.Root(s.Roots(dir)[0])
-	return s.cached("module "+dir, s.outlook(dir).Mix(root.schemaHash).Int(int(root.Dialect)).Text(root.Dir), func() ([]Finding, error) {
-		return s.Check(ctx, dir, s.Module(dir).Nodes, 0)
-	})
+	return s.checkAll(ctx, rootKey{dir, validating})
 }
 
 // CheckRoot returns the findings of a plan of a root, in all of its module instances.
 func (s *Snapshot) CheckRoot(ctx context.Context, dir string) ([]Finding, error) {
-	key := s.filesHash()
-	for _, below := range s.Reach(dir) {
-		key = key.Mix(s.Module(below).Hash)
+	return s.checkAll(ctx, rootKey{dir, FromState})
+}
+
+// inputsOf returns the modules whose text a check depends on, and a hash of all else that it does.
+func (s *Snapshot) inputsOf(what rootKey) (dirs []string, rest digest.Hash) {
+	if what.start == validating {
+		root := s.Root(s.Roots(what.dir)[0])
+		return []string{what.dir}, s.outlook(what.dir).Mix(root.schemaHash).Int(int(root.Dialect)).Text(root.Dir)
 	}
+	rest = s.filesHash()
 	// A source that is no plain path can still lead to one of the user's modules.
-	for _, installed := range slices.Sorted(maps.Values(s.Root(dir).installed)) {
+	for _, installed := range slices.Sorted(maps.Values(s.Root(what.dir).installed)) {
 		if s.open[installed] != nil {
-			key = key.Mix(s.Module(installed).Hash)
+			rest = rest.Mix(s.Module(installed).Hash)
 		}
 	}
-	return s.cached("root "+dir, key, func() (found []Finding, err error) {
-		err = s.use(ctx, false, func(se *session) {
-			found = se.bothStarts([]string{dir}, func(start Start) (found []Finding) {
-				se.root(dir, start).Walk(func(in *Instance) bool {
-					if !in.foreign {
-						found = append(found, in.findings(in.Module.Nodes)...)
-					}
-					return !in.foreign
-				})
-				return found
-			})
+	return s.Reach(what.dir), rest
+}
+
+func (s *Snapshot) keyOf(dirs []string, key digest.Hash) digest.Hash {
+	for _, dir := range dirs {
+		key = key.Mix(s.Module(dir).Hash)
+	}
+	return key
+}
+
+// checkAll reuses the latest findings if nothing has changed, and else revises them if it can.
+func (s *Snapshot) checkAll(ctx context.Context, what rootKey) (found []Finding, err error) {
+	dirs, rest := s.inputsOf(what)
+	key, latest := s.keyOf(dirs, rest), &checked{}
+	if stored, ok := s.shared.checked.Load(what); ok {
+		if latest = stored.(*checked); latest.key == key {
+			return latest.findings, nil
+		}
+	}
+	err = s.use(ctx, false, func(se *session) {
+		var revised bool
+		if last := s.shared.last.Load(); last != nil && last.filesHash() == s.filesHash() && last.keyOf(dirs, rest) == latest.key {
+			found, revised = se.revised(last, what, dirs, latest.findings)
+		}
+		if !revised {
+			found = se.walk(what)
+		}
+	})
+	if err == nil {
+		s.shared.checked.Store(what, &checked{key, found})
+	}
+	return found, err
+}
+
+// revised brings the findings of the last round up to date. It returns false if it can't.
+func (se *session) revised(last *Snapshot, what rootKey, dirs []string, findings []Finding) (found []Finding, ok bool) {
+	in := se.root(what.dir, what.start)
+	all, ok := se.snapshot.revisionsOf(last, dirs)
+	if !ok || in.start == FromState {
+		return nil, false
+	}
+	if found, ok = all.carry(findings); !ok {
+		return nil, false
+	}
+	old := &session{ctx: se.ctx, snapshot: last, roots: map[rootKey]*Instance{}}
+	ok = all.recheck(in, old.root(what.dir, what.start), &found)
+	return found, ok
+}
+
+func (se *session) walk(what rootKey) []Finding {
+	if what.start == validating {
+		in := se.root(what.dir, validating)
+		return in.findings(in.Module.Nodes)
+	}
+	return se.bothStarts([]string{what.dir}, func(start Start) (found []Finding) {
+		se.root(what.dir, start).Walk(func(in *Instance) bool {
+			if !in.foreign {
+				found = append(found, in.findings(in.Module.Nodes)...)
+			}
+			return !in.foreign
 		})
-		return found, err
+		return found
 	})
 }
 

@@ -24,7 +24,7 @@ func (s *Snapshot) cyclesOf(m *config.Module) cycles {
 		return nil
 	}
 	return s.cycles.get(m.Dir, func() cycles {
-		key := s.outlook(m.Dir).Text("cycles")
+		key := s.outlook(m.Dir).Mix(m.Hash).Text("cycles")
 		c, ok := s.shared.memo.get(key).(cycles)
 		if ok {
 			return c
@@ -41,9 +41,9 @@ func (s *Snapshot) cyclesOf(m *config.Module) cycles {
 	})
 }
 
-// outlook changes with a module's text, and with what it can see of the modules under it without evaluating them.
+// outlook changes with what a module can see of the modules under it without evaluating them.
 func (s *Snapshot) outlook(dir string) digest.Hash {
-	key := s.filesHash().Mix(s.Module(dir).Hash)
+	key := s.filesHash()
 	for _, below := range s.Reach(dir)[1:] {
 		key = key.Mix(s.Module(below).Surface())
 	}

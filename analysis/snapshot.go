@@ -69,6 +69,7 @@ type Snapshot struct {
 	roots     lazy[*Root]
 	cycles    lazy[cycles]
 	reach     lazy[[]string]
+	revisions lazy[*revision]
 	graphOnce sync.Once
 	graph     *graph
 	filesHash func() digest.Hash
@@ -80,7 +81,9 @@ type shared struct {
 	memo    memo
 	graph   atomic.Pointer[graph]
 	checked sync.Map // of *checked, by root or module
-	rounds  atomic.Int64
+	// last is the snapshot of the last round.
+	last   atomic.Pointer[Snapshot]
+	rounds atomic.Int64
 }
 
 // New returns the first snapshot of a workspace. It reads nothing yet.
@@ -157,8 +160,10 @@ func (s *Snapshot) Options() Options { return s.options }
 // agingRounds is the number of rounds after which the memo starts a new generation.
 const agingRounds = 32
 
-// EndRound says that all open files have been checked. What recent rounds did not use is then forgotten.
+// EndRound says that all open files have been checked. The next round revises
+// these findings, and what recent rounds did not use is forgotten.
 func (s *Snapshot) EndRound() {
+	s.shared.last.Store(s)
 	if s.shared.rounds.Add(1)%agingRounds == 0 {
 		s.shared.memo.age()
 	}

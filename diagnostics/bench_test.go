@@ -48,6 +48,7 @@ func checkAround(b *testing.B, s *analysis.Snapshot, path string) []Diagnostic {
 	if err != nil || s.Buffer(path) == nil {
 		b.Fatal(err)
 	}
+	s.EndRound()
 	return found
 }
 

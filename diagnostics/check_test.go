@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"hcl-ls/analysis"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/fixture"
 )
@@ -69,4 +70,70 @@ func TestAsPeopleSaveThem(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
+}
+
+// TestRevisedAsFresh edits one thing after a round. Whether or not other modules can see it, the result must be a fresh check's.
+func TestRevisedAsFresh(t *testing.T) {
+	f := fixture.New(t, `
+-- main.tf --
+locals {
+  size  = 0
+  label = "a"
+  path  = "x"
+}
+resource "terraform_data" "first" { count = local.size }
+resource "terraform_data" "other" { input = local.label }
+module "m" {
+  source     = "./m"
+  key        = local.path
+  depends_on = [terraform_data.first]
+}
+output "picked" { value = { one = 1 }[module.m.name] }
+output "broken" { value = [terraform_data.other.id][1] }
+-- m/main.tf --
+variable "key" {}
+locals { name = "one" }
+data "local_file" "f" { filename = var.key }
+resource "terraform_data" "n" { count = length(data.local_file.f.content) }
+resource "terraform_data" "key" {}
+resource "terraform_data" "late" { count = length(terraform_data.key.id) }
+output "name" { value = local.name }
+`)
+	describe := func(s *analysis.Snapshot) (lines []string) {
+		found, err := CheckOpen(t.Context(), s)
+		if s.EndRound(); err != nil {
+			t.Fatal(err)
+		}
+		for _, d := range found {
+			line := fmt.Sprint(d.At.File.Path, d.At.Start, d.At.End, d.Message)
+			for _, r := range d.Related {
+				line += fmt.Sprint(r.At.File.Path, r.At.Start, r.At.End, r.Message)
+			}
+			lines = append(lines, line)
+		}
+		return lines
+	}
+	opened := func(edited, old, text string) *analysis.Snapshot {
+		s := f.Snapshot()
+		for name, content := range f.Files {
+			if name == edited {
+				content = strings.Replace(content, old, text, 1)
+			}
+			s = s.WithText(f.Join(name), content)
+		}
+		return s
+	}
+	for _, edit := range [][3]string{
+		{"main.tf", "locals {", "# moved\nlocals {"}, {"m/main.tf", "locals {", "\n\nlocals {"},
+		{"main.tf", `"a"`, `"a longer label"`}, {"main.tf", "size  = 0", "size  = 1"}, {"main.tf", `"x"`, "terraform_data.other.id"},
+		{"main.tf", `"x"`, `uuid()`}, {"main.tf", "[1]", "[0]"}, {"m/main.tf", `"one"`, `"two"`}, {"m/main.tf", `locals { name = "one" }`, ""},
+		{"m/main.tf", `"key" {}` + "\nresource", `"key" { count = 0 }` + "\nresource"}, {"m/main.tf", "locals {", "locals { extra = var.gone }\nlocals {"},
+	} {
+		s := opened("", "", "")
+		describe(s)
+		got := describe(s.WithText(f.Join(edit[0]), strings.Replace(f.Files[edit[0]], edit[1], edit[2], 1)))
+		if want := describe(opened(edit[0], edit[1], edit[2])); !slices.Equal(got, want) {
+			t.Errorf("after %q:\n%s\na fresh check has:\n%s", edit, strings.Join(got, "\n"), strings.Join(want, "\n"))
+		}
+	}
 }

@@ -1,7 +1,9 @@
 package server
 
 import (
+	"cmp"
 	"context"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -13,6 +15,11 @@ import (
 	"go.lsp.dev/uri"
 
 	"hcl-ls/internal/fixture"
+)
+
+var (
+	seed   = flag.Uint64("seed", 1, "the seed of the random edits")
+	rounds = flag.Int("rounds", 40, "the number of comparisons with a fresh server")
 )
 
 const changing = `
@@ -29,6 +36,12 @@ module "m" {
   count  = var.on ? 2 : 0
   in     = local.a
 }
+module "late" {
+  source     = "./m"
+  in         = local.b
+  depends_on = [terraform_data.optional]
+}
+resource "terraform_data" "optional" { count = var.on == true ? 1 : 0 }
 output "o" { value = [module.m[0].out, local.c[local.a], file("note.txt")] }
 -- m/main.tf --
 variable "in" {}
@@ -38,6 +51,11 @@ locals {
   c = "y"
 }
 resource "terraform_data" "n" { count = local.b == "X" ? 1 : 0 }
+data "local_file" "f" { filename = "y" }
+resource "terraform_data" "read" {
+  count = length(data.local_file.f.content)
+  input = [local.c, "x"]
+}
 output "out" { value = [length(terraform_data.n), local.c] }
 -- note.txt --
 one
@@ -47,6 +65,7 @@ var (
 	swappable = regexp.MustCompile(`local\.\w|var\.\w+|"[xy]"|true|false`)
 	words     = regexp.MustCompile(`\w+`)
 	swaps     = []string{"local.a", "local.b", "local.c", "var.in", "var.on", `"x"`, `"y"`, "true", "false", "(true", "local.z"}
+	gentle    = map[string]string{`"x"`: `"y"`, "true": "false", "false": "true", "local.a": "local.a", "local.b": "local.b", "var.in": "var.in", "var.on": "var.on"}
 	onDisk    = [][2]string{{"note.txt", "two"}, {"note.txt", "three"}, {"terraform.tfvars", "on = false"}, {"terraform.tfvars", ""}, {"m/more.tf", "locals { z = 1 }"}, {"m/more.tf", ""}}
 )
 
@@ -54,16 +73,21 @@ var (
 // What was reused must never show: a new server must give the same diagnostics and hovers.
 func TestAgreesWithFreshServer(t *testing.T) {
 	const evaluated = `{"experimental": {"didEvaluateNotification": true}}`
-	random, names := rand.New(rand.NewPCG(1, 2)), []string{"main.tf", "m/main.tf"}
+	random, names := rand.New(rand.NewPCG(*seed, 2)), []string{"main.tf", "m/main.tf"}
 	e := start(t, changing, evaluated, nil)
 	for _, name := range names {
 		e.open(name)
 	}
-	for round := range 20 {
-		for range 1 + random.IntN(6) {
+	for round := range *rounds {
+		for range 1 + random.IntN(2)*random.IntN(6) {
 			name := names[random.IntN(2)]
 			places := swappable.FindAllStringIndex(e.Files[name], -1)
 			place := places[random.IntN(len(places))]
+			swap := swaps[random.IntN(len(swaps))]
+			// Most edits leave the module free of cycles and broken references.
+			if old := e.Files[name][place[0]:place[1]]; random.IntN(8) > 0 {
+				swap = cmp.Or(gentle[old], `"x"`)
+			}
 			r := protocol.Range{Start: e.position(name, place[0]), End: e.position(name, place[1])}
 			switch random.IntN(6) {
 			case 0:
@@ -79,7 +103,7 @@ func TestAgreesWithFreshServer(t *testing.T) {
 			case 2:
 				e.edit(name, protocol.Range{}, fmt.Sprintf("# round %d\n", round))
 			default:
-				e.edit(name, r, swaps[random.IntN(len(swaps))])
+				e.edit(name, r, swap)
 			}
 			// Most rounds end with the syntax whole again.
 			if broken := regexp.MustCompile(`\(true\n|\(true[^)]`).FindStringIndex(e.Files[name]); broken != nil && random.IntN(3) > 0 {

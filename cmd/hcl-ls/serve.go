@@ -20,10 +20,10 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// An editor keeps the server all day, so its heap may grow only by half between
+		// An editor keeps the server all day, so its heap may grow only by a third between
 		// collections. The ballast, whose pages are never touched, keeps those rare while the heap is small.
-		debug.SetGCPercent(50)
-		defer runtime.KeepAlive(make([]byte, 32<<20))
+		debug.SetGCPercent(30)
+		defer runtime.KeepAlive(make([]byte, 48<<20))
 		err = server.Serve(cmd.Context(), os.Stdin, os.Stdout, options)
 		if errors.Is(err, server.ErrNoShutdown) {
 			return errFailures
