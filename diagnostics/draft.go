@@ -61,20 +61,26 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 }
 
 // Around returns the diagnostics that touch a span, without waiting for the rest of the workspace.
-func Around(ctx context.Context, s *analysis.Snapshot, at syntax.Span) ([]Diagnostic, error) {
+// It looks past the first instances only if those give fewer than the user is shown there.
+func Around(ctx context.Context, s *analysis.Snapshot, at syntax.Span, shown int) ([]Diagnostic, error) {
+	found, err := around(ctx, s, at, DraftInstances)
+	if err != nil || len(found) >= shown {
+		return found, err
+	}
+	return around(ctx, s, at, analysis.MaxModuleInstances)
+}
+
+func around(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instances int) ([]Diagnostic, error) {
 	var found []Diagnostic
 	var err error
 	if file := at.File; file.Kind == syntax.Config && !analysis.IsInstalled(file.Path) {
 		m := s.Module(file.Dir())
 		nodes := slices.DeleteFunc(slices.Clone(m.Nodes), func(n *config.Node) bool { return !n.Span(n.Range).Overlaps(at) })
 		var findings []analysis.Finding
-		findings, err = s.Check(ctx, m.Dir, nodes, aroundInstances)
+		findings, err = s.Check(ctx, m.Dir, nodes, instances)
 		found = slices.Concat(inNodes(s, nodes, findings), inModule(s, m), unused(m))
 	} else {
 		found = inOtherFile(s, file, nil)
 	}
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return !d.At.Overlaps(at) })), err
 }
-
-// aroundInstances bounds the work behind a request for fixes.
-const aroundInstances = 256

@@ -19,7 +19,7 @@ import (
 
 // A hover evaluates this many module instances, and shows this many different results.
 const (
-	maxInstances = 32
+	maxInstances = 16
 	maxResults   = 4
 )
 
@@ -64,13 +64,15 @@ type gatherer struct {
 	instances int
 	// secret hides the values, because of where they go.
 	secret bool
+	// oneDocument stops at the first result that has text to preview.
+	oneDocument bool
 }
 
 // more counts a module instance, and reports whether to evaluate it.
 func (g *gatherer) more() bool {
 	g.instances++
-	g.card.Unseen = g.instances > maxInstances
-	return !g.card.Unseen
+	g.card.Unseen = g.card.Unseen || g.instances > maxInstances
+	return g.instances <= maxInstances && (!g.oneDocument || !slices.ContainsFunc(g.card.Results, (*Result).isDocument))
 }
 
 // add records a value. It returns the result if it is new and will be shown, for the caller to explain.

@@ -3,6 +3,7 @@ package hover
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -25,7 +26,7 @@ type Preview struct {
 // Show renders a template file, or the argument of a configuration that has
 // that anchor. With no anchor, it is the argument at the span. It returns nil if there is none.
 func Show(ctx context.Context, s *analysis.Snapshot, at syntax.Span, anchor string) (*Preview, error) {
-	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}}
+	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s, oneDocument: true}}
 	title := filepath.Base(at.File.Path)
 	if at.File.Kind == syntax.Config {
 		anchor, title = h.anchored(at, anchor)
@@ -36,19 +37,18 @@ func Show(ctx context.Context, s *analysis.Snapshot, at syntax.Span, anchor stri
 		return nil, h.err
 	}
 	// Of several results, one with text is the one that was asked for.
-	v := h.card.Results[0].Value
-	for _, r := range h.card.Results {
-		if _, ok := Document(sole(r.Value)); ok {
-			v = r.Value
-			break
-		}
-	}
+	v := h.card.Results[max(0, slices.IndexFunc(h.card.Results, (*Result).isDocument))].Value
 	p := &Preview{Title: title, Anchor: anchor, Language: "hcl", Text: value.Format(v, value.Full) + "\n"}
 	v = sole(v)
 	if text, ok := Document(v); ok || v.IsKnown() && v.Type() == cty.String && !v.IsNull() && !value.IsSecret(v) {
 		p.Text, p.Language = value.Printable(text), Language(text)
 	}
 	return p, nil
+}
+
+func (r *Result) isDocument() bool {
+	_, ok := Document(sole(r.Value))
+	return ok
 }
 
 // sole returns the string in a list of one, as in values = [local.helm_values].

@@ -31,6 +31,7 @@ func (c *Card) Render(f Format) string {
 	w := &writer{Format: f}
 	if len(c.Results) == 1 {
 		w.result(w.code(c.Title), c.Results[0], c, true)
+		w.unseen(c)
 	} else {
 		w.several(c)
 	}
@@ -73,7 +74,13 @@ func (w *writer) several(c *Card) {
 	}
 	if rest := len(c.Results) - len(shown); rest > 0 {
 		w.add(w.text(fmt.Sprintf("… and %s. Pin a root or an instance to see fewer.", value.Count(rest, "other result"))))
-	} else if c.Unseen {
+	} else {
+		w.unseen(c)
+	}
+}
+
+func (w *writer) unseen(c *Card) {
+	if c.Unseen {
 		w.add(w.text("There are further instances. Pin a root or an instance to see those."))
 	}
 }

@@ -44,7 +44,8 @@ func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
 	}
 	actions, anySafe := []protocol.CodeAction{}, false
 	if len(only) == 0 || named(protocol.CodeActionKindQuickFix) {
-		found, err := diagnostics.Around(c.ctx, c.snapshot, at)
+		ours := slices.DeleteFunc(params.Context.Diagnostics, func(d protocol.Diagnostic) bool { return d.Source != protocol.NewOptional(section) })
+		found, err := diagnostics.Around(c.ctx, c.snapshot, at, len(ours))
 		if err != nil {
 			return nil, err
 		}
