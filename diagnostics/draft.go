@@ -63,14 +63,14 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 // Around returns the diagnostics that touch a span, without waiting for the rest of the workspace.
 // It looks past the first instances only if those give fewer than the user is shown there.
 func Around(ctx context.Context, s *analysis.Snapshot, at syntax.Span, shown int) ([]Diagnostic, error) {
-	found, err := around(ctx, s, at, DraftInstances)
+	found, err := touching(ctx, s, at, DraftInstances)
 	if err != nil || len(found) >= shown {
 		return found, err
 	}
-	return around(ctx, s, at, analysis.MaxModuleInstances)
+	return touching(ctx, s, at, analysis.MaxModuleInstances)
 }
 
-func around(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instances int) ([]Diagnostic, error) {
+func touching(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instances int) ([]Diagnostic, error) {
 	var found []Diagnostic
 	var err error
 	if file := at.File; file.Kind == syntax.Config && !analysis.IsInstalled(file.Path) {

@@ -30,6 +30,9 @@ func (x *fixer) trace(p site, visit func(*analysis.Instance, cty.Value)) {
 	})
 }
 
+// trialInstances bounds the module instances in which a fix is tried out.
+const trialInstances = 256
+
 // fault is a kind of error or warning in one declaration, wherever its text moves.
 type fault struct {
 	dir, address string
@@ -40,7 +43,7 @@ type fault struct {
 func (x *fixer) faults(s *analysis.Snapshot, dirs []string) (map[fault]eval.Severity, error) {
 	all := map[fault]eval.Severity{}
 	for _, dir := range dirs {
-		findings, err := s.Check(x.ctx, dir, s.Module(dir).Nodes, aroundInstances)
+		findings, err := s.Check(x.ctx, dir, s.Module(dir).Nodes, trialInstances)
 		if err != nil {
 			return nil, err
 		}
