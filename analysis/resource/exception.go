@@ -97,14 +97,14 @@ func filledFrom(argument string) func(*Object, *schema.Attribute) cty.Value {
 	}
 }
 
-// filledWith is for attributes that are known only when an argument is set and known.
+// filledWith is for attributes that are known only when an argument is known and not empty.
 func filledWith(argument string) func(*Object, *schema.Attribute) cty.Value {
 	return func(o *Object, attr *schema.Attribute) cty.Value {
 		v := o.given(argument)
 		may := value.MayOf(v)
-		if v.IsNull() {
+		if isEmpty(v) {
 			may = value.Unknown
-		} else if !value.NotNull(v) {
+		} else if !value.NotNull(v) || !v.IsKnown() && v.Type().IsMapType() {
 			may |= value.Unknown
 		}
 		return o.derived(attr, may, v)
