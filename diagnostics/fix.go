@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -33,7 +34,7 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 	}
 	var fixes []Fix
 	for _, fix := range d.fixes(x) {
-		if len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, Edit.outOfBounds) || !sortEdits(fix.Edits) || breaksHeredoc(fix.Edits) {
+		if len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, Edit.unwritable) || !sortEdits(fix.Edits) || breaksHeredoc(fix.Edits) {
 			continue
 		}
 		if dropsComment(fix.Edits) {
@@ -45,8 +46,11 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 	return fixes
 }
 
-// outOfBounds reports whether an edit is in JSON, or in a downloaded module.
-func (e Edit) outOfBounds() bool { return e.At.File.IsJSON() || analysis.IsInstalled(e.At.File.Path) }
+// unwritable reports whether an edit is in JSON or in a downloaded module, or holds
+// invalid UTF-8, which hcl lets through in a name but not in a string.
+func (e Edit) unwritable() bool {
+	return e.At.File.IsJSON() || analysis.IsInstalled(e.At.File.Path) || !utf8.ValidString(e.Text)
+}
 
 // breaksHeredoc reports whether edits in a block with a heredoc spoil its syntax.
 // A heredoc must end its line, which is easier to try than to foresee.

@@ -195,6 +195,7 @@ func FuzzFixes(f *testing.F) {
 	for _, text := range fixSeeds(f) {
 		f.Add(text)
 	}
+	f.Add("output \"o\" {\n  value = var.a\xca\xcab\n}\n")
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) { checkFixesParse(t, dir, text) })
 }

@@ -14,7 +14,7 @@ import (
 func Silence(d Diagnostic) (Fix, bool) {
 	file := d.At.File
 	chunk, ok := file.ChunkAt(d.At.Start)
-	if !ok || d.Code == eval.Syntax || (Edit{At: d.At}).outOfBounds() || chunk.Tree().Problem != nil {
+	if !ok || d.Code == eval.Syntax || (Edit{At: d.At}).unwritable() || chunk.Tree().Problem != nil {
 		return Fix{}, false
 	}
 	offset := d.At.Start - chunk.Offset
