@@ -199,16 +199,7 @@ func settableType(attr *schema.Attribute) cty.Type {
 			optional = append(optional, inner.Name)
 		}
 	}
-	object := cty.ObjectWithOptionalAttrs(types, optional)
-	switch attr.Nested.Nesting {
-	case schema.List:
-		return cty.List(object)
-	case schema.Set:
-		return cty.Set(object)
-	case schema.Map:
-		return cty.Map(object)
-	}
-	return object
+	return attr.Nested.Nesting.Of(cty.ObjectWithOptionalAttrs(types, optional))
 }
 
 // names offers the arguments and blocks that the cursor's body lacks.

@@ -185,16 +185,7 @@ func constraint(attr *schema.Attribute) cty.Type {
 			optional = append(optional, inner.Name)
 		}
 	}
-	object := cty.ObjectWithOptionalAttrs(types, optional)
-	switch attr.Nested.Nesting {
-	case schema.List:
-		return cty.List(object)
-	case schema.Set:
-		return cty.Set(object)
-	case schema.Map:
-		return cty.Map(object)
-	}
-	return object
+	return attr.Nested.Nesting.Of(cty.ObjectWithOptionalAttrs(types, optional))
 }
 
 // WhenExpanded is the condition under which the content of a dynamic block is evaluated.

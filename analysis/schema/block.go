@@ -120,9 +120,11 @@ func (n *Nested) Body() *Block {
 }
 
 // Type returns the type of all the nested objects together.
-func (n *Nested) Type() cty.Type {
-	object := n.Body().Type()
-	switch n.Nesting {
+func (n *Nested) Type() cty.Type { return n.Nesting.Of(n.Body().Type()) }
+
+// Of returns the type that collects objects of one type.
+func (n Nesting) Of(object cty.Type) cty.Type {
+	switch n {
 	case List:
 		return cty.List(object)
 	case Set:
