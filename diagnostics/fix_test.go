@@ -196,6 +196,8 @@ func FuzzFixes(f *testing.F) {
 		f.Add(text)
 	}
 	f.Add("output \"o\" {\n  value = var.a\xca\xcab\n}\n")
+	f.Add("locals {\n  a = 1\n  a {}\n}\n")
+	f.Add("locals {\n  a {}\n  a {}\n}\n")
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) { checkFixesParse(t, dir, text) })
 }

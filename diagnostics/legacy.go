@@ -127,6 +127,8 @@ func (l *linter) blockForMap(d *Diagnostic, p site) bool {
 			// A block was also the way to write one element of a list.
 			want := x.argumentType(p.up(), block.Type)
 			safe = !want.IsPrimitiveType() && !isSequence(want)
+		} else {
+			ok = ok && isNewLocal(p.n)
 		}
 		if !ok {
 			return nil
@@ -155,6 +157,16 @@ func (x *fixer) argumentType(p site, name string) cty.Type {
 // isAlone reports whether nothing else in a body has the name of a block.
 func isAlone(body *hclsyntax.Body, block *hclsyntax.Block) bool {
 	return body.Attributes[block.Type] == nil && !slices.ContainsFunc(body.Blocks, func(other *hclsyntax.Block) bool { return other != block && other.Type == block.Type })
+}
+
+// isNewLocal reports whether no local, and no other block in locals, has the name of a block in locals.
+func isNewLocal(n *config.Node) bool {
+	return !slices.ContainsFunc(n.Module.Nodes, func(other *config.Node) bool {
+		if other.Kind == config.Other && other.Name == "locals" && other.Block != nil {
+			return other != n && other.Block.Type == n.Block.Type
+		}
+		return other.Kind == config.Local && other.Name == n.Block.Type
+	})
 }
 
 // equalsSigns turns a block and those inside it into objects, if that keeps all of their content.
