@@ -34,7 +34,7 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 	}
 	var fixes []Fix
 	for _, fix := range d.fixes(x) {
-		if len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, Edit.unwritable) || !sortEdits(fix.Edits) || breaksHeredoc(fix.Edits) {
+		if len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, Edit.unwritable) || !sortEdits(fix.Edits) || breaksSyntax(fix) {
 			continue
 		}
 		if dropsComment(fix.Edits) {
@@ -52,15 +52,16 @@ func (e Edit) unwritable() bool {
 	return e.At.File.IsJSON() || analysis.IsInstalled(e.At.File.Path) || !utf8.ValidString(e.Text)
 }
 
-// breaksHeredoc reports whether edits in a block with a heredoc spoil its syntax.
-// A heredoc must end its line, which is easier to try than to foresee.
-func breaksHeredoc(edits []Edit) bool {
-	return slices.ContainsFunc(runs(edits, Edit.chunk), func(run []Edit) bool {
+// breaksSyntax reports whether a fix spoils a block, as when a heredoc no longer ends its line or
+// an argument is set twice. Safe fixes come in bulk, so they are tried only beside a heredoc.
+func breaksSyntax(fix Fix) bool {
+	return slices.ContainsFunc(runs(fix.Edits, Edit.chunk), func(run []Edit) bool {
 		chunk := chunkOf(run)
-		if !strings.Contains(chunk.Text(), "<<") {
+		if fix.Safe && !strings.Contains(chunk.Text(), "<<") {
 			return false
 		}
-		return syntax.NewFile(chunk.File.Path, splice(chunk, run), nil).Broken()
+		broken := func(text string) bool { return syntax.NewFile(chunk.File.Path, text, nil).Broken() }
+		return broken(splice(chunk, run)) && (fix.Safe || !broken(chunk.Text()))
 	})
 }
 

@@ -198,6 +198,7 @@ func FuzzFixes(f *testing.F) {
 	f.Add("output \"o\" {\n  value = var.a\xca\xcab\n}\n")
 	f.Add("locals {\n  a = 1\n  a {}\n}\n")
 	f.Add("locals {\n  a {}\n  a {}\n}\n")
+	f.Add("output \"o\" {\n  value = 1\n  valu = 2\n}\n")
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, text string) { checkFixesParse(t, dir, text) })
 }
