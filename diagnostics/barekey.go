@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 )
 
 // bareKey explains the undeclared name in m[Key] and lookup(m, Key).
@@ -25,7 +26,7 @@ func (l *linter) bareKey(d *Diagnostic, p site) bool {
 		collection := p.up().down(index.Collection)
 		block := collection.repeated()
 		_, splat := index.Collection.(*hclsyntax.SplatExpr)
-		if !splat && isSequence(typeOf(l.s, collection)) || block != nil && block.Count != nil {
+		if !splat && value.IsSequence(typeOf(l.s, collection)) || block != nil && block.Count != nil {
 			return false
 		}
 		// An instance key can't be written as an attribute.

@@ -34,7 +34,7 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 	}
 	var fixes []Fix
 	for _, fix := range d.fixes(x) {
-		if len(fix.Edits) == 0 || slices.ContainsFunc(fix.Edits, Edit.unwritable) || !sortEdits(fix.Edits) || breaksSyntax(fix) {
+		if !prepare(fix.Edits) || breaksSyntax(fix) {
 			continue
 		}
 		if dropsComment(fix.Edits) {
@@ -44,6 +44,11 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 		fixes = append(fixes, fix)
 	}
 	return fixes
+}
+
+// prepare sorts edits, and reports whether there are any and all can be made.
+func prepare(edits []Edit) bool {
+	return len(edits) > 0 && !slices.ContainsFunc(edits, Edit.unwritable) && sortEdits(edits)
 }
 
 // unwritable reports whether an edit is in JSON or in a downloaded module, or holds

@@ -126,7 +126,7 @@ func (l *linter) blockForMap(d *Diagnostic, p site) bool {
 			ok = ok && isAlone(parent.Body, block)
 			// A block was also the way to write one element of a list.
 			want := x.argumentType(p.up(), block.Type)
-			safe = !want.IsPrimitiveType() && !isSequence(want)
+			safe = !want.IsPrimitiveType() && !value.IsSequence(want)
 		} else {
 			ok = ok && isNewLocal(p.n)
 		}

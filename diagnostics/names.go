@@ -10,6 +10,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 )
 
 // misnamed answers a name or key that was not found: with its near miss, or by declaring the variable.
@@ -117,7 +118,7 @@ func placeholder(t cty.Type) string {
 		return "0"
 	case t == cty.Bool:
 		return "false"
-	case isSequence(t):
+	case value.IsSequence(t):
 		return "[]"
 	case t.IsMapType() || t.IsObjectType():
 		return "{}"

@@ -17,7 +17,7 @@ const nestedListMessage = "Brackets round a list make a list of lists. Terraform
 
 // isFlat reports whether a type is a list or a set whose elements can't be lists.
 func isFlat(t cty.Type) bool {
-	return (t.IsListType() || t.IsSetType()) && t.ElementType() != cty.DynamicPseudoType && !isSequence(t.ElementType())
+	return (t.IsListType() || t.IsSetType()) && t.ElementType() != cty.DynamicPseudoType && !value.IsSequence(t.ElementType())
 }
 
 // nestedList explains the value at p, which holds a list where a flat list is wanted.
@@ -27,7 +27,7 @@ func (l *linter) nestedList(d *Diagnostic, p site, v cty.Value, want cty.Type) b
 	if !ok || !isFlat(want) || !v.Type().IsTupleType() || v.Type().Length() != len(tuple.Exprs) {
 		return false
 	}
-	i := slices.IndexFunc(v.Type().TupleElementTypes(), isSequence)
+	i := slices.IndexFunc(v.Type().TupleElementTypes(), value.IsSequence)
 	if i < 0 {
 		return false
 	}
@@ -39,7 +39,7 @@ func (l *linter) nestedList(d *Diagnostic, p site, v cty.Value, want cty.Type) b
 	certain := d.Severity == eval.Error || d.finding.When == ""
 	d.fixes = func(x *fixer) []Fix {
 		element := brackets.down(tuple.Exprs[i])
-		safe := isSequence(typeOf(x.s, element)) || certain && x.alwaysList(element)
+		safe := value.IsSequence(typeOf(x.s, element)) || certain && x.alwaysList(element)
 		// Other readers of a local or an output may want the outer list.
 		alone := brackets.n == p.n || brackets.n.Kind == config.Local && len(uses(brackets)) == 1
 		return []Fix{unnest(brackets, safe && alone && !mayBeSkipped(p))}
@@ -50,7 +50,7 @@ func (l *linter) nestedList(d *Diagnostic, p site, v cty.Value, want cty.Type) b
 // alwaysList reports whether an expression is a list in every instance.
 func (x *fixer) alwaysList(p site) bool {
 	always, seen := true, false
-	x.trace(p, func(_ *analysis.Instance, v cty.Value) { always, seen = always && isSequence(v.Type()), true })
+	x.trace(p, func(_ *analysis.Instance, v cty.Value) { always, seen = always && value.IsSequence(v.Type()), true })
 	return always && seen
 }
 
@@ -60,7 +60,7 @@ func (l *linter) bracketed(p site) {
 	i := slices.IndexFunc(tuple.Exprs, func(x hclsyntax.Expression) bool {
 		_, nested := x.(*hclsyntax.TupleConsExpr)
 		_, plain := syntax.Literal(x)
-		return !nested && !plain && isSequence(typeOf(l.s, p.down(x)))
+		return !nested && !plain && value.IsSequence(typeOf(l.s, p.down(x)))
 	})
 	if i < 0 || slices.ContainsFunc(l.brackets, func(at syntax.Span) bool { return samePlace(at, p.span()) }) {
 		return

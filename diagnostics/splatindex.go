@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 )
 
 const splatIndexMessage = "After .* an index applies to the list, not to each element, and a list has no such key. Write [*] in place of .*, so that it applies to each."
@@ -52,7 +53,7 @@ func (l *linter) splatIndex(p site, bracket syntax.Span, step string, member cty
 	if d == nil {
 		d = l.add(p, SplatIndex, eval.Warning, "", nil)
 	}
-	if d.reword(SplatIndex, at, splatIndexMessage); member.IsPrimitiveType() || isSequence(member) {
+	if d.reword(SplatIndex, at, splatIndexMessage); member.IsPrimitiveType() || value.IsSequence(member) {
 		d.reword(SplatIndex, at, "After .* an index applies to the list, which has no such key. Neither have its elements.")
 		return
 	}

@@ -13,6 +13,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 )
 
 // someList stands for any list, set or tuple.
@@ -23,8 +24,6 @@ var listFunctions = []string{"coalescelist", "concat", "distinct", "flatten", "k
 
 // textAttributes are strings in every version of a provider.
 var textAttributes = []string{"id", "arn"}
-
-func isSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
 
 // form reads what holds for all inputs from the text of expressions, without evaluating them.
 type form struct {
@@ -71,7 +70,7 @@ func (f *form) typeOf(p site) cty.Type {
 	case *hclsyntax.ConditionalExpr:
 		if yes, no := f.typeOf(p.down(x.TrueResult)), f.typeOf(p.down(x.FalseResult)); yes.Equals(no) {
 			return yes
-		} else if isSequence(yes) && isSequence(no) {
+		} else if value.IsSequence(yes) && value.IsSequence(no) {
 			return someList
 		}
 	case *hclsyntax.RelativeTraversalExpr:

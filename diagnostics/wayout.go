@@ -39,7 +39,7 @@ func (l *linter) unknownInstances(d *Diagnostic, _ site) bool {
 
 // cures reports whether some edits end a finding, and cause no other in the modules that they touch or in their callers.
 func (x *fixer) cures(f *analysis.Finding, edits []Edit) bool {
-	if len(edits) == 0 || !sortEdits(edits) || slices.ContainsFunc(edits, Edit.unwritable) {
+	if !prepare(edits) {
 		return false
 	}
 	dir, edited := f.Node.Module.Dir, Apply(x.s, edits)

@@ -4,11 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 )
 
 // snippet writes arguments and blocks, with a tab stop for each label and value.
@@ -41,7 +42,7 @@ func (w *snippet) value(t cty.Type) string {
 	switch {
 	case t == cty.String:
 		return `"` + w.stop() + `"`
-	case t.IsListType() || t.IsSetType() || t.IsTupleType():
+	case value.IsSequence(t):
 		return "[" + w.stop() + "]"
 	case t.IsMapType() || t.IsObjectType():
 		return "{" + w.stop() + "}"
@@ -102,8 +103,7 @@ func unquoted(text string) string {
 
 // keyText returns a name as it is written before an equals sign.
 func keyText(name string) string {
-	// hcl's own test runs its lexer, so most names are let through before it.
-	if name != "" && name[0] > '9' && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_0123456789") == "" || hclsyntax.ValidIdentifier(name) {
+	if syntax.IsIdentifier(name) {
 		return name
 	}
 	return quote(name)

@@ -115,7 +115,7 @@ func unknownLike(t cty.Type) string {
 		return "local.s"
 	case t == cty.Number:
 		return "local.n"
-	case isSequence(t):
+	case value.IsSequence(t):
 		return "local.l"
 	}
 	return "local.m"
@@ -214,7 +214,7 @@ func show(v cty.Value) string {
 		return v.AsBigFloat().Text('f', -1)
 	case t == cty.Bool:
 		return fmt.Sprint(v.True())
-	case isSequence(t):
+	case value.IsSequence(t):
 		for _, elem := range v.Elements() {
 			parts = append(parts, show(elem))
 		}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/value"
 )
 
 // ErrLimit is wrapped by the error of a call that was refused for its size.
@@ -169,7 +171,7 @@ func guardDigits(args []cty.Value) error {
 
 // guardSet bounds the unknowns, which cty's sets compare each with each.
 func guardSet(args []cty.Value) error {
-	if !present(args[0]) || !isSequence(args[0].Type()) || args[0].Type().IsSetType() {
+	if !present(args[0]) || !value.IsSequence(args[0].Type()) || args[0].Type().IsSetType() {
 		return nil
 	}
 	unknowns := 0
@@ -187,7 +189,7 @@ func guardSet(args []cty.Value) error {
 func guardProduct(args []cty.Value) error {
 	rows := 1
 	for _, arg := range args {
-		if !present(arg) || !isSequence(arg.Type()) {
+		if !present(arg) || !value.IsSequence(arg.Type()) {
 			return nil
 		}
 		rows = min(rows*arg.LengthInt(), maxElements+1)

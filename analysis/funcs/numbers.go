@@ -6,6 +6,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/gocty"
+
+	"hcl-ls/analysis/value"
 )
 
 // intArg reads an argument that must be a whole number of ordinary size.
@@ -43,7 +45,7 @@ func sum() function.Function {
 			return cty.NilVal, errType
 		case list.LengthInt() == 0:
 			return cty.NilVal, function.NewArgErrorf(0, "there is nothing to add up in an empty list")
-		case !isSequence(list.Type()):
+		case !value.IsSequence(list.Type()):
 			return cty.NilVal, errType
 		case !list.IsWhollyKnown():
 			return cty.UnknownVal(cty.Number), nil

@@ -91,8 +91,6 @@ func present(v cty.Value) bool { return v.IsKnown() && !v.IsNull() }
 
 func isUnknown(v cty.Value) bool { return !v.IsKnown() }
 
-func isSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
-
 func listOf(element cty.Type, elems []cty.Value) cty.Value {
 	if len(elems) == 0 {
 		return cty.ListValEmpty(element)

@@ -138,6 +138,9 @@ func MayBeUnknown(v cty.Value) bool { return !isKnown(v) && HoleOf(v).May.Has(Un
 // IsUnknown reports whether v itself is certainly unknown in the plan.
 func IsUnknown(v cty.Value) bool { return !isKnown(v) && HoleOf(v).May == Unknown }
 
+// IsSequence reports whether t is a list, set or tuple type.
+func IsSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
+
 // ShapeOf returns the shape of v, by its type or else by its hole.
 func ShapeOf(v cty.Value) Shape {
 	switch t := v.Type(); {
