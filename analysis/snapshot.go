@@ -18,6 +18,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -122,6 +123,15 @@ func (s *Snapshot) WithText(path, text string) *Snapshot {
 		n.buffers[path] = syntax.NewFile(path, text, previous)
 		delete(n.open, filepath.Dir(path))
 	})
+}
+
+// WithEdits returns a snapshot in which the edited files have their new text, unsaved.
+func (s *Snapshot) WithEdits(edits []edit.Edit) *Snapshot {
+	for _, inFile := range edit.ByFile(edits) {
+		file := inFile[0].At.File
+		s = s.WithText(file.Path, edit.Apply(file.Span(0, len(file.Text)), inFile))
+	}
+	return s
 }
 
 // WithoutText returns a snapshot in which a file is as on disk.

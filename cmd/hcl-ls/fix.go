@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
@@ -133,57 +131,4 @@ func writeFiles(out io.Writer, rewrites []diagnostics.Rewrite) error {
 	}
 	_, err := fmt.Fprintf(out, "%d fixed, in %s\n", total, value.Count(len(rewrites), "file"))
 	return err
-}
-
-func writeDiffs(w io.Writer, s *analysis.Snapshot, rewrites []diagnostics.Rewrite) error {
-	out := bufio.NewWriter(w)
-	for _, r := range rewrites {
-		name := value.Printable(relative(r.Before.Path))
-		diff, err := udiff.ToUnifiedDiff("a/"+name, "b/"+name, r.Before.Text, udiff.Lines(r.Before.Text, r.After), udiff.DefaultContextLines)
-		if err != nil {
-			return err
-		}
-		edited := s.WithText(r.Before.Path, r.After)
-		old, fresh := secretLines(s, r.Before), secretLines(edited, edited.File(r.Before.Path))
-		for _, hunk := range diff.Hunks {
-			from, to := hunk.FromLine-1, hunk.ToLine-1
-			for i, line := range hunk.Lines {
-				hunk.Lines[i].Content = shownLine(line.Content, line.Kind == udiff.Insert && fresh(to) || line.Kind != udiff.Insert && old(from))
-				if line.Kind != udiff.Insert {
-					from++
-				}
-				if line.Kind != udiff.Delete {
-					to++
-				}
-			}
-		}
-		fmt.Fprint(out, diff)
-	}
-	return out.Flush()
-}
-
-// secretLines returns a test of whether a line of a file, counted from 0, may spell out a secret.
-func secretLines(s *analysis.Snapshot, file *syntax.File) func(int) bool {
-	lines := strings.SplitAfter(file.Text, "\n")
-	starts := make([]int, len(lines)+1)
-	for i, line := range lines {
-		starts[i+1] = starts[i] + len(line)
-	}
-	return func(i int) bool {
-		text := strings.TrimSpace(lines[i])
-		start := starts[i] + strings.Index(lines[i], text)
-		// The equals sign finds the argument of a block that is on one line.
-		probe := func(offset int) bool { return s.MayHoldSecret(file.Span(offset, offset)) }
-		return strings.Trim(text, "{}[](),") != "" && (probe(start) || probe(start+max(0, strings.IndexByte(text, '='))))
-	}
-}
-
-// shownLine keeps a line's end and tabs, so that the diff applies, and defuses what a terminal would obey.
-func shownLine(line string, secret bool) string {
-	text := strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
-	if secret {
-		return "# (a line that may hold a secret)" + line[len(text):]
-	}
-	body := strings.TrimPrefix(text, "\ufeff")
-	return text[:len(text)-len(body)] + value.Printable(body) + line[len(text):]
 }
