@@ -28,6 +28,8 @@ type index struct {
 	dirs     []string
 	outlines map[string]outline
 	callers  map[string][]string
+	// skipped are the modules that the project file leaves out of dirs and callers.
+	skipped []string
 }
 
 // Dirs returns every directory under top that may hold the user's own HCL, in order.
@@ -60,7 +62,11 @@ func (s *Snapshot) index() *index {
 		})
 		d.index = &index{outlines: map[string]outline{}, callers: map[string][]string{}}
 		for i, dir := range dirs {
-			if !outlines[i].module || s.Project(dir).Skips(dir) {
+			if !outlines[i].module {
+				continue
+			}
+			if s.Project(dir).Skips(dir) {
+				d.index.skipped = append(d.index.skipped, dir)
 				continue
 			}
 			d.index.dirs, d.index.outlines[dir] = append(d.index.dirs, dir), outlines[i]
@@ -196,6 +202,9 @@ func (s *Snapshot) Modules() []string {
 	slices.Sort(dirs)
 	return slices.Compact(dirs)
 }
+
+// SkippedModules returns the directories that hold a module and that the project file skips, in order.
+func (s *Snapshot) SkippedModules() []string { return s.index().skipped }
 
 // Callers returns the directories of the modules that call the one in dir by a local path.
 func (s *Snapshot) Callers(dir string) []string { return s.callGraph().callers(dir) }
