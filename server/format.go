@@ -3,6 +3,7 @@ package server
 import (
 	"go.lsp.dev/protocol"
 
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/ide"
 	"hcl-ls/analysis/syntax"
 )
@@ -32,7 +33,7 @@ func init() {
 }
 
 func (v *view) layOut(within syntax.Span) []protocol.TextEdit {
-	return convert(v, ide.Format(within), func(v *view, edit ide.Edit) protocol.TextEdit {
-		return protocol.TextEdit{Range: v.rangeOf(edit.Span), NewText: edit.New}
+	return convert(v, ide.Format(within), func(v *view, e edit.Edit) protocol.TextEdit {
+		return protocol.TextEdit{Range: v.rangeOf(e.At), NewText: e.Text}
 	})
 }

@@ -44,7 +44,7 @@ func (c *call) rename(params *protocol.RenameParams) (any, error) {
 	if err != nil {
 		return nil, c.notRenamed(err)
 	}
-	return c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].Span, edits[i].New }), nil
+	return c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].At, edits[i].Text }), nil
 }
 
 func (c *call) notRenamed(reason error) error {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/format"
 	"hcl-ls/analysis/syntax"
 )
@@ -14,12 +15,12 @@ var chunkEdits cache[syntax.Chunk, []format.Edit]
 
 // Format returns the edits that lay out the lines that a span touches. There
 // are none for a file that is broken, over a limit, JSON, or a template.
-func Format(within syntax.Span) []Edit {
+func Format(within syntax.Span) []edit.Edit {
 	file := within.File
 	if file.IsJSON() || file.Broken() {
 		return nil
 	}
-	var edits []Edit
+	var edits []edit.Edit
 	for chunks := file.Chunks; len(chunks) > 0; {
 		// Alignment may run from one block into the next, but not across a blank line.
 		n := 1
@@ -38,12 +39,12 @@ func Format(within syntax.Span) []Edit {
 		} else {
 			found = layOut(group)
 		}
-		for _, edit := range found {
-			edits = append(edits, Edit{file.Span(group.Start+edit.Start, group.Start+edit.End), edit.Text})
+		for _, e := range found {
+			edits = append(edits, edit.Replace(file.Span(group.Start+e.Start, group.Start+e.End), e.Text))
 		}
 	}
 	within = widen(within, edits)
-	return slices.DeleteFunc(edits, func(edit Edit) bool { return !edit.Overlaps(within) })
+	return slices.DeleteFunc(edits, func(e edit.Edit) bool { return !e.At.Overlaps(within) })
 }
 
 func layOut(text syntax.Span) []format.Edit {
@@ -61,7 +62,7 @@ func layOut(text syntax.Span) []format.Edit {
 
 // widen extends a span to whole lines. It also takes in an argument at either
 // end in which more than blanks change: half of such a rewrite would not parse.
-func widen(span syntax.Span, edits []Edit) syntax.Span {
+func widen(span syntax.Span, edits []edit.Edit) syntax.Span {
 	file := span.File
 	lineAt := func(offset int) syntax.Span { return file.Line(file.Position(offset, syntax.Bytes).Line) }
 	// A selection of whole lines ends at the start of the next.
@@ -77,7 +78,7 @@ func widen(span syntax.Span, edits []Edit) syntax.Span {
 		for _, node := range pathAt(file, chunk, offset) {
 			if attr, ok := node.(*hclsyntax.Attribute); ok {
 				whole := chunk.Span(file, attr.SrcRange)
-				if slices.ContainsFunc(edits, func(edit Edit) bool { return edit.Overlaps(whole) && strings.Trim(edit.Text()+edit.New, " \t") != "" }) {
+				if slices.ContainsFunc(edits, func(e edit.Edit) bool { return e.At.Overlaps(whole) && strings.Trim(e.At.Text()+e.Text, " \t") != "" }) {
 					span = file.Span(min(span.Start, whole.Start), max(span.End, whole.End))
 				}
 			}

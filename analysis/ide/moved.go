@@ -9,13 +9,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 )
 
 // move returns the edits that keep the objects of a resource or a module call under a new name.
-func move(n *config.Node, name string) ([]Edit, error) {
+func move(n *config.Node, name string) ([]edit.Edit, error) {
 	from, to := n.Address, readdress(n, name)
-	var back []Edit
+	var back []edit.Edit
 	for _, other := range n.Module.Nodes {
 		if other.Kind != config.Moved && other.Kind != config.Removed ||
 			!slices.ContainsFunc(other.Refs, func(ref config.Ref) bool { return ref.Target == to }) {
@@ -27,7 +28,7 @@ func move(n *config.Node, name string) ([]Edit, error) {
 		if back != nil || !spells(source, to) || !spells(target, from) {
 			return nil, fmt.Errorf("the %s block at %s already gives %s a meaning", other.Block.Type, other.Span(other.NameRange), to)
 		}
-		back = []Edit{{other.Span(source.Range()), from}, {other.Span(target.Range()), to}}
+		back = []edit.Edit{edit.Replace(other.Span(source.Range()), from), edit.Replace(other.Span(target.Range()), to)}
 	}
 	if back != nil {
 		return back, nil
@@ -43,5 +44,5 @@ func move(n *config.Node, name string) ([]Edit, error) {
 		after = file.Span(end, end)
 	}
 	block := "\n\nmoved {\n  from = " + from + "\n  to   = " + to + "\n}"
-	return []Edit{{after, strings.ReplaceAll(block, "\n", after.File.LineEnd())}}, nil
+	return []edit.Edit{edit.Replace(after, strings.ReplaceAll(block, "\n", after.File.LineEnd()))}, nil
 }

@@ -11,31 +11,11 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
-
-// Edit replaces a span with a text.
-type Edit struct {
-	syntax.Span
-	New string
-}
-
-// Apply returns a snapshot with edits made. Those of one file must be together, and in order.
-func Apply(s *analysis.Snapshot, edits []Edit) *analysis.Snapshot {
-	for len(edits) > 0 {
-		var text strings.Builder
-		file, done := edits[0].File, 0
-		for ; len(edits) > 0 && edits[0].File.Path == file.Path; edits = edits[1:] {
-			text.WriteString(file.Text[done:edits[0].Start])
-			text.WriteString(edits[0].New)
-			done = edits[0].End
-		}
-		s = s.WithText(file.Path, text.String()+file.Text[done:])
-	}
-	return s
-}
 
 // renaming is a name that can be changed.
 type renaming struct {
@@ -96,7 +76,7 @@ func (r *resolver) inWorkspace(file, from *syntax.File) bool {
 // Rename returns the edits that rename the thing at an offset, sorted by file
 // and place, or the reason why that would not be safe. A resource or a module
 // call gets a moved block, so that its objects are kept.
-func Rename(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset int, name string) ([]Edit, error) {
+func Rename(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset int, name string) ([]edit.Edit, error) {
 	n, err := newResolver(s).renaming(file, offset)
 	if err != nil || name == n.old {
 		return nil, err
@@ -133,12 +113,7 @@ func Rename(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset
 		}
 		edits = append(edits, moved...)
 	}
-	slices.SortStableFunc(edits, func(a, b Edit) int {
-		if a.File.Path != b.File.Path {
-			return strings.Compare(a.File.Path, b.File.Path)
-		}
-		return a.Start - b.Start
-	})
+	edit.Sort(edits)
 	if node != nil && node.Kind == config.Output && q.reach&inCallees != 0 {
 		if err := n.verify(ctx, q, edits); err != nil {
 			return nil, err
@@ -147,7 +122,7 @@ func Rename(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset
 	return edits, nil
 }
 
-func (n *renaming) edits(ctx context.Context, q *query, name string) (edits []Edit, refusal error) {
+func (n *renaming) edits(ctx context.Context, q *query, name string) (edits []edit.Edit, refusal error) {
 	refuse := func(format string, at syntax.Span) {
 		if refusal == nil {
 			refusal = fmt.Errorf(format, at, value.Clip(n.old, 60))
@@ -165,7 +140,7 @@ func (n *renaming) edits(ctx context.Context, q *query, name string) (edits []Ed
 		at := c.span()
 		other := func(found symbol) bool { _, ok := q.wanted[found.key()]; return !ok }
 		switch {
-		case len(edits) > 0 && edits[len(edits)-1].Span == at:
+		case len(edits) > 0 && edits[len(edits)-1].At == at:
 		// Moves are history: the new one continues them.
 		case c.word.top != nil && c.word.top.Type == "moved" && c.file.Kind == syntax.Config:
 		case at.Text() != n.old || followsEscape(at):
@@ -178,7 +153,7 @@ func (n *renaming) edits(ctx context.Context, q *query, name string) (edits []Ed
 			}
 			edits = append(edits, nameIterator(c.scope, n.symbols[0].loop.dynamic, name))
 		default:
-			edits = append(edits, Edit{at, name})
+			edits = append(edits, edit.Replace(at, name))
 		}
 	})
 	return edits, errors.Join(err, refusal)
@@ -200,7 +175,7 @@ func problemOf(file *syntax.File, part syntax.Placed) *syntax.Problem {
 }
 
 // nameIterator adds an iterator argument to a dynamic block, whose label must stay.
-func nameIterator(at scope, dynamic *hclsyntax.Block, name string) Edit {
+func nameIterator(at scope, dynamic *hclsyntax.Block, name string) edit.Edit {
 	after := dynamic.OpenBraceRange
 	if forEach := dynamic.Body.Attributes["for_each"]; forEach != nil {
 		after = forEach.SrcRange
@@ -209,7 +184,7 @@ func nameIterator(at scope, dynamic *hclsyntax.Block, name string) Edit {
 	line := span.File.Line(span.File.Position(span.Start, syntax.Bytes).Line).Text()
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
 	end := endOfLine(span)
-	return Edit{end, span.File.LineEnd() + indent + "iterator = " + name}
+	return edit.Replace(end, span.File.LineEnd()+indent+"iterator = "+name)
 }
 
 // endOfLine returns the place after a span and the comment that trails it, unless that comment may go on.

@@ -11,6 +11,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 )
@@ -85,7 +86,7 @@ func passesWhole(r *resolver, m, callee *config.Module) bool {
 
 // verify evaluates the edited roots. Where a module is used whole, a type or a
 // computed key may need an output by a name that no reference shows.
-func (n *renaming) verify(ctx context.Context, q *query, edits []Edit) error {
+func (n *renaming) verify(ctx context.Context, q *query, edits []edit.Edit) error {
 	var roots []string
 	for dir := range q.dirs {
 		if dir != n.symbols[0].node.Module.Dir {
@@ -93,7 +94,7 @@ func (n *renaming) verify(ctx context.Context, q *query, edits []Edit) error {
 		}
 	}
 	slices.Sort(roots)
-	edited := Apply(n.snapshot, edits)
+	edited := n.snapshot.WithEdits(edits)
 	for _, root := range slices.Compact(roots) {
 		type fault struct {
 			code        eval.Code
@@ -117,14 +118,12 @@ func (n *renaming) verify(ctx context.Context, q *query, edits []Edit) error {
 }
 
 // shared refuses to edit a file that is also part of another module, through a symbolic link.
-func shared(s *analysis.Snapshot, edits []Edit) error {
+func shared(s *analysis.Snapshot, edits []edit.Edit) error {
 	edited := map[string]string{}
-	for i, edit := range edits {
-		if i > 0 && edits[i-1].File == edit.File {
-			continue
-		}
-		if target, err := filepath.EvalSymlinks(edit.File.Path); err == nil {
-			edited[target] = edit.File.Path
+	for _, inFile := range edit.ByFile(edits) {
+		path := inFile[0].At.File.Path
+		if target, err := filepath.EvalSymlinks(path); err == nil {
+			edited[target] = path
 		}
 	}
 	for _, dir := range s.Modules() {

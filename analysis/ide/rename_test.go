@@ -12,7 +12,7 @@ import (
 // renamed returns the texts of the files after a rename.
 func (m *marked) renamed(t *testing.T, path string, offset int, name string) (map[string]string, error) {
 	edits, err := ide.Rename(t.Context(), m.snapshot, m.snapshot.File(path), offset, name)
-	after, texts := ide.Apply(m.snapshot, edits), map[string]string{}
+	after, texts := m.snapshot.WithEdits(edits), map[string]string{}
 	for name := range m.Files {
 		texts[name] = after.File(m.Join(name)).Text
 	}

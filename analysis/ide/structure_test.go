@@ -115,7 +115,7 @@ func TestDocsURL(t *testing.T) {
 
 func formatted(within syntax.Span) string {
 	s := analysis.New(analysis.Options{}).WithText(within.File.Path, within.File.Text)
-	return ide.Apply(s, ide.Format(within)).File(within.File.Path).Text
+	return s.WithEdits(ide.Format(within)).File(within.File.Path).Text
 }
 
 func TestFormatByChunks(t *testing.T) {
@@ -172,7 +172,7 @@ func ask(t *testing.T, s *analysis.Snapshot, file *syntax.File, rng *rand.Rand) 
 		ide.Definition(s, file, token.Start)
 		_, _ = ide.References(t.Context(), s, file, token.Start)
 		edits, _ := ide.Rename(t.Context(), s, file, token.Start, "fresh")
-		if !file.Broken() && ide.Apply(s, edits).File(file.Path).Broken() {
+		if !file.Broken() && s.WithEdits(edits).File(file.Path).Broken() {
 			t.Fatalf("renaming at %d breaks %q", token.Start, file.Text)
 		}
 	}
