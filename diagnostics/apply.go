@@ -7,95 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/format"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 )
-
-// Apply returns the snapshot after some edits, which are in order and don't overlap.
-func Apply(s *analysis.Snapshot, edits []Edit) *analysis.Snapshot {
-	for _, run := range runs(edits, Edit.path) {
-		file := run[0].At.File
-		s = s.WithText(file.Path, splice(file.Span(0, len(file.Text)), run))
-	}
-	return s
-}
-
-// runs cuts edits wherever their key changes.
-func runs[K comparable](edits []Edit, key func(Edit) K) [][]Edit {
-	var all [][]Edit
-	for start, i := 0, 1; i <= len(edits); i++ {
-		if i == len(edits) || key(edits[i]) != key(edits[start]) {
-			all, start = append(all, edits[start:i]), i
-		}
-	}
-	return all
-}
-
-func (e Edit) path() string { return e.At.File.Path }
-
-// chunk returns the chunk that an edit starts in.
-func (e Edit) chunk() syntax.Span {
-	if chunk, ok := e.At.File.ChunkAt(e.At.Start); ok {
-		return e.At.File.Span(chunk.Offset, chunk.Offset+len(chunk.Text))
-	}
-	return e.At
-}
-
-// chunkOf returns the chunk of some edits that start in the same one, as far as they reach.
-func chunkOf(run []Edit) syntax.Span {
-	chunk := run[0].chunk()
-	chunk.End = max(chunk.End, run[len(run)-1].At.End)
-	return chunk
-}
-
-// splice returns the text of a span after the edits inside it.
-func splice(in syntax.Span, edits []Edit) string {
-	var out strings.Builder
-	for _, e := range edits {
-		out.WriteString(in.File.Text[in.Start:e.At.Start])
-		out.WriteString(e.Text)
-		in.Start = e.At.End
-	}
-	return out.String() + in.Text()
-}
-
-// Formatted returns edits with the same effect that also keep a formatted file formatted.
-func Formatted(edits []Edit) []Edit {
-	var out []Edit
-	for _, inFile := range runs(edits, Edit.path) {
-		out = append(out, formattedIn(inFile[0].At.File, inFile)...)
-	}
-	return out
-}
-
-func formattedIn(file *syntax.File, edits []Edit) []Edit {
-	var out []Edit
-	moved := false
-	for _, run := range runs(edits, Edit.chunk) {
-		chunk := chunkOf(run)
-		edited := splice(chunk, run)
-		if aligned := align(edited); aligned != edited {
-			moved, run = true, nil
-			for _, e := range format.Edits([]byte(chunk.Text()), []byte(aligned)) {
-				run = append(run, Edit{file.Span(chunk.Start+e.Start, chunk.Start+e.End), e.Text})
-			}
-		}
-		out = append(out, run...)
-	}
-	// Laying out the whole file is the slow part, and is seldom needed.
-	if !moved || file.Broken() || align(file.Text) != file.Text {
-		return edits
-	}
-	return out
-}
-
-func align(text string) string {
-	body := strings.TrimPrefix(text, byteOrderMark)
-	return text[:len(text)-len(body)] + string(hclwrite.Format([]byte(body)))
-}
 
 // Rewrite is what the safe fixes make of a file.
 type Rewrite struct {
@@ -127,8 +42,8 @@ func FixAll(ctx context.Context, s *analysis.Snapshot, dirs []string, writable f
 			slices.SortFunc(all, func(a, b Rewrite) int { return strings.Compare(a.Before.Path, b.Before.Path) })
 			return all, nil
 		}
-		s = Apply(s, Formatted(edits))
-		for _, run := range runs(edits, Edit.path) {
+		s = s.WithEdits(edit.Formatted(edits))
+		for _, run := range edit.ByFile(edits) {
 			path := run[0].At.File.Path
 			r, after := rewrites[path], s.File(path)
 			if after.Broken() {
@@ -144,7 +59,7 @@ func FixAll(ctx context.Context, s *analysis.Snapshot, dirs []string, writable f
 }
 
 // round returns the edits of the safe fixes that don't meet, in order, and the number of those fixes by path.
-func (x *fixer) round(found []Diagnostic, writable func(path string) bool) ([]Edit, map[string]int) {
+func (x *fixer) round(found []Diagnostic, writable func(path string) bool) ([]edit.Edit, map[string]int) {
 	open, taken := map[string]bool{}, map[string][]bool{}
 	blocked := func(at syntax.Span) bool {
 		path := at.File.Path
@@ -153,7 +68,7 @@ func (x *fixer) round(found []Diagnostic, writable func(path string) bool) ([]Ed
 		}
 		return !open[path] || slices.Contains(taken[path][at.Start:max(at.End, at.Start+1)], true)
 	}
-	var edits []Edit
+	var edits []edit.Edit
 	fixed := map[string]int{}
 	for _, d := range found {
 		if d.fixes == nil || blocked(d.At) {
@@ -161,11 +76,11 @@ func (x *fixer) round(found []Diagnostic, writable func(path string) bool) ([]Ed
 		}
 		fixes := x.answer(d)
 		i := slices.IndexFunc(fixes, func(fix Fix) bool { return fix.Safe })
-		if i < 0 || slices.ContainsFunc(fixes[i].Edits, func(e Edit) bool { return blocked(e.At) }) {
+		if i < 0 || slices.ContainsFunc(fixes[i].Edits, func(e edit.Edit) bool { return blocked(e.At) }) {
 			continue
 		}
 		// A fix inside another waits for the next round, since what is around it decides its parentheses.
-		for _, e := range slices.Concat(fixes[i].Edits, []Edit{{At: d.At}}) {
+		for _, e := range slices.Concat(fixes[i].Edits, []edit.Edit{{At: d.At}}) {
 			for at := e.At.Start; at < max(e.At.End, e.At.Start+1); at++ {
 				taken[e.At.File.Path][at] = true
 			}
@@ -173,6 +88,6 @@ func (x *fixer) round(found []Diagnostic, writable func(path string) bool) ([]Ed
 		edits = append(edits, fixes[i].Edits...)
 		fixed[fixes[i].Edits[0].At.File.Path]++
 	}
-	sortEdits(edits)
+	edit.Sort(edits)
 	return edits, fixed
 }

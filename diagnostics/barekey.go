@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -21,7 +22,7 @@ func (l *linter) bareKey(d *Diagnostic, p site) bool {
 	if config.IsBuiltin(name) || name == "var" || name == "local" || name == "module" || name == "data" {
 		return false
 	}
-	edit := Edit{p.span(), literal(cty.StringVal(name))}
+	quoted := edit.Replace(p.span(), literal(cty.StringVal(name)))
 	if index, ok := p.up().node().(*hclsyntax.IndexExpr); ok && index.Key == word {
 		collection := p.up().down(index.Collection)
 		block := collection.repeated()
@@ -31,12 +32,12 @@ func (l *linter) bareKey(d *Diagnostic, p site) bool {
 		}
 		// An instance key can't be written as an attribute.
 		if _, number := syntax.Literal(index.Collection); block == nil && !number {
-			edit = Edit{p.n.Span(index.BracketRange), keyStep(name)}
+			quoted = edit.Replace(p.n.Span(index.BracketRange), keyStep(name))
 		}
 	} else if p.argumentOf("lookup", 1) == nil {
 		return false
 	}
-	d.reword(BareKey, d.At, fmt.Sprintf("Without quotes, %s is a reference, and nothing of that name is declared. For the key, write %s.", name, edit.Text))
-	d.fixes = only("Write "+edit.Text, true, func() []Edit { return []Edit{edit} })
+	d.reword(BareKey, d.At, fmt.Sprintf("Without quotes, %s is a reference, and nothing of that name is declared. For the key, write %s.", name, quoted.Text))
+	d.fixes = only("Write "+quoted.Text, true, func() []edit.Edit { return []edit.Edit{quoted} })
 	return true
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 )
@@ -175,9 +176,9 @@ func (l *linter) joinOfOne(p site) {
 	l.add(p, Coalescelist, eval.Hint, workaroundMessage("join", []instances{all}), func(*fixer) []Fix {
 		at, picks := spot{p.span(), p.tight()}, []string{all.pick("0"), `""`}
 		return []Fix{
-			{"Use a conditional, whose result may be null and is not converted to a string", false, []Edit{at.conditional([]instances{all}, picks)}},
-			{`Use try(…), whose result may be null, and which hides other errors`, false, []Edit{at.try(picks)}},
-			{`Use one(…), which gives null in place of ""`, false, []Edit{{at.at, all.one("")}}},
+			{"Use a conditional, whose result may be null and is not converted to a string", false, []edit.Edit{at.conditional([]instances{all}, picks)}},
+			{`Use try(…), whose result may be null, and which hides other errors`, false, []edit.Edit{at.try(picks)}},
+			{`Use one(…), which gives null in place of ""`, false, []edit.Edit{edit.Replace(at.at, all.one(""))}},
 		}
 	})
 }
@@ -187,7 +188,7 @@ func (i instances) optional() bool { return (&form{}).atMostOne(countOf(i.of)) }
 func (i instances) one(step string) string { return "one(" + i.pick("*") + step + ")" }
 
 // conditional writes the choice of the first result whose source has an instance, or else of the last.
-func (s spot) conditional(sources []instances, results []string) Edit {
+func (s spot) conditional(sources []instances, results []string) edit.Edit {
 	text := results[len(results)-1]
 	for i := len(results) - 2; i >= 0; i-- {
 		if i < len(results)-2 {
@@ -198,9 +199,9 @@ func (s spot) conditional(sources []instances, results []string) Edit {
 	if s.tight && len(results) > 1 {
 		text = "(" + text + ")"
 	}
-	return Edit{s.at, text}
+	return edit.Replace(s.at, text)
 }
 
-func (s spot) try(results []string) Edit {
-	return Edit{s.at, "try(" + strings.Join(results, ", ") + ")"}
+func (s spot) try(results []string) edit.Edit {
+	return edit.Replace(s.at, "try("+strings.Join(results, ", ")+")")
 }

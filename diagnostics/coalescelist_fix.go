@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/value"
 )
@@ -127,7 +128,7 @@ func (c choice) byTry(first string) string {
 }
 
 // tried gives the same values with try in the place of lookup.
-func (w *workaround) tried(c choice) Edit {
+func (w *workaround) tried(c choice) edit.Edit {
 	results := w.results(c, choice.byTry)
 	if c.otherwise != "" && c.otherwise == c.fallback {
 		// The last try also serves for when its source has no instance.
@@ -142,15 +143,15 @@ func looksUp(choices []choice) bool {
 
 func (w *workaround) fixes(x *fixer, proof *tryProof) []Fix {
 	choices := w.choices(x.s)
-	fix := func(title string, safe bool, edit func(choice) Edit) Fix {
-		var edits []Edit
+	fix := func(title string, safe bool, rewrite func(choice) edit.Edit) Fix {
+		var edits []edit.Edit
 		for _, c := range choices {
-			edits = append(edits, edit(c))
+			edits = append(edits, rewrite(c))
 		}
 		return Fix{title, safe, x.withoutLeftovers(w.call.n.Module, edits)}
 	}
-	conditional := fix("Use a conditional", true, func(c choice) Edit { return c.conditional(w.sources, w.results(c, choice.byLookup)) })
-	try := fix("Use try(…), which hides other errors and makes a partly known value unknown", false, func(c choice) Edit { return c.try(w.results(c, choice.byStep)) })
+	conditional := fix("Use a conditional", true, func(c choice) edit.Edit { return c.conditional(w.sources, w.results(c, choice.byLookup)) })
+	try := fix("Use try(…), which hides other errors and makes a partly known value unknown", false, func(c choice) edit.Edit { return c.try(w.results(c, choice.byStep)) })
 	switch {
 	case slices.ContainsFunc(choices, func(c choice) bool { return !c.typed }):
 		conditional.Title, conditional.Safe = "Use a conditional, which converts its results to one type", false
@@ -165,7 +166,7 @@ func (w *workaround) fixes(x *fixer, proof *tryProof) []Fix {
 		}
 	}
 	if len(w.sources) == 1 && w.sources[0].optional() {
-		fixes = append(fixes, fix("Use one(…), which gives null in place of the default", false, func(c choice) Edit { return Edit{c.at, w.sources[0].one(c.step)} }))
+		fixes = append(fixes, fix("Use one(…), which gives null in place of the default", false, func(c choice) edit.Edit { return edit.Replace(c.at, w.sources[0].one(c.step)) }))
 	}
 	return fixes
 }
@@ -207,7 +208,7 @@ const maxProofRoots = 8
 
 func (t *tryProof) holds(x *fixer) bool {
 	t.once.Do(func() {
-		var edits []Edit
+		var edits []edit.Edit
 		for _, w := range t.workarounds {
 			if choices := w.choices(x.s); looksUp(choices) {
 				for _, c := range choices {
@@ -216,7 +217,8 @@ func (t *tryProof) holds(x *fixer) bool {
 			}
 		}
 		roots := x.s.AllRoots(t.workarounds[0].call.n.Module.Dir)
-		t.proved = len(roots) <= maxProofRoots && sortEdits(edits) && x.samePlans(Apply(x.s, edits), roots)
+		edit.Sort(edits)
+		t.proved = len(roots) <= maxProofRoots && !edit.Overlap(edits) && x.samePlans(x.s.WithEdits(edits), roots)
 	})
 	return t.proved
 }

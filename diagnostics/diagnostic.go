@@ -11,6 +11,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 )
@@ -45,13 +46,7 @@ type Fix struct {
 	// turns a certain error into its one meaning.
 	Safe bool
 	// Edits don't overlap. They may lie in several files.
-	Edits []Edit
-}
-
-// Edit replaces a span by a text.
-type Edit struct {
-	At   syntax.Span
-	Text string
+	Edits []edit.Edit
 }
 
 // Sort orders diagnostics by place.

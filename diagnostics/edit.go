@@ -1,8 +1,6 @@
 package diagnostics
 
 import (
-	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,39 +9,23 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 )
 
 const byteOrderMark = "\ufeff"
 
-// sortEdits orders edits by place, and reports whether none overlap.
-func sortEdits(edits []Edit) bool {
-	slices.SortStableFunc(edits, func(a, b Edit) int {
-		return cmp.Or(cmp.Compare(a.At.File.Path, b.At.File.Path), a.At.Start-b.At.Start, a.At.End-b.At.End)
-	})
-	for i := 1; i < len(edits); i++ {
-		if a, b := edits[i-1].At, edits[i].At; a.File.Path == b.File.Path && b.Start < a.End {
-			return false
-		}
-	}
-	return true
-}
-
 func within(outer, inner syntax.Span) bool {
 	return outer.File.Path == inner.File.Path && outer.Start <= inner.Start && inner.End <= outer.End
 }
 
-func insert(file *syntax.File, offset int, text string) Edit {
-	return Edit{file.Span(offset, offset), text}
-}
-
 // around replaces what a span holds before and after a span inside it.
-func around(outer, inner syntax.Span, before, after string) []Edit {
-	return []Edit{{outer.File.Span(outer.Start, inner.Start), before}, {outer.File.Span(inner.End, outer.End), after}}
+func around(outer, inner syntax.Span, before, after string) []edit.Edit {
+	return []edit.Edit{edit.Replace(outer.File.Span(outer.Start, inner.Start), before), edit.Replace(outer.File.Span(inner.End, outer.End), after)}
 }
 
 // hoist puts an expression in the place of one that holds it.
-func hoist(outer, inner site) []Edit {
+func hoist(outer, inner site) []edit.Edit {
 	if outer.tight() && !inner.primary() || breaksLine(inner.text()) {
 		return around(outer.span(), inner.span(), "(", ")")
 	}
@@ -78,7 +60,7 @@ func indentAt(file *syntax.File, offset int) (string, bool) {
 }
 
 // remove deletes a span and the blanks after it, with its lines if nothing else is on them.
-func remove(at syntax.Span) Edit {
+func remove(at syntax.Span) edit.Edit {
 	text := at.File.Text
 	rest := strings.TrimLeft(text[at.End:], " \t")
 	if indent, first := indentAt(at.File, at.Start); first {
@@ -90,11 +72,11 @@ func remove(at syntax.Span) Edit {
 			}
 		}
 	}
-	return Edit{At: at.File.Span(at.Start, len(text)-len(rest))}
+	return edit.Edit{At: at.File.Span(at.Start, len(text)-len(rest))}
 }
 
 // appendLines adds lines at the end of a block's body.
-func appendLines(n *config.Node, block *hclsyntax.Block, lines ...string) []Edit {
+func appendLines(n *config.Node, block *hclsyntax.Block, lines ...string) []edit.Edit {
 	opening, closing := n.Span(block.OpenBraceRange), n.Span(block.CloseBraceRange)
 	file, end := closing.File, closing.File.LineEnd()
 	if opening.File != file || closing.Text() != "}" {
@@ -110,11 +92,11 @@ func appendLines(n *config.Node, block *hclsyntax.Block, lines ...string) []Edit
 	}
 	text := inner + strings.Join(lines, end+inner) + end
 	if lead, first := indentAt(file, closing.Start); first {
-		return []Edit{insert(file, closing.Start-len(lead), text)}
+		return []edit.Edit{edit.Insert(file, closing.Start-len(lead), text)}
 	}
 	body := file.Span(opening.End, closing.Start)
 	if held := strings.TrimSpace(body.Text()); held != "" {
 		text = inner + held + end + text
 	}
-	return []Edit{{body, end + text + indent}}
+	return []edit.Edit{edit.Replace(body, end+text+indent)}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -23,7 +24,7 @@ type fixer struct {
 }
 
 // Fixes returns the changes that answer a diagnostic of this snapshot, the best
-// first. At most one is safe. [Formatted] keeps the lines around them aligned.
+// first. At most one is safe. [edit.Formatted] keeps the lines around them aligned.
 func Fixes(ctx context.Context, s *analysis.Snapshot, d Diagnostic) []Fix {
 	return (&fixer{ctx: ctx, s: s}).answer(d)
 }
@@ -47,31 +48,32 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 }
 
 // prepare sorts edits, and reports whether there are any and all can be made.
-func prepare(edits []Edit) bool {
-	return len(edits) > 0 && !slices.ContainsFunc(edits, Edit.unwritable) && sortEdits(edits)
+func prepare(edits []edit.Edit) bool {
+	edit.Sort(edits)
+	return len(edits) > 0 && !slices.ContainsFunc(edits, unwritable) && !edit.Overlap(edits)
 }
 
 // unwritable reports whether an edit is in JSON or in a downloaded module, or holds
 // invalid UTF-8, which hcl lets through in a name but not in a string.
-func (e Edit) unwritable() bool {
+func unwritable(e edit.Edit) bool {
 	return e.At.File.IsJSON() || analysis.IsInstalled(e.At.File.Path) || !utf8.ValidString(e.Text)
 }
 
 // breaksSyntax reports whether a fix spoils a block, as when a heredoc no longer ends its line or
 // an argument is set twice. Safe fixes come in bulk, so they are tried only beside a heredoc.
 func breaksSyntax(fix Fix) bool {
-	return slices.ContainsFunc(runs(fix.Edits, Edit.chunk), func(run []Edit) bool {
-		chunk := chunkOf(run)
+	return slices.ContainsFunc(edit.ByChunk(fix.Edits), func(run []edit.Edit) bool {
+		chunk := edit.Chunk(run)
 		if fix.Safe && !strings.Contains(chunk.Text(), "<<") {
 			return false
 		}
 		broken := func(text string) bool { return syntax.NewFile(chunk.File.Path, text, nil).Broken() }
-		return broken(splice(chunk, run)) && (fix.Safe || !broken(chunk.Text()))
+		return broken(edit.Apply(chunk, run)) && (fix.Safe || !broken(chunk.Text()))
 	})
 }
 
 // dropsComment reports whether edits replace a comment that they don't write again.
-func dropsComment(edits []Edit) bool {
+func dropsComment(edits []edit.Edit) bool {
 	balance := 0
 	for _, e := range edits {
 		balance += countComments(e.Text) - countComments(e.At.Text())
@@ -91,6 +93,6 @@ func countComments(text string) int {
 }
 
 // only gives a diagnostic its one fix.
-func only(title string, safe bool, edits func() []Edit) func(*fixer) []Fix {
+func only(title string, safe bool, edits func() []edit.Edit) func(*fixer) []Fix {
 	return func(*fixer) []Fix { return []Fix{{title, safe, edits()}} }
 }

@@ -15,9 +15,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"golang.org/x/tools/txtar"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/fixture"
@@ -66,6 +68,8 @@ func changedLines(f *fixture.Fixture, before, after *analysis.Snapshot) string {
 	return out.String()
 }
 
+func isAligned(text string) bool { return string(hclwrite.Format([]byte(text))) == text }
+
 // ownMessage returns the message, if it is worded here and not by the analysis.
 func ownMessage(d Diagnostic) string {
 	if d.finding != nil && (d.Code == eval.UnknownCount || d.Code == eval.UnknownForEach || d.Code == eval.DeferredRead || strings.HasPrefix(d.Message, d.finding.Message)) {
@@ -88,10 +92,10 @@ func listFixes(t *testing.T, f *fixture.Fixture) string {
 		fmt.Fprintf(&out, "%s:%d %s %s `%s`\n  %s\n", f.Name(d.At.File.Path), d.At.File.Position(d.At.Start, syntax.Bytes).Line+1,
 			d.Severity, d.Code, strings.Join(strings.Fields(d.At.Text()), " "), ownMessage(d))
 		for _, fix := range Fixes(t.Context(), s, d) {
-			edited := Apply(s, Formatted(fix.Edits))
+			edited := s.WithEdits(edit.Formatted(fix.Edits))
 			fmt.Fprintf(&out, "  %s %s\n%s", map[bool]string{true: "safe:", false: "offer:"}[fix.Safe], fix.Title, changedLines(f, s, edited))
 			for _, file := range edited.Buffers() {
-				if old := s.File(file.Path).Text; file.Broken() || align(old) == old && align(file.Text) != file.Text {
+				if old := s.File(file.Path).Text; file.Broken() || isAligned(old) && !isAligned(file.Text) {
 					t.Errorf("%q at %s spoils the syntax or the layout:\n%s", fix.Title, d.At, file.Text)
 				}
 			}
@@ -99,7 +103,7 @@ func listFixes(t *testing.T, f *fixture.Fixture) string {
 				t.Errorf("%q at %s leaves the diagnostic", fix.Title, d.At)
 			}
 		}
-		if fix, ok := Silence(d); !ok || count(diagnose(t, Apply(s, fix.Edits), f.Dir)) >= count(found) {
+		if fix, ok := Silence(d); !ok || count(diagnose(t, s.WithEdits(fix.Edits), f.Dir)) >= count(found) {
 			t.Errorf("%s at %s can't be ignored", d.Code, d.At)
 		}
 	}
@@ -182,7 +186,7 @@ func checkFixesParse(t *testing.T, dir, text string) {
 			fixes = append(fixes, fix)
 		}
 		for _, fix := range fixes {
-			after := Apply(s, Formatted(fix.Edits)).File(path)
+			after := s.WithEdits(edit.Formatted(fix.Edits)).File(path)
 			if after.Broken() || fix.Safe && countComments(after.Text) < countComments(text) {
 				t.Fatalf("%q at %s spoils the text:\n%s", fix.Title, d.At, udiff.Unified("before", "after", text, after.Text))
 			}

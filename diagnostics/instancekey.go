@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 )
 
@@ -31,7 +32,7 @@ func (l *linter) missingKey(d *Diagnostic, p site) bool {
 	d.fixes = func(*fixer) []Fix {
 		var fixes []Fix
 		offer := func(key, meaning string) {
-			fixes = append(fixes, Fix{"Read " + meaning + ", with [" + key + "]", false, []Edit{insert(name.File, name.Start, "["+key+"]")}})
+			fixes = append(fixes, Fix{"Read " + meaning + ", with [" + key + "]", false, []edit.Edit{edit.Insert(name.File, name.Start, "["+key+"]")}})
 		}
 		counting := p.n.RefOf(p.expr().(*hclsyntax.ScopeTraversalExpr)).Counting
 		if target.ForEach != nil {
@@ -72,7 +73,7 @@ func (l *linter) splatOfMap(d *Diagnostic, p site) bool {
 			byKey := "{ for key, instance in " + target.Address + " : key => instance" + at.File.Text[marker.End:at.End] + " }"
 			return []Fix{
 				{"Make a list, in the order of the keys", false, around(source.span(), source.span(), "values(", ")")},
-				{"Make a map by instance key", false, []Edit{{at, byKey}}},
+				{"Make a map by instance key", false, []edit.Edit{edit.Replace(at, byKey)}},
 			}
 		}
 		return true

@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 )
@@ -68,8 +69,8 @@ func joinsIn(p site, separator string) []site {
 }
 
 // unsplit adapts the readers of a string that becomes a list: a split goes, and any other joins it for itself.
-func (x *fixer) unsplit(p site, separator string, hops int) []Edit {
-	var edits []Edit
+func (x *fixer) unsplit(p site, separator string, hops int) []edit.Edit {
+	var edits []edit.Edit
 	for _, u := range uses(p) {
 		var calls []*config.Node
 		if u.n.Kind == config.Output && u.outer().node() == u.n.Expr && hops > 0 {

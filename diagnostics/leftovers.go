@@ -8,38 +8,39 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 )
 
 // withoutLeftovers adds the removal of the locals that only the replaced text uses.
-func (x *fixer) withoutLeftovers(m *config.Module, edits []Edit) []Edit {
+func (x *fixer) withoutLeftovers(m *config.Module, edits []edit.Edit) []edit.Edit {
 	if slices.ContainsFunc(m.Files, (*syntax.File).Broken) {
 		return edits
 	}
 	replaced := func(at syntax.Span) bool {
-		return slices.ContainsFunc(edits, func(e Edit) bool { return within(e.At, at) })
+		return slices.ContainsFunc(edits, func(e edit.Edit) bool { return within(e.At, at) })
 	}
 	var removed []*config.Node
 	rewrites := len(edits)
 	for i := 0; i < len(edits); i++ {
 		for _, local := range localsIn(m, edits[i].At) {
 			at := local.Span(local.Range)
-			needed := slices.ContainsFunc(edits, func(e Edit) bool {
+			needed := slices.ContainsFunc(edits, func(e edit.Edit) bool {
 				return within(at, e.At) || within(e.At, at) || slices.Contains(localNames(e.Text), local.Name)
 			})
 			if !needed && !slices.ContainsFunc(referencesTo(local), func(ref site) bool { return !replaced(ref.span()) }) && !x.usedAside(local) {
-				removed, edits = append(removed, local), append(edits, Edit{At: at})
+				removed, edits = append(removed, local), append(edits, edit.Edit{At: at})
 			}
 		}
 	}
 	edits = edits[:rewrites]
 	for _, local := range removed {
-		edit := remove(local.Span(local.Range))
+		removal := remove(local.Span(local.Range))
 		if block, ok := emptiedBlock(local, removed); ok {
-			edit = remove(block)
+			removal = remove(block)
 		}
-		if !slices.Contains(edits, edit) {
-			edits = append(edits, edit)
+		if !slices.Contains(edits, removal) {
+			edits = append(edits, removal)
 		}
 	}
 	return edits

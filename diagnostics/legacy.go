@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -16,7 +17,7 @@ import (
 
 // wrapped reports an argument that is only "${x}". As in terraform fmt, those further inside are left alone.
 func (l *linter) wrapped(p site) {
-	l.add(p, eval.LegacySyntax, eval.Hint, `Since Terraform 0.12 an expression needs no "${…}" around it.`, only(`Remove the "${…}"`, true, func() []Edit {
+	l.add(p, eval.LegacySyntax, eval.Hint, `Since Terraform 0.12 an expression needs no "${…}" around it.`, only(`Remove the "${…}"`, true, func() []edit.Edit {
 		return hoist(p, p.down(p.node().(*hclsyntax.TemplateWrapExpr).Wrapped))
 	}))
 }
@@ -48,7 +49,7 @@ func (l *linter) quotedReferences(p site) {
 			continue
 		}
 		l.add(at, eval.LegacySyntax, eval.Hint, "Quotes are deprecated here since Terraform 0.12. Write "+text+".",
-			only("Write "+text, true, func() []Edit { return []Edit{{at.span(), text}} }))
+			only("Write "+text, true, func() []edit.Edit { return []edit.Edit{edit.Replace(at.span(), text)} }))
 	}
 }
 
@@ -64,7 +65,9 @@ func (l *linter) quotedType(d *Diagnostic, p site) bool {
 	}
 	at := d.At
 	d.fixes = func(*fixer) []Fix {
-		write := func(text, note string, safe bool) Fix { return Fix{"Write " + text + note, safe, []Edit{{at, text}}} }
+		write := func(text, note string, safe bool) Fix {
+			return Fix{"Write " + text + note, safe, []edit.Edit{edit.Replace(at, text)}}
+		}
 		switch {
 		case text != "list" && text != "map":
 			if t, problem := syntax.ParseExpression(text, ""); problem == nil && strings.TrimSpace(text) == text && !strings.ContainsAny(text, "\n#/") {
@@ -109,7 +112,7 @@ func (l *linter) countAttribute(d *Diagnostic, p site) bool {
 		text = countOf(target).operand()
 	}
 	safe := target.Enabled == nil && !p.followed() && (target != p.n || !strings.Contains(text, target.Address))
-	d.fixes = only("Write the number of instances", safe, func() []Edit { return []Edit{{p.span(), text}} })
+	d.fixes = only("Write the number of instances", safe, func() []edit.Edit { return []edit.Edit{edit.Replace(p.span(), text)} })
 	return true
 }
 
@@ -170,9 +173,9 @@ func isNewLocal(n *config.Node) bool {
 }
 
 // equalsSigns turns a block and those inside it into objects, if that keeps all of their content.
-func equalsSigns(n *config.Node, block *hclsyntax.Block) ([]Edit, bool) {
+func equalsSigns(n *config.Node, block *hclsyntax.Block) ([]edit.Edit, bool) {
 	name := n.Span(block.TypeRange)
-	edits := []Edit{insert(name.File, name.End, " =")}
+	edits := []edit.Edit{edit.Insert(name.File, name.End, " =")}
 	if name.End == n.Span(block.OpenBraceRange).Start {
 		edits[0].Text += " "
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 )
@@ -25,8 +26,8 @@ func (l *linter) removedFunction(p site) {
 		d.At = name
 	}
 	// Inside try, the failure may be what gives today's value.
-	d.fixes = only("Write to"+strings.TrimPrefix(call.Name, "core::")+"(…)", !p.inCall("try", "can"), func() []Edit {
-		var edits []Edit
+	d.fixes = only("Write to"+strings.TrimPrefix(call.Name, "core::")+"(…)", !p.inCall("try", "can"), func() []edit.Edit {
+		var edits []edit.Edit
 		whole := true
 		syntax.Walk(call, func(path []hclsyntax.Node) {
 			if inner, ok := path[len(path)-1].(*hclsyntax.FunctionCallExpr); ok && (inner.Name == "list" || inner.Name == "map") {
@@ -44,12 +45,12 @@ func (l *linter) removedFunction(p site) {
 }
 
 // constructor turns list(a) into tolist([a]), and map("k", v) into tomap({ k = v }).
-func constructor(n *config.Node, call *hclsyntax.FunctionCallExpr) []Edit {
+func constructor(n *config.Node, call *hclsyntax.FunctionCallExpr) []edit.Edit {
 	opening, closing := n.Span(hcl.RangeBetween(call.NameRange, call.OpenParenRange)), n.Span(call.CloseParenRange)
 	if call.Name == "list" {
-		return []Edit{{opening, "tolist(["}, {closing, "])"}}
+		return []edit.Edit{edit.Replace(opening, "tolist(["), edit.Replace(closing, "])")}
 	}
-	file, edits := opening.File, []Edit{{opening, "tomap({"}, {closing, "})"}}
+	file, edits := opening.File, []edit.Edit{edit.Replace(opening, "tomap({"), edit.Replace(closing, "})")}
 	for i := 0; i < len(call.Args); i += 2 {
 		key, element, next := n.Span(call.Args[i].Range()), n.Span(call.Args[i+1].Range()), closing.Start
 		if key.Start == opening.End {
@@ -60,20 +61,20 @@ func constructor(n *config.Node, call *hclsyntax.FunctionCallExpr) []Edit {
 		}
 		equals := " = "
 		if name, ok := syntax.String(call.Args[i]); ok && hclsyntax.ValidIdentifier(name) && name != "for" {
-			edits = append(edits, Edit{key, name})
+			edits = append(edits, edit.Replace(key, name))
 		} else if !strings.HasPrefix(key.Text(), `"`) || !strings.HasSuffix(key.Text(), `"`) || breaksLine(key.Text()) {
-			edits, equals = append(edits, insert(file, key.Start, "(")), ") = "
+			edits, equals = append(edits, edit.Insert(file, key.Start, "(")), ") = "
 		}
 		// Line ends mean nothing between parentheses, but part the elements between braces.
 		if breaksLine(element.Text()) {
-			edits, equals = append(edits, insert(file, element.End, ")")), equals+"("
+			edits, equals = append(edits, edit.Insert(file, element.End, ")")), equals+"("
 		}
-		edits = append(edits, Edit{file.Span(key.End, element.Start), equals})
+		edits = append(edits, edit.Replace(file.Span(key.End, element.Start), equals))
 		if i+2 < len(call.Args) {
 			next = n.Span(call.Args[i+2].Range()).Start
 		}
 		if gap := file.Span(element.End, next); strings.Contains(gap.Text(), "\n") && slices.Contains(words(gap.Text()), ",") && !strings.HasPrefix(strings.TrimLeft(gap.Text(), " \t"), ",") {
-			edits = append(edits, Edit{gap, ", "})
+			edits = append(edits, edit.Replace(gap, ", "))
 		}
 	}
 	return edits

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -26,7 +27,7 @@ func (l *linter) misnamed(d *Diagnostic, p site) bool {
 		var fixes []Fix
 		if guess := syntax.NearMiss(f.Name, f.Candidates); guess != "" {
 			if text := respell(at.Text(), f.Name, guess); text != "" {
-				fixes = append(fixes, Fix{"Change to " + guess, false, []Edit{{at, text}}})
+				fixes = append(fixes, Fix{"Change to " + guess, false, []edit.Edit{edit.Replace(at, text)}})
 			}
 		}
 		if name, ok := strings.CutPrefix(f.Name, "var."); ok && at.Text() == f.Name {
@@ -64,7 +65,7 @@ func isDotted(text string) bool {
 }
 
 // declare adds a variable to variables.tf, or else to the first file that has variables, or else to the first.
-func declare(m *config.Module, name string, arguments ...string) []Edit {
+func declare(m *config.Module, name string, arguments ...string) []edit.Edit {
 	files := slices.DeleteFunc(slices.Clone(m.Files), func(file *syntax.File) bool {
 		return file.IsJSON() || file.Broken() || strings.Contains(filepath.Base(file.Path), "override")
 	})
@@ -85,7 +86,7 @@ func declare(m *config.Module, name string, arguments ...string) []Edit {
 			text = end + text
 		}
 	}
-	return []Edit{insert(file, len(file.Text), text+"}"+end)}
+	return []edit.Edit{edit.Insert(file, len(file.Text), text+"}"+end)}
 }
 
 // missingArguments answers a block that lacks required arguments.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 )
@@ -14,7 +15,7 @@ import (
 func Silence(d Diagnostic) (Fix, bool) {
 	file := d.At.File
 	chunk, ok := file.ChunkAt(d.At.Start)
-	if !ok || d.Code == eval.Syntax || (Edit{At: d.At}).unwritable() || chunk.Tree().Problem != nil {
+	if !ok || d.Code == eval.Syntax || unwritable(edit.Edit{At: d.At}) || chunk.Tree().Problem != nil {
 		return Fix{}, false
 	}
 	offset := d.At.Start - chunk.Offset
@@ -26,7 +27,7 @@ func Silence(d Diagnostic) (Fix, bool) {
 		start := chunk.Span(file, node.Range()).Start
 		if indent, first := indentAt(file, start); first {
 			comment := "# " + ignoreWord + " " + string(d.Code)
-			return Fix{Title: "Ignore " + string(d.Code) + " here", Edits: []Edit{insert(file, start, comment+file.LineEnd()+indent)}}, true
+			return Fix{Title: "Ignore " + string(d.Code) + " here", Edits: []edit.Edit{edit.Insert(file, start, comment+file.LineEnd()+indent)}}, true
 		}
 	}
 	return Fix{}, false

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -60,13 +61,13 @@ func (l *linter) splatIndex(p site, bracket syntax.Span, step string, member cty
 	source := p.down(splat.Source).repeated()
 	safe := (certain || d.Severity == eval.Error) && (source == nil || source.Count != nil)
 	d.fixes = func(*fixer) []Fix {
-		marker := Edit{p.n.Span(splat.MarkerRange), "[*]"}
+		marker := edit.Replace(p.n.Span(splat.MarkerRange), "[*]")
 		if !more && !p.up().followed() {
-			return []Fix{{"Read the key from each element, with [*]", safe, []Edit{marker, {bracket, step}}}}
+			return []Fix{{"Read the key from each element, with [*]", safe, []edit.Edit{marker, edit.Replace(bracket, step)}}}
 		}
 		return []Fix{
-			{"Read the key, and what follows it, from each element", false, []Edit{marker, {bracket, step}}},
-			{"Read the key from each element, and what follows it from the list", false, []Edit{insert(at.File, at.Start, "("), marker, {bracket, step + ")"}}},
+			{"Read the key, and what follows it, from each element", false, []edit.Edit{marker, edit.Replace(bracket, step)}},
+			{"Read the key from each element, and what follows it from the list", false, []edit.Edit{edit.Insert(at.File, at.Start, "("), marker, edit.Replace(bracket, step+")")}},
 		}
 	}
 }
@@ -132,6 +133,6 @@ func (l *linter) ownInstance(p, splat site) {
 	if all, ok := splat.instances(); ok && all.of != p.n {
 		text := all.pick("count.index")
 		l.add(p, eval.LegacySyntax, eval.Hint, "This reads every instance to use one. Write "+text+".",
-			only("Write "+text, true, func() []Edit { return []Edit{{p.span(), text}} }))
+			only("Write "+text, true, func() []edit.Edit { return []edit.Edit{edit.Replace(p.span(), text)} }))
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -38,11 +39,11 @@ func (l *linter) unknownInstances(d *Diagnostic, _ site) bool {
 }
 
 // cures reports whether some edits end a finding, and cause no other in the modules that they touch or in their callers.
-func (x *fixer) cures(f *analysis.Finding, edits []Edit) bool {
+func (x *fixer) cures(f *analysis.Finding, edits []edit.Edit) bool {
 	if !prepare(edits) {
 		return false
 	}
-	dir, edited := f.Node.Module.Dir, Apply(x.s, edits)
+	dir, edited := f.Node.Module.Dir, x.s.WithEdits(edits)
 	dirs := slices.Concat(x.s.Callers(dir), []string{dir})
 	for _, e := range edits {
 		if dirs = append(dirs, e.At.File.Dir()); edited.File(e.At.File.Path).Broken() {
@@ -83,7 +84,7 @@ func withoutDependsOn(f *analysis.Finding) []Fix {
 		} else if _, first := indentAt(at.File, at.Start); !first && j > 0 {
 			at.Start = step.Node.Span(tuple.Exprs[j-1].Range()).End
 		}
-		fixes = append(fixes, Fix{"Take " + step.Object + " out of the depends_on of " + step.Subject + effect, false, []Edit{remove(at)}})
+		fixes = append(fixes, Fix{"Take " + step.Object + " out of the depends_on of " + step.Subject + effect, false, []edit.Edit{remove(at)}})
 	}
-	return append(fixes, Fix{"Remove the depends_on of " + step.Subject + effect, false, []Edit{remove(step.Node.Span(attr.SrcRange))}})
+	return append(fixes, Fix{"Remove the depends_on of " + step.Subject + effect, false, []edit.Edit{remove(step.Node.Span(attr.SrcRange))}})
 }

@@ -11,6 +11,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -39,7 +40,7 @@ func (x *fixer) decidedByBool(f *analysis.Finding) []Fix {
 	for base, i := name, 2; m.Variable(name) != nil; i++ {
 		name = base + "_" + strconv.Itoa(i)
 	}
-	edits, title := []Edit{{test.span(), "var." + name}}, "Decide from a new bool variable "+name
+	edits, title := []edit.Edit{edit.Replace(test.span(), "var."+name)}, "Decide from a new bool variable "+name
 	calls := callsOf(x.s, m)
 	if len(calls) == 0 || slices.ContainsFunc(refsIn(test), func(ref config.Ref) bool { return m.Variable(strings.TrimPrefix(ref.Target, "var.")) == nil }) {
 		text := strconv.FormatBool(likely)
@@ -108,7 +109,7 @@ func refsIn(p site) []config.Ref {
 
 // substituted returns a test of variables as a caller would write it, or its result if that is constant.
 func substituted(test site, call *config.Node) string {
-	var edits []Edit
+	var edits []edit.Edit
 	for _, ref := range refsIn(test) {
 		given := test.n.Module.Lookup(ref.Target)
 		if argument := call.Argument(given.Name); argument != nil {
@@ -118,9 +119,9 @@ func substituted(test site, call *config.Node) string {
 		if given.Expr != nil {
 			text = valueOf(given).operand()
 		}
-		edits = append(edits, Edit{test.n.Span(ref.Range()), text})
+		edits = append(edits, edit.Replace(test.n.Span(ref.Range()), text))
 	}
-	text := splice(test.span(), edits)
+	text := edit.Apply(test.span(), edits)
 	if x, problem := syntax.ParseExpression(text, ""); problem == nil {
 		if v, failed := eval.Constant(x); failed == nil && v.Type() == cty.Bool && v.IsKnown() {
 			return literal(value.Bare(v))

@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -80,8 +81,8 @@ func (o *loop) over(list site) {
 }
 
 // edits writes the loop with another key, and keeps the meaning of each.key.
-func (o loop) edits(n *config.Node, names, key string) []Edit {
-	edits := []Edit{{o.at, "{ for " + names + " in " + o.list + " : " + key + " => " + o.element + o.condition + " }"}}
+func (o loop) edits(n *config.Node, names, key string) []edit.Edit {
+	edits := []edit.Edit{edit.Replace(o.at, "{ for "+names+" in "+o.list+" : "+key+" => "+o.element+o.condition+" }")}
 	for _, part := range slices.Concat([]*config.Node{n}, n.Children) {
 		for _, ref := range part.Refs {
 			if ref.Target != "each.key" {
@@ -90,7 +91,7 @@ func (o loop) edits(n *config.Node, names, key string) []Edit {
 			if o.oldKey == "" {
 				return nil
 			}
-			edits = append(edits, Edit{part.Span(ref.Range()), o.oldKey})
+			edits = append(edits, edit.Replace(part.Span(ref.Range()), o.oldKey))
 		}
 	}
 	return edits

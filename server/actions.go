@@ -6,7 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis/format"
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
 )
@@ -69,9 +69,9 @@ func (c *call) quickFixes(found []diagnostics.Diagnostic) (actions []protocol.Co
 	slices.SortStableFunc(found, func(a, b diagnostics.Diagnostic) int { return int(b.Severity) - int(a.Severity) })
 	actions = []protocol.CodeAction{}
 	var silencers []protocol.CodeAction
-	var comments []diagnostics.Edit
+	var comments []edit.Edit
 	for _, d := range found[:min(len(found), maxAnswered)] {
-		answer := func(fix diagnostics.Fix, edits []diagnostics.Edit) protocol.CodeAction {
+		answer := func(fix diagnostics.Fix, edits []edit.Edit) protocol.CodeAction {
 			action := c.action(fix.Title, protocol.CodeActionKindQuickFix, edits)
 			action.Diagnostics = []protocol.Diagnostic{c.diagnostic(d)}
 			if fix.Safe && yes(or(c.client.text.CodeAction).IsPreferredSupport) {
@@ -80,31 +80,29 @@ func (c *call) quickFixes(found []diagnostics.Diagnostic) (actions []protocol.Co
 			return action
 		}
 		for _, fix := range diagnostics.Fixes(c.ctx, c.snapshot, d) {
-			actions, anySafe = append(actions, answer(fix, diagnostics.Formatted(fix.Edits))), anySafe || fix.Safe
+			actions, anySafe = append(actions, answer(fix, edit.Formatted(fix.Edits))), anySafe || fix.Safe
 		}
 		if fix, ok := diagnostics.Silence(d); ok && !slices.Contains(comments, fix.Edits[0]) {
-			silencers, comments = append(silencers, answer(fix, diagnostics.Formatted(fix.Edits))), append(comments, fix.Edits[0])
+			silencers, comments = append(silencers, answer(fix, edit.Formatted(fix.Edits))), append(comments, fix.Edits[0])
 		}
 	}
 	return append(actions, silencers...), anySafe
 }
 
 // fixAll leaves out the fixes that reach into other files, since editors run it on saving one.
-func (c *call) fixAll(file *syntax.File) ([]diagnostics.Edit, error) {
+func (c *call) fixAll(file *syntax.File) ([]edit.Edit, error) {
 	if file.Kind != syntax.Config {
 		return nil, nil
 	}
 	rewrites, err := diagnostics.FixAll(c.ctx, c.snapshot, []string{file.Dir()}, func(path string) bool { return path == file.Path })
-	var edits []diagnostics.Edit
+	var edits []edit.Edit
 	for _, r := range rewrites {
-		for _, e := range format.Edits([]byte(r.Before.Text), []byte(r.After)) {
-			edits = append(edits, diagnostics.Edit{At: r.Before.Span(e.Start, e.End), Text: e.Text})
-		}
+		edits = append(edits, edit.Between(r.Before.Span(0, len(r.Before.Text)), r.After)...)
 	}
 	return edits, err
 }
 
-func (c *call) action(title string, kind protocol.CodeActionKind, edits []diagnostics.Edit) protocol.CodeAction {
-	edit := c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].At, edits[i].Text })
-	return protocol.CodeAction{Title: title, Kind: &kind, Edit: edit}
+func (c *call) action(title string, kind protocol.CodeActionKind, edits []edit.Edit) protocol.CodeAction {
+	changes := c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].At, edits[i].Text })
+	return protocol.CodeAction{Title: title, Kind: &kind, Edit: changes}
 }

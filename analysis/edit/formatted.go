@@ -30,9 +30,8 @@ func Formatted(edits []Edit) []Edit {
 func formattedIn(file *syntax.File, edits []Edit) []Edit {
 	var out []Edit
 	realigned := false
-	for _, inChunk := range groupBy(edits, Edit.chunk) {
-		chunk := inChunk[0].chunk()
-		chunk.End = max(chunk.End, inChunk[len(inChunk)-1].At.End)
+	for _, inChunk := range ByChunk(edits) {
+		chunk := Chunk(inChunk)
 		edited := Apply(chunk, inChunk)
 		if aligned := align(edited); aligned != edited {
 			realigned = true
@@ -45,6 +44,16 @@ func formattedIn(file *syntax.File, edits []Edit) []Edit {
 		return edits
 	}
 	return out
+}
+
+// ByChunk groups edits by the chunk that they start in.
+func ByChunk(edits []Edit) [][]Edit { return groupBy(edits, Edit.chunk) }
+
+// Chunk returns the chunk of one group of [ByChunk], extended as far as its edits reach.
+func Chunk(edits []Edit) syntax.Span {
+	chunk := edits[0].chunk()
+	chunk.End = max(chunk.End, edits[len(edits)-1].At.End)
+	return chunk
 }
 
 // chunk returns the chunk that an edit starts in.
