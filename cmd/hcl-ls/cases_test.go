@@ -2,9 +2,8 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
+	"maps"
 	"os"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,21 +12,48 @@ import (
 	"hcl-ls/internal/fixture"
 )
 
-// execute runs a command, and returns its output, its messages and its exit status.
-func execute(t *testing.T, args ...string) (stdout, stderr string, status int) {
-	t.Helper()
-	var out, messages strings.Builder
-	status = run(t.Context(), args, &out, &messages)
-	return out.String(), messages.String(), status
+const casesDir = "../../testdata/cases"
+
+// expectation is the expect section of a case. The README in casesDir gives the meaning of each key.
+type expectation struct {
+	verdict
+	Outputs   map[string]output
+	Hidden    []string
+	Unchanged bool
+	Fixed     *struct {
+		Absent, Present []string
+		Notes           []wanted
+		Outputs         map[string]output
+	}
+	Bundled bool
+	Args    []string
 }
 
-func executeJSON[T any](t *testing.T, args ...string) (result T) {
-	t.Helper()
-	out, messages, status := execute(t, append(args, "--format", "json")...)
-	if err := json.Unmarshal([]byte(out), &result); err != nil || status > 1 {
-		t.Fatalf("%v: exit %d, %v: %s", args, status, err, messages)
-	}
-	return result
+// verdict is what check must report.
+type verdict struct {
+	Errors, Notes []wanted
+	Fails         bool
+	Flagged       flagged
+	Quiet         []string
+	Clean         bool
+}
+
+// wanted describes a diagnostic. A field that is left out matches anything.
+type wanted struct {
+	line
+	Code, Severity oneOf
+	Or, Related    []line
+}
+
+// output is a root output, as values prints it or as a case wants it.
+type output struct {
+	State     oneOf
+	Value     *any
+	Preview   *string
+	Sensitive bool
+	// Assumable, in a case, allows another value if the answer says what it Assumes.
+	Assumable bool
+	Assumes   any
 }
 
 // oneOf is a string, or a list of which any will do.
@@ -40,171 +66,171 @@ func (o *oneOf) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*[]string)(o))
 }
 
-type line struct {
-	File string
-	Line int
-}
+func (o oneOf) allows(word string) bool { return len(o) == 0 || slices.Contains(o, word) }
 
-type reported struct {
-	line
-	Code, Severity, Message string
-	Related                 []line
-}
+// flagged wants an error or a warning. It is written as the code, or as true for any code.
+type flagged []wanted
 
-type wanted struct {
-	line
-	Code        oneOf
-	Or, Related []line
-}
-
-type output struct {
-	State     oneOf
-	Value     *any
-	Preview   *string
-	Sensitive bool
-}
-
-func diagnose(t *testing.T, f *fixture.Fixture, flags ...string) []reported {
-	t.Helper()
-	found := executeJSON[struct{ Diagnostics []reported }](t, append([]string{"check", f.Dir}, flags...)...).Diagnostics
-	name := func(at *line) {
-		path, _ := filepath.Abs(at.File)
-		at.File = f.Name(path)
+func (f *flagged) UnmarshalJSON(data []byte) error {
+	*f = flagged{{Severity: oneOf{"error", "warning"}}}
+	if string(data) == "true" {
+		return nil
 	}
-	for i := range found {
-		name(&found[i].line)
-		for j := range found[i].Related {
-			name(&found[i].Related[j])
+	return json.Unmarshal(data, &(*f)[0].Code)
+}
+
+func TestCases(t *testing.T) {
+	fixture.Each(t, casesDir+"/*.txtar", func(t *testing.T, f *fixture.Fixture) {
+		var expect expectation
+		decoder := json.NewDecoder(strings.NewReader(f.Sections["expect"]))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&expect); err != nil {
+			t.Fatal(err)
 		}
+		flags := expect.flags(f)
+		compareDiagnostics(t, diagnose(t, f, flags...), expect.verdict)
+		compareOutputs(t, f, expect.Outputs, flags...)
+		checkHidden(t, f, expect.Hidden, flags...)
+		if expect.Unchanged && !maps.Equal(fixedFiles(t, f, flags), f.Files) {
+			t.Error("fix changes a file")
+		}
+		if expect.Fixed != nil {
+			t.Run("fixed", func(t *testing.T) {
+				compareSources(t, fixedFiles(t, f, flags), expect.Fixed.Absent, expect.Fixed.Present)
+				compareDiagnostics(t, diagnose(t, f, flags...), verdict{Notes: expect.Fixed.Notes})
+				compareOutputs(t, f, expect.Fixed.Outputs, flags...)
+			})
+		}
+	})
+}
+
+// flags returns the flags of every command in the case.
+func (e expectation) flags(f *fixture.Fixture) []string {
+	var flags []string
+	if !e.Bundled {
+		flags = []string{"--schema", casesDir + "/schema.json"}
 	}
-	return found
+	for _, arg := range e.Args {
+		// Cases run in parallel, so none can make its own directory the working one.
+		if _, isFile := f.Files[arg]; isFile {
+			arg = f.Join(arg)
+		}
+		flags = append(flags, arg)
+	}
+	return flags
+}
+
+// diagnostics returns all that must be reported, each with the severities that will do.
+func (v verdict) diagnostics() []wanted {
+	all := slices.Clone(v.Flagged)
+	if v.Fails {
+		all = append(all, wanted{Severity: oneOf{"error"}})
+	}
+	for _, w := range v.Errors {
+		w.Severity = oneOf{"error"}
+		all = append(all, w)
+	}
+	for _, w := range v.Notes {
+		if w.Severity == nil {
+			w.Severity = oneOf{"warning", "hint"}
+		}
+		all = append(all, w)
+	}
+	return all
 }
 
 func (w wanted) matches(d reported) bool {
-	return slices.Contains(w.Code, d.Code) && (d.line == w.line || slices.Contains(w.Or, d.line)) &&
-		!slices.ContainsFunc(w.Related, func(at line) bool { return at != d.line && !slices.Contains(d.Related, at) })
+	isPlaced := w.File == "" || d.line == w.line || slices.Contains(w.Or, d.line)
+	lacksCause := slices.ContainsFunc(w.Related, func(at line) bool { return at != d.line && !slices.Contains(d.Related, at) })
+	isOfKind := w.Code.allows(d.Code) && w.Severity.allows(d.Severity)
+	return isOfKind && isPlaced && !lacksCause
+}
+
+// compareDiagnostics fails for what is missed, and for any error or warning that want does not list.
+func compareDiagnostics(t *testing.T, found []reported, want verdict) {
+	t.Helper()
+	listed := want.diagnostics()
+	for _, w := range listed {
+		if !slices.ContainsFunc(found, w.matches) {
+			t.Errorf("missed: %+v", w)
+		}
+	}
+	for _, d := range found {
+		isListed := slices.ContainsFunc(listed, func(w wanted) bool { return w.matches(d) })
+		switch {
+		case d.Severity != "hint" && !isListed:
+			t.Errorf("not listed: %+v", d)
+		case d.Severity == "warning" && want.Clean,
+			d.Severity != "error" && slices.Contains(want.Quiet, d.Code):
+			t.Errorf("unwanted: %+v", d)
+		}
+	}
 }
 
 func compareOutputs(t *testing.T, f *fixture.Fixture, want map[string]output, flags ...string) {
 	t.Helper()
+	if len(want) == 0 {
+		return
+	}
 	got := executeJSON[struct{ Outputs map[string]output }](t, append([]string{"values", f.Dir}, flags...)...).Outputs
 	for name, w := range want {
-		g := got[name]
-		if len(g.State) == 0 || !slices.Contains(w.State, g.State[0]) || g.Sensitive != w.Sensitive ||
-			w.Sensitive && (g.Value != nil || g.Preview != nil) ||
-			w.Value != nil && g.State[0] == "known" && !reflect.DeepEqual(w.Value, g.Value) ||
-			w.Preview != nil && !reflect.DeepEqual(w.Preview, g.Preview) {
-			encoded, _ := json.Marshal([]output{g, w})
+		if !w.allows(got[name]) {
+			encoded, _ := json.Marshal([]output{got[name], w})
 			t.Errorf("output %s, and what is wanted: %s", name, encoded)
 		}
 	}
 }
 
-func TestCases(t *testing.T) {
-	flags := []string{"--schema", "../../testdata/cases/schema.json"}
-	fixture.Each(t, "../../testdata/cases/*.txtar", func(t *testing.T, f *fixture.Fixture) {
-		var expect struct {
-			Errors, Notes []wanted
-			Quiet         []string
-			Outputs       map[string]output
-			Fixed         *struct {
-				Absent, Present []string
-				Outputs         map[string]output
-			}
-		}
-		if err := json.Unmarshal([]byte(f.Sections["expect"]), &expect); err != nil {
-			t.Fatal(err)
-		}
-		found := diagnose(t, f, flags...)
-		for _, d := range found {
-			isWanted := slices.ContainsFunc(expect.Errors, func(w wanted) bool { return w.matches(d) })
-			if d.Severity == "error" && !isWanted || d.Severity != "error" && slices.Contains(expect.Quiet, d.Code) {
-				t.Errorf("unwanted: %+v", d)
-			}
-		}
-		for i, w := range slices.Concat(expect.Errors, expect.Notes) {
-			if !slices.ContainsFunc(found, func(d reported) bool { return w.matches(d) && (d.Severity == "error") == (i < len(expect.Errors)) }) {
-				t.Errorf("missed: %+v", w)
-			}
-		}
-		compareOutputs(t, f, expect.Outputs, flags...)
-		if expect.Fixed == nil {
-			return
-		}
-
-		execute(t, append([]string{"fix", f.Dir}, flags...)...)
-		source := ""
-		for name := range f.Files {
-			if data, _ := os.ReadFile(f.Join(name)); strings.HasSuffix(name, ".tf") {
-				source += string(data)
-			}
-		}
-		for i, text := range slices.Concat(expect.Fixed.Absent, expect.Fixed.Present) {
-			if present := i >= len(expect.Fixed.Absent); strings.Contains(source, text) != present {
-				t.Errorf("after fix, %q should be present: %v\n%s", text, present, source)
-			}
-		}
-		for _, d := range diagnose(t, f, flags...) {
-			if d.Severity == "error" {
-				t.Errorf("after fix: %+v", d)
-			}
-		}
-		compareOutputs(t, f, expect.Fixed.Outputs, flags...)
-	})
+func (o output) allows(got output) bool {
+	switch {
+	case len(got.State) == 0, !slices.Contains(o.State, got.State[0]), got.Sensitive != o.Sensitive:
+		return false
+	case o.Sensitive:
+		return got.Value == nil && got.Preview == nil
+	case o.Assumable && got.Assumes != nil:
+		return true
+	case o.Preview != nil && !reflect.DeepEqual(o.Preview, got.Preview):
+		return false
+	}
+	// Where several states will do, the value binds only an answer that claims to know it.
+	return o.Value == nil || got.State[0] != "known" || reflect.DeepEqual(o.Value, got.Value)
 }
 
-// TestExpressions holds each prediction against all the plans that Terraform made of its expression.
-func TestExpressions(t *testing.T) {
-	data, err := os.ReadFile("../../testdata/expressions.json")
-	if err != nil {
-		t.Fatal(err)
+// fixedFiles runs fix, and returns the text that the fixture's files then have.
+func fixedFiles(t *testing.T, f *fixture.Fixture, flags []string) map[string]string {
+	t.Helper()
+	_, messages, status := execute(t, append([]string{"fix", f.Dir}, flags...)...)
+	if status > 1 {
+		t.Fatalf("fix: exit %d: %s", status, messages)
 	}
-	var rows [][2]any
-	if err := json.Unmarshal(data, &rows); err != nil {
-		t.Fatal(err)
+	files := map[string]string{}
+	for name := range f.Files {
+		data, err := os.ReadFile(f.Join(name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = string(data)
 	}
-	var module strings.Builder
-	for name, typed := range map[string][2]string{
-		"s": {"string", `"x"`}, "n": {"number", "1"}, "b": {"bool", "true"},
-		"l": {"list(string)", `tolist(["x"])`}, "m": {"map(string)", `tomap({ x = "y" })`},
-	} {
-		fmt.Fprintf(&module, "variable %q {\n  type = %s\n  nullable = false\n}\nresource \"terraform_data\" %[1]q { input = %[3]s }\n", name, typed[0], typed[1])
-	}
-	for i, row := range rows {
-		fmt.Fprintf(&module, "output \"o%d\" { value = %s }\n", i, row[0])
-	}
-	f := fixture.New(t, module.String())
-	for _, d := range diagnose(t, f) {
-		if d.Severity == "error" {
-			t.Errorf("false error: %+v", d)
+	return files
+}
+
+// compareSources checks that the .tf files among files lack the texts in absent, and hold those in present.
+func compareSources(t *testing.T, files map[string]string, absent, present []string) {
+	t.Helper()
+	source := ""
+	for name, text := range files {
+		if strings.HasSuffix(name, ".tf") {
+			source += text
 		}
 	}
-	outputs, undecided := executeJSON[struct{ Outputs map[string]output }](t, "values", f.Dir).Outputs, 0
-	for i, row := range rows {
-		said, states, right := outputs[fmt.Sprint("o", i)], map[any]bool{}, true
-		for _, text := range row[1].([]any) {
-			var outcome [2]any
-			if err := json.Unmarshal([]byte(text.(string)), &outcome); err != nil {
-				t.Fatal(err)
-			}
-			states[outcome[0]] = true
-			switch state := said.State[0]; state {
-			case "known":
-				right = right && outcome[0] == "known" && (said.Value == nil && outcome[1] == nil || said.Value != nil && reflect.DeepEqual(*said.Value, outcome[1]))
-			case "plan", "depends":
-				right = right && strings.Contains(row[0].(string), "var.") && (state == "depends" || outcome[0] == "known")
-			default:
-				right = right && outcome[0] == state
-			}
-		}
-		if !right {
-			t.Errorf("%s: said %s, planned %s", row[0], said.State, row[1])
-		}
-		if said.State[0] == "depends" && len(states) == 1 {
-			undecided++
+	for _, text := range absent {
+		if strings.Contains(source, text) {
+			t.Errorf("%q is still in:\n%s", text, source)
 		}
 	}
-	if undecided*100 > 3*len(rows) {
-		t.Errorf("%d of %d are undecided, which is over 3%%", undecided, len(rows))
+	for _, text := range present {
+		if !strings.Contains(source, text) {
+			t.Errorf("%q is not in:\n%s", text, source)
+		}
 	}
 }
