@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/value"
 )
 
@@ -62,10 +63,10 @@ func (c *call) definition(params protocol.TextDocumentPositionParams, links bool
 		return nil
 	}
 	if !links {
-		return convert(c.view, targets, func(v *view, t ide.Target) protocol.Location { return v.location(t.Name) })
+		return convert(c.view, targets, func(v *view, t scope.Target) protocol.Location { return v.location(t.Name) })
 	}
 	from := c.rangeOf(origin)
-	return convert(c.view, targets, func(v *view, t ide.Target) protocol.LocationLink {
+	return convert(c.view, targets, func(v *view, t scope.Target) protocol.LocationLink {
 		name := v.location(t.Name)
 		return protocol.LocationLink{OriginSelectionRange: &from, TargetURI: name.URI, TargetRange: v.rangeOf(t.Whole), TargetSelectionRange: name.Range}
 	})

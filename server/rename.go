@@ -3,7 +3,7 @@ package server
 import (
 	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/rename"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -28,7 +28,7 @@ func (c *call) prepareRename(params *protocol.PrepareRenameParams) (any, error) 
 	if !ok {
 		return nil, nil
 	}
-	name, err := ide.PrepareRename(c.snapshot, at.File, at.Start)
+	name, err := rename.Prepare(c.snapshot, at.File, at.Start)
 	if err != nil {
 		return nil, c.notRenamed(err)
 	}
@@ -40,7 +40,7 @@ func (c *call) rename(params *protocol.RenameParams) (any, error) {
 	if !ok {
 		return nil, nil
 	}
-	edits, err := ide.Rename(c.ctx, c.snapshot, at.File, at.Start, params.NewName)
+	edits, err := rename.Edits(c.ctx, c.snapshot, at.File, at.Start, params.NewName)
 	if err != nil {
 		return nil, c.notRenamed(err)
 	}

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/scope"
 )
 
 func init() {
@@ -27,8 +28,8 @@ func init() {
 
 // symbolKinds are all from the protocol's first version, which a client need not declare.
 var symbolKinds = [...]protocol.SymbolKind{
-	ide.Type: protocol.SymbolKindClass, ide.Struct: protocol.SymbolKindField, ide.Namespace: protocol.SymbolKindModule,
-	ide.Parameter: protocol.SymbolKindVariable, ide.Variable: protocol.SymbolKindConstant, ide.Property: protocol.SymbolKindProperty,
+	scope.Type: protocol.SymbolKindClass, scope.Struct: protocol.SymbolKindField, scope.Namespace: protocol.SymbolKindModule,
+	scope.Parameter: protocol.SymbolKindVariable, scope.Variable: protocol.SymbolKindConstant, scope.Property: protocol.SymbolKindProperty,
 }
 
 func (c *call) documentSymbols(params *protocol.DocumentSymbolParams) (any, error) {

@@ -6,13 +6,14 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
 
 // tokenTypes are all among the protocol's own, so every theme has colours for them.
 var tokenTypes = [...]string{
-	ide.Keyword: "keyword", ide.Type: "type", ide.Struct: "struct", ide.Namespace: "namespace", ide.Parameter: "parameter",
-	ide.Variable: "variable", ide.Property: "property", ide.Function: "function", ide.Number: "number", ide.String: "string",
+	scope.Keyword: "keyword", scope.Type: "type", scope.Struct: "struct", scope.Namespace: "namespace", scope.Parameter: "parameter",
+	scope.Variable: "variable", scope.Property: "property", scope.Function: "function", scope.Number: "number", scope.String: "string",
 }
 
 // The bits of tokenModifiers.

@@ -18,7 +18,8 @@ var docsSections = map[schema.Mode]string{schema.Managed: "resources", schema.Da
 // the type is empty. An empty version means the latest. The built-in provider
 // and those of other hosts have no page.
 func DocsURL(source, version string, mode schema.Mode, resourceType string) string {
-	if source = schema.Normalize(source); !isPublic(source, 2) || source == schema.Builtin {
+	source = schema.Normalize(source)
+	if !isPublic(source, 2) || source == schema.Builtin {
 		return ""
 	}
 	page := docsSite + "/providers/" + source + "/" + url.PathEscape(cmp.Or(version, "latest")) + "/docs"
@@ -39,10 +40,11 @@ func moduleURL(source string) string {
 	return docsSite + "/modules/" + address + "/latest"
 }
 
-// isPublic reports whether an address has that many plain names, and so no host.
+// isPublic reports whether an address consists of length plain names, and so has no host.
 func isPublic(address string, length int) bool {
 	odd := func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '-' && r != '_'
+		isPlain := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_", r)
+		return r > unicode.MaxASCII || !isPlain
 	}
 	names := strings.Split(address, "/")
 	return len(names) == length && !slices.ContainsFunc(names, func(name string) bool { return name == "" || strings.ContainsFunc(name, odd) })

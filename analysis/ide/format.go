@@ -8,10 +8,12 @@ import (
 
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/format"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/internal/derived"
 )
 
-var chunkEdits cache[syntax.Chunk, []format.Edit]
+var chunkEdits derived.Cache[syntax.Chunk, []format.Edit]
 
 // Format returns the edits that lay out the lines that a span touches. There
 // are none for a file that is broken, over a limit, JSON, or a template.
@@ -27,7 +29,8 @@ func Format(within syntax.Span) []edit.Edit {
 		for n < len(chunks) && !strings.HasSuffix(chunks[n-1].Text, "\n\n") && !strings.HasSuffix(chunks[n-1].Text, "\n\r\n") {
 			n++
 		}
-		first, last := chunks[0], chunks[n-1]
+		first := chunks[0]
+		last := chunks[n-1]
 		chunks = chunks[n:]
 		group := file.Span(first.Offset, last.Offset+len(last.Text))
 		if !group.Overlaps(within) {
@@ -35,7 +38,7 @@ func Format(within syntax.Span) []edit.Edit {
 		}
 		var found []format.Edit
 		if n == 1 {
-			found = chunkEdits.get(first.Chunk, first.Hash.Int(int(file.Kind)), func() []format.Edit { return layOut(group) })
+			found = chunkEdits.Get(first.Chunk, first.Hash.Int(int(file.Kind)), func() []format.Edit { return layOut(group) })
 		} else {
 			found = layOut(group)
 		}
@@ -47,6 +50,7 @@ func Format(within syntax.Span) []edit.Edit {
 	return slices.DeleteFunc(edits, func(e edit.Edit) bool { return !e.At.Overlaps(within) })
 }
 
+// layOut returns the edits that format some chunks. Their offsets count from the start of text.
 func layOut(text syntax.Span) []format.Edit {
 	style := format.Terraform
 	if text.File.Kind == syntax.Generic {
@@ -71,13 +75,13 @@ func widen(span syntax.Span, edits []edit.Edit) syntax.Span {
 	}
 	span = file.Span(lineAt(span.Start).Start, max(span.End, lineAt(span.End).End))
 	for _, offset := range []int{span.Start, span.End} {
-		chunk, ok := file.ChunkAt(offset)
+		part, ok := scope.PartAt(file, offset)
 		if !ok || len(edits) == 0 {
 			continue
 		}
-		for _, node := range pathAt(file, chunk, offset) {
+		for _, node := range pathAt(part, offset) {
 			if attr, ok := node.(*hclsyntax.Attribute); ok {
-				whole := chunk.Span(file, attr.SrcRange)
+				whole := file.Span(part.Start+attr.SrcRange.Start.Byte, part.Start+attr.SrcRange.End.Byte)
 				if slices.ContainsFunc(edits, func(e edit.Edit) bool { return e.At.Overlaps(whole) && strings.Trim(e.At.Text()+e.Text, " \t") != "" }) {
 					span = file.Span(min(span.Start, whole.Start), max(span.End, whole.End))
 				}

@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -23,74 +24,72 @@ type Link struct {
 
 // Links returns the links of a file: to the modules that it calls, to the files that it reads, and to docs.
 func Links(s *analysis.Snapshot, file *syntax.File) []Link {
-	r := newResolver(s)
-	at := r.scope(file)
+	r := scope.NewResolver(s)
+	at := r.TopOf(file)
 	var links []Link
-	for _, chunk := range file.Chunks {
-		links = append(links, r.links(at, chunk)...)
+	for part := range scope.Parts(file) {
+		links = append(links, fileLinks(s, r, at, part)...)
 	}
 	if file.Kind == syntax.Config {
-		links = append(links, docsLinks(s, at.module, file)...)
+		links = append(links, docsLinks(s, at.Module, file)...)
 	}
 	slices.SortFunc(links, func(a, b Link) int { return a.Start - b.Start })
 	return links
 }
 
-// links returns those that lead from a chunk to files.
-func (r *resolver) links(at scope, chunk syntax.Placed) []Link {
-	if at.module == nil {
+// fileLinks returns the links that lead from a part to files. At is the scope at the top of its file.
+func fileLinks(s *analysis.Snapshot, r *scope.Resolver, at scope.Scope, part scope.Part) []Link {
+	body, ok := part.Tree().(*hclsyntax.Body)
+	if !ok || at.Module == nil {
 		return nil
 	}
+	at.Offset = part.Start
 	var links []Link
-	for _, block := range chunk.Tree().Body.Blocks {
-		in := at.in(chunk, block, nil)
-		if block.Type == "module" && block.Body != nil && at.file.Kind == syntax.Config {
-			links = append(links, moduleLink(in, block, r.callee(lookup(at.module, "module."+strings.Join(block.Labels, "."))))...)
-		}
-		if block.Type == "run" && block.Body != nil && at.file.Kind == syntax.Test {
+	for _, block := range body.Blocks {
+		at.Top = block
+		switch {
+		case block.Body == nil:
+		case block.Type == "module" && at.File.Kind == syntax.Config:
+			call := at.Module.Lookup("module." + strings.Join(block.Labels, "."))
+			links = append(links, moduleLink(at, block, r.Callee(call))...)
+		case block.Type == "run" && at.File.Kind == syntax.Test:
 			for _, nested := range block.Body.Blocks {
 				if nested.Type == "module" && nested.Body != nil {
-					links = append(links, moduleLink(in, nested, r.moduleOf(in))...)
+					links = append(links, moduleLink(at, nested, r.ModuleOf(at))...)
 				}
 			}
 		}
 	}
-	for _, reader := range pageOf(at.file, chunk).readers {
-		in, x := at.in(chunk, reader.top, reader.loops), reader.call.Args[0]
-		spelt := r.spell(in, x, 0)
-		if strings.Contains(spelt, wildcard) {
-			continue
-		}
-		paths := r.absolute(in, spelt)
-		if i := slices.IndexFunc(paths, func(path string) bool { return r.snapshot.Readable(at.module.Dir, path) }); i >= 0 {
-			links = append(links, Link{Span: unquoted(in, x.Range()), Path: paths[i]})
+	for _, read := range r.FileReads(at, part) {
+		if i := slices.IndexFunc(read.Paths, func(path string) bool { return s.Readable(at.Module.Dir, path) }); i >= 0 {
+			links = append(links, Link{Span: unquoted(read.Argument), Path: read.Paths[i]})
 		}
 	}
 	return links
 }
 
 // moduleLink leads to a file of the module, since few editors can open a directory.
-func moduleLink(at scope, call *hclsyntax.Block, callee *config.Module) []Link {
+func moduleLink(at scope.Scope, call *hclsyntax.Block, callee *config.Module) []Link {
 	source := syntax.Argument(call.Body, "source")
 	if source == nil || callee == nil || len(callee.Files) == 0 {
 		return nil
 	}
 	main := slices.IndexFunc(callee.Files, func(file *syntax.File) bool { return strings.HasPrefix(filepath.Base(file.Path), "main.") })
-	return []Link{{Span: unquoted(at, source.Range()), Path: callee.Files[max(0, main)].Path}}
+	return []Link{{Span: unquoted(at.SpanOf(source.Range())), Path: callee.Files[max(0, main)].Path}}
 }
 
-func unquoted(at scope, r hcl.Range) syntax.Span {
-	span := at.span(r)
+func unquoted(span syntax.Span) syntax.Span {
 	if text := span.Text(); len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
-		span.Start, span.End = span.Start+1, span.End-1
+		return span.File.Span(span.Start+1, span.End-1)
 	}
 	return span
 }
 
+// docsLinks returns the links from a file of a module to the pages of its providers, resource types and modules.
 func docsLinks(s *analysis.Snapshot, m *config.Module, file *syntax.File) []Link {
 	var links []Link
 	add := func(n *config.Node, r hcl.Range, url string) {
-		if at := unquoted(scopeOf(n), r); url != "" && at.File.Path == file.Path {
+		if at := unquoted(n.Span(r)); url != "" && at.File.Path == file.Path {
 			links = append(links, Link{Span: at, URL: url})
 		}
 	}

@@ -1,3 +1,9 @@
+// Package ide answers an editor's questions about structure: navigation,
+// outline, folding, links, tokens and formatting.
+//
+// Definitions, references and lenses all come from package scope, so they
+// agree. Only the apply modifier of a token needs values. Positions are byte
+// offsets. No result quotes a value.
 package ide
 
 import (
@@ -6,76 +12,30 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
 
-// cursor is a word in its scope.
-type cursor struct {
-	scope
-	*word
-}
-
-func (c cursor) span() syntax.Span { return c.place(c.start, c.end) }
-
-func (r *resolver) cursor(file *syntax.File, offset int) (cursor, bool) {
-	part, ok := partAt(file, offset)
-	if !ok {
-		return cursor{}, false
-	}
-	p := pageOf(file, part)
-	w := p.at(offset - part.Offset)
-	if w == nil || w.role == inert {
-		return cursor{}, false
-	}
-	return cursor{r.scope(file).in(part, w.top, w.loops), w}, true
-}
-
-// symbols returns what the word at a cursor names, each once.
-func (r *resolver) symbols(c cursor) []symbol {
-	var symbols []symbol
-	seen := map[symbolKey]bool{}
-	for _, found := range r.resolve(c.scope, c.word) {
-		if !seen[found.key()] {
-			seen[found.key()], symbols = true, append(symbols, found)
-		}
-	}
-	return symbols
-}
-
-// nearest is like symbols, but for a step that is written nowhere, such as a
-// computed attribute, it goes back to the last that is. It also returns that step's name.
-func (r *resolver) nearest(c cursor) ([]symbol, string) {
-	w := *c.word
-	for c.word = &w; ; w.step-- {
-		if w.role == reads || w.role == leads {
-			w.name = nameOf(w.chain.steps[w.step])
-		}
-		if symbols := r.symbols(c); len(symbols) > 0 || w.role != reads || w.step == 0 {
-			return symbols, w.name
-		}
-	}
-}
-
 // Definition returns the word at an offset, and where what it names is declared.
 // On a module's source or a file's path, it returns the start of that file.
-func Definition(s *analysis.Snapshot, file *syntax.File, offset int) (syntax.Span, []Target) {
-	r := newResolver(s)
-	if c, ok := r.cursor(file, offset); ok {
-		if symbols, _ := r.nearest(c); len(symbols) > 0 {
-			targets := make([]Target, len(symbols))
+func Definition(s *analysis.Snapshot, file *syntax.File, offset int) (syntax.Span, []scope.Target) {
+	r := scope.NewResolver(s)
+	if c, ok := r.At(file, offset); ok {
+		if symbols, _ := r.Nearest(c); len(symbols) > 0 {
+			targets := make([]scope.Target, len(symbols))
 			for i, found := range symbols {
 				targets[i] = found.Target
 			}
-			return c.span(), targets
+			return c.Span(), targets
 		}
 	}
-	if chunk, ok := file.ChunkAt(offset); ok {
-		for _, link := range r.links(r.scope(file), chunk) {
+	if part, ok := scope.PartAt(file, offset); ok {
+		for _, link := range fileLinks(s, r, r.TopOf(file), part) {
 			if link.Path == "" || !link.Holds(offset) {
 				continue
 			}
 			if target := s.File(link.Path); target != nil {
-				return link.Span, []Target{{target.Span(0, 0), target.Span(0, 0)}}
+				return link.Span, []scope.Target{{Name: target.Span(0, 0), Whole: target.Span(0, 0)}}
 			}
 		}
 	}
@@ -91,39 +51,46 @@ type Reference struct {
 
 // References returns every place that names the thing at an offset, its declaration included.
 func References(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset int) ([]Reference, error) {
-	return references(ctx, s, file, offset, false)
+	search, symbols := searchAt(s, file, offset)
+	found, err := references(ctx, search, symbols)
+	// An output of a stack is no word.
+	for _, symbol := range symbols {
+		if symbol.Node == nil && symbol.Loop == nil && symbol.Name.File.Kind == syntax.Plain {
+			found = append(found, Reference{Span: symbol.Name, Declares: true})
+		}
+	}
+	return found, err
 }
 
 // Highlights is like References, within one file.
 func Highlights(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset int) ([]Reference, error) {
-	return references(ctx, s, file, offset, true)
+	search, symbols := searchAt(s, file, offset)
+	search.StayInFile()
+	return references(ctx, search, symbols)
 }
 
-func references(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset int, here bool) ([]Reference, error) {
-	r := newResolver(s)
-	c, ok := r.cursor(file, offset)
+// searchAt returns a search for the symbols at an offset, of which there may be none.
+func searchAt(s *analysis.Snapshot, file *syntax.File, offset int) (*scope.Search, []scope.Symbol) {
+	r := scope.NewResolver(s)
+	o, ok := r.At(file, offset)
 	if !ok {
-		return nil, nil
+		return r.Search(file, nil), nil
 	}
-	symbols, name := r.nearest(c)
-	q := r.query(file, symbols)
-	if q.names[name] = true; here {
-		q.reach = 0
-	}
+	symbols, name := r.Nearest(o)
+	search := r.Search(file, symbols)
+	search.AddName(name)
+	return search, symbols
+}
+
+func references(ctx context.Context, search *scope.Search, symbols []scope.Symbol) ([]Reference, error) {
 	var found []Reference
-	err := q.run(ctx, func(c cursor, i int) {
-		at := c.span()
+	err := search.Uses(ctx, func(o scope.Occurrence, i int) {
+		at := o.Span()
 		if n := len(found); n == 0 || found[n-1].Span != at {
-			declaration := c.role == declares || symbols[i].key() == symbolKey{at.File.Path, at.Start}
-			found = append(found, Reference{at, declaration, c.role == gives})
+			declares := o.Role == scope.Declares || symbols[i].NamedAt(at)
+			found = append(found, Reference{Span: at, Declares: declares, Sets: o.Role == scope.Sets})
 		}
 	})
-	// An output of a stack is no word.
-	for _, symbol := range symbols {
-		if !here && symbol.node == nil && symbol.Name.File.Kind == syntax.Plain && symbol.loop == nil {
-			found = append(found, Reference{Span: symbol.Name, Declares: true})
-		}
-	}
 	return found, err
 }
 
@@ -140,32 +107,24 @@ func Lenses(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Len
 	if file.Kind != syntax.Config {
 		return nil, nil
 	}
-	r, named := newResolver(s), map[int]bool{}
+	var symbols []scope.Symbol
 	for _, n := range s.Module(file.Dir()).Nodes {
 		if n.File.Path == file.Path && slices.Contains(lensKinds, n.Kind) {
-			before := len(r.found)
-			r.declaration(n)
-			for _, symbol := range r.found[before:] {
-				named[symbol.Name.Start] = n.Kind == config.Variable || n.Kind == config.Local
-			}
+			symbols = append(symbols, scope.Declared(n))
 		}
 	}
-	symbols := slices.Clone(r.found)
-	lenses := make([]Lens, len(symbols))
-	for i, symbol := range symbols {
-		lenses[i].Name = symbol.Name
-	}
-	err := r.query(file, symbols).run(ctx, func(c cursor, i int) {
-		if c.role != declares {
-			lenses[i].Count++
+	counts := make([]int, len(symbols))
+	err := scope.NewResolver(s).Search(file, symbols).Uses(ctx, func(o scope.Occurrence, i int) {
+		if o.Role != scope.Declares {
+			counts[i]++
 		}
 	})
-	// Only a variable or a local is there to be referred to.
-	kept := lenses[:0]
-	for i, lens := range lenses {
-		if lens.Count > 0 || named[symbols[i].Name.Start] {
-			kept = append(kept, lens)
+	var lenses []Lens
+	for i, symbol := range symbols {
+		// Only a variable or a local is there to be referred to.
+		if kind := symbol.Node.Kind; counts[i] > 0 || kind == config.Variable || kind == config.Local {
+			lenses = append(lenses, Lens{symbol.Name, counts[i]})
 		}
 	}
-	return kept, err
+	return lenses, err
 }

@@ -2,263 +2,34 @@ package ide_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"testing"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/scope/scopetest"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/internal/fixture"
 )
 
-// marked is a workspace in whose archive <[name]> marks a declaration, and <(name)> another mention of it.
-type marked struct {
-	*fixture.Fixture
-	snapshot               *analysis.Snapshot
-	declarations, mentions []syntax.Span
-}
-
-var mark = regexp.MustCompile(`<([\[(])(.*?)[\])]>`)
-
-func load(t testing.TB, archive string) *marked {
-	t.Helper()
-	m := &marked{Fixture: fixture.New(t, archive)}
-	for name, text := range m.Files {
-		m.Write(t, name, mark.ReplaceAllString(text, "$2"))
-		file := &syntax.File{Path: m.Join(name), Text: m.Files[name]}
-		for i, match := range mark.FindAllStringSubmatchIndex(text, -1) {
-			at := file.Span(match[0]-4*i, match[1]-4*(i+1))
-			if m.mentions = append(m.mentions, at); text[match[2]] == '[' {
-				m.declarations = append(m.declarations, at)
-			}
-		}
-	}
-	m.snapshot = m.Snapshot()
-	return m
-}
-
-func (m *marked) file(name string) *syntax.File { return m.snapshot.File(m.Join(name)) }
-
-func (m *marked) show(spans []syntax.Span) string {
-	var shown []string
-	for _, at := range spans {
-		shown = append(shown, fmt.Sprintf("%s:%v %s", m.Name(at.File.Path), at.File.Position(at.Start, syntax.Bytes), at.Text()))
-	}
-	slices.Sort(shown)
-	return strings.Join(shown, "\n")
-}
-
-const callChild = `
--- child/main.tf --
-output "<[id]>" { value = 1 }
--- main.tf --
-`
-
-// names are the cases in which every mark leads to the declarations, and finds all the marks.
-var names = map[string]string{
-	"variable": `
--- child/main.tf --
-variable "<[size]>" {
-  validation {
-    condition     = var.<(size)> > 0
-    error_message = "size"
-  }
-}
-locals {
-  size = "${var.<(size)>} var.size" # var.size
-  keys = { (var.<(size)>) = 1, size = [for var in [] : var.size] }
-}
--- child/override.tf --
-variable "<(size)>" { default = 1 }
--- child/more.tf.json --
-{"output": {"o": {"value": "${var.<(size)>}"}}}
--- child/terraform.tfvars --
-<(size)> = 2
--- child/env/prod.tfvars.json --
-{"<(size)>": 3}
--- child/tests/a.tftest.hcl --
-variables { <(size)> = 1 }
-run "r" {
-  variables { <(size)> = var.<(size)> + 1 }
-  expect_failures = [var.<(size)>]
-}
--- main.tf --
-variable "size" {}
-module "a" {
-  source = "./child"
-  <(size)> = var.size
-}`,
-	"variable of a module that a run chooses": `
--- main.tf --
-variable "size" {}
--- tests/setup/main.tf --
-variable "<[size]>" {}
--- tests/a.tftest.hcl --
-run "a" {
-  module { source = "./tests/setup" }
-  variables { <(size)> = 1 }
-}
-run "b" {
-  variables { size = 1 }
-}`,
-	"local after a byte order mark, with CRLF": "\ufefflocals {\r\n  <[größe]> = 1\r\n  b = [\"😀\", local.<(größe)>]\r\n}\r\n",
-	"resource": `
--- child/main.tf --
-resource "terraform_data" "<[a]>" { count = 1 }
-data "terraform_data" "a" {}
-resource "terraform_data" "b" {
-  input      = [terraform_data.<(a)>[0].id, terraform_data.<(a)>.*.id, resource.terraform_data.<(a)>, data.terraform_data.a]
-  depends_on = [terraform_data.<(a)>, "terraform_data.<(a)>"]
-  lifecycle { replace_triggered_by = [terraform_data.<(a)>] }
-}
--- main.tf --
-module "m" {
-  source = "./child"
-  count  = 1
-}
-import {
-  to = module.m[0].terraform_data.<(a)>[0]
-  id = "x"
-}
--- a.tftest.hcl --
-override_resource { target = module.m.terraform_data.<(a)> }`,
-	"data source in a check": `
-check "c" {
-  data "http" "<[site]>" {}
-  assert { condition = data.http.<(site)>.status_code == 200 }
-}`,
-	"output": callChild + `
-module "one" { source = "./child" }
-module "many" {
-  source   = "./child"
-  for_each = {}
-}
-module "counted" {
-  source = "./child"
-  count  = 2
-}
-locals {
-  all    = values(module.many)
-  direct = [module.one.<(id)>, module.many["id"].<(id)>, module.many.id.<(id)>, module.one["<(id)>"]]
-  splats = [module.counted[*].<(id)>, module.counted.*.<(id)>, module.one[*].<(id)>, local.all[*].<(id)>]
-  loops  = [for k, m in merge(module.many, {}) : m.<(id)>]
-  calls  = [lookup(module.one, "<(id)>", ""), one(module.counted).<(id)>, element(module.counted, 0).<(id)>]
-  other  = { id = 1 }.id
-  text   = templatefile("${path.module}/t.tftpl", { m = module.one })
-}
-resource "terraform_data" "r" {
-  for_each = module.many
-  input    = each.value.<(id)>
-}
--- t.tftpl --
-${m.<(id)>} id
--- child/a.tftest.hcl --
-run "first" {
-  assert { condition = output.<(id)> == 1 }
-}
-run "second" {
-  assert { condition = run.first.<(id)> == 1 }
-}`,
-	"key of a local": `
-locals {
-  base  = { a = { <[size]> = 1 }, b = { size = 2 } }
-  all   = merge(local.base, var.x ? {} : {})
-  rows  = flatten([for x in [1] : [for y in [2] : local.all.a]])
-  reads = [local.base.a.<(size)>, local.all["a"]["<(size)>"], local.all.b.size, local.rows[0].<(size)>]
-}`,
-	"attribute of a type": `
--- child/main.tf --
-variable "zones" {
-  type    = map(object({ disk = optional(object({ <[size]> = number })), size = string }))
-  default = { a = { disk = { <(size)> = 1 }, size = "x" } }
-}
-resource "x_y" "z" {
-  dynamic "zone" {
-    for_each = var.zones
-    content { size = zone.value.disk.<(size)> }
-  }
-}
--- child/a.tfvars --
-zones = { size = { disk = { <(size)> = 1 } } }
--- main.tf --
-module "m" {
-  source = "./child"
-  zones  = { for k in [] : k => { disk = { "<(size)>" = 1 } } }
-}`,
-	"key that a caller passes": `
--- child/main.tf --
-variable "tags" {}
-locals { a = var.tags.<(Name)> }
--- main.tf --
-module "m" {
-  source = "./child"
-  tags   = { <[Name]> = "x" }
-}`,
-	"argument of a resource": `
-resource "x_y" "z" {
-  count = 1
-  disk { <[size]> = 1 }
-}
-locals { a = x_y.z[0].disk[0].<(size)> }`,
-	"loop variable": `
-locals {
-  a = { for /* v */ k, <[v]> in v : k => [<(v)>.x, [for v in <(v)> : v]] if <(v)> != null }
-}`,
-	"loop variable of a template": "-- t.tftpl --\n%{~ for <[v]> in all ~}${<(v)>}%{ endfor }${v}",
-	"iterator": `
-resource "x_y" "z" {
-  dynamic "rule" {
-    for_each = []
-    iterator = <[r]>
-    content { a = <(r)>.key }
-  }
-}`,
-	"template variable": `
--- main.tf --
-variable "kind" {}
-locals {
-  paths = { a = "${path.module}/t/a.sh", b = "${path.module}/t/b.sh" }
-  one   = templatefile(local.paths[var.kind], merge({ <[name]> = 1 }, {}))
-  two   = templatefile("other.sh", { name = 2 })
-}
--- t/a.sh --
-echo ${<(name)>} $${name}
--- other.sh --
-echo ${name}`,
-	"provider": `
-provider "aws" {}
-provider "aws" { alias = "<[west]>" }
-resource "aws_vpc" "a" { provider = aws.<(west)> }
-module "m" { providers = { aws.west = aws.<(west)> } }`,
-	"run":                           "-- a.tftest.hcl --\nrun \"<[a]>\" {}\nrun \"b\" {\n  variables { x = run.<(a)>.id }\n}",
-	"local of another kind of file": "-- terragrunt.hcl --\nlocals { <[a]> = 1 }\ninputs = { a = local.<(a)> }\n-- main.tf --\nlocals { a = local.a }",
-	"output of a stack in jsonencode": `
-resource "aws_cloudformation_stack" "s" { template_body = jsonencode({ Outputs = { <[Arn]> = {} } }) }
-locals { a = aws_cloudformation_stack.s.outputs.<(Arn)> }`,
-}
-
 func TestNames(t *testing.T) {
-	for name, archive := range names {
+	for name, archive := range scopetest.Names {
 		t.Run(name, func(t *testing.T) {
-			m := load(t, archive)
-			for _, at := range m.mentions {
-				file := m.snapshot.File(at.File.Path)
+			m := scopetest.Load(t, archive)
+			for _, at := range m.Mentions {
+				file := m.Snapshot.File(at.File.Path)
 				var defined, found []syntax.Span
-				_, targets := ide.Definition(m.snapshot, file, at.Start)
+				_, targets := ide.Definition(m.Snapshot, file, at.Start)
 				for _, target := range targets {
 					defined = append(defined, target.Name)
 				}
-				if got, want := m.show(defined), m.show(m.declarations); got != want {
-					t.Errorf("definition of %s:\n%s\nwant:\n%s", m.show([]syntax.Span{at}), got, want)
+				if got, want := m.Show(defined), m.Show(m.Declarations); got != want {
+					t.Errorf("definition of %s:\n%s\nwant:\n%s", m.Show([]syntax.Span{at}), got, want)
 				}
-				references, _ := ide.References(t.Context(), m.snapshot, file, at.End)
+				references, _ := ide.References(t.Context(), m.Snapshot, file, at.End)
 				for _, reference := range references {
 					found = append(found, reference.Span)
 				}
-				if got, want := m.show(found), m.show(m.mentions); got != want {
-					t.Fatalf("references of %s:\n%s\nwant:\n%s", m.show([]syntax.Span{at}), got, want)
+				if got, want := m.Show(found), m.Show(m.Mentions); got != want {
+					t.Fatalf("references of %s:\n%s\nwant:\n%s", m.Show([]syntax.Span{at}), got, want)
 				}
 			}
 		})
@@ -285,14 +56,14 @@ func TestDefinition(t *testing.T) {
 		"cycle":              "locals {\n  a = merge(local.b, local.b)\n  b = merge(local.a, local.a)\n}\noutput \"o\" { value = merge(local.a).<(k)> }",
 	} {
 		t.Run(name, func(t *testing.T) {
-			m := load(t, archive)
-			at := m.mentions[slices.IndexFunc(m.mentions, func(at syntax.Span) bool { return !slices.Contains(m.declarations, at) })]
+			m := scopetest.Load(t, archive)
+			at := m.Mentions[slices.IndexFunc(m.Mentions, func(at syntax.Span) bool { return !slices.Contains(m.Declarations, at) })]
 			var defined []syntax.Span
-			_, targets := ide.Definition(m.snapshot, m.snapshot.File(at.File.Path), at.Start)
+			_, targets := ide.Definition(m.Snapshot, m.Snapshot.File(at.File.Path), at.Start)
 			for _, target := range targets {
 				defined = append(defined, target.Name)
 			}
-			if got, want := m.show(defined), m.show(m.declarations); got != want {
+			if got, want := m.Show(defined), m.Show(m.Declarations); got != want {
 				t.Errorf("got:\n%s\nwant:\n%s", got, want)
 			}
 		})
@@ -300,12 +71,12 @@ func TestDefinition(t *testing.T) {
 }
 
 func TestLensesAgreeWithReferences(t *testing.T) {
-	for name, archive := range names {
-		m := load(t, archive)
+	for name, archive := range scopetest.Names {
+		m := scopetest.Load(t, archive)
 		for path := range m.Files {
-			lenses, _ := ide.Lenses(t.Context(), m.snapshot, m.file(path))
+			lenses, _ := ide.Lenses(t.Context(), m.Snapshot, m.File(path))
 			for _, lens := range lenses {
-				found, _ := ide.References(t.Context(), m.snapshot, m.file(path), lens.Name.Start)
+				found, _ := ide.References(t.Context(), m.Snapshot, m.File(path), lens.Name.Start)
 				if want := len(slices.DeleteFunc(found, func(r ide.Reference) bool { return r.Declares })); lens.Count != want {
 					t.Errorf("%s: the lens of %s counts %d, want %d", name, lens.Name.Text(), lens.Count, want)
 				}

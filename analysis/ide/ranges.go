@@ -7,7 +7,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/internal/derived"
 )
 
 // Fold is a stretch of several lines to hide: what lies between two brackets
@@ -22,13 +24,13 @@ var closers = map[hclsyntax.TokenType]hclsyntax.TokenType{
 	hclsyntax.TokenOParen: hclsyntax.TokenCParen, hclsyntax.TokenOHeredoc: hclsyntax.TokenCHeredoc,
 }
 
-var chunkFolds cache[syntax.Chunk, []Fold]
+var chunkFolds derived.Cache[syntax.Chunk, []Fold]
 
 // Folds returns the folds of a file, by their start.
 func Folds(file *syntax.File) []Fold {
 	var folds []Fold
 	for _, chunk := range file.Chunks {
-		for _, fold := range chunkFolds.get(chunk.Chunk, chunk.Hash, func() []Fold { return foldsOf(chunk.Chunk) }) {
+		for _, fold := range chunkFolds.Get(chunk.Chunk, chunk.Hash, func() []Fold { return foldsOf(chunk.Chunk) }) {
 			folds = append(folds, Fold{chunk.Offset + fold.Start, chunk.Offset + fold.End, fold.Comment})
 		}
 	}
@@ -62,7 +64,8 @@ func foldsOf(chunk *syntax.Chunk) []Fold {
 			open = append(open, token)
 		case len(open) > 0 && closers[open[len(open)-1].Type] == token.Type:
 			opener := open[len(open)-1]
-			if open = open[:len(open)-1]; opener.Range.Start.Line < start.Line {
+			open = open[:len(open)-1]
+			if opener.Range.Start.Line < start.Line {
 				folds = append(folds, Fold{Start: endOf(opener), End: start.Byte})
 			}
 		}
@@ -78,29 +81,26 @@ const maxSelections = 100
 func Selections(file *syntax.File, offset int) []syntax.Span {
 	spans := []syntax.Span{file.Span(0, len(file.Text))}
 	narrow := func(to syntax.Span) {
-		if last := spans[len(spans)-1]; to != last && to.Holds(offset) && last.Holds(to.Start) && last.Holds(to.End) && len(spans) < maxSelections {
+		last := spans[len(spans)-1]
+		isInside := to != last && last.Holds(to.Start) && last.Holds(to.End)
+		if isInside && to.Holds(offset) && len(spans) < maxSelections {
 			spans = append(spans, to)
 		}
 	}
-	if part, ok := partAt(file, offset); ok {
-		at := scope{file: file, offset: part.Offset}
-		for _, node := range pathAt(file, part, offset) {
-			narrow(at.span(node.Range()))
+	if part, ok := scope.PartAt(file, offset); ok {
+		at := scope.Scope{File: file, Offset: part.Start}
+		for _, node := range pathAt(part, offset) {
+			narrow(at.SpanOf(node.Range()))
 		}
-		if w := pageOf(file, part).at(offset - part.Offset); w != nil {
-			narrow(at.place(w.start, w.end))
+		if w := part.WordAt(offset); w != nil {
+			narrow(part.SpanOf(w))
 		}
 	}
 	slices.Reverse(spans)
 	return spans
 }
 
-func pathAt(file *syntax.File, part syntax.Placed, offset int) []hclsyntax.Node {
-	var root hclsyntax.Node
-	if part.Chunk == nil {
-		root, _ = file.Template()
-	} else {
-		root = part.Tree().Body
-	}
-	return syntax.PathTo(root, offset-part.Offset, offset-part.Offset)
+// pathAt returns the nodes around an offset of the file, from the outermost.
+func pathAt(part scope.Part, offset int) []hclsyntax.Node {
+	return syntax.PathTo(part.Tree(), offset-part.Start, offset-part.Start)
 }

@@ -11,7 +11,9 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/format"
 	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/rename"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope/scopetest"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -25,7 +27,7 @@ func expect(t *testing.T, got []string, want ...string) {
 }
 
 func TestApplyModifier(t *testing.T) {
-	m := load(t, `
+	m := scopetest.Load(t, `
 -- main.tf --
 variable "input" {}
 resource "terraform_data" "one" { input = "x" }
@@ -44,8 +46,8 @@ locals {
 -- m/main.tf --
 output "early" { value = 1 }
 output "late" { value = uuid() }`)
-	file := m.file("main.tf")
-	tokens, _ := ide.Tokens(t.Context(), m.snapshot, whole(file))
+	file := m.File("main.tf")
+	tokens, _ := ide.Tokens(t.Context(), m.Snapshot, whole(file))
 	var got []string
 	for _, token := range tokens {
 		if token.Apply {
@@ -80,8 +82,8 @@ func TestFolds(t *testing.T) {
 }
 
 func TestLinks(t *testing.T) {
-	outside := load(t, "-- secret.txt --\n").Join("secret.txt")
-	m := load(t, `
+	outside := scopetest.Load(t, "-- secret.txt --\n").Join("secret.txt")
+	m := scopetest.Load(t, `
 -- main.tf --
 module "a" { source = "./m" }
 module "b" { source = "x/y/z//sub" }
@@ -95,7 +97,7 @@ locals {
 -- m/main.tf --
 -- m/a.txt --`)
 	var got []string
-	for _, link := range ide.Links(m.snapshot, m.file("main.tf")) {
+	for _, link := range ide.Links(m.Snapshot, m.File("main.tf")) {
 		_, page, _ := strings.Cut(link.URL, ".io")
 		got = append(got, link.Text()+" "+m.Name(link.Path)+page)
 	}
@@ -140,14 +142,14 @@ func TestFormatRange(t *testing.T) {
 func TestDamagedText(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	pieces := append(strings.Split(`{}[]()"=.,#*\😀`, ""), "", "\n", "${", "%{", "/*", "<<E\n", " for ", "\xff", "\r", "dynamic ")
-	for _, name := range slices.Sorted(maps.Keys(names)) {
-		m := load(t, names[name])
+	for _, name := range slices.Sorted(maps.Keys(scopetest.Names)) {
+		m := scopetest.Load(t, scopetest.Names[name])
 		for _, path := range slices.Sorted(maps.Keys(m.Files)) {
 			for range 8 {
 				text := m.Files[path]
 				at := rng.IntN(len(text))
 				text = text[:at] + pieces[rng.IntN(len(pieces))] + text[min(len(text), at+rng.IntN(8)):]
-				s := m.snapshot.WithText(m.Join(path), text)
+				s := m.Snapshot.WithText(m.Join(path), text)
 				ask(t, s, s.File(m.Join(path)), rng)
 			}
 		}
@@ -171,7 +173,7 @@ func ask(t *testing.T, s *analysis.Snapshot, file *syntax.File, rng *rand.Rand) 
 		ide.Selections(file, token.End)
 		ide.Definition(s, file, token.Start)
 		_, _ = ide.References(t.Context(), s, file, token.Start)
-		edits, _ := ide.Rename(t.Context(), s, file, token.Start, "fresh")
+		edits, _ := rename.Edits(t.Context(), s, file, token.Start, "fresh")
 		if !file.Broken() && s.WithEdits(edits).File(file.Path).Broken() {
 			t.Fatalf("renaming at %d breaks %q", token.Start, file.Text)
 		}
@@ -185,7 +187,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		fmt.Fprintf(&text, "variable \"v%[1]d\" { default = 1 }\n\nresource \"terraform_data\" \"r%[1]d\" {\n  count = var.v%[1]d\n  input = {\n"+
 			"    name = format(\"a-%%d\", count.index)\n    id   = terraform_data.first.id\n  }\n}\n\n", i)
 	}
-	m := load(b, text.String()+"resource \"terraform_data\" \"first\" {}\n")
+	m := scopetest.Load(b, text.String()+"resource \"terraform_data\" \"first\" {}\n")
 	use := strings.Index(text.String(), "var.v0") + 4
 	for name, request := range map[string]func(*analysis.Snapshot, *syntax.File){
 		"definition": func(s *analysis.Snapshot, file *syntax.File) { ide.Definition(s, file, use) },
@@ -198,7 +200,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		"format":     func(_ *analysis.Snapshot, file *syntax.File) { ide.Format(whole(file)) },
 	} {
 		b.Run(name, func(b *testing.B) {
-			s, path := m.snapshot, m.Join("main.tf")
+			s, path := m.Snapshot, m.Join("main.tf")
 			for i := 0; b.Loop(); i++ {
 				s = s.WithText(path, fmt.Sprintf("%s# %d\n", m.Files["main.tf"], i))
 				request(s, s.File(path))

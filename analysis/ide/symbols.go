@@ -1,6 +1,7 @@
 package ide
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -17,13 +19,14 @@ import (
 // Symbol is a block or an argument. It holds names and never values, nor the keys of values: those may be secret.
 type Symbol struct {
 	Title string
-	Class Class
-	Target
+	Class scope.Class
+	scope.Target
 	Children []Symbol
 }
 
 const (
 	maxOutlineDepth = 16
+	maxLabels       = 64
 	maxTitle        = 200
 	// MaxSymbols is the most that a search of the workspace returns.
 	MaxSymbols = 500
@@ -33,34 +36,39 @@ const (
 func Outline(file *syntax.File) []Symbol {
 	var symbols []Symbol
 	for _, chunk := range file.Chunks {
-		class := Property
+		class := scope.Property
 		if file.Kind == syntax.Variables {
-			class = Parameter
+			class = scope.Parameter
 		}
-		symbols = append(symbols, outline(scope{file: file, offset: chunk.Offset}, chunk.Tree().Body, class, 0)...)
+		symbols = append(symbols, outline(scope.Scope{File: file, Offset: chunk.Offset}, chunk.Tree().Body, class, 0)...)
 	}
 	return symbols
 }
 
-// outline gives the arguments of a body that class.
-func outline(at scope, body *hclsyntax.Body, class Class, depth int) []Symbol {
+// outline returns the symbols of a body. Class is that of its arguments.
+func outline(at scope.Scope, body *hclsyntax.Body, class scope.Class, depth int) []Symbol {
 	if body == nil || depth == maxOutlineDepth {
 		return nil
 	}
 	symbols := make([]Symbol, 0, len(body.Attributes)+len(body.Blocks))
 	for _, attr := range body.Attributes {
-		symbols = append(symbols, Symbol{Title: title(attr.Name), Class: class, Target: at.target(attr.Name, attr.NameRange, attr.SrcRange)})
+		symbols = append(symbols, Symbol{Title: title(attr.Name), Class: class, Target: at.Target(attr.Name, attr.NameRange, attr.SrcRange)})
 	}
 	for _, block := range body.Blocks {
-		name, nameRange, text := block.Type, block.TypeRange, block.Type
-		for i, label := range block.Labels[:min(len(block.Labels), len(block.LabelRanges), maxSteps)] {
-			name, nameRange, text = label, block.LabelRanges[i], text+" "+strconv.Quote(label)
+		name := block.Type
+		nameRange := block.TypeRange
+		text := block.Type
+		for i, label := range block.Labels[:min(len(block.Labels), len(block.LabelRanges), maxLabels)] {
+			name = label
+			nameRange = block.LabelRanges[i]
+			text += " " + strconv.Quote(label)
 		}
-		symbol, inner := Symbol{Title: title(text), Class: Struct, Target: at.target(name, nameRange, block.Range())}, Property
+		symbol := Symbol{Title: title(text), Class: scope.Struct, Target: at.Target(name, nameRange, block.Range())}
+		inner := scope.Property
 		if depth == 0 {
-			symbol.Class = symbolClass(block.Type)
+			symbol.Class = cmp.Or(blockClasses[block.Type], scope.Type)
 			if block.Type == "locals" {
-				inner = Variable
+				inner = scope.Variable
 			}
 		}
 		symbol.Children = outline(at, block.Body, inner, depth+1)
@@ -70,12 +78,9 @@ func outline(at scope, body *hclsyntax.Body, class Class, depth int) []Symbol {
 	return symbols
 }
 
-// symbolClass returns the class of a top-level block. Resources and all else are of class Type.
-func symbolClass(blockType string) Class {
-	if row, ok := labelled[blockType]; ok && (row.class != Variable || blockType == "output") {
-		return row.class
-	}
-	return Type
+// blockClasses gives the class of a top-level block. Resources and all else are of class Type.
+var blockClasses = map[string]scope.Class{
+	"variable": scope.Parameter, "output": scope.Variable, "module": scope.Namespace, "run": scope.Namespace,
 }
 
 // title is never blank: editors refuse that.
@@ -99,21 +104,22 @@ func Search(ctx context.Context, s *analysis.Snapshot, query string) ([]Symbol, 
 	var symbols []Symbol
 	for _, dir := range s.Modules() {
 		for _, file := range s.Files(dir, syntax.Config) {
-			for _, chunk := range file.Chunks {
+			for part := range scope.Parts(file) {
 				if err := ctx.Err(); err != nil || len(symbols) >= MaxSymbols {
 					return symbols[:min(len(symbols), MaxSymbols)], err
 				}
 				// Most chunks are then never parsed.
-				if !holdsAll(chunk.Text) {
+				if !holdsAll(part.Text()) {
 					continue
 				}
-				for _, w := range pageOf(file, chunk).words {
-					if address := strings.Replace(w.address, ":", ".", 1); w.role == declares && holdsAll(address) {
-						name, class := file.Span(chunk.Offset+w.start, chunk.Offset+w.end), symbolClass(w.top.Type)
-						if w.top.Type == "locals" {
-							class = Variable
+				for _, w := range part.Words() {
+					if address := strings.Replace(w.Address, ":", ".", 1); w.Role == scope.Declares && holdsAll(address) {
+						name := part.SpanOf(&w)
+						class := cmp.Or(blockClasses[w.TopType()], scope.Type)
+						if w.TopType() == "locals" {
+							class = scope.Variable
 						}
-						symbols = append(symbols, Symbol{Title: title(address), Class: class, Target: Target{name, name}})
+						symbols = append(symbols, Symbol{Title: title(address), Class: class, Target: scope.Target{Name: name, Whole: name}})
 					}
 				}
 			}

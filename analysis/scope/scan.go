@@ -1,4 +1,4 @@
-package ide
+package scope
 
 import (
 	"slices"
@@ -12,13 +12,13 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-// scanner makes the page of a tree.
+// scanner makes the index of a tree.
 type scanner struct {
-	page
+	index
 	text  string
 	kind  syntax.Kind
 	top   *hclsyntax.Block
-	loops *binding
+	loops *Binding
 	// addresses says that traversals are addresses, as in a moved block.
 	addresses bool
 }
@@ -39,11 +39,15 @@ var labelled = map[string]struct {
 // addressArguments are those that hold addresses, which may reach into modules.
 var addressArguments = []string{"from", "to", "target", "replace"}
 
-func readChunk(file *syntax.File, chunk *syntax.Chunk) *page {
+func scanChunk(file *syntax.File, chunk *syntax.Chunk) *index {
 	s := &scanner{text: chunk.Text, kind: file.Kind}
 	body := chunk.Tree().Body
 	for _, attr := range body.Attributes {
-		s.argument(attr, file.Kind == syntax.Variables)
+		if file.Kind == syntax.Variables {
+			s.input(attr)
+		} else {
+			s.argument(attr)
+		}
 	}
 	for _, block := range body.Blocks {
 		s.top = block
@@ -52,22 +56,22 @@ func readChunk(file *syntax.File, chunk *syntax.Chunk) *page {
 	return s.finish()
 }
 
-func readTemplate(file *syntax.File) *page {
+func scanTemplate(file *syntax.File) *index {
 	s := &scanner{text: file.Text}
 	template, _ := file.Template()
 	s.expression(template, nil)
 	return s.finish()
 }
 
-func (s *scanner) finish() *page {
-	slices.SortStableFunc(s.words, func(a, b word) int { return a.start - b.start })
-	return &page{slices.Clone(s.words), s.readers}
+func (s *scanner) finish() *index {
+	slices.SortStableFunc(s.words, func(a, b Word) int { return a.Start - b.Start })
+	return &index{slices.Clone(s.words), s.fileCalls}
 }
 
 // add records a word. The result is valid until the next call.
-func (s *scanner) add(r hcl.Range, name string, class Class, role role) *word {
+func (s *scanner) add(r hcl.Range, name string, class Class, role Role) *Word {
 	start, end := locate(s.text, r.Start.Byte, r.End.Byte, name)
-	s.words = append(s.words, word{start: start, end: end, name: name, class: class, role: role, top: s.top, loops: s.loops})
+	s.words = append(s.words, Word{Start: start, End: end, Name: name, Class: class, Role: role, top: s.top, loops: s.loops})
 	return &s.words[len(s.words)-1]
 }
 
@@ -77,25 +81,28 @@ func (s *scanner) block(block *hclsyntax.Block, core *schema.Core) {
 		return
 	}
 	if core != nil || block == s.top {
-		s.add(block.TypeRange, block.Type, Keyword, inert)
+		s.add(block.TypeRange, block.Type, Keyword, Inert)
 	} else {
-		s.add(block.TypeRange, block.Type, Struct, defines)
+		s.add(block.TypeRange, block.Type, Struct, Defines)
 	}
 	s.labels(block, core)
 	if block.Body == nil {
 		return
 	}
+	setsVariables := block.Type == "module" && block == s.top || block.Type == "variables"
 	for _, attr := range block.Body.Attributes {
 		known := core.Argument(attr.Name)
 		switch {
 		case known != nil:
-			s.add(attr.NameRange, attr.Name, Property, defines)
+			s.add(attr.NameRange, attr.Name, Property, Defines)
 			s.coreArgument(block, attr, known)
 		case block == s.top && block.Type == "locals":
-			s.add(attr.NameRange, attr.Name, Variable, declares).address = "local." + attr.Name
+			s.add(attr.NameRange, attr.Name, Variable, Declares).Address = "local." + attr.Name
 			s.expression(attr.Expr, nil)
+		case core != nil && setsVariables:
+			s.input(attr)
 		default:
-			s.argument(attr, core != nil && (block.Type == "module" && block == s.top || block.Type == "variables"))
+			s.argument(attr)
 		}
 	}
 	for _, nested := range block.Body.Blocks {
@@ -105,12 +112,16 @@ func (s *scanner) block(block *hclsyntax.Block, core *schema.Core) {
 
 func (s *scanner) labels(block *hclsyntax.Block, core *schema.Core) {
 	last := len(block.Labels) - 1
+	mayDeclare := core != nil || block == s.top
 	for i, label := range block.Labels[:min(len(block.Labels), len(block.LabelRanges))] {
-		w := s.add(block.LabelRanges[i], label, Type, inert)
-		if row, ok := labelled[block.Type]; ok && i == last && (core != nil || block == s.top) {
-			w.class, w.role, w.address = row.class, declares, row.prefix+strings.Join(block.Labels, ".")
+		w := s.add(block.LabelRanges[i], label, Type, Inert)
+		if row, ok := labelled[block.Type]; ok && i == last && mayDeclare {
+			w.Class = row.class
+			w.Role = Declares
+			w.Address = row.prefix + strings.Join(block.Labels, ".")
 		} else if block.Type == "provider" && s.kind == syntax.Config && aliasOf(block) == nil {
-			w.role, w.address = declares, "provider:"+label
+			w.Role = Declares
+			w.Address = "provider:" + label
 		}
 	}
 }
@@ -122,15 +133,16 @@ func aliasOf(provider *hclsyntax.Block) hclsyntax.Expression {
 	return syntax.Argument(provider.Body, "alias")
 }
 
-// argument records an argument that is not the language's own. An input sets a variable.
-func (s *scanner) argument(attr *hclsyntax.Attribute, input bool) {
-	if !input {
-		s.add(attr.NameRange, attr.Name, Property, defines)
-		s.expression(attr.Expr, nil)
-		return
-	}
+// argument records an argument that is not the language's own.
+func (s *scanner) argument(attr *hclsyntax.Attribute) {
+	s.add(attr.NameRange, attr.Name, Property, Defines)
+	s.expression(attr.Expr, nil)
+}
+
+// input records an argument that sets a variable.
+func (s *scanner) input(attr *hclsyntax.Attribute) {
 	trail := hcl.Traversal{hcl.TraverseRoot{Name: attr.Name}}
-	s.add(attr.NameRange, attr.Name, Parameter, gives).chain = &chain{steps: trail}
+	s.add(attr.NameRange, attr.Name, Parameter, Sets).chain = &chain{steps: trail}
 	s.expression(attr.Expr, trail)
 }
 
@@ -142,7 +154,7 @@ func (s *scanner) coreArgument(block *hclsyntax.Block, attr *hclsyntax.Attribute
 		s.expression(attr.Expr, hcl.Traversal{hcl.TraverseRoot{Name: block.Labels[0]}})
 	case name == "alias" && len(block.Labels) == 1:
 		alias, _ := syntax.String(attr.Expr)
-		s.add(attr.Expr.Range(), alias, Variable, declares).address = "provider:" + block.Labels[0] + "." + alias
+		s.add(attr.Expr.Range(), alias, Variable, Declares).Address = "provider:" + block.Labels[0] + "." + alias
 	case name == "provider":
 		s.provider(attr.Expr)
 	case name == "providers":
@@ -155,7 +167,7 @@ func (s *scanner) coreArgument(block *hclsyntax.Block, attr *hclsyntax.Attribute
 		s.dependsOn(attr.Expr)
 	case name == "ignore_changes" || name == "events" || name == "experiments":
 	case known.Static && hcl.ExprAsKeyword(attr.Expr) != "":
-		s.add(attr.Expr.Range(), "", Keyword, inert)
+		s.add(attr.Expr.Range(), "", Keyword, Inert)
 	default:
 		s.addresses = slices.Contains(addressArguments, name)
 		s.expression(attr.Expr, nil)
@@ -189,28 +201,31 @@ func (s *scanner) provider(x hclsyntax.Expression) {
 		return
 	}
 	for i, step := range traversal.Traversal[:min(2, len(traversal.Traversal))] {
-		s.add(step.SourceRange(), nameOf(step), []Class{Type, Variable}[i], selects).address = "provider:" + config.StaticName(x)
+		s.add(step.SourceRange(), nameOf(step), []Class{Type, Variable}[i], Selects).Address = "provider:" + config.StaticName(x)
 	}
 }
 
 func (s *scanner) dynamic(block *hclsyntax.Block) {
-	s.add(block.TypeRange, block.Type, Keyword, inert)
+	s.add(block.TypeRange, block.Type, Keyword, Inert)
 	if block.Body == nil {
 		return
 	}
 	around := s.loops
-	iterator := &binding{name: config.Iterator(block), collection: syntax.Argument(block.Body, "for_each"), around: around, dynamic: block, outer: around}
+	iterator := &Binding{name: config.Iterator(block), collection: syntax.Argument(block.Body, "for_each"), around: around, Dynamic: block, outer: around}
 	s.expression(iterator.collection, nil)
 	s.loops = iterator
-	at, class := block.LabelRanges[0], Struct
+	at := block.LabelRanges[0]
+	class := Struct
 	if named := syntax.Argument(block.Body, "iterator"); named != nil {
-		s.add(at, block.Labels[0], Struct, inert)
-		at, class = named.Range(), Variable
+		s.add(at, block.Labels[0], Struct, Inert)
+		at = named.Range()
+		class = Variable
 	}
-	w := s.add(at, iterator.name, class, binds)
-	iterator.start, iterator.end = w.start, w.end
+	w := s.add(at, iterator.name, class, Binds)
+	iterator.start = w.Start
+	iterator.end = w.End
 	for _, attr := range block.Body.Attributes {
-		s.add(attr.NameRange, attr.Name, Property, inert)
+		s.add(attr.NameRange, attr.Name, Property, Inert)
 	}
 	s.expression(syntax.Argument(block.Body, "labels"), nil)
 	for _, content := range block.Body.Blocks {
@@ -223,9 +238,9 @@ func (s *scanner) dynamic(block *hclsyntax.Block) {
 func (s *scanner) constraint(x hclsyntax.Expression) {
 	switch x := x.(type) {
 	case *hclsyntax.ScopeTraversalExpr:
-		s.add(x.SrcRange, "", Type, inert)
+		s.add(x.SrcRange, "", Type, Inert)
 	case *hclsyntax.FunctionCallExpr:
-		s.add(x.NameRange, x.Name, Type, inert)
+		s.add(x.NameRange, x.Name, Type, Inert)
 		for i, arg := range x.Args {
 			if i == 0 {
 				s.constraint(arg)
@@ -240,7 +255,7 @@ func (s *scanner) constraint(x hclsyntax.Expression) {
 	case *hclsyntax.ObjectConsExpr:
 		for _, item := range x.Items {
 			if name, ok := syntax.KeyName(item.KeyExpr); ok {
-				s.add(item.KeyExpr.Range(), name, Property, defines)
+				s.add(item.KeyExpr.Range(), name, Property, Defines)
 			}
 			s.constraint(item.ValueExpr)
 		}

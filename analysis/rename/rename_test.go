@@ -1,18 +1,19 @@
-package ide_test
+package rename_test
 
 import (
 	"os"
 	"strings"
 	"testing"
 
-	"hcl-ls/analysis/ide"
+	"hcl-ls/analysis/rename"
+	"hcl-ls/analysis/scope/scopetest"
 	"hcl-ls/analysis/syntax"
 )
 
 // renamed returns the texts of the files after a rename.
-func (m *marked) renamed(t *testing.T, path string, offset int, name string) (map[string]string, error) {
-	edits, err := ide.Rename(t.Context(), m.snapshot, m.snapshot.File(path), offset, name)
-	after, texts := m.snapshot.WithEdits(edits), map[string]string{}
+func renamed(t *testing.T, m *scopetest.Workspace, path string, offset int, name string) (map[string]string, error) {
+	edits, err := rename.Edits(t.Context(), m.Snapshot, m.Snapshot.File(path), offset, name)
+	after, texts := m.Snapshot.WithEdits(edits), map[string]string{}
 	for name := range m.Files {
 		texts[name] = after.File(m.Join(name)).Text
 	}
@@ -25,15 +26,15 @@ func TestRenameChangesEveryMention(t *testing.T) {
 		"data source in a check", "output", "loop variable", "loop variable of a template", "iterator",
 	} {
 		t.Run(name, func(t *testing.T) {
-			m, want := load(t, names[name]), load(t, mark.ReplaceAllString(names[name], "fresh"))
-			for _, at := range m.mentions {
-				got, err := m.renamed(t, at.File.Path, at.Start, "fresh")
+			m, want := scopetest.Load(t, scopetest.Names[name]), scopetest.Load(t, scopetest.Mark.ReplaceAllString(scopetest.Names[name], "fresh"))
+			for _, at := range m.Mentions {
+				got, err := renamed(t, m, at.File.Path, at.Start, "fresh")
 				if err != nil {
 					t.Fatal(err)
 				}
 				for path, text := range got {
 					if text = strings.Replace(text, "\n\nmoved {\n  from = terraform_data.a\n  to   = terraform_data.fresh\n}", "", 1); text != want.Files[path] {
-						t.Fatalf("from %s, %s is:\n%s", m.show([]syntax.Span{at}), path, text)
+						t.Fatalf("from %s, %s is:\n%s", m.Show([]syntax.Span{at}), path, text)
 					}
 				}
 			}
@@ -79,8 +80,8 @@ func TestRename(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			m, want := load(t, c.before), load(t, c.after)
-			got, err := m.renamed(t, m.Path, m.Offset, "b")
+			m, want := scopetest.Load(t, c.before), scopetest.Load(t, c.after)
+			got, err := renamed(t, m, m.Path, m.Offset, "b")
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -134,20 +135,20 @@ module "m" {
 		{passedOn("$0a", "object({ a = number })"), "b", "needs the output by its old name"},
 		{"-- a.pkr.hcl --\nlocals { $0a = 1 }", "b", "not Terraform's"},
 	} {
-		m := load(t, c.archive)
-		if _, err := m.renamed(t, m.Path, m.Offset, c.name); err == nil || !strings.Contains(err.Error(), c.reason) {
+		m := scopetest.Load(t, c.archive)
+		if _, err := renamed(t, m, m.Path, m.Offset, c.name); err == nil || !strings.Contains(err.Error(), c.reason) {
 			t.Errorf("%s\ngot %v, want %q", c.archive, err, c.reason)
 		}
 	}
 }
 
 func TestRenameRefusesASharedFile(t *testing.T) {
-	m := load(t, "-- a/variables.tf --\nvariable \"$0v\" {}\n-- b/main.tf --\nlocals { l = var.v }")
+	m := scopetest.Load(t, "-- a/variables.tf --\nvariable \"$0v\" {}\n-- b/main.tf --\nlocals { l = var.v }")
 	if err := os.Symlink(m.Path, m.Join("b/variables.tf")); err != nil {
 		t.Skip(err)
 	}
 	for _, path := range []string{m.Path, m.Join("b/variables.tf")} {
-		if _, err := m.renamed(t, path, m.Offset, "w"); err == nil || !strings.Contains(err.Error(), "symbolic link") {
+		if _, err := renamed(t, m, path, m.Offset, "w"); err == nil || !strings.Contains(err.Error(), "symbolic link") {
 			t.Errorf("from %s: got %v", m.Name(path), err)
 		}
 	}

@@ -1,4 +1,4 @@
-package ide
+package rename
 
 import (
 	"context"
@@ -14,28 +14,25 @@ import (
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 )
 
 // keywords would be read as something else in the place of a variable.
 var keywords = []string{"true", "false", "null", "for", "in", "if", "else", "endif", "endfor"}
 
 // clash returns the reason why a name is not free.
-func (n *renaming) clash(ctx context.Context, q *query, name string) (refusal error) {
+func (n *renaming) clash(ctx context.Context, q *scope.Search, name string) (refusal error) {
 	first := n.symbols[0]
-	var taken func(cursor) bool
-	switch node := first.node; {
+	var taken func(scope.Occurrence) bool
+	switch node := first.Node; {
 	case node == nil && slices.Contains(keywords, name):
 		return fmt.Errorf("%s is a keyword", name)
-	case first.loop != nil:
-		taken = func(c cursor) bool {
-			if c.role != binds && !isRoot(c.word) || c.offset != n.at.offset {
+	case first.Loop != nil:
+		taken = func(c scope.Occurrence) bool {
+			if c.Role != scope.Binds && !c.StartsReference() || c.Offset != n.at.Offset {
 				return false
 			}
-			b := c.word.loops
-			for b != nil && b.start != first.loop.start {
-				b = b.outer
-			}
-			return b != nil
+			return c.Loops.Sees(first.Loop)
 		}
 	case node == nil:
 		return n.templateClash(name)
@@ -47,23 +44,16 @@ func (n *renaming) clash(ctx context.Context, q *query, name string) (refusal er
 	case schema.ConfigFile.Block("module").Argument(name) != nil || name == "lifecycle" || name == "locals":
 		return fmt.Errorf("a variable can't be called %s: that name has a meaning in module calls", name)
 	default:
-		taken = func(c cursor) bool {
-			return c.role == gives && len(c.chain.steps) == 1 && slices.Contains(n.receivers(c.scope), node.Module)
+		taken = func(c scope.Occurrence) bool {
+			return c.SetsVariable() && slices.Contains(n.Receivers(c.Scope), node.Module)
 		}
 	}
-	search := *q
-	search.names = map[string]bool{name: true}
-	err := search.words(ctx, func(c cursor) {
+	err := q.Words(ctx, name, func(c scope.Occurrence) {
 		if refusal == nil && taken(c) {
-			refusal = fmt.Errorf("%s is already used at %s", name, c.span())
+			refusal = fmt.Errorf("%s is already used at %s", name, c.Span())
 		}
 	})
 	return errors.Join(err, refusal)
-}
-
-// isRoot reports whether a word is the first step of a reference.
-func isRoot(w *word) bool {
-	return (w.role == reads || w.role == leads) && w.chain.base == nil && w.end == w.chain.steps[0].SourceRange().End.Byte
 }
 
 func readdress(n *config.Node, name string) string {
@@ -71,10 +61,10 @@ func readdress(n *config.Node, name string) string {
 }
 
 // passesWhole reports whether a module uses a call of callee other than to read one output.
-func passesWhole(r *resolver, m, callee *config.Module) bool {
+func passesWhole(r *scope.Resolver, m, callee *config.Module) bool {
 	for _, n := range m.Nodes {
 		for i, target := range n.Deps {
-			if target != nil && target.Kind == config.Call && r.callee(target) == callee {
+			if target != nil && target.Kind == config.Call && r.Callee(target) == callee {
 				if use := n.Uses[i].Narrowed(target.Decl); use.Via == config.Entire {
 					return true
 				}
@@ -86,10 +76,10 @@ func passesWhole(r *resolver, m, callee *config.Module) bool {
 
 // verify evaluates the edited roots. Where a module is used whole, a type or a
 // computed key may need an output by a name that no reference shows.
-func (n *renaming) verify(ctx context.Context, q *query, edits []edit.Edit) error {
+func (n *renaming) verify(ctx context.Context, dirs []string, edits []edit.Edit) error {
 	var roots []string
-	for dir := range q.dirs {
-		if dir != n.symbols[0].node.Module.Dir {
+	for _, dir := range dirs {
+		if dir != n.symbols[0].Node.Module.Dir {
 			roots = append(roots, n.snapshot.AllRoots(dir)...)
 		}
 	}

@@ -1,11 +1,10 @@
-package ide
+package scope
 
 import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
@@ -31,12 +30,13 @@ var flows = map[string]flow{
 }
 
 // follow finds where the last step of a path into the value of x is written.
-func (r *resolver) follow(at scope, x hclsyntax.Expression, path hcl.Traversal) {
-	if r.budget--; r.spent() || len(path) > maxSteps || x == nil {
+func (r *Resolver) follow(at Scope, x hclsyntax.Expression, path hcl.Traversal) {
+	r.budget--
+	if r.spent() || len(path) > maxSteps || x == nil {
 		r.opaque(at)
 		return
 	}
-	if len(path) == 0 && r.leaf == nil {
+	if r.endsAt(path) {
 		return
 	}
 	switch x := syntax.Unwrap(x).(type) {
@@ -44,11 +44,12 @@ func (r *resolver) follow(at scope, x hclsyntax.Expression, path hcl.Traversal) 
 		c := unroll(x, nil)
 		// Each splat makes a list, which takes one step of the path.
 		for _, step := range c.steps {
-			if _, splat := step.(hcl.TraverseSplat); splat && len(path) > 0 {
-				if path = path[1:]; len(path) == 0 && r.leaf == nil {
-					return
-				}
+			if isSplat(step) && len(path) > 0 {
+				path = path[1:]
 			}
+		}
+		if r.endsAt(path) {
+			return
 		}
 		r.chain(at, c, path)
 	case *hclsyntax.ConditionalExpr:
@@ -58,7 +59,7 @@ func (r *resolver) follow(at scope, x hclsyntax.Expression, path hcl.Traversal) 
 		r.call(at, x, path)
 	default:
 		if len(path) == 0 {
-			r.leaf(at, x)
+			r.onSource(at, x)
 		} else {
 			r.collection(at, x, path)
 		}
@@ -66,26 +67,28 @@ func (r *resolver) follow(at scope, x hclsyntax.Expression, path hcl.Traversal) 
 }
 
 // opaque says that the text does not show what lies at the end of the path.
-func (r *resolver) opaque(at scope) {
-	if r.leaf != nil {
-		r.leaf(at, nil)
+func (r *Resolver) opaque(at Scope) {
+	if r.onSource != nil {
+		r.onSource(at, nil)
 	}
 }
 
-func (r *resolver) chain(at scope, c chain, path hcl.Traversal) {
-	steps := append(slices.Clip(c.steps), path...)
+// chain follows the steps of a chain, and then a path.
+func (r *Resolver) chain(at Scope, c chain, path hcl.Traversal) {
+	steps := c.extended(path)
 	if c.base != nil {
 		r.follow(at, c.base, steps)
 	} else if len(steps) > 0 {
-		r.reference(at, steps, c.address)
+		r.reference(at, chain{steps: steps, isAddress: c.isAddress})
 	}
 }
 
-func (r *resolver) collection(at scope, x hclsyntax.Expression, path hcl.Traversal) {
+// collection follows a path into an object, a tuple or a for expression.
+func (r *Resolver) collection(at Scope, x hclsyntax.Expression, path hcl.Traversal) {
 	name := nameOf(path[0])
 	switch x := x.(type) {
 	case *hclsyntax.ObjectConsExpr:
-		if _, splat := path[0].(hcl.TraverseSplat); splat {
+		if isSplat(path[0]) {
 			r.follow(at, x, path[1:])
 			return
 		}
@@ -101,23 +104,24 @@ func (r *resolver) collection(at scope, x hclsyntax.Expression, path hcl.Travers
 		}
 	case *hclsyntax.TupleConsExpr:
 		items := x.Exprs
-		if i, literal := indexOf(path[0]); literal && 0 <= i && i < len(items) {
+		if i, literal := IndexOf(path[0]); literal && 0 <= i && i < len(items) {
 			items = items[i : i+1]
 		}
 		for i := 0; name == "" && i < len(items) && !r.spent(); i++ {
 			r.follow(at, items[i], path[1:])
 		}
 	case *hclsyntax.ForExpr:
-		if path = path[1:]; x.Group && len(path) > 0 {
+		path = path[1:]
+		if x.Group && len(path) > 0 {
 			path = path[1:]
 		}
-		at.loops = at.loops.bind(x)
+		at.Loops = at.Loops.bind(x)
 		r.follow(at, x.ValExpr, path)
 	}
 }
 
 // items returns those of an object that may have a key. An empty name stands for any key.
-func (r *resolver) items(x *hclsyntax.ObjectConsExpr, name string) []hclsyntax.ObjectConsItem {
+func (r *Resolver) items(x *hclsyntax.ObjectConsExpr, name string) []hclsyntax.ObjectConsItem {
 	if name == "" {
 		return x.Items
 	}
@@ -136,27 +140,20 @@ func (r *resolver) items(x *hclsyntax.ObjectConsExpr, name string) []hclsyntax.O
 	return byKey[""]
 }
 
-func indexOf(step hcl.Traverser) (int, bool) {
-	if index, ok := step.(hcl.TraverseIndex); ok && index.Key.Type() == cty.Number && index.Key.IsKnown() && !index.Key.IsNull() {
-		i, _ := index.Key.AsBigFloat().Int64()
-		return int(i), true
-	}
-	return 0, false
-}
-
 // member ends at a key or an argument, or goes on into its value.
-func (r *resolver) member(at scope, name string, key hcl.Range, x hclsyntax.Expression, path hcl.Traversal) {
-	if len(path) > 0 || r.leaf != nil {
+func (r *Resolver) member(at Scope, name string, key hcl.Range, x hclsyntax.Expression, path hcl.Traversal) {
+	if !r.endsAt(path) {
 		r.follow(at, x, path)
 		return
 	}
-	r.found = append(r.found, symbol{Target: at.target(name, key, hcl.RangeBetween(key, x.Range()))})
+	r.found = append(r.found, Symbol{Target: at.Target(name, key, hcl.RangeBetween(key, x.Range()))})
 }
 
-func (r *resolver) call(at scope, x *hclsyntax.FunctionCallExpr, path hcl.Traversal) {
-	how := flows[functionName(x)]
+// call follows a path into the arguments that a function takes its result from.
+func (r *Resolver) call(at Scope, x *hclsyntax.FunctionCallExpr, path hcl.Traversal) {
+	how := flows[FunctionName(x)]
 	if len(path) == 0 && how != passes && how != picks {
-		r.leaf(at, x)
+		r.onSource(at, x)
 		return
 	}
 	if how == 0 {
@@ -189,45 +186,38 @@ func (r *resolver) call(at scope, x *hclsyntax.FunctionCallExpr, path hcl.Traver
 }
 
 // enter follows a path from a declaration.
-func (r *resolver) enter(n *config.Node, path hcl.Traversal) {
-	if len(path) == 0 && r.leaf == nil {
+func (r *Resolver) enter(n *config.Node, path hcl.Traversal) {
+	if r.endsAt(path) {
 		r.declaration(n)
 		return
 	}
 	switch n.Kind {
 	case config.Local, config.Output:
-		r.follow(scopeOf(n), n.Expr, path)
+		r.follow(Of(n), n.Expr, path)
 	case config.Variable:
 		r.variable(n, path)
 	case config.Call:
-		if path = pastInstance(n, path); len(path) > 0 {
-			if output := lookup(r.callee(n), "output:"+nameOf(path[0])); output != nil {
+		path = PastInstance(n, path)
+		if len(path) > 0 {
+			if output := lookup(r.Callee(n), "output:"+nameOf(path[0])); output != nil {
 				r.enter(output, path[1:])
 				return
 			}
 		}
-		r.opaque(scopeOf(n))
+		r.opaque(Of(n))
 	case config.Resource:
-		if path = pastInstance(n, path); n.Type == "aws_cloudformation_stack" && len(path) == 2 && nameOf(path[0]) == "outputs" && r.leaf == nil {
+		path = PastInstance(n, path)
+		isStackOutput := n.Type == "aws_cloudformation_stack" && len(path) == 2 && nameOf(path[0]) == "outputs"
+		if isStackOutput && r.onSource == nil {
 			r.stackOutput(n, nameOf(path[1]))
 		} else {
-			r.body(scopeOf(n), n.Block.Body, path)
+			r.body(Of(n), n.Block.Body, path)
 		}
 	}
 }
 
-// pastInstance drops the step that picks an instance. A splat also applies to a single object.
-func pastInstance(n *config.Node, path hcl.Traversal) hcl.Traversal {
-	if len(path) == 0 {
-		return nil
-	}
-	if _, splat := path[0].(hcl.TraverseSplat); splat || n.ForEach != nil || n.Count != nil && nameOf(path[0]) == "" {
-		return path[1:]
-	}
-	return path
-}
-
-func (r *resolver) body(at scope, body *hclsyntax.Body, path hcl.Traversal) {
+// body follows a path into arguments and nested blocks.
+func (r *Resolver) body(at Scope, body *hclsyntax.Body, path hcl.Traversal) {
 	if len(path) == 0 || body == nil {
 		return
 	}
@@ -239,9 +229,9 @@ func (r *resolver) body(at scope, body *hclsyntax.Body, path hcl.Traversal) {
 	r.opaque(at)
 	for _, block := range body.Blocks {
 		switch {
-		case block.Type != name || r.leaf != nil:
+		case block.Type != name || r.onSource != nil:
 		case len(path) == 1:
-			r.found = append(r.found, symbol{Target: at.target(name, block.TypeRange, block.Range())})
+			r.found = append(r.found, Symbol{Target: at.Target(name, block.TypeRange, block.Range())})
 		case nameOf(path[1]) == "":
 			r.body(at, block.Body, path[2:])
 		default:
@@ -251,22 +241,24 @@ func (r *resolver) body(at scope, body *hclsyntax.Body, path hcl.Traversal) {
 }
 
 // variable prefers an attribute of the type to the keys of the values that the variable gets.
-func (r *resolver) variable(n *config.Node, path hcl.Traversal) {
-	if before := len(r.found); r.leaf == nil {
-		if r.constraint(scopeOf(n), syntax.Argument(n.Block.Body, "type"), path); len(r.found) > before {
+func (r *Resolver) variable(n *config.Node, path hcl.Traversal) {
+	if r.onSource == nil {
+		before := len(r.found)
+		r.constraint(Of(n), syntax.Argument(n.Block.Body, "type"), path)
+		if len(r.found) > before {
 			return
 		}
 	}
-	r.opaque(scopeOf(n))
-	r.follow(scopeOf(n), n.Expr, path)
+	r.opaque(Of(n))
+	r.follow(Of(n), n.Expr, path)
 	if n.File.Kind != syntax.Config || r.spent() {
 		return
 	}
 	callers := r.snapshot.Callers(n.Module.Dir)
 	for _, dir := range callers {
 		for _, call := range r.snapshot.Module(dir).Calls {
-			if argument := call.Argument(n.Name); argument != nil && r.callee(call) == n.Module {
-				r.follow(scopeOf(argument), argument.Expr, path)
+			if argument := call.Argument(n.Name); argument != nil && r.Callee(call) == n.Module {
+				r.follow(Of(argument), argument.Expr, path)
 			}
 		}
 	}
@@ -275,20 +267,20 @@ func (r *resolver) variable(n *config.Node, path hcl.Traversal) {
 	}
 	for _, file := range r.snapshot.Root(n.Module.Dir).VarFiles {
 		for _, chunk := range file.Chunks {
-			r.body(scope{file: file, offset: chunk.Offset}, chunk.Tree().Body, prepend(hcl.TraverseAttr{Name: n.Name}, path))
+			r.body(Scope{File: file, Offset: chunk.Offset}, chunk.Tree().Body, prepend(hcl.TraverseAttr{Name: n.Name}, path))
 		}
 	}
 }
 
 // constraint finds the attribute of an object type that a path ends at.
-func (r *resolver) constraint(at scope, x hclsyntax.Expression, path hcl.Traversal) {
+func (r *Resolver) constraint(at Scope, x hclsyntax.Expression, path hcl.Traversal) {
 	call, ok := x.(*hclsyntax.FunctionCallExpr)
 	if !ok || len(call.Args) == 0 || len(path) == 0 {
 		return
 	}
 	switch arg := call.Args[0].(type) {
 	case *hclsyntax.ObjectConsExpr:
-		if _, splat := path[0].(hcl.TraverseSplat); splat {
+		if isSplat(path[0]) {
 			r.constraint(at, x, path[1:])
 			return
 		}
@@ -310,4 +302,35 @@ func (r *resolver) constraint(at scope, x hclsyntax.Expression, path hcl.Travers
 		}
 		r.constraint(at, arg, path)
 	}
+}
+
+// Source is an expression that may give another its value.
+type Source struct {
+	Scope
+	// Expr is nil if the text does not show it, as for a root's variable.
+	Expr hclsyntax.Expression
+}
+
+// maxSources bounds the alternatives that are kept for one expression.
+const maxSources = 64
+
+// Sources returns the expressions that may give x its value. It goes through
+// references, branches, loops and the functions that only pass values on.
+func (r *Resolver) Sources(at Scope, x hclsyntax.Expression) []Source {
+	r.budget = maxVisits
+	return r.sources(at, x)
+}
+
+// sources is Sources within the budget of a resolution that is under way.
+func (r *Resolver) sources(at Scope, x hclsyntax.Expression) []Source {
+	var found []Source
+	outer := r.onSource
+	r.onSource = func(at Scope, x hclsyntax.Expression) {
+		if len(found) < maxSources && !slices.ContainsFunc(found, func(s Source) bool { return s.Expr == x }) {
+			found = append(found, Source{at, x})
+		}
+	}
+	r.follow(at, x, nil)
+	r.onSource = outer
+	return found
 }

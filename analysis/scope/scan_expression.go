@@ -1,4 +1,4 @@
-package ide
+package scope
 
 import (
 	"regexp"
@@ -28,9 +28,9 @@ func (s *scanner) expression(x hclsyntax.Expression, trail hcl.Traversal) {
 		s.traversal(x)
 	case *hclsyntax.LiteralValueExpr:
 		if x.Val.Type() == cty.Number {
-			s.add(x.SrcRange, "", Number, inert)
+			s.add(x.SrcRange, "", Number, Inert)
 		} else if x.Val.Type() == cty.Bool || x.Val.IsNull() {
-			s.add(x.SrcRange, "", Keyword, inert)
+			s.add(x.SrcRange, "", Keyword, Inert)
 		}
 	case *hclsyntax.TemplateExpr:
 		s.template(x)
@@ -65,6 +65,7 @@ func (s *scanner) expression(x hclsyntax.Expression, trail hcl.Traversal) {
 	}
 }
 
+// extend adds a step to a trail. Nil, which is no trail, stays nil.
 func extend(trail hcl.Traversal, step hcl.Traverser) hcl.Traversal {
 	if trail == nil || len(trail) >= maxSteps {
 		return nil
@@ -76,7 +77,7 @@ func extend(trail hcl.Traversal, step hcl.Traverser) hcl.Traversal {
 func (s *scanner) template(x *hclsyntax.TemplateExpr) {
 	if start, end := locate(s.text, x.SrcRange.Start.Byte, x.SrcRange.End.Byte, ""); x.IsStringLiteral() && s.kind != syntax.Plain {
 		if text := s.text[start:end]; strings.HasPrefix(text, `"`) && !strings.ContainsAny(text, "\\\r\n") {
-			s.add(x.SrcRange, "", String, inert)
+			s.add(x.SrcRange, "", String, Inert)
 		}
 	}
 	for _, part := range x.Parts {
@@ -92,9 +93,11 @@ func (s *scanner) object(x *hclsyntax.ObjectConsExpr, trail hcl.Traversal) {
 			s.expression(item.ValueExpr, extend(trail, anyElement))
 			continue
 		}
-		w, inner := s.add(item.KeyExpr.Range(), name, Property, defines), extend(trail, hcl.TraverseAttr{Name: name})
+		w := s.add(item.KeyExpr.Range(), name, Property, Defines)
+		inner := extend(trail, hcl.TraverseAttr{Name: name})
 		if inner != nil {
-			w.role, w.chain = gives, &chain{steps: inner}
+			w.Role = Sets
+			w.chain = &chain{steps: inner}
 		}
 		s.expression(item.ValueExpr, inner)
 	}
@@ -109,17 +112,19 @@ func (s *scanner) loop(x *hclsyntax.ForExpr, trail hcl.Traversal) {
 	s.expression(x.CollExpr, nil)
 	around := s.loops
 	s.loops = around.bind(x)
-	variables := []*binding{s.loops}
+	variables := []*Binding{s.loops}
 	if x.KeyVar != "" {
-		variables = []*binding{s.loops.outer, s.loops}
+		variables = []*Binding{s.loops.outer, s.loops}
 	}
 	start, end := locate(s.text, x.OpenRange.Start.Byte, x.CollExpr.Range().Start.Byte, "")
 	opened := false
 	for _, match := range headWords().FindAllStringIndex(s.text[start:end], -1) {
 		name := s.text[start+match[0] : start+match[1]]
 		if opened && len(variables) > 0 && name == variables[0].name {
-			variables[0].start, variables[0].end = start+match[0], start+match[1]
-			s.add(hcl.Range{Start: hcl.Pos{Byte: variables[0].start}, End: hcl.Pos{Byte: variables[0].end}}, variables[0].name, Variable, binds)
+			b := variables[0]
+			b.start = start + match[0]
+			b.end = start + match[1]
+			s.add(hcl.Range{Start: hcl.Pos{Byte: b.start}, End: hcl.Pos{Byte: b.end}}, b.name, Variable, Binds)
 			variables = variables[1:]
 		}
 		opened = opened || name == "for"
@@ -131,10 +136,11 @@ func (s *scanner) loop(x *hclsyntax.ForExpr, trail hcl.Traversal) {
 }
 
 func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
-	s.add(x.NameRange, "", Function, inert)
-	name := functionName(x)
-	if len(x.Args) > 0 && (name == "templatefile" || strings.HasPrefix(name, "file") && name != "fileset") {
-		s.readers = append(s.readers, reader{x, s.top, s.loops})
+	s.add(x.NameRange, "", Function, Inert)
+	name := FunctionName(x)
+	readsFile := name == "templatefile" || strings.HasPrefix(name, "file") && name != "fileset"
+	if readsFile && len(x.Args) > 0 {
+		s.fileCalls = append(s.fileCalls, fileCall{x, s.top, s.loops})
 	}
 	if flows[name] != passes {
 		trail = nil
@@ -145,49 +151,63 @@ func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
 		case i == 1 && name == "convert":
 			s.constraint(arg)
 		case i == 1 && name == "lookup" && literal:
-			s.add(arg.Range(), key, Property, reads).chain = &chain{base: x.Args[0], steps: hcl.Traversal{hcl.TraverseAttr{Name: key}}}
+			s.add(arg.Range(), key, Property, Reads).chain = &chain{base: x.Args[0], steps: hcl.Traversal{hcl.TraverseAttr{Name: key}}}
 		default:
 			s.expression(arg, trail)
 		}
 	}
 }
 
-func functionName(x *hclsyntax.FunctionCallExpr) string { return strings.TrimPrefix(x.Name, "core::") }
+// FunctionName returns the name of the function that is called, without core::.
+func FunctionName(x *hclsyntax.FunctionCallExpr) string { return strings.TrimPrefix(x.Name, "core::") }
 
 func (s *scanner) traversal(x hclsyntax.Expression) {
+	// The keys in an address are ordinary expressions.
 	addresses := s.addresses
 	s.addresses = false
 	c := unroll(x, func(key hclsyntax.Expression) { s.expression(key, nil) })
 	s.expression(c.base, nil)
-	s.addresses, c.address = addresses, addresses
+	s.addresses = addresses
+	c.isAddress = addresses
 
-	// named is the step that holds the name of a declaration or a variable.
-	named, class, builtin := -1, Variable, false
-	if c.base == nil && len(c.steps) > 0 {
-		if named = 0; s.kind != syntax.Plain && s.loops.lookup(nameOf(c.steps[0])) == nil {
-			_, length := config.Target(c.steps)
-			if named = min(length, len(c.steps)) - 1; length <= len(c.steps) {
-				if class, builtin = roots[nameOf(c.steps[0])]; !builtin {
-					class = Variable
-				}
-			}
-		}
-	}
+	named, class, builtin := s.namedStep(c)
 	for i, step := range c.steps {
 		name := nameOf(step)
 		if name == "" {
 			continue
 		}
-		w := s.add(step.SourceRange(), name, Property, reads)
-		switch w.chain, w.step = &c, i; {
+		w := s.add(step.SourceRange(), name, Property, Reads)
+		w.chain = &c
+		w.step = i
+		switch {
 		case i >= maxSteps:
-			w.role = inert
+			w.Role = Inert
 		case i == named:
-			w.class = class
-		case i == 0 && builtin:
-			w.class, w.role, w.step = Keyword, leads, named
+			w.Class = class
 		case i < named:
-			w.class, w.role, w.step = Type, leads, named
+			w.Role = Leads
+			w.step = named
+			w.Class = Type
+			if i == 0 && builtin {
+				w.Class = Keyword
+			}
 		}
 	}
+}
+
+// namedStep returns the step that holds the name of a declaration or a variable, or -1, and that
+// name's class. Builtin says that the chain starts with a word of the language, such as var.
+func (s *scanner) namedStep(c chain) (step int, class Class, builtin bool) {
+	if c.base != nil || len(c.steps) == 0 {
+		return -1, Variable, false
+	}
+	root := nameOf(c.steps[0])
+	if s.kind == syntax.Plain || s.loops.lookup(root) != nil {
+		return 0, Variable, false
+	}
+	_, length := config.Target(c.steps)
+	if class, ok := roots[root]; ok && length <= len(c.steps) {
+		return length - 1, class, true
+	}
+	return min(length, len(c.steps)) - 1, Variable, false
 }

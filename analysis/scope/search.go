@@ -1,0 +1,308 @@
+package scope
+
+import (
+	"context"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/syntax"
+)
+
+// reach is the set of places where a symbol may be named, beyond the file that the search starts in.
+type reach uint8
+
+const (
+	inModule    reach = 1 << iota // its own module, and the tests
+	inAddresses                   // moved, import and removed blocks above it
+	inInputs                      // its callers and variable files
+	inReaders                     // all modules above it, and their templates
+	inCallees                     // the modules below it
+)
+
+var reaches = map[config.Kind]reach{
+	config.Variable: inInputs, config.Output: inReaders, config.Resource: inAddresses, config.Call: inAddresses,
+}
+
+// Search looks for the words that name some symbols.
+type Search struct {
+	resolver *Resolver
+	from     *syntax.File
+	// wanted gives the index of each symbol.
+	wanted map[symbolKey]int
+	names  map[string]bool
+	reach  reach
+	// dirs hold the symbols.
+	dirs map[string]bool
+}
+
+// Search returns a search for some symbols. From is the file in which they were found.
+func (r *Resolver) Search(from *syntax.File, symbols []Symbol) *Search {
+	q := &Search{resolver: r, from: from, wanted: map[symbolKey]int{}, names: map[string]bool{}, dirs: map[string]bool{}}
+	for i, symbol := range symbols {
+		q.wanted[symbol.key()] = i
+		q.names[symbol.Name.Text()] = true
+		switch {
+		case symbol.Private:
+		case symbol.Node != nil:
+			q.reach |= inModule | reaches[symbol.Node.Kind]
+			q.dirs[symbol.Node.Module.Dir] = true
+		default:
+			q.reach |= inModule | inInputs | inReaders | inCallees
+			for _, file := range []*syntax.File{symbol.Name.File, from} {
+				if module := r.TopOf(file).Module; module != nil {
+					q.dirs[module.Dir] = true
+				}
+			}
+		}
+	}
+	return q
+}
+
+// AddName adds a way in which the symbols are spelt, for a name whose declaration has escapes.
+func (q *Search) AddName(name string) { q.names[name] = true }
+
+// StayInFile narrows the search to the file that it starts in.
+func (q *Search) StayInFile() { q.reach = 0 }
+
+// AddCallees widens the search to a module and all below it.
+func (q *Search) AddCallees(dir string) {
+	q.dirs[dir] = true
+	q.reach |= inCallees
+}
+
+// Wants reports whether a symbol is one of those that are searched for.
+func (q *Search) Wants(symbol Symbol) bool {
+	_, ok := q.wanted[symbol.key()]
+	return ok
+}
+
+// Uses calls found for each word that names a symbol, declarations included,
+// with the symbol's index. The words come by file and place.
+func (q *Search) Uses(ctx context.Context, found func(Occurrence, int)) error {
+	if len(q.wanted) == 0 {
+		return nil
+	}
+	return q.words(ctx, q.names, func(o Occurrence) {
+		if o.Role == Leads {
+			return
+		}
+		for _, symbol := range q.resolver.Symbols(o) {
+			if i, ok := q.wanted[symbol.key()]; ok {
+				found(o, i)
+			}
+		}
+	})
+}
+
+// Words calls found for each word within reach that has a name, whatever it means.
+func (q *Search) Words(ctx context.Context, name string, found func(Occurrence)) error {
+	return q.words(ctx, map[string]bool{name: true}, found)
+}
+
+// Parts calls found for each part within reach whose text may hold a use.
+func (q *Search) Parts(ctx context.Context, found func(Part)) error {
+	return q.parts(ctx, q.names, func(_ Scope, part Part) { found(part) })
+}
+
+func (q *Search) words(ctx context.Context, names map[string]bool, found func(Occurrence)) error {
+	return q.parts(ctx, names, func(at Scope, part Part) {
+		words := part.Words()
+		for i := range words {
+			if w := &words[i]; w.Role != Inert && names[w.Name] && ctx.Err() == nil {
+				found(Occurrence{at.in(part.Start, w.top, w.loops), w})
+			}
+		}
+	})
+}
+
+// maxNeedles is the most names for which a search of the text costs less than parsing.
+const maxNeedles = 4
+
+// parts goes by the text to leave most parts unparsed. It passes the scope at the top of each part's file.
+func (q *Search) parts(ctx context.Context, names map[string]bool, found func(Scope, Part)) error {
+	var needles []string
+	if len(names) <= maxNeedles {
+		needles = slices.Collect(maps.Keys(names))
+	}
+	for _, searched := range q.files() {
+		mayHoldUse := func(text string) bool { return holdsAny(text, searched.keywords) && holdsAny(text, needles) }
+		if !mayHoldUse(searched.file.Text) {
+			continue
+		}
+		at := Scope{File: searched.file, Module: searched.module}
+		if searched.module == nil {
+			at = q.resolver.TopOf(searched.file)
+		}
+		for part := range Parts(searched.file) {
+			if mayHoldUse(part.Text()) && ctx.Err() == nil {
+				found(at, part)
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// holdsAny reports whether a text holds one of the needles. With no needles, any text does.
+func holdsAny(text string, needles []string) bool {
+	return needles == nil || slices.ContainsFunc(needles, func(needle string) bool { return strings.Contains(text, needle) })
+}
+
+// searchedFile is a file to search.
+type searchedFile struct {
+	file *syntax.File
+	// module is set where the file's own place does not tell it.
+	module *config.Module
+	// keywords, if any, are texts of which a chunk must hold one.
+	keywords []string
+}
+
+// fileSet holds the files to search, by path.
+type fileSet map[string]searchedFile
+
+func (set fileSet) add(files []*syntax.File, keywords ...string) {
+	for _, file := range files {
+		if old, ok := set[file.Path]; !ok || old.keywords != nil {
+			set[file.Path] = searchedFile{file: file, keywords: keywords}
+		}
+	}
+}
+
+// files returns the files within reach, by path.
+func (q *Search) files() []searchedFile {
+	set := fileSet{}
+	if q.reach != 0 {
+		own := slices.Sorted(maps.Keys(q.dirs))
+		q.addCallers(set, own)
+		q.addModules(set, q.wholeModules(own))
+		if q.reach&inInputs != 0 {
+			q.addVariableFiles(set, own)
+		}
+	}
+	set.add([]*syntax.File{q.from})
+	return slices.SortedFunc(maps.Values(set), func(a, b searchedFile) int { return strings.Compare(a.file.Path, b.file.Path) })
+}
+
+// addCallers adds the blocks that can name a variable or an address from above.
+func (q *Search) addCallers(set fileSet, own []string) {
+	var keywords []string
+	switch {
+	case q.reach&inInputs != 0:
+		keywords = []string{"module"}
+	case q.reach&inAddresses != 0:
+		keywords = []string{"moved", "import", "removed"}
+	default:
+		return
+	}
+	for _, dir := range q.resolver.Above(own...) {
+		set.add(q.resolver.snapshot.Files(dir, syntax.Config), keywords...)
+	}
+}
+
+// wholeModules returns the modules in which any expression may hold a use.
+func (q *Search) wholeModules(own []string) []string {
+	dirs := slices.Clone(own)
+	if q.reach&inReaders != 0 {
+		dirs = q.resolver.Above(own...)
+	}
+	if q.reach&inCallees != 0 {
+		for _, dir := range own {
+			dirs = append(dirs, q.resolver.snapshot.Reach(dir)...)
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+func (q *Search) addModules(set fileSet, dirs []string) {
+	r := q.resolver
+	for _, dir := range dirs {
+		set.add(r.snapshot.Files(dir, syntax.Config))
+		if q.reach&inReaders != 0 {
+			set.add(r.templates(r.snapshot.Module(dir)))
+		}
+	}
+	set.add(r.testsOf(dirs))
+}
+
+func (q *Search) addVariableFiles(set fileSet, dirs []string) {
+	r := q.resolver
+	for _, dir := range dirs {
+		set.add(r.below(dir, syntax.Variables, 0))
+		for _, file := range r.snapshot.Root(dir).VarFiles {
+			set[file.Path] = searchedFile{file: file.As(syntax.Variables), module: r.snapshot.Module(dir)}
+		}
+	}
+}
+
+// Above returns the directories of some modules and of all that reach them.
+func (r *Resolver) Above(dirs ...string) []string {
+	dirs = slices.Clone(dirs)
+	seen := map[string]bool{}
+	for _, dir := range dirs {
+		seen[dir] = true
+	}
+	for i := 0; i < len(dirs); i++ {
+		callers := r.snapshot.Callers(dirs[i])
+		if analysis.IsInstalled(dirs[i]) {
+			callers = r.snapshot.Reach(r.snapshot.AllRoots(dirs[i])[0])
+		}
+		for _, caller := range callers {
+			if !seen[caller] {
+				seen[caller] = true
+				dirs = append(dirs, caller)
+			}
+		}
+	}
+	return dirs
+}
+
+// templates returns the files that a module may render.
+func (r *Resolver) templates(m *config.Module) []*syntax.File {
+	var files []*syntax.File
+	for _, call := range r.RenderingsIn(m) {
+		files = append(files, r.Files(m, call.Paths)...)
+	}
+	return slices.DeleteFunc(files, func(file *syntax.File) bool { return file.Kind != syntax.Plain })
+}
+
+// testsOf returns the tests of some modules, and those further up, whose runs may choose one of them.
+func (r *Resolver) testsOf(dirs []string) []*syntax.File {
+	var files []*syntax.File
+	seen := map[string]bool{}
+	for _, dir := range dirs {
+		for top := r.snapshot.Folder(dir); !seen[dir]; dir = filepath.Dir(dir) {
+			seen[dir] = true
+			files = append(files, r.snapshot.Files(dir, syntax.Test)...)
+			for _, entry := range r.snapshot.List(dir) {
+				if entry.IsDir() && strings.HasPrefix(entry.Name(), "test") {
+					files = append(files, r.below(filepath.Join(dir, entry.Name()), syntax.Test, 1)...)
+				}
+			}
+			if dir == top {
+				break
+			}
+		}
+	}
+	return files
+}
+
+// below returns the files of a kind in a directory, and in those under it that are no modules.
+// It goes as deep as [analysis.Snapshot.ModuleFor] looks up.
+func (r *Resolver) below(dir string, kind syntax.Kind, depth int) []*syntax.File {
+	files := r.snapshot.Files(dir, kind)
+	isSource := func(entry fs.DirEntry) bool { return config.IsSource(entry.Name()) }
+	for _, entry := range r.snapshot.List(dir) {
+		if depth == 2 || !entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+			continue
+		}
+		if inner := filepath.Join(dir, entry.Name()); !slices.ContainsFunc(r.snapshot.List(inner), isSource) {
+			files = append(files, r.below(inner, kind, depth+1)...)
+		}
+	}
+	return files
+}
