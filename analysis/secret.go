@@ -1,93 +1,90 @@
 package analysis
 
 import (
-	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
-	"hcl-ls/analysis/resource"
-	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 )
 
-// Member is what describes an argument or a nested block.
-type Member struct {
-	// Core and CoreBlock are set for the language's own.
-	Core      *schema.CoreArgument
-	CoreBlock *schema.Core
-	// Attribute and Block are set for a provider's.
-	Attribute *schema.Attribute
-	Block     *schema.Block
-	// Variable is set for an argument of a module call.
-	Variable *config.Node
-	// Secret says that the value goes somewhere sensitive, so that it must not be shown even if it is plain text.
-	Secret bool
+// Secrets returns the secret places of a declaration.
+func (s *Snapshot) Secrets(n *config.Node) secret.Places {
+	return secret.InDeclaration(n, s.receiver(n))
 }
 
-// Describe returns the description of the innermost argument or block on a path from the top of a declaration.
-func (s *Snapshot) Describe(n *config.Node, path []hclsyntax.Node) Member {
-	m := Member{CoreBlock: n.Core(), Secret: n.Var != nil && (n.Var.Sensitive || n.Var.Ephemeral)}
-	switch n.Kind {
-	case config.Argument:
-		if callee := s.Callee(n.Parent); callee != nil {
-			m.Variable = callee.Variable(n.Name)
-		}
-		m.Secret = m.Variable == nil && resource.MayBeSecret(n.Name) || m.Variable != nil && (m.Variable.Broken || m.Variable.Var.Sensitive || m.Variable.Var.Ephemeral)
-		return m
-	case config.Resource:
-		m.Block = s.Provider(n.Module, n.ProviderName).Resource(n.Mode, n.Type)
-	case config.Provider:
-		if provider := s.Provider(n.Module, n.ProviderName).Schema; provider != nil {
-			m.Block = provider.Config()
-		}
-	case config.Local:
-		return m
-	}
-	for _, node := range path {
-		switch node := node.(type) {
-		case *hclsyntax.Block:
-			switch {
-			case node == n.Block || node.Type == "content" && m.CoreBlock == schema.Dynamic:
-				if node != n.Block {
-					m.CoreBlock = nil
-				}
-			case node.Type == "dynamic":
-				m.CoreBlock, m.Block = schema.Dynamic, eval.NestedSchema(m.Block, config.BlockType(node))
-			case m.CoreBlock.Block(node.Type) != nil:
-				m.CoreBlock, m.Block = m.CoreBlock.Block(node.Type), nil
-			default:
-				m.CoreBlock, m.Block = nil, eval.NestedSchema(m.Block, node.Type)
-			}
-		case *hclsyntax.Attribute:
-			if m.Core = m.CoreBlock.Argument(node.Name); m.Core == nil && m.Block != nil {
-				m.Attribute = m.Block.Attribute(node.Name)
-			}
-			m.Secret = m.Secret || m.Attribute != nil && holdsSecret(m.Attribute) || m.Core == nil && m.Attribute == nil && resource.MayBeSecret(node.Name) ||
-				n.Kind == config.Provider && m.Core == nil && resource.MayBeSecret(node.Name)
-			m.CoreBlock, m.Block = nil, nil
-		}
-	}
-	return m
+func (s *Snapshot) receiver(n *config.Node) secret.Receiver {
+	member := s.Describe(n, nil)
+	return secret.Receiver{Schema: member.Block, Variable: member.Variable}
 }
 
-func holdsSecret(attr *schema.Attribute) bool {
-	return attr.Sensitive || attr.WriteOnly || attr.Nested != nil && slices.ContainsFunc(attr.Nested.Body().Attributes, holdsSecret)
+// SecretsIn returns the secret places of a chunk of any file that has chunks.
+func (s *Snapshot) SecretsIn(file *syntax.File, chunk syntax.Placed) secret.Places {
+	if file.Kind != syntax.Config {
+		return secret.InFile(chunk.Tree().Body, file.Kind, s.ModuleFor(file))
+	}
+	m := s.Module(file.Dir())
+	var places secret.Places
+	var call *config.Node
+	// The module merges overrides and drops duplicates, so it lacks some of the chunk's own text.
+	for _, own := range config.NewModule(m.Dir, []*syntax.File{file.Only(chunk)}, false).Nodes {
+		merged := m.Lookup(own.Address)
+		if merged == nil {
+			merged = m.Place(own.Decl, file)
+			merged.Parent = call
+		}
+		if merged.Kind == config.Call {
+			call = merged
+		}
+		to := s.receiver(merged)
+		if merged.Var != nil {
+			to.Variable = merged
+		}
+		places = append(places, secret.InDeclaration(own, to)...)
+	}
+	return places
 }
 
-// MayHoldSecret reports whether the line where a span starts may spell out a secret, and so must not be quoted.
-func (s *Snapshot) MayHoldSecret(at syntax.Span) bool {
-	file := at.File
-	line := file.Line(file.Position(at.Start, syntax.Bytes).Line)
-	if file.Kind != syntax.Config || file.IsJSON() || resource.MayBeSecret(line.Text()) && strings.Contains(line.Text(), `= "`) {
-		return true
+// Quoter says which lines may be quoted. It remembers its answers, and is for one goroutine.
+type Quoter struct {
+	snapshot *Snapshot
+	places   map[syntax.Span]secret.Places // by the start of a chunk
+	lines    map[syntax.Span]bool
+}
+
+// Quoter returns a quoter for the files of the snapshot.
+func (s *Snapshot) Quoter() *Quoter {
+	return &Quoter{snapshot: s, places: map[syntax.Span]secret.Places{}, lines: map[syntax.Span]bool{}}
+}
+
+// MayQuote reports whether a line of a file, counted from 0, is known to spell out no secret.
+// Only a module's own files in native syntax can pass: the others are mostly values.
+func (q *Quoter) MayQuote(file *syntax.File, line int) bool {
+	at := file.Line(line)
+	harmless, ok := q.lines[at]
+	if !ok {
+		harmless = file.Kind == syntax.Config && !file.IsJSON() && q.isHarmless(at)
+		q.lines[at] = harmless
 	}
-	n := s.Module(file.Dir()).NodeAt(file.Path, at.Start)
-	if n == nil {
+	return harmless
+}
+
+func (q *Quoter) isHarmless(line syntax.Span) bool {
+	chunk, ok := line.File.ChunkAt(line.Start)
+	if !ok || secret.SpelledIn(line.Text()) {
 		return false
 	}
-	r, _ := n.RangeAt(file.Path, at.Start)
-	return n.Broken && n.Kind == config.Variable || s.Describe(n, n.PathTo(r)).Secret
+	if tree := chunk.Tree(); tree.Problem != nil {
+		mended := tree.Damage.End.Byte-tree.Damage.Start.Byte < len(chunk.Text)
+		if !mended || secret.MentionedIn(chunk.Text) {
+			return false
+		}
+	}
+	start := line.File.Span(chunk.Offset, chunk.Offset)
+	places, ok := q.places[start]
+	if !ok {
+		places = q.snapshot.SecretsIn(line.File, chunk)
+		q.places[start] = places
+	}
+	return places.MayQuote(hcl.Range{Filename: chunk.ID(), Start: hcl.Pos{Byte: line.Start - chunk.Offset}, End: hcl.Pos{Byte: line.End - chunk.Offset}})
 }

@@ -7,6 +7,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -68,7 +69,7 @@ func (v *evaluation) defaultValue() cty.Value {
 	n := len(v.Problems)
 	given, problem := eval.Constant(v.n.Expr)
 	if problem != nil {
-		v.Report(*problem)
+		v.reportConstant(*problem, "The default of "+v.n.Address)
 	}
 	converted := v.fit(given, v.n.Expr, "The default of "+v.n.Address)
 	if converted.IsNull() && !v.n.Var.Nullable {
@@ -78,6 +79,15 @@ func (v *evaluation) defaultValue() cty.Value {
 		return value.Gap(value.Broken, v.n.Address)
 	}
 	return converted
+}
+
+// reportConstant reports the fault of a value for the variable. The details may quote the value, so a secret gets none.
+func (v *evaluation) reportConstant(p eval.Problem, subject string) {
+	if secret.OfVariable(v.n) != secret.Open {
+		p.Message = subject + " is not a valid constant."
+		p.Name = ""
+	}
+	v.Report(p)
 }
 
 // fit converts a value to the type of the variable or output. A fault is reported at x, which may be nil.
@@ -92,7 +102,7 @@ func (v *evaluation) fit(given cty.Value, x hclsyntax.Expression, subject string
 	if x != nil {
 		r = x.Range()
 	}
-	v.Mismatch(r, Hide(spec, given), spec.Type, subject, err)
+	v.Mismatch(r, secret.OfVariable(v.n).Hide(given), spec.Type, subject, err)
 	return value.Gap(value.Broken, v.n.Title())
 }
 
@@ -102,10 +112,7 @@ func (v *evaluation) supplied(fallback cty.Value) cty.Value {
 	if from.input != nil {
 		var problem *eval.Problem
 		if given, problem = from.input.value(v.n); problem != nil {
-			if spec.Sensitive || spec.Ephemeral {
-				problem.Message, problem.Name = "The value of "+v.n.Address+" is not a valid constant.", ""
-			}
-			v.Report(*problem)
+			v.reportConstant(*problem, "The value of "+v.n.Address)
 		}
 	}
 	switch {

@@ -13,6 +13,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -46,7 +47,7 @@ func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card
 	}
 	m := s.Module(dir)
 	n := m.Place(config.Expression(expr, text), syntax.NewFile("", text, nil))
-	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}, node: n}
+	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}, node: n, secrets: s.Secrets(n)}
 	if name, ok := strings.CutPrefix(text, "output."); ok && m.Output(name) != nil {
 		h.node = m.Output(name)
 		h.declaration()
@@ -66,7 +67,9 @@ type hovering struct {
 	gatherer
 	ctx  context.Context
 	node *config.Node
-	err  error
+	// secrets are the secret places of the declaration or the chunk that is hovered.
+	secrets secret.Places
+	err     error
 }
 
 func (h *hovering) visit(dir string, visit func(*analysis.Instance)) {
@@ -82,9 +85,26 @@ func (h *hovering) visit(dir string, visit func(*analysis.Instance)) {
 	})
 }
 
-func (h *hovering) title(r hcl.Range) {
-	h.card.At = h.node.Span(r)
-	h.card.Title = value.Clip(h.card.At.Text(), maxTitle)
+// title makes the name at r the subject of the card.
+func (h *hovering) title(r hcl.Range) { h.quote(h.node.Span(r), nil, h.secrets.MayQuote(r)) }
+
+// quote makes a span the subject of the card. x is the expression there, or nil for a name.
+// The title is the source if that is harmless, as the secret places tell, and seems so too.
+func (h *hovering) quote(at syntax.Span, x hclsyntax.Expression, harmless bool) {
+	h.card.At = at
+	h.card.Title = value.Clip(at.Text(), maxTitle)
+	if secret.IsReference(x) || harmless && !secret.SpelledIn(h.card.Title) {
+		return
+	}
+	h.card.Title = "…"
+	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok {
+		h.card.Title = call.Name + "(…)"
+	}
+}
+
+// inherit takes the secrecy of the part of x that ends with r, from the places around it and the names that it reads.
+func (h *hovering) inherit(x hclsyntax.Expression, r hcl.Range) {
+	h.secrecy = max(h.secrets.LevelAt(r), secret.OfReference(x, r))
 }
 
 func holds(r, cursor hcl.Range) bool {
@@ -104,7 +124,7 @@ func (h *hovering) inModule(at syntax.Span) {
 	}
 	h.node = n
 	member := h.snapshot.Describe(n, path)
-	h.secret = member.Secret && n.Kind != config.Validation && (member.Core == nil || member.Core.Name == "default" || member.Core.Name == "value")
+	h.secrets = h.snapshot.Secrets(n)
 	switch last := path[len(path)-1].(type) {
 	case *hclsyntax.Block:
 		h.block(last, cursor, member)
@@ -142,12 +162,14 @@ func (h *hovering) block(block *hclsyntax.Block, cursor hcl.Range, member analys
 func (h *hovering) declaration() {
 	n := h.node
 	h.title(n.NameRange)
-	h.card.Title, h.card.Docs, h.secret = n.Title(), h.declarationDocs(n), false
+	h.card.Title = n.Title()
+	h.card.Docs = h.declarationDocs(n)
 	h.declared(n)
 }
 
 // declared gathers what a reference to a whole declaration gives.
 func (h *hovering) declared(n *config.Node) {
+	h.secrecy = max(h.secrecy, secret.OfDeclaration(n))
 	h.visit(n.Module.Dir, func(in *analysis.Instance) {
 		r := h.add(in, "", in.Value(n))
 		if r == nil {
@@ -190,6 +212,7 @@ func (h *hovering) argument(attr *hclsyntax.Attribute, member analysis.Member) {
 		h.declaration()
 		return
 	}
+	h.inherit(attr.Expr, attr.Expr.Range())
 	if n.Kind == config.Variable && attr.Expr == n.Expr {
 		h.constant(attr.Expr)
 	} else {
@@ -257,9 +280,8 @@ func upTo(n *config.Node, x hclsyntax.Expression, cursor hcl.Range) hcl.Range {
 // expression hovers the part of an expression that ends with r.
 func (h *hovering) expression(x hclsyntax.Expression, r hcl.Range) {
 	n := h.node
-	if h.title(r); h.secret && len(x.Variables()) == 0 {
-		h.card.Title = value.Hidden
-	}
+	h.quote(n.Span(r), x, h.secrets.MayQuote(r))
+	h.inherit(x, r)
 	traversal, _ := x.(*hclsyntax.ScopeTraversalExpr)
 	ref := n.RefOf(traversal)
 	if ref == nil || n.Module.Lookup(ref.Target) == nil {

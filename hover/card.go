@@ -13,6 +13,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -62,8 +63,8 @@ type gatherer struct {
 	card      *Card
 	snapshot  *analysis.Snapshot
 	instances int
-	// secret hides the values, because of where they go.
-	secret bool
+	// secrecy hides the values, because of where they go or what they are called.
+	secrecy secret.Level
 	// oneDocument stops at the first result that has text to preview.
 	oneDocument bool
 }
@@ -80,16 +81,15 @@ func (g *gatherer) add(in *analysis.Instance, suffix string, v cty.Value) *Resul
 	if v == cty.NilVal {
 		return nil
 	}
-	if g.secret {
-		v = v.Mark(value.Sensitive)
-	}
+	v = g.secrecy.Hide(v)
 	hash, s := value.Hash(v)
 	if s.Huge() {
-		return g.add(in, suffix, value.Gap(value.Limit, "the value"))
+		v = value.Gap(value.Limit, "the value")
+		hash, s = value.Hash(v)
 	}
-	if value.IsSecret(v) {
+	if s.Secret() {
 		// Telling secrets apart would show which are equal.
-		hash = digest.Of(string(s.State()))
+		hash = digest.Of(value.Format(v, value.Full)).Text(string(s.State()))
 	}
 	where := g.where(in, suffix)
 	if i := slices.IndexFunc(g.card.Results, func(r *Result) bool { return r.hash == hash }); i >= 0 {

@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/ide"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -64,8 +65,8 @@ func (h *hovering) declarationDocs(n *config.Node) Docs {
 
 func variableDocs(n *config.Node) Docs {
 	docs := Docs{Text: n.Var.Description, Facts: facts("required sensitive ephemeral deprecated", n.Required(), n.Var.Sensitive, n.Var.Ephemeral, n.Var.Deprecated != "")}
-	// The defaults of optional attributes are part of the value, so a secret's type is not shown.
-	if x := syntax.Argument(n.Block.Body, "type"); x != nil && !n.Var.Sensitive && !n.Var.Ephemeral {
+	// A type may hold a secret: optional(string, "hunter2").
+	if x := syntax.Argument(n.Block.Body, "type"); x != nil && secret.InDeclaration(n, secret.Receiver{}).MayQuote(x.Range()) {
 		if text := n.Text(x.Range()); strings.Contains(text, "object") {
 			docs.Signature = value.Card.Cut(strings.ReplaceAll(value.Printable(text), "\n  ", "\n"))
 		}

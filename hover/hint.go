@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -11,6 +12,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -39,10 +41,12 @@ var hintStyle = value.Style{Width: 40, Lines: 1, Size: 40}
 
 // hinted is an expression, with the different things that its instances give.
 type hinted struct {
-	node  *config.Node
-	attr  *hclsyntax.Attribute
-	kind  HintKind
-	texts []string
+	node *config.Node
+	attr *hclsyntax.Attribute
+	kind HintKind
+	// secrecy is that of the place and of the names that the expression reads.
+	secrecy secret.Level
+	texts   []string
 }
 
 // Hints returns the inlay hints of the declarations that touch a span.
@@ -83,6 +87,7 @@ func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 		attrs = syntax.Attributes(n.Block.Body)
 	}
 	var found []*hinted
+	places := sync.OnceValue(func() secret.Places { return s.Secrets(n) })
 	for _, attr := range attrs {
 		h := &hinted{node: n, attr: attr}
 		switch {
@@ -92,9 +97,9 @@ func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 			h.kind = InstancesHint
 		case n.Kind == config.Call || n.Core().Argument(attr.Name) != nil && attr.Expr != n.Expr:
 			continue
-		case n.Kind != config.Local && s.Describe(n, []hclsyntax.Node{attr}).Secret:
-			continue
 		}
+		r := attr.Expr.Range()
+		h.secrecy = max(places().LevelAt(r), secret.OfReference(attr.Expr, r))
 		found = append(found, h)
 	}
 	return found
@@ -138,14 +143,14 @@ func (h *hinted) evaluate(in *analysis.Instance) {
 		h.note(instancesText(in.Expansion(n)))
 	case n.Kind == config.Argument:
 		for _, v := range in.Passed(n) {
-			h.note(valueText(v))
+			h.note(h.valueText(v))
 		}
 	case n.Kind != config.Resource:
-		h.note(valueText(in.Value(n)))
+		h.note(h.valueText(in.Value(n)))
 	case in.Resource(n) != nil:
 		for _, o := range in.Resource(n).Objects {
 			if v, ok := o.Config.Arguments[h.attr.Name]; ok && len(h.texts) < maxTexts {
-				h.note(valueText(v))
+				h.note(h.valueText(v))
 			}
 		}
 	}
@@ -157,7 +162,8 @@ const (
 	partlyAfterApply = "partly after apply"
 )
 
-func valueText(v cty.Value) string {
+func (h *hinted) valueText(v cty.Value) string {
+	v = h.secrecy.Hide(v)
 	switch state := value.StateOf(v); {
 	case state == value.Apply:
 		return afterApply

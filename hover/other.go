@@ -2,6 +2,8 @@ package hover
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -10,8 +12,8 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
-	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -32,18 +34,31 @@ func (h *hovering) inTemplate(at syntax.Span) {
 	}
 	cursor := hcl.Range{Start: hcl.Pos{Byte: at.Start}, End: hcl.Pos{Byte: at.End}}
 	r := upTo(nil, x, cursor)
-	h.card.At = at.File.Span(r.Start.Byte, r.End.Byte)
-	h.card.Title = value.Clip(h.card.At.Text(), maxTitle)
+	isSecret := func(n *config.Node) bool { return h.renderingLevel(n) != secret.Open }
+	h.quote(at.File.Span(r.Start.Byte, r.End.Byte), x, !slices.ContainsFunc(h.snapshot.Renderers(at.File.Path), isSecret))
 	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && holds(call.NameRange, cursor) {
 		h.card.Docs = functionDocs(call.Name)
 	}
 	h.rendered(at.File, x, r)
 }
 
+// renderingLevel returns the secrecy that a template inherits from the calls of templatefile in a declaration.
+func (h *hovering) renderingLevel(n *config.Node) secret.Level {
+	places := h.snapshot.Secrets(n)
+	level := secret.Open
+	syntax.Walk(n.Syntax(), func(path []hclsyntax.Node) {
+		if call, ok := path[len(path)-1].(*hclsyntax.FunctionCallExpr); ok && strings.HasSuffix(call.Name, "templatefile") {
+			level = max(level, places.LevelAt(call.Range()))
+		}
+	})
+	return level
+}
+
 // rendered gathers the values of a part of a template file, wherever that is rendered.
 func (h *hovering) rendered(file *syntax.File, x hclsyntax.Expression, r hcl.Range) {
 	for _, n := range h.snapshot.Renderers(file.Path) {
 		h.instances = 0
+		h.secrecy = max(h.renderingLevel(n), secret.OfReference(x, r))
 		h.visit(n.Module.Dir, func(in *analysis.Instance) {
 			var fresh []*Result
 			in.Trace(n, hcl.Range{}, false, func(key string, traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
@@ -69,10 +84,8 @@ func (h *hovering) inOtherFile(at syntax.Span) {
 	}
 	cursor := hcl.Range{Start: hcl.Pos{Byte: at.Start - chunk.Offset}, End: hcl.Pos{Byte: at.End - chunk.Offset}}
 	path := syntax.PathTo(chunk.Tree().Body, cursor.Start.Byte, cursor.End.Byte)
-	title := func(r hcl.Range) {
-		h.card.At = chunk.Span(file, r)
-		h.card.Title = value.Clip(h.card.At.Text(), maxTitle)
-	}
+	h.secrets = h.snapshot.SecretsIn(file, chunk)
+	title := func(r hcl.Range) { h.quote(chunk.Span(file, r), nil, true) }
 	core, inVariables := (*schema.Core)(nil), file.Kind == syntax.Variables
 	if file.Kind == syntax.Test {
 		core = schema.TestFile
@@ -81,8 +94,6 @@ func (h *hovering) inOtherFile(at syntax.Span) {
 		switch node := node.(type) {
 		case *hclsyntax.Block:
 			core, inVariables = core.Block(node.Type), file.Kind == syntax.Test && node.Type == "variables"
-			// Packer's variables are declared as Terraform's are.
-			h.secret = h.secret || node.Body.Attributes["sensitive"] != nil
 			if core != nil && holds(node.TypeRange, cursor) {
 				title(node.TypeRange)
 				h.card.Docs.Text = core.Doc
@@ -92,9 +103,7 @@ func (h *hovering) inOtherFile(at syntax.Span) {
 			x, r := node.Expr, node.Expr.Range()
 			if inner, ok := path[len(path)-1].(hclsyntax.Expression); ok {
 				x, r = inner, upTo(nil, inner, cursor)
-				if title(r); h.secret {
-					h.card.Title = value.Hidden
-				}
+				h.quote(chunk.Span(file, r), x, chunk.Tree().Problem == nil && h.secrets.MayQuote(r))
 				if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && holds(call.NameRange, cursor) {
 					h.card.Docs = functionDocs(call.Name)
 				}
@@ -102,6 +111,7 @@ func (h *hovering) inOtherFile(at syntax.Span) {
 				title(node.NameRange)
 				h.card.Docs = docs
 			}
+			h.inherit(x, r)
 			if chunk.Tree().Problem == nil {
 				h.selfContained(file, node.Expr, x, r)
 			}
@@ -110,18 +120,14 @@ func (h *hovering) inOtherFile(at syntax.Span) {
 	}
 }
 
-// describeSetting returns the docs of an argument, and notes whether its value is a secret.
+// describeSetting returns the docs of an argument.
 func (h *hovering) describeSetting(file *syntax.File, name string, core *schema.Core, isVariable bool) Docs {
 	if known := core.Argument(name); known != nil {
 		return Docs{Facts: []string{known.Type}, Text: known.Doc}
 	}
 	if m := h.snapshot.ModuleFor(file); isVariable && m != nil && m.Variable(name) != nil {
-		variable := m.Variable(name)
-		h.secret = variable.Broken || variable.Var.Sensitive || variable.Var.Ephemeral
-		return variableDocs(variable)
+		return variableDocs(m.Variable(name))
 	}
-	// A variable that we can't find may be a sensitive one.
-	h.secret = h.secret || isVariable || resource.MayBeSecret(name)
 	return Docs{}
 }
 
@@ -144,9 +150,8 @@ func (h *hovering) selfContained(file *syntax.File, whole, x hclsyntax.Expressio
 		if _, ok := locals[n]; !ok {
 			outer := e.Trace
 			locals[n], e.Trace = value.Gap(value.Broken, address), nil
-			if locals[n], e.Trace = e.Value(n.Expr), outer; resource.MayBeSecret(n.Name) {
-				locals[n] = locals[n].Mark(value.Sensitive)
-			}
+			locals[n] = secret.Hide(n.Name, e.Value(n.Expr))
+			e.Trace = outer
 			e.Admit(value.Scan(locals[n]))
 		}
 		return locals[n], steps

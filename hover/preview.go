@@ -93,7 +93,8 @@ func (h *hovering) anchored(at syntax.Span, anchor string) (found, title string)
 		return "", ""
 	}
 	attr := chosen[len(chosen)-1].(*hclsyntax.Attribute)
-	h.secret = h.snapshot.Describe(n, chosen).Secret
+	h.secrets = h.snapshot.Secrets(n)
+	h.inherit(attr.Expr, attr.Expr.Range())
 	h.traced(attr.Expr, attr.Expr.Range())
 	if title = n.Title(); n.Block != nil && attr.Expr != n.Expr {
 		title += "." + attr.Name

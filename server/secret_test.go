@@ -2,68 +2,142 @@ package server
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/internal/canary"
+
 	"go.lsp.dev/protocol"
 )
 
-// TestSecretsNeverAppear asks everything, at every word, of a workspace whose secrets all hold "canary".
+// TestSecretsNeverAppear asks everything of a workspace whose secrets all hold "canary".
 func TestSecretsNeverAppear(t *testing.T) {
 	archive, err := os.ReadFile("../testdata/secrets.txtar")
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := start(t, string(archive), `{"experimental": {"didEvaluateNotification": true}}`, nil)
-	names := []string{"main.tf", "variables.tf", "child/main.tf", "terraform.tfvars", "page.tftpl"}
-	for _, name := range names {
-		e.open(name)
+	for _, leak := range leaks(t, string(archive), wordStarts) {
+		t.Error(leak)
 	}
-	e.await(func() bool {
-		return e.settled && !slices.ContainsFunc(names, func(name string) bool { return e.published[name].Version == 0 })
+}
+
+var canarySeeds = flag.Uint64("canary-seeds", 1, "the number of seeds for the canary test")
+
+// TestPlantedSecrets plants a secret at every depth of generated expressions, in each kind of secret place.
+func TestPlantedSecrets(t *testing.T) {
+	for seed := range *canarySeeds {
+		for _, c := range canary.Cases(seed) {
+			t.Run(c.Name, func(t *testing.T) {
+				t.Parallel()
+				if found := leaks(t, c.Secret, tokenEdges); len(found) > 0 {
+					t.Errorf("%d leaks, such as %s\nin\n%s", len(found), found[0], c.Secret)
+				}
+				if len(leaks(t, c.Control, wordStarts)) == 0 {
+					t.Errorf("a harmless text is hidden in\n%s", c.Control)
+				}
+			})
+		}
+	}
+}
+
+// Each of these matches at the offsets where requests are made.
+var (
+	wordStarts = regexp.MustCompile(`\w+`)
+	tokenEdges = regexp.MustCompile(`\w+|\s+|.`)
+)
+
+// leaks opens all the HCL of an archive, makes every request wherever a pattern
+// matches, and returns the answers and notifications that show the canary.
+func leaks(t *testing.T, archive string, pattern *regexp.Regexp) []string {
+	p := &prober{editor: start(t, archive, `{"experimental": {"didEvaluateNotification": true}}`, nil)}
+	var names []string
+	for name := range p.Files {
+		if syntax.KindOf(name) != syntax.Plain || strings.HasSuffix(name, ".tftpl") {
+			names = append(names, name)
+			p.open(name)
+		}
+	}
+	p.await(func() bool {
+		return p.settled && !slices.ContainsFunc(names, func(name string) bool { return p.published[name].Version == 0 })
 	})
-	answers := 0
-	check := func(what string, answer []byte) {
-		if answers++; strings.Contains(strings.ToLower(string(answer)), "canary") || strings.Contains(string(answer), "Y2FuYXJ5") {
-			t.Errorf("%s: %s", what, answer)
-		}
-	}
-	ask := func(method string, params obj) {
-		var answer json.RawMessage
-		if err := e.try(method, params, &answer); err != nil {
-			answer = []byte(err.Error())
-		}
-		check(fmt.Sprint(method, params), answer)
-	}
+	p.ask("workspace/symbol", obj{"query": ""})
 	for _, name := range names {
-		document, whole := e.document(name), protocol.Range{End: e.position(name, len(e.Files[name]))}
-		for _, method := range []string{"inlayHint", "documentSymbol", "codeLens", "documentLink"} {
-			ask("textDocument/"+method, obj{"textDocument": document, "range": whole})
+		p.askAboutFile(name)
+		for _, match := range pattern.FindAllStringIndex(p.Files[name], -1) {
+			p.askAt(name, p.position(name, match[0]))
 		}
-		for _, word := range words.FindAllStringIndex(e.Files[name], -1) {
-			at := e.position(name, word[0])
-			for _, method := range []string{"hover", "completion", "signatureHelp"} {
-				ask("textDocument/"+method, obj{"textDocument": document, "position": at})
-			}
-			ask("textDocument/codeAction", obj{"textDocument": document, "range": protocol.Range{Start: at, End: at}, "context": obj{"diagnostics": []obj{}}})
-			for _, command := range []string{"preview", "explain"} {
-				ask("workspace/executeCommand", obj{"command": "hcl-ls." + command, "arguments": []obj{{"uri": document["uri"], "range": protocol.Range{Start: at, End: at}}}})
-			}
-		}
-		ask("workspace/executeCommand", obj{"command": "hcl-ls.plan", "arguments": []obj{document}})
 	}
-	e.await(func() bool {
-		for method, messages := range e.received {
+	p.await(func() bool {
+		for method, messages := range p.received {
 			for _, message := range messages {
-				check(method, message)
+				p.note(method, message)
 			}
 		}
 		return true
 	})
-	if len(e.published["main.tf"].Diagnostics) < 10 || answers < 1000 {
-		t.Errorf("only %d diagnostics and %d answers were checked", len(e.published["main.tf"].Diagnostics), answers)
+	return p.leaks
+}
+
+// prober is an editor that keeps the answers that show the canary.
+type prober struct {
+	*editor
+	leaks []string
+}
+
+// movedText matches the text of an edit, whose job is to move what the user wrote.
+var movedText = regexp.MustCompile(`"newText":"(\\.|[^"\\])*"`)
+
+func (p *prober) note(what string, answer []byte) {
+	if canary.In(string(answer)) {
+		p.leaks = append(p.leaks, fmt.Sprintf("%s: %s", what, answer))
+	}
+}
+
+func (p *prober) ask(method string, params obj) json.RawMessage {
+	var answer json.RawMessage
+	if err := p.try(method, params, &answer); err != nil {
+		answer = []byte(err.Error())
+	}
+	if method == "textDocument/codeAction" || method == "textDocument/rename" {
+		answer = movedText.ReplaceAll(answer, nil)
+	}
+	p.note(fmt.Sprint(method, params), answer)
+	return answer
+}
+
+func (p *prober) askAboutFile(name string) {
+	document := p.document(name)
+	whole := protocol.Range{End: p.position(name, len(p.Files[name]))}
+	for _, method := range []string{"inlayHint", "documentSymbol", "codeLens", "documentLink", "diagnostic", "foldingRange", "semanticTokens/full"} {
+		p.ask("textDocument/"+method, obj{"textDocument": document, "range": whole})
+	}
+	for _, command := range []string{"plan", "context"} {
+		p.ask("workspace/executeCommand", obj{"command": "hcl-ls." + command, "arguments": []obj{document}})
+	}
+}
+
+func (p *prober) askAt(name string, at protocol.Position) {
+	document := p.document(name)
+	cursor := protocol.Range{Start: at, End: at}
+	for _, method := range []string{"hover", "signatureHelp", "definition", "references", "documentHighlight", "prepareRename", "rename"} {
+		p.ask("textDocument/"+method, obj{"textDocument": document, "position": at, "newName": "renamed", "context": obj{}})
+	}
+	p.ask("textDocument/codeAction", obj{"textDocument": document, "range": cursor, "context": obj{"diagnostics": []obj{}}})
+	for _, command := range []string{"preview", "explain"} {
+		p.ask("workspace/executeCommand", obj{"command": "hcl-ls." + command, "arguments": []obj{{"uri": document["uri"], "range": cursor}}})
+	}
+	var list struct{ Items []obj }
+	_ = json.Unmarshal(p.ask("textDocument/completion", obj{"textDocument": document, "position": at}), &list)
+	for _, item := range list.Items {
+		// Only an item with a value has a state in its detail.
+		if detail, _ := item["detail"].(string); strings.Contains(detail, "known") || strings.Contains(detail, "depends") {
+			p.ask("completionItem/resolve", item)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -136,6 +137,7 @@ func (s *scope) describe(item *Item, v cty.Value) {
 	if v == cty.NilVal {
 		return
 	}
+	v = secret.Hide(item.Label, v)
 	summary := value.Scan(v)
 	if item.Detail = value.Noun(v.Type()); summary.Size <= maxTyped {
 		item.Detail = value.TypeOf(v)

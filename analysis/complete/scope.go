@@ -10,6 +10,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -239,11 +240,21 @@ func (s *scope) valueOf(tokens []token) cty.Value {
 func (s *scope) evaluateText(text string, n int) cty.Value {
 	if len(text) <= maxExpression && s.evaluations < maxEvaluations {
 		if x, problem := syntax.ParseExpression("("+text+"\n)", ""); problem == nil {
-			return s.evaluate(x, n)
+			return s.secrecyOf(x).Hide(s.evaluate(x, n))
 		}
 	}
 	s.evaluations++
 	return unjudged()
+}
+
+// secrecyOf returns the secrecy of an expression that is taken from the text around the cursor.
+func (s *scope) secrecyOf(x hclsyntax.Expression) secret.Level {
+	named := secret.OfReference(x, x.Range())
+	if _, isName := syntax.Unwrap(x).(*hclsyntax.ScopeTraversalExpr); isName {
+		// What it names is not secret just because it is used here.
+		return named
+	}
+	return max(named, s.secrecy())
 }
 
 func (s *scope) evaluate(x hclsyntax.Expression, n int) cty.Value {

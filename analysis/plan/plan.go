@@ -16,6 +16,8 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
@@ -45,15 +47,15 @@ func Predict(ctx context.Context, s *analysis.Snapshot, dir string) (*Plan, erro
 	p := &Plan{Resources: map[string]map[string]Fact{}, Outputs: map[string]Fact{}, Unexpanded: []string{}}
 	err := s.VisitRoot(ctx, dir, func(root *analysis.Instance) {
 		for _, output := range root.Module.All(config.Output) {
-			p.Outputs[output.Name] = factOf(root.Value(output))
+			p.Outputs[output.Name] = factOf(secret.Hide(output.Name, root.Value(output)))
 		}
-		p.add(root)
+		p.add(s, root)
 	})
 	slices.Sort(p.Unexpanded)
 	return p, err
 }
 
-func (p *Plan) add(in *analysis.Instance) {
+func (p *Plan) add(s *analysis.Snapshot, in *analysis.Instance) {
 	for _, n := range in.Module.Nodes {
 		if n.Kind != config.Call && (n.Kind != config.Resource || n.Mode == schema.Ephemeral) {
 			continue
@@ -66,18 +68,29 @@ func (p *Plan) add(in *analysis.Instance) {
 			p.Unexpanded = append(p.Unexpanded, in.Qualify(n.Address))
 		case n.Kind == config.Call:
 			for _, child := range in.Children(n) {
-				p.add(child)
+				p.add(s, child)
 			}
 		default:
+			places := s.Secrets(n)
 			for _, o := range in.Resource(n).Objects {
 				facts := map[string]Fact{}
 				for _, name := range o.Names() {
-					facts[name] = factOf(o.Shown(name))
+					facts[name] = factOf(secrecyOf(n, places, name).Hide(o.Shown(name)))
 				}
 				p.Resources[in.Qualify(o.Address)] = facts
 			}
 		}
 	}
+}
+
+// secrecyOf returns the level of the argument of a resource with that name, given the resource's secret places.
+func secrecyOf(n *config.Node, places secret.Places, name string) secret.Level {
+	x := syntax.Argument(n.Block.Body, name)
+	if x == nil {
+		return secret.Open
+	}
+	// The value carries the marks of what Terraform hides, each on its own part.
+	return min(secret.Named, max(places.LevelAt(x.Range()), secret.OfReference(x, x.Range())))
 }
 
 func factOf(v cty.Value) Fact {

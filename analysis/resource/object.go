@@ -8,12 +8,12 @@ package resource
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/state"
 	"hcl-ls/analysis/value"
 )
@@ -141,7 +141,8 @@ func (o *Object) unlisted(name string) cty.Value {
 	if o.Action == Validate {
 		return value.Blank(cty.DynamicPseudoType)
 	}
-	if v, ok := o.Config.Arguments[name]; ok && !v.IsNull() && !MayBeSecret(name) {
+	// The missing schema may make an argument with a secret's name sensitive, which a reference would inherit.
+	if v, ok := o.Config.Arguments[name]; ok && !v.IsNull() && (v.Type() == cty.Bool || !secret.IsName(name)) {
 		if v.Type().IsPrimitiveType() {
 			return v
 		}
@@ -152,13 +153,6 @@ func (o *Object) unlisted(name string) cty.Value {
 		reason = reasons[o.Action]
 	}
 	return o.hole(reason, name, cty.DynamicPseudoType)
-}
-
-// MayBeSecret guesses what a schema that we lack would call sensitive.
-func MayBeSecret(name string) bool {
-	return slices.ContainsFunc([]string{"password", "secret", "token", "private_key", "credential"}, func(word string) bool {
-		return strings.Contains(name, word)
-	})
 }
 
 func (o *Object) hole(reason value.Reason, path string, t cty.Type) cty.Value {

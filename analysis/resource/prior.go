@@ -9,6 +9,7 @@ import (
 
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/state"
 	"hcl-ls/analysis/value"
 )
@@ -114,17 +115,12 @@ func (o *Object) remembered(name string, t cty.Type, given cty.Value, written bo
 	if !ok {
 		return cty.NilVal
 	}
-	if nested := o.Schema.Block(name); nested != nil && !isEmpty(v) && holdsSecret(nested.Body(), 0) ||
-		o.Schema.Attribute(name) != nil && o.Schema.Attribute(name).Nested != nil && holdsSecret(o.Schema.Attribute(name).Nested.Body(), 0) {
+	attr, nested := o.Schema.Attribute(name), o.Schema.Block(name)
+	inBlocks := nested != nil && !isEmpty(v) && secret.InBlock(nested.Body())
+	inAttribute := attr != nil && attr.Nested != nil && secret.InBlock(attr.Nested.Body())
+	if inBlocks || inAttribute {
 		// Older states don't say which parts the schema hides.
 		return o.hole(value.Filled, name, t)
 	}
 	return v
-}
-
-func holdsSecret(block *schema.Block, depth int) bool {
-	const deepest = 6
-	return depth > deepest || slices.ContainsFunc(block.Attributes, func(attr *schema.Attribute) bool {
-		return attr.Sensitive || attr.Nested != nil && holdsSecret(attr.Nested.Body(), depth+1)
-	}) || slices.ContainsFunc(block.Blocks, func(nested *schema.Nested) bool { return holdsSecret(nested.Body(), depth+1) })
 }

@@ -41,7 +41,8 @@ type Tree struct {
 // Problem is a syntax error, or the reason why a text was not parsed.
 type Problem struct {
 	Start, End int
-	Message    string
+	// Message quotes no value, since that may be a secret.
+	Message string
 	// Limit says that the text may be valid.
 	Limit bool
 }
@@ -132,13 +133,31 @@ func parseWith(parse parser, template bool, text, name string, offset int) (hcls
 
 const loneReturn = "A line ends with a lone carriage return. Save the file with LF or CRLF line ends."
 
+// quotingDetails replaces, by summary, those details of hcl's errors that quote
+// a part of a value. A password such as "ab%{cd}" is a common cause of them.
+var quotingDetails = map[string]string{
+	"Invalid template control keyword": "After %{ must come if, else, endif, for or endfor. To write %{ as text, write %%{.",
+	"Invalid escape sequence":          `After a backslash must come n, r, t, ", \, or u or U with the code of a character. To write a backslash as text, write \\.`,
+	"Invalid legacy index syntax":      "Two indexes can't follow each other after dots. Write them in brackets, as in [0][1].",
+	"Invalid JSON keyword":             "The only words that JSON allows without quotes are true, false and null.",
+	"Invalid JSON string":              "It holds an invalid escape or a control character, or lacks its closing quote.",
+}
+
+// detailOf returns the detail of an error, on one line and free of the user's values.
+func detailOf(diag *hcl.Diagnostic) string {
+	if detail, ok := quotingDetails[diag.Summary]; ok {
+		return detail
+	}
+	return strings.Join(strings.Fields(diag.Detail), " ")
+}
+
 // firstProblem keeps one error: the later ones mostly follow from it.
 func firstProblem(text string, diags hcl.Diagnostics) *Problem {
 	for _, diag := range diags {
 		if diag.Severity != hcl.DiagError {
 			continue
 		}
-		problem := &Problem{Message: diag.Summary + ". " + strings.Join(strings.Fields(diag.Detail), " ")}
+		problem := &Problem{Message: diag.Summary + ". " + detailOf(diag)}
 		if diag.Subject != nil {
 			problem.Start, problem.End = diag.Subject.Start.Byte, diag.Subject.End.Byte
 		}

@@ -142,6 +142,15 @@ func (f *File) ChunkAt(offset int) (Placed, bool) {
 	return f.Chunks[i-1], true
 }
 
+// Only returns a configuration file that has one of the file's chunks, and that overrides nothing.
+func (f *File) Only(chunk Placed) *File {
+	name := "main.tf"
+	if f.IsJSON() {
+		name += ".json"
+	}
+	return &File{Path: filepath.Join(f.Dir(), name), Text: f.Text, Kind: Config, Chunks: []Placed{chunk}}
+}
+
 // Broken reports whether the file has a syntax error or is over a limit.
 func (f *File) Broken() bool {
 	for _, chunk := range f.Chunks {

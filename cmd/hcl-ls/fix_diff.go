@@ -48,12 +48,9 @@ func secretLines(s *analysis.Snapshot, file *syntax.File) func(int) bool {
 	for i, line := range lines {
 		starts[i+1] = starts[i] + len(line)
 	}
+	quoter := s.Quoter()
 	return func(i int) bool {
-		text := strings.TrimSpace(lines[i])
-		start := starts[i] + strings.Index(lines[i], text)
-		// The equals sign finds the argument of a block that is on one line.
-		probe := func(offset int) bool { return s.MayHoldSecret(file.Span(offset, offset)) }
-		return strings.Trim(text, "{}[](),") != "" && (probe(start) || probe(start+max(0, strings.IndexByte(text, '='))))
+		return strings.Trim(lines[i], "{}[](), \t\r\n") != "" && !quoter.MayQuote(file, file.Position(starts[i], syntax.Bytes).Line)
 	}
 }
 

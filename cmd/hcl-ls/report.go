@@ -62,6 +62,7 @@ func jsonReport(ctx context.Context, s *analysis.Snapshot, found []diagnostics.D
 
 func writeText(w io.Writer, s *analysis.Snapshot, found []diagnostics.Diagnostic) error {
 	out := bufio.NewWriter(w)
+	quoter := s.Quoter()
 	var counts [eval.Error + 1]int
 	for _, d := range found {
 		counts[d.Severity]++
@@ -70,7 +71,7 @@ func writeText(w io.Writer, s *analysis.Snapshot, found []diagnostics.Diagnostic
 		if d.Severity == eval.Hint {
 			continue
 		}
-		if !s.MayHoldSecret(d.At) {
+		if quoter.MayQuote(d.At.File, at.Line-1) {
 			writeExcerpt(out, d.At, at.Line)
 		}
 		for i, r := range d.Related {

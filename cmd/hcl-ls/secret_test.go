@@ -1,0 +1,111 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"hcl-ls/internal/canary"
+	"hcl-ls/internal/fixture"
+)
+
+// printed returns all that the commands print about an archive.
+func printed(t *testing.T, archive string) string {
+	t.Chdir(fixture.New(t, archive).Dir)
+	var all strings.Builder
+	for _, args := range []string{
+		"check", "check --format json", "check --format sarif", "values", "values --format json", "fix --diff",
+		"explain local.a", "explain var.a", "explain output.a", "explain acme_thing.a", "explain aws_db_instance.a", "explain helm_release.a",
+		"explain local.db_password", "explain var.api_key", "fix",
+	} {
+		out, message, _ := execute(t, strings.Fields(args)...)
+		all.WriteString("$ " + args + "\n" + out + message)
+	}
+	return all.String()
+}
+
+func TestPlantedSecrets(t *testing.T) {
+	for seed := range uint64(4) {
+		for _, c := range canary.Cases(seed) {
+			t.Run(c.Name, func(t *testing.T) {
+				if out := printed(t, c.Secret); canary.In(out) {
+					t.Errorf("%s\nleaks in\n%s", c.Secret, out)
+				}
+			})
+		}
+	}
+}
+
+// Each archive has "canary" where it must be hidden, and "visible" in a near neighbour that must not be.
+func TestSecretsAndTheirNeighbours(t *testing.T) {
+	for name, archive := range map[string]string{
+		"context of a diff": `
+provider "acme" {
+  api_key = "canary"
+  api_url = "${var.visible}"
+  # password = "canary"
+}
+locals {
+  marked = sensitive("canary")
+  url    = "${var.visible}"
+  env    = { DB_PASSWORD = "canary" }
+}
+variable "visible" {}`,
+		"reference in a diff": `
+resource "aws_db_instance" "b" { password = "${var.visible}" }
+variable "visible" {}`,
+		"heredoc in a diff": `
+locals {
+  b = "${var.b}" # visible
+  script = <<-EOT
+    export API_TOKEN=canary
+    psql postgres://admin:canary@db
+  EOT
+}
+variable "b" {}`,
+		"excerpt of a heredoc": `
+locals {
+  b = sensitive(<<-EOT
+    canary ${var.missing}
+  EOT
+  )
+  c = [var.missing] # visible
+}`,
+		"values without a schema": `
+resource "acme_thing" "a" {
+  DB_PASSWORD = "canary"
+  auth        = { password = "canary", token_ttl = "visible" }
+}
+resource "acme_secret" "b" { value = "canary" }`,
+		"written collection": `
+resource "aws_db_instance" "b" {
+  for_each = { visible = "canary", b = "${var.missing}" }
+  password = each.value
+}
+locals {
+  c = [for p in ["canary"] : { password = p, b = var.missing }]
+  d = [for p in ["visible"] : { name = p, b = var.missing }]
+}`,
+		"syntax errors": `
+-- main.tf --
+locals {
+  b = sensitive("canary" "b")
+}
+resource "random_password" "b" {
+  length = 8 # visible
+  keepers = { b = "canary
+}
+locals {
+  c = "visible" "c"
+}
+-- terraform.tfvars --
+a = "ab%{canary}cd"
+-- b.auto.tfvars.json --
+{"a": canary}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			if out := printed(t, archive+"\n"); canary.In(out) || !strings.Contains(out, "visible") {
+				t.Error(out)
+			}
+		})
+	}
+}
