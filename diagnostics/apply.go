@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,17 +24,86 @@ type Rewrite struct {
 // maxRounds is far above the depth to which real fixes nest.
 const maxRounds = 100
 
+// Bulk is what all safe fixes come to.
+type Bulk struct {
+	// Rewrites has one entry for each file that changes, however many links lead to it, by path.
+	Rewrites []Rewrite
+	// Disputed are the files that stay as they are, because modules share them through a link and need different fixes.
+	Disputed []string
+}
+
 // FixAll applies the safe fixes in the modules of some directories, until none
-// is left, and returns the files that change, by path. A fix is left out if it
-// touches a file that has a syntax error, or that writable refuses.
-func FixAll(ctx context.Context, s *analysis.Snapshot, dirs []string, writable func(path string) bool) ([]Rewrite, error) {
+// is left. A fix is left out if it touches a file that has a syntax error, or
+// that writable refuses. A linked file changes only if every module of the
+// workspace that reads it comes to the same text.
+func FixAll(ctx context.Context, s *analysis.Snapshot, dirs []string, writable func(path string) bool) (Bulk, error) {
+	rewrites, err := fixInRounds(ctx, s, dirs, writable)
+	groups := linkedNames(s, dirs, rewrites)
+	if err != nil || len(groups) == 0 {
+		return Bulk{Rewrites: rewrites}, err
+	}
+	// A file that had no fix so far gets none below, where its links would go unseen.
+	open := map[string]bool{}
+	for _, r := range rewrites {
+		open[r.Before.Path] = true
+	}
+	// further holds each name but the one under which its file is written.
+	further := map[string]bool{}
+	for _, names := range groups {
+		written := s.File(names[slices.IndexFunc(names, func(name string) bool { return open[name] })])
+		for _, name := range names {
+			open[name] = true
+			further[name] = name != written.Path
+			dirs = append(slices.Clip(dirs), filepath.Dir(name))
+			if file := s.File(name); file == nil || file.Text != written.Text {
+				s = s.WithText(name, written.Text)
+			}
+		}
+	}
+	var disputed []string
+	for {
+		rewrites, err := fixInRounds(ctx, s, dirs, func(path string) bool { return open[path] })
+		if err != nil {
+			return Bulk{}, err
+		}
+		differing := differingNames(groups, rewrites)
+		if len(differing) == 0 {
+			rewrites = slices.DeleteFunc(rewrites, func(r Rewrite) bool { return further[r.Before.Path] })
+			return Bulk{rewrites, slices.DeleteFunc(disputed, func(path string) bool { return !writable(path) })}, nil
+		}
+		for _, name := range differing {
+			open[name] = false
+		}
+		disputed = append(disputed, differing...)
+	}
+}
+
+// differingNames returns the names of the groups whose members don't all come to the same text.
+func differingNames(groups [][]string, rewrites []Rewrite) []string {
+	after := map[string]string{}
+	for _, r := range rewrites {
+		after[r.Before.Path] = r.After
+	}
+	var differing []string
+	for _, names := range groups {
+		if slices.ContainsFunc(names, func(name string) bool { return after[name] != after[names[0]] }) {
+			differing = append(differing, names...)
+		}
+	}
+	return differing
+}
+
+// fixInRounds is [FixAll] with each name taken as a file of its own.
+func fixInRounds(ctx context.Context, s *analysis.Snapshot, dirs []string, writable func(path string) bool) ([]Rewrite, error) {
 	rewrites := map[string]Rewrite{}
 	for range maxRounds {
 		found, err := Check(ctx, s, dirs, nil)
 		if err != nil {
 			return nil, err
 		}
-		edits, fixed := (&fixer{ctx, s, true}).round(found, writable)
+		x := newFixer(ctx, s)
+		x.safeOnly = true
+		edits, fixed := x.round(found, writable)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}

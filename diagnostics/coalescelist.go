@@ -19,7 +19,9 @@ type workaround struct {
 	sources []instances
 	// fallback is the element for when no source has an instance. Its n is nil if there is none.
 	fallback site
-	firsts   []first
+	// fallbacks is the last argument, which starts with fallback.
+	fallbacks site
+	firsts    []first
 }
 
 // first is an expression that takes the first element of a workaround.
@@ -39,12 +41,16 @@ type member struct {
 
 // spot is the text that a rewrite replaces.
 type spot struct {
-	at    syntax.Span
-	tight bool
+	// reader is the expression that starts with that text.
+	reader site
+	at     syntax.Span
+	tight  bool
 }
 
+func spotOf(p site) spot { return spot{p, p.span(), p.tight()} }
+
 // headOf returns the spot of a use up to the end of its first step.
-func headOf(u use) spot { return spot{u.head(), len(u.steps) > 1 || u.tight()} }
+func headOf(u use) spot { return spot{u.site, u.head(), len(u.steps) > 1 || u.tight()} }
 
 // firstOfLists looks at a call of coalescelist or concat.
 func (l *linter) firstOfLists(p site) {
@@ -60,10 +66,9 @@ func (l *linter) firstOfLists(p site) {
 	if len(w.firsts) == 0 {
 		return
 	}
-	proof := l.tries
-	proof.workarounds = append(proof.workarounds, w)
 	name := p.node().(*hclsyntax.FunctionCallExpr).Name
-	d := l.add(p, Coalescelist, eval.Hint, workaroundMessage(name, w.sources), func(x *fixer) []Fix { return w.fixes(x, proof) })
+	d := l.add(p, Coalescelist, eval.Hint, workaroundMessage(name, w.sources), w.fixes)
+	d.ground = declarations
 	for _, f := range w.firsts {
 		spots := []spot{f.spot}
 		for _, m := range f.members {
@@ -107,6 +112,7 @@ func (w *workaround) readArguments(call *hclsyntax.FunctionCallExpr) bool {
 		if !ok || i == 0 || i < len(call.Args)-1 || len(tuple.Exprs) == 0 || len(tuple.Exprs) > most || strings.Contains(list.text(), "<<") {
 			return false
 		}
+		w.fallbacks = list
 		w.fallback = list.down(tuple.Exprs[0])
 	}
 	return len(call.Args) > 1
@@ -132,7 +138,7 @@ func firstOf(u use) (first, bool) {
 			return f, false
 		}
 		element := u.outer().up()
-		f.spot, readers = spot{element.span(), element.tight()}, uses(element)
+		f.spot, readers = spotOf(element), uses(element)
 	}
 	for _, reader := range readers {
 		m, ok := memberOf(reader)
@@ -156,7 +162,7 @@ func memberOf(u use) (m member, ok bool) {
 		return m, false
 	}
 	lookup := u.outer().up()
-	m.spot = spot{lookup.span(), lookup.tight()}
+	m.spot = spotOf(lookup)
 	if m.key, ok = syntax.String(call.Args[1]); ok && len(call.Args) == 3 {
 		m.otherwise, ok = syntax.Literal(call.Args[2])
 	}
@@ -174,7 +180,7 @@ func (l *linter) joinOfOne(p site) {
 		return
 	}
 	l.add(p, Coalescelist, eval.Hint, workaroundMessage("join", []instances{all}), func(*fixer) []Fix {
-		at, picks := spot{p.span(), p.tight()}, []string{all.pick("0"), `""`}
+		at, picks := spotOf(p), []string{all.pick("0"), `""`}
 		return []Fix{
 			{"Use a conditional, whose result may be null and is not converted to a string", false, []edit.Edit{at.conditional([]instances{all}, picks)}},
 			{`Use try(…), whose result may be null, and which hides other errors`, false, []edit.Edit{at.try(picks)}},

@@ -31,6 +31,8 @@ type Diagnostic struct {
 	finding *analysis.Finding
 	// fixes works out the fixes, if it can have any.
 	fixes func(*fixer) []Fix
+	// ground is what must hold for one of them to be safe.
+	ground ground
 }
 
 // Related is a place that bears on a diagnostic.
@@ -42,8 +44,8 @@ type Related struct {
 // Fix is a change that answers a diagnostic.
 type Fix struct {
 	Title string
-	// Safe says that it keeps value, type and knowability for all inputs, or
-	// turns a certain error into its one meaning.
+	// Safe says that it keeps value, type, knowability and sensitivity for all
+	// inputs, or turns what fails for all inputs into its one meaning.
 	Safe bool
 	// Edits don't overlap. They may lie in several files.
 	Edits []edit.Edit

@@ -11,6 +11,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/edit"
+	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -21,12 +22,18 @@ type fixer struct {
 	s   *analysis.Snapshot
 	// safeOnly says that no time need go into the fixes that aren't safe.
 	safeOnly bool
+	// locks are the lock files that have been read, by root.
+	locks map[string]schema.Lock
+}
+
+func newFixer(ctx context.Context, s *analysis.Snapshot) *fixer {
+	return &fixer{ctx: ctx, s: s, locks: map[string]schema.Lock{}}
 }
 
 // Fixes returns the changes that answer a diagnostic of this snapshot, the best
 // first. At most one is safe. [edit.Formatted] keeps the lines around them aligned.
 func Fixes(ctx context.Context, s *analysis.Snapshot, d Diagnostic) []Fix {
-	return (&fixer{ctx: ctx, s: s}).answer(d)
+	return newFixer(ctx, s).answer(d)
 }
 
 func (x *fixer) answer(d Diagnostic) []Fix {
@@ -37,6 +44,9 @@ func (x *fixer) answer(d Diagnostic) []Fix {
 	for _, fix := range d.fixes(x) {
 		if !prepare(fix.Edits) || breaksSyntax(fix) {
 			continue
+		}
+		if fix.Safe {
+			fix = fix.unless(x.doubt(d))
 		}
 		if dropsComment(fix.Edits) {
 			fix.Title, fix.Safe = fix.Title+" (drops a comment)", false
@@ -90,9 +100,4 @@ func countComments(text string) int {
 	text = strings.Repeat(`"${ `, strings.Count(text, `}"`)) + text
 	tokens, _ := hclsyntax.LexConfig([]byte(text), "", hcl.InitialPos)
 	return len(slices.DeleteFunc(tokens, func(token hclsyntax.Token) bool { return token.Type != hclsyntax.TokenComment }))
-}
-
-// only gives a diagnostic its one fix.
-func only(title string, safe bool, edits func() []edit.Edit) func(*fixer) []Fix {
-	return func(*fixer) []Fix { return []Fix{{title, safe, edits()}} }
 }

@@ -21,6 +21,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/fixture"
 )
@@ -38,14 +39,23 @@ func diagnose(t testing.TB, s *analysis.Snapshot, dir string) []Diagnostic {
 	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Code == Unused })
 }
 
+// lockProviders makes the bundled schemas exact for the root in a fixture's top directory.
+func lockProviders(t testing.TB, f *fixture.Fixture) {
+	var lock strings.Builder
+	for _, source := range []string{"hashicorp/aws", "hashicorp/local", "hashicorp/null", "hashicorp/random"} {
+		fmt.Fprintf(&lock, "provider \"registry.terraform.io/%s\" {\n  version = %q\n}\n", source, schema.Bundled(source).Version)
+	}
+	f.Write(t, schema.LockFile, lock.String())
+}
+
 // fixedAll returns the snapshot after all safe fixes.
 func fixedAll(t testing.TB, s *analysis.Snapshot, dir string) *analysis.Snapshot {
 	t.Helper()
-	rewrites, err := FixAll(t.Context(), s, s.Dirs(dir), func(string) bool { return true })
+	bulk, err := FixAll(t.Context(), s, s.Dirs(dir), func(string) bool { return true })
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, r := range rewrites {
+	for _, r := range bulk.Rewrites {
 		s = s.WithText(r.Before.Path, r.After)
 	}
 	return s
@@ -128,6 +138,7 @@ func setSections(t *testing.T, dir string, sections map[string]string) {
 
 func TestFixes(t *testing.T) {
 	fixture.Each(t, fixesDir+"/*.txtar", func(t *testing.T, f *fixture.Fixture) {
+		lockProviders(t, f)
 		s := f.Snapshot()
 		fixed := fixedAll(t, s, f.Dir)
 		got := map[string]string{"diagnostics": listFixes(t, f), "in-bulk": changedLines(f, s, fixed)}

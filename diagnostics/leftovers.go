@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -28,7 +30,7 @@ func (x *fixer) withoutLeftovers(m *config.Module, edits []edit.Edit) []edit.Edi
 			needed := slices.ContainsFunc(edits, func(e edit.Edit) bool {
 				return within(at, e.At) || within(e.At, at) || slices.Contains(localNames(e.Text), local.Name)
 			})
-			if !needed && !slices.ContainsFunc(referencesTo(local), func(ref site) bool { return !replaced(ref.span()) }) && !x.usedAside(local) {
+			if !needed && !slices.ContainsFunc(x.mentions(local), func(at syntax.Span) bool { return !replaced(at) }) {
 				removed, edits = append(removed, local), append(edits, edit.Edit{At: at})
 			}
 		}
@@ -70,16 +72,39 @@ func localsIn(m *config.Module, at syntax.Span) []*config.Node {
 	return locals
 }
 
-// usedAside reports whether a local matters to text that is not evaluated: a test, an override, or the other dialect's file.
-func (x *fixer) usedAside(local *config.Node) bool {
+// mentions returns the places that name a local, each at least once. The text is searched too, for
+// what is not evaluated: depends_on, tests, overridden arguments and the other dialect's files.
+func (x *fixer) mentions(local *config.Node) []syntax.Span {
+	var found []syntax.Span
+	for _, ref := range referencesTo(local) {
+		found = append(found, ref.span())
+	}
 	dir := local.Module.Dir
 	for _, file := range slices.Concat(x.s.Files(dir, syntax.Config), x.s.Files(dir, syntax.Test), x.s.Files(filepath.Join(dir, "tests"), syntax.Test)) {
-		read := slices.ContainsFunc(local.Module.Files, func(own *syntax.File) bool { return own.Path == file.Path })
-		if strings.Contains(filepath.Base(file.Path), "override") && strings.Contains(file.Text, local.Name) || !read && strings.Contains(file.Text, local.Address) {
-			return true
+		found = append(found, wordsIn(file, local.Address)...)
+	}
+	return found
+}
+
+// wordsIn returns the places where a file has a name that is not part of a longer one.
+func wordsIn(file *syntax.File, name string) []syntax.Span {
+	inName := func(r rune) bool { return r == '_' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	var found []syntax.Span
+	for end := 0; name != ""; {
+		i := strings.Index(file.Text[end:], name)
+		if i < 0 {
+			break
+		}
+		start := end + i
+		end = start + len(name)
+		before, _ := utf8.DecodeLastRuneInString(file.Text[:start])
+		after, _ := utf8.DecodeRuneInString(file.Text[end:])
+		// A name can't start with a dash, so one before it may be a minus.
+		if (before == '-' || !inName(before)) && !inName(after) {
+			found = append(found, file.Span(start, end))
 		}
 	}
-	return false
+	return found
 }
 
 // emptiedBlock returns the block of a local, if it holds nothing but removed locals.

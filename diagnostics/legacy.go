@@ -17,9 +17,10 @@ import (
 
 // wrapped reports an argument that is only "${x}". As in terraform fmt, those further inside are left alone.
 func (l *linter) wrapped(p site) {
-	l.add(p, eval.LegacySyntax, eval.Hint, `Since Terraform 0.12 an expression needs no "${…}" around it.`, only(`Remove the "${…}"`, true, func() []edit.Edit {
-		return hoist(p, p.down(p.node().(*hclsyntax.TemplateWrapExpr).Wrapped))
-	}))
+	d := l.add(p, eval.LegacySyntax, eval.Hint, `Since Terraform 0.12 an expression needs no "${…}" around it.`, func(*fixer) []Fix {
+		return []Fix{{`Remove the "${…}"`, true, hoist(p, p.down(p.node().(*hclsyntax.TemplateWrapExpr).Wrapped))}}
+	})
+	d.ground = ownText
 }
 
 // referenceArguments are the arguments of the language whose references and keywords were once in quotes.
@@ -48,8 +49,10 @@ func (l *linter) quotedReferences(p site) {
 		} else if config.StaticTraversal(item) == nil || at.text() != `"`+text+`"` || strings.ContainsAny(text, "#/") {
 			continue
 		}
-		l.add(at, eval.LegacySyntax, eval.Hint, "Quotes are deprecated here since Terraform 0.12. Write "+text+".",
-			only("Write "+text, true, func() []edit.Edit { return []edit.Edit{edit.Replace(at.span(), text)} }))
+		d := l.add(at, eval.LegacySyntax, eval.Hint, "Quotes are deprecated here since Terraform 0.12. Write "+text+".", func(*fixer) []Fix {
+			return []Fix{{"Write " + text, true, []edit.Edit{edit.Replace(at.span(), text)}}}
+		})
+		d.ground = ownText
 	}
 }
 
@@ -64,36 +67,29 @@ func (l *linter) quotedType(d *Diagnostic, p site) bool {
 		return false
 	}
 	at := d.At
+	write := func(text string) Fix { return Fix{"Write " + text, true, []edit.Edit{edit.Replace(at, text)}} }
+	d.ground = ownText
 	d.fixes = func(*fixer) []Fix {
-		write := func(text, note string, safe bool) Fix {
-			return Fix{"Write " + text + note, safe, []edit.Edit{edit.Replace(at, text)}}
+		if text == "list" || text == "map" {
+			// A default of strings says nothing of what callers and variable files pass.
+			return []Fix{write(text + "(any)"), write(text + "(string)").unless("which refuses lists and maps as elements")}
 		}
-		switch {
-		case text != "list" && text != "map":
-			if t, problem := syntax.ParseExpression(text, ""); problem == nil && strings.TrimSpace(text) == text && !strings.ContainsAny(text, "\n#/") {
-				if _, diags := typeexpr.TypeConstraint(t); !diags.HasErrors() {
-					return []Fix{write(text, "", true)}
-				}
-			}
-			return nil
-		case defaultsToStrings(p.n):
-			return []Fix{write(text+"(string)", "", true)}
+		if isTypeConstraint(text) {
+			return []Fix{write(text)}
 		}
-		return []Fix{write(text+"(any)", "", true), write(text+"(string)", ", which refuses lists and maps as elements", false)}
+		return nil
 	}
 	return true
 }
 
-// defaultsToStrings reports whether a variable's default shows that its elements are strings.
-func defaultsToStrings(variable *config.Node) bool {
-	if variable.Expr == nil {
+// isTypeConstraint reports whether a text is a type constraint on one line, and nothing else.
+func isTypeConstraint(text string) bool {
+	x, problem := syntax.ParseExpression(text, "")
+	if problem != nil || strings.TrimSpace(text) != text || strings.ContainsAny(text, "\n#/") {
 		return false
 	}
-	v, ok := constant(valueOf(variable))
-	if !ok || !value.IsContainer(v) || v.LengthInt() == 0 {
-		return false
-	}
-	return !slices.ContainsFunc(v.AsValueSlice(), func(element cty.Value) bool { return element.Type() != cty.String })
+	_, diags := typeexpr.TypeConstraint(x)
+	return !diags.HasErrors()
 }
 
 // countAttribute answers x.count.
@@ -111,34 +107,63 @@ func (l *linter) countAttribute(d *Diagnostic, p site) bool {
 		// A block can't refer to itself.
 		text = countOf(target).operand()
 	}
-	safe := target.Enabled == nil && !p.followed() && (target != p.n || !strings.Contains(text, target.Address))
-	d.fixes = only("Write the number of instances", safe, func() []edit.Edit { return []edit.Edit{edit.Replace(p.span(), text)} })
+	fix := Fix{"Write the number of instances", true, []edit.Edit{edit.Replace(p.span(), text)}}
+	switch {
+	case target.Enabled != nil:
+		fix = fix.unless("which is wrong while the resource is not enabled")
+	case p.followed() || target == p.n && strings.Contains(text, target.Address):
+		fix = fix.unless("which still fails here")
+	}
+	d.fixes = func(*fixer) []Fix { return []Fix{fix} }
 	return true
 }
 
 // blockForMap answers tags { … }, where tags is an argument.
 func (l *linter) blockForMap(d *Diagnostic, p site) bool {
 	block, ok := p.node().(*hclsyntax.Block)
-	if !ok || !samePlace(p.n.Span(block.TypeRange), d.At) || !strings.Contains(d.finding.Message, "is an argument, not a block") {
+	if !ok || !samePlace(p.n.Span(block.TypeRange), d.At) {
+		return false
+	}
+	if d.Code != eval.LegacySyntax && !l.takesOnlyArgument(p.up(), block.Type) {
 		return false
 	}
 	d.fixes = func(x *fixer) []Fix {
 		edits, ok := equalsSigns(p.n, block)
-		safe := true
+		fix := Fix{"Write " + block.Type + " = { … }", true, edits}
 		if parent, nested := p.up().node().(*hclsyntax.Block); nested && parent != block {
 			ok = ok && isAlone(parent.Body, block)
-			// A block was also the way to write one element of a list.
-			want := x.argumentType(p.up(), block.Type)
-			safe = !want.IsPrimitiveType() && !value.IsSequence(want)
+			if !x.takesMap(p.up(), block) {
+				fix = fix.unless("which is wrong if a list is expected")
+			}
 		} else {
 			ok = ok && isNewLocal(p.n)
 		}
 		if !ok {
 			return nil
 		}
-		return []Fix{{"Write " + block.Type + " = { … }", safe, edits}}
+		return []Fix{fix}
 	}
 	return true
+}
+
+// takesOnlyArgument reports whether the provider's schema for the block at p has an argument of that name that no block can stand for.
+func (l *linter) takesOnlyArgument(p site, name string) bool {
+	body := l.s.Describe(p.n, p.path).Block
+	return body != nil && body.Attribute(name) != nil && eval.NestedSchema(body, name) == nil
+}
+
+// takesMap reports whether a block inside the one at p can only mean a map. In
+// Terraform 0.11, a block was also the way to write one element of a list.
+func (x *fixer) takesMap(p site, block *hclsyntax.Block) bool {
+	want := x.argumentType(p, block.Type)
+	if want.IsPrimitiveType() || value.IsSequence(want) {
+		return false
+	}
+	if p.n.Kind != config.Call || p.n.Core().Argument(block.Type) != nil {
+		return true
+	}
+	// Where a module's variable takes any type, the wrong one raises no error.
+	return want != cty.DynamicPseudoType && (len(block.Body.Blocks) == 0 || !want.HasDynamicTypes())
 }
 
 // argumentType returns the type of an argument of the block at p, or dynamic.

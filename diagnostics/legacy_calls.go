@@ -18,6 +18,10 @@ func (l *linter) removedFunction(p site) {
 	if p.inCall("list", "map", "convert") {
 		return
 	}
+	// In an output's type = list(string), it is no call.
+	if core := l.s.Describe(p.n, p.path).Core; core != nil && core.Static {
+		return
+	}
 	call := p.node().(*hclsyntax.FunctionCallExpr)
 	name := p.n.Span(call.NameRange)
 	d := l.claim(p.n, name.Start, eval.LegacySyntax)
@@ -25,23 +29,51 @@ func (l *linter) removedFunction(p site) {
 		d = l.add(p, eval.LegacySyntax, eval.Warning, call.Name+"() went away after Terraform 0.14, so this fails whenever it is evaluated.", nil)
 		d.At = name
 	}
-	// Inside try, the failure may be what gives today's value.
-	d.fixes = only("Write to"+strings.TrimPrefix(call.Name, "core::")+"(…)", !p.inCall("try", "can"), func() []edit.Edit {
-		var edits []edit.Edit
-		whole := true
-		syntax.Walk(call, func(path []hclsyntax.Node) {
-			if inner, ok := path[len(path)-1].(*hclsyntax.FunctionCallExpr); ok && (inner.Name == "list" || inner.Name == "map") {
-				whole = whole && !inner.ExpandFinal && (inner.Name == "list" || len(inner.Args)%2 == 0)
-				if whole {
-					edits = append(edits, constructor(p.n, inner)...)
-				}
+	if !mayBeSkipped(p) {
+		d.ground = ownText
+	}
+	d.fixes = func(*fixer) []Fix {
+		fix := Fix{Title: "Write to" + strings.TrimPrefix(call.Name, "core::") + "(…)", Safe: true}
+		for _, inner := range removedCalls(call) {
+			if inner.ExpandFinal || inner.Name == "map" && len(inner.Args)%2 != 0 {
+				return nil
 			}
-		})
-		if !whole {
-			return nil
+			if inner.Name == "map" && repeatsKey(inner) {
+				fix = fix.unless("which keeps only the last value of a repeated key")
+			}
+			fix.Edits = append(fix.Edits, constructor(p.n, inner)...)
 		}
-		return edits
+		return []Fix{fix}
+	}
+}
+
+// removedCalls returns the calls of list and map in an expression.
+func removedCalls(x hclsyntax.Expression) []*hclsyntax.FunctionCallExpr {
+	var calls []*hclsyntax.FunctionCallExpr
+	syntax.Walk(x, func(path []hclsyntax.Node) {
+		call, ok := path[len(path)-1].(*hclsyntax.FunctionCallExpr)
+		if ok && (call.Name == "list" || call.Name == "map") && !inConvert(path) {
+			calls = append(calls, call)
+		}
 	})
+	return calls
+}
+
+// inConvert reports whether a path leads into convert(x, list(string)), where list and map are types.
+func inConvert(path []hclsyntax.Node) bool { return site{path: path}.inCall("convert") }
+
+// repeatsKey reports whether a call of map spells a key twice, which it always refused.
+func repeatsKey(call *hclsyntax.FunctionCallExpr) bool {
+	seen := map[string]bool{}
+	for i := 0; i < len(call.Args); i += 2 {
+		if key, ok := syntax.String(call.Args[i]); ok {
+			if seen[key] {
+				return true
+			}
+			seen[key] = true
+		}
+	}
+	return false
 }
 
 // constructor turns list(a) into tolist([a]), and map("k", v) into tomap({ k = v }).

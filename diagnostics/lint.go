@@ -32,7 +32,6 @@ type linter struct {
 	unclaimed map[claimKey]int
 	// brackets are the nested lists that already have a diagnostic.
 	brackets []syntax.Span
-	tries    *tryProof
 	// unknowns counts the diagnostics that may look for a way out.
 	unknowns int
 }
@@ -58,7 +57,7 @@ type explainer func(*linter, *Diagnostic, site) bool
 
 // explainers look at the diagnostics of a code, in turn, until one knows the form.
 var explainers = map[eval.Code][]explainer{
-	eval.UndefinedReference: {(*linter).bareKey, (*linter).misnamed},
+	eval.UndefinedReference: {(*linter).bareKey, (*linter).forgottenPrefix, (*linter).misnamed},
 	eval.TypeMismatch:       {(*linter).misfit},
 	eval.LegacySyntax:       {(*linter).quotedType, (*linter).countAttribute, (*linter).blockForMap},
 	eval.MissingInstanceKey: {(*linter).missingKey},
@@ -70,7 +69,7 @@ var explainers = map[eval.Code][]explainer{
 }
 
 func lint(s *analysis.Snapshot, nodes []*config.Node, found []Diagnostic) []Diagnostic {
-	l := &linter{s: s, found: found, unclaimed: map[claimKey]int{}, tries: &tryProof{}}
+	l := &linter{s: s, found: found, unclaimed: map[claimKey]int{}}
 	var order []*config.Node
 	byNode := map[*config.Node][]int{}
 	for i, d := range found {

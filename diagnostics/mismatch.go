@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/syntax"
@@ -55,7 +54,9 @@ func (l *linter) misfitIn(d *Diagnostic, p site, v cty.Value, want cty.Type) boo
 			d.Related = append(d.Related, Related{at.span(), "the element that is " + noun})
 		}
 		if isWritten && inner == cty.String {
-			d.fixes = only("Encode the element as JSON, which its readers must decode", false, func() []edit.Edit { return around(at.span(), at.inner().span(), "jsonencode(", ")") })
+			d.fixes = func(*fixer) []Fix {
+				return []Fix{{"Encode the element as JSON, which its readers must decode", false, around(at.span(), at.inner().span(), "jsonencode(", ")")}}
+			}
 		}
 		return true
 	}

@@ -67,7 +67,7 @@ func isDotted(text string) bool {
 // declare adds a variable to variables.tf, or else to the first file that has variables, or else to the first.
 func declare(m *config.Module, name string, arguments ...string) []edit.Edit {
 	files := slices.DeleteFunc(slices.Clone(m.Files), func(file *syntax.File) bool {
-		return file.IsJSON() || file.Broken() || strings.Contains(filepath.Base(file.Path), "override")
+		return file.IsJSON() || file.Broken() || isOverride(file)
 	})
 	if len(files) == 0 || !hclsyntax.ValidIdentifier(name) {
 		return nil

@@ -6,7 +6,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
@@ -35,23 +34,43 @@ func (l *linter) nestedList(d *Diagnostic, p site, v cty.Value, want cty.Type) b
 	if l.brackets = append(l.brackets, brackets.span()); brackets.n != p.n {
 		d.Related = append(d.Related, Related{brackets.span(), "the brackets"})
 	}
-	// A warning with no condition only doubts the provider's version.
-	certain := d.Severity == eval.Error || d.finding.When == ""
+	d.ground = declarations
 	d.fixes = func(x *fixer) []Fix {
-		element := brackets.down(tuple.Exprs[i])
-		safe := value.IsSequence(typeOf(x.s, element)) || certain && x.alwaysList(element)
-		// Other readers of a local or an output may want the outer list.
-		alone := brackets.n == p.n || brackets.n.Kind == config.Local && len(uses(brackets)) == 1
-		return []Fix{unnest(brackets, safe && alone && !mayBeSkipped(p))}
+		fix := unnest(brackets)
+		if brackets.n != p.n && !x.readsAlone(p, brackets.n) {
+			return []Fix{fix.unless(riskReaders)}
+		}
+		return []Fix{fix.unless(x.unnestRisk(p, brackets.down(tuple.Exprs[i])))}
 	}
 	return true
 }
 
-// alwaysList reports whether an expression is a list in every instance.
-func (x *fixer) alwaysList(p site) bool {
-	always, seen := true, false
-	x.trace(p, func(_ *analysis.Instance, v cty.Value) { always, seen = always && value.IsSequence(v.Type()), true })
-	return always && seen
+const riskReaders risk = "which changes the value for all that read it"
+
+// unnestRisk returns why a plan may pass although element lies in brackets, whose value goes to p, where a flat list is wanted.
+func (x *fixer) unnestRisk(p, element site) risk {
+	isCall := func(node hclsyntax.Node) bool {
+		_, ok := node.(*hclsyntax.FunctionCallExpr)
+		return ok
+	}
+	wantedByProvider := hasSchema(p.n) && !slices.ContainsFunc(p.path, isCall)
+	switch {
+	case !value.IsSequence(x.exact().typeOf(element)):
+		return "which is wrong if the element is ever a single value"
+	case wantedByProvider && !x.hasExactSchema(p.n):
+		return riskVersion
+	case mayBeSkipped(p):
+		return riskCaught
+	}
+	return noRisk
+}
+
+// readsAlone reports whether p is the only reader of a declaration. An output may have readers anywhere.
+func (x *fixer) readsAlone(p site, n *config.Node) bool {
+	if target, _ := p.reference(); target != n || n.Kind != config.Local {
+		return false
+	}
+	return !slices.ContainsFunc(x.mentions(n), func(at syntax.Span) bool { return !within(p.span(), at) })
 }
 
 // bracketed looks at brackets that are the whole value of an argument, and that no plan has refused.
@@ -84,18 +103,20 @@ func (l *linter) bracketed(p site) {
 	default:
 		message += " This list has one element, however long the inner one is."
 	}
-	l.add(p, NestedList, eval.Warning, message, func(*fixer) []Fix { return []Fix{unnest(p, isFlat(want))} })
+	d := l.add(p, NestedList, eval.Warning, message, func(x *fixer) []Fix {
+		if !isFlat(want) {
+			return []Fix{unnest(p).unless(riskReaders)}
+		}
+		return []Fix{unnest(p).unless(x.unnestRisk(p, p.down(tuple.Exprs[i])))}
+	})
+	d.ground = declarations
 }
 
-func unnest(brackets site, safe bool) Fix {
-	fix := Fix{"Flatten the list", safe, around(brackets.span(), brackets.span(), "flatten(", ")")}
+func unnest(brackets site) Fix {
 	if elements := brackets.node().(*hclsyntax.TupleConsExpr).Exprs; len(elements) == 1 {
 		if edits := hoist(brackets, brackets.down(elements[0]).inner()); !dropsComment(edits) {
-			fix.Title, fix.Edits = "Remove the brackets", edits
+			return Fix{"Remove the brackets", true, edits}
 		}
 	}
-	if !safe {
-		fix.Title += ", which changes the value for all that read it"
-	}
-	return fix
+	return Fix{"Flatten the list", true, around(brackets.span(), brackets.span(), "flatten(", ")")}
 }

@@ -27,6 +27,7 @@ const (
 // Terraform planned, and that it planned the same as before, or failed before.
 func TestSafeFixesKeepThePlan(t *testing.T) {
 	fixture.Each(t, plansDir+"/*.txtar", func(t *testing.T, f *fixture.Fixture) {
+		lockProviders(t, f)
 		fixed := fixedAll(t, f.Snapshot(), f.Dir)
 		for _, d := range diagnose(t, fixed, f.Dir) {
 			if d.Severity == eval.Error || d.fixes != nil {

@@ -126,6 +126,33 @@ func (p site) inCall(names ...string) bool {
 	})
 }
 
+// loopVariables returns the names that the for expressions around the expression bind.
+func (p site) loopVariables() []string {
+	var names []string
+	for i, node := range p.path[:len(p.path)-1] {
+		loop, ok := node.(*hclsyntax.ForExpr)
+		if !ok || p.path[i+1] == loop.CollExpr {
+			continue
+		}
+		names = append(names, loop.ValVar)
+		if loop.KeyVar != "" {
+			names = append(names, loop.KeyVar)
+		}
+	}
+	return names
+}
+
+// iterators returns those of the dynamic blocks around the expression, the innermost first.
+func (p site) iterators() []string {
+	var names []string
+	for _, node := range slices.Backward(p.path) {
+		if block, ok := node.(*hclsyntax.Block); ok && block.Type == "dynamic" {
+			names = append(names, config.Iterator(block))
+		}
+	}
+	return names
+}
+
 // followed reports whether an index, an attribute or a splat comes right after the expression.
 func (p site) followed() bool {
 	switch parent := p.up().node().(type) {
@@ -212,6 +239,9 @@ func (p site) instances() (instances, bool) {
 	}
 	return found, found.of != nil && found.of.Count != nil && !strings.Contains(found.suffix, "\n") && !strings.Contains(found.suffix, "/*")
 }
+
+// mayFail reports whether the splat can fail for one instance and not for another, as x.*.tags.Name can.
+func (i instances) mayFail() bool { return len(i.steps) > 1 }
 
 // pick returns the text that reads the member of one instance.
 func (i instances) pick(key string) string { return i.of.Address + "[" + key + "]" + i.suffix }

@@ -30,59 +30,76 @@ func (l *linter) oldSplat(p site) {
 	}
 	switch index := p.up().node().(type) {
 	case *hclsyntax.RelativeTraversalExpr:
-		key, named := syntax.StepName(index.Traversal[0])
-		if _, err := convert.Convert(cty.StringVal(key), cty.Number); named && err != nil {
+		if key, named := syntax.StepName(index.Traversal[0]); named && isWord(key) {
 			bracket := p.n.Span(index.Traversal[0].SourceRange())
-			l.splatIndex(p, bracket, keyStep(key), member, len(index.Traversal) > 1, !mayBeSkipped(p))
+			l.splatIndex(p, member, keyAfterSplat{bracket: bracket, step: keyStep(key), word: true, more: len(index.Traversal) > 1})
 		}
 	case *hclsyntax.IndexExpr:
-		key, bracket := p.up().down(index.Key), p.n.Span(index.BracketRange)
-		d := l.claim(p.n, bracket.Start, eval.InvalidExpression)
+		key := p.up().down(index.Key)
 		if isCountIndex(key) {
 			l.ownInstance(p.up(), p)
-		} else if d != nil && strings.Contains(d.Message, "a number is required") || member.IsMapType() && typeOf(l.s, key) == cty.String {
-			l.splatIndex(p, bracket, bracket.Text(), member, false, false)
+			return
+		}
+		bracket := p.n.Span(index.BracketRange)
+		v, known := constant(key)
+		word := known && v.Type() == cty.String && !v.IsNull() && isWord(v.AsString())
+		d := l.claim(p.n, bracket.Start, eval.InvalidExpression)
+		refused := d != nil && strings.Contains(d.Message, "a number is required")
+		if refused || member.IsMapType() && typeOf(l.s, key) == cty.String {
+			l.splatIndex(p, member, keyAfterSplat{bracket: bracket, step: bracket.Text(), word: word})
 		}
 	}
 }
 
-// splatIndex reports the splat at p, whose index is meant as step. Certain says that no plan gets past it.
-func (l *linter) splatIndex(p site, bracket syntax.Span, step string, member cty.Type, more, certain bool) {
+// isWord reports whether a key can't be the index of a list, as "1" can.
+func isWord(key string) bool {
+	_, err := convert.Convert(cty.StringVal(key), cty.Number)
+	return err != nil
+}
+
+// keyAfterSplat is the ["k"] in x.*.m["k"].
+type keyAfterSplat struct {
+	bracket syntax.Span
+	// step is the text that reads the key from one element.
+	step string
+	// word says that it is no number, for any inputs.
+	word bool
+	// more says that further steps follow in the same traversal.
+	more bool
+}
+
+// splatIndex reports the splat at p, which reads a member of that type from each element.
+func (l *linter) splatIndex(p site, member cty.Type, key keyAfterSplat) {
 	splat := p.node().(*hclsyntax.SplatExpr)
-	at := bracket.File.Span(p.span().Start, bracket.End)
-	d := l.claim(p.n, bracket.Start, eval.InvalidExpression)
+	at := key.bracket.File.Span(p.span().Start, key.bracket.End)
+	d := l.claim(p.n, key.bracket.Start, eval.InvalidExpression)
 	if d == nil {
 		d = l.add(p, SplatIndex, eval.Warning, "", nil)
 	}
-	if d.reword(SplatIndex, at, splatIndexMessage); member.IsPrimitiveType() || value.IsSequence(member) {
+	if member.IsPrimitiveType() || value.IsSequence(member) {
 		d.reword(SplatIndex, at, "After .* an index applies to the list, which has no such key. Neither have its elements.")
 		return
 	}
-	source := p.down(splat.Source).repeated()
-	safe := (certain || d.Severity == eval.Error) && (source == nil || source.Count != nil)
+	d.reword(SplatIndex, at, splatIndexMessage)
+	if key.word && !mayBeSkipped(p) {
+		d.ground = declarations
+	}
 	d.fixes = func(*fixer) []Fix {
 		marker := edit.Replace(p.n.Span(splat.MarkerRange), "[*]")
-		if !more && !p.up().followed() {
-			return []Fix{{"Read the key from each element, with [*]", safe, []edit.Edit{marker, edit.Replace(bracket, step)}}}
+		inEach := []edit.Edit{marker, edit.Replace(key.bracket, key.step)}
+		if key.more || p.up().followed() {
+			enclosed := []edit.Edit{edit.Insert(at.File, at.Start, "("), marker, edit.Replace(key.bracket, key.step+")")}
+			return []Fix{
+				{"Read the key, and what follows it, from each element", false, inEach},
+				{"Read the key from each element, and what follows it from the list", false, enclosed},
+			}
 		}
-		return []Fix{
-			{"Read the key, and what follows it, from each element", false, []edit.Edit{marker, edit.Replace(bracket, step)}},
-			{"Read the key from each element, and what follows it from the list", false, []edit.Edit{edit.Insert(at.File, at.Start, "("), marker, edit.Replace(bracket, step+")")}},
+		fix := Fix{"Read the key from each element, with [*]", true, inEach}
+		if source := p.down(splat.Source).repeated(); source != nil && source.ForEach != nil {
+			fix = fix.unless("which does not go through the instances of a for_each")
 		}
+		return []Fix{fix}
 	}
-}
-
-// mayBeSkipped reports whether a plan can pass although the expression fails.
-func mayBeSkipped(p site) bool {
-	return p.inCall("try", "can") || slices.ContainsFunc(p.path, func(node hclsyntax.Node) bool {
-		switch x := node.(type) {
-		case *hclsyntax.BinaryOpExpr:
-			return x.Op == hclsyntax.OpLogicalAnd || x.Op == hclsyntax.OpLogicalOr
-		case *hclsyntax.ConditionalExpr:
-			return true
-		}
-		return false
-	})
 }
 
 func isCountIndex(p site) bool {
@@ -130,9 +147,16 @@ func words(text string) []string {
 
 // ownInstance reports an expression that takes the element count.index of a splat.
 func (l *linter) ownInstance(p, splat site) {
-	if all, ok := splat.instances(); ok && all.of != p.n {
-		text := all.pick("count.index")
-		l.add(p, eval.LegacySyntax, eval.Hint, "This reads every instance to use one. Write "+text+".",
-			only("Write "+text, true, func() []edit.Edit { return []edit.Edit{edit.Replace(p.span(), text)} }))
+	all, ok := splat.instances()
+	if !ok || all.of == p.n {
+		return
 	}
+	text := all.pick("count.index")
+	fix := Fix{"Write " + text, true, []edit.Edit{edit.Replace(p.span(), text)}}
+	// In try(x.*.tags.Name[count.index], ""), one instance without the key gives "" to all.
+	if all.mayFail() && mayBeSkipped(p) {
+		fix = fix.unless(riskCaught)
+	}
+	d := l.add(p, eval.LegacySyntax, eval.Hint, "This reads every instance to use one. Write "+text+".", func(*fixer) []Fix { return []Fix{fix} })
+	d.ground = declarations
 }

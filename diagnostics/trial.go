@@ -1,19 +1,16 @@
 package diagnostics
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
-	"hcl-ls/analysis/value"
 )
 
 // trace calls visit with each value that an expression has, in each instance of its module.
+// Like all in this file, it tells only of today's inputs: it may choose what to offer, and proves no fix safe.
 func (x *fixer) trace(p site, visit func(*analysis.Instance, cty.Value)) {
 	r := p.node().Range()
 	_ = x.s.Visit(x.ctx, p.n.Module.Dir, func(in *analysis.Instance) bool {
@@ -64,55 +61,4 @@ func worse(before, after map[fault]eval.Severity) bool {
 		}
 	}
 	return false
-}
-
-// samePlans reports whether some roots have the same instances, states and values in a snapshot with the same declarations.
-func (x *fixer) samePlans(edited *analysis.Snapshot, roots []string) bool {
-	for _, root := range roots {
-		before, _ := x.values(x.s, root)
-		if after, err := x.values(edited, root); err != nil || !slices.EqualFunc(before, after, sameStates) {
-			return false
-		}
-		// Instances that can't be seen have no values, but their count may now fail.
-		dirs := slices.DeleteFunc(slices.Clone(x.s.Reach(root)), analysis.IsInstalled)
-		was, _ := x.faults(x.s, dirs)
-		if is, err := x.faults(edited, dirs); err != nil || worse(was, is) {
-			return false
-		}
-	}
-	return true
-}
-
-// values returns those of the locals, outputs and resources in all module instances of a root.
-func (x *fixer) values(s *analysis.Snapshot, root string) (all []cty.Value, err error) {
-	err = s.VisitRoot(x.ctx, root, func(top *analysis.Instance) {
-		top.Walk(func(in *analysis.Instance) bool {
-			for _, n := range in.Module.Nodes {
-				if n.Kind == config.Local || n.Kind == config.Output || n.Kind == config.Resource {
-					all = append(all, in.Value(n))
-				}
-			}
-			return true
-		})
-	})
-	return all, err
-}
-
-// sameStates reports whether two values differ at most in the types of their unknowns.
-func sameStates(a, b cty.Value) bool {
-	switch {
-	case value.IsSecret(a) != value.IsSecret(b) || a.IsKnown() != b.IsKnown():
-		return false
-	case !a.IsKnown():
-		return value.MayOf(a) == value.MayOf(b)
-	case !value.IsContainer(a) || !value.IsContainer(b):
-		return value.Bare(a).RawEquals(value.Bare(b))
-	}
-	parts := func(v cty.Value) (all []cty.Value) {
-		for key, element := range value.Elements(v) {
-			all = append(all, key, element)
-		}
-		return all
-	}
-	return slices.EqualFunc(parts(a), parts(b), sameStates)
 }

@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -22,15 +23,20 @@ var someList = cty.List(cty.DynamicPseudoType)
 // listFunctions give a sequence whose type follows from their arguments.
 var listFunctions = []string{"coalescelist", "concat", "distinct", "flatten", "keys", "reverse", "slice", "tolist", "toset", "values"}
 
-// textAttributes are strings in every version of a provider.
+// textAttributes are strings in every version of a provider, if they are in one.
 var textAttributes = []string{"id", "arn"}
 
 // form reads what holds for all inputs from the text of expressions, without evaluating them.
 type form struct {
 	s *analysis.Snapshot
+	// trusts, if set, narrows the resources whose schema is used.
+	trusts func(resource *config.Node) bool
 	// spent counts the expressions that were looked at.
 	spent int
 }
+
+// exact returns a form for proofs, which uses no schema that may be of another version.
+func (x *fixer) exact() *form { return &form{s: x.s, trusts: x.hasExactSchema} }
 
 // maxFormSteps ends cycles, and locals that double at each level.
 const maxFormSteps = 256
@@ -109,10 +115,25 @@ func (f *form) memberType(n *config.Node, steps hcl.Traversal) cty.Type {
 	return v.Type()
 }
 
-func (f *form) attributeType(resource *config.Node, name string) cty.Type {
+// schemaFor returns the schema of a resource, or nil if it can't be relied on for that attribute.
+func (f *form) schemaFor(resource *config.Node, attribute string) *schema.Block {
 	provider := f.s.Provider(resource.Module, resource.ProviderName)
-	switch block := provider.Resource(resource.Mode, resource.Type); {
-	case block == nil || provider.Severity == eval.Silent && !slices.Contains(textAttributes, name):
+	block := provider.Resource(resource.Mode, resource.Type)
+	if block == nil {
+		return nil
+	}
+	if attr := block.Attribute(attribute); attr != nil && attr.Type == cty.String && slices.Contains(textAttributes, attribute) {
+		return block
+	}
+	if provider.Severity == eval.Silent || f.trusts != nil && !f.trusts(resource) {
+		return nil
+	}
+	return block
+}
+
+func (f *form) attributeType(resource *config.Node, name string) cty.Type {
+	switch block := f.schemaFor(resource, name); {
+	case block == nil:
 	case block.Attribute(name) != nil:
 		return block.Attribute(name).Type
 	case block.Block(name) != nil:

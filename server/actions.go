@@ -94,9 +94,9 @@ func (c *call) fixAll(file *syntax.File) ([]edit.Edit, error) {
 	if file.Kind != syntax.Config {
 		return nil, nil
 	}
-	rewrites, err := diagnostics.FixAll(c.ctx, c.snapshot, []string{file.Dir()}, func(path string) bool { return path == file.Path })
+	bulk, err := diagnostics.FixAll(c.ctx, c.snapshot, []string{file.Dir()}, func(path string) bool { return path == file.Path })
 	var edits []edit.Edit
-	for _, r := range rewrites {
+	for _, r := range bulk.Rewrites {
 		edits = append(edits, edit.Between(r.Before.Span(0, len(r.Before.Text)), r.After)...)
 	}
 	return edits, err

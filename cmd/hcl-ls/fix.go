@@ -2,16 +2,12 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"hcl-ls/analysis"
@@ -43,7 +39,7 @@ func fixCommand() *cobra.Command {
 		if *diff {
 			return writeDiffs(cmd.OutOrStdout(), s, rewrites)
 		}
-		return writeFiles(cmd.OutOrStdout(), rewrites)
+		return writeFixes(cmd.Context(), cmd.OutOrStdout(), rewrites)
 	}
 	return cmd
 }
@@ -79,7 +75,6 @@ func fixPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]diag
 	for _, path := range paths {
 		resolved = append(resolved, resolve(path))
 	}
-	names := map[string][]string{}
 	for _, dir := range dirs {
 		for _, file := range s.Files(dir, syntax.Config) {
 			switch target := resolve(file.Path); {
@@ -88,47 +83,29 @@ func fixPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]diag
 				skipped[file.Path] = "it is a link to a file outside the given paths"
 			case file.Broken():
 				skipped[file.Path] = "it has a syntax error"
-			default:
-				names[target] = append(names[target], file.Path)
 			}
 		}
 	}
-	for {
-		rewrites, err := diagnostics.FixAll(ctx, s, dirs, func(path string) bool { return under(paths, path) && skipped[path] == "" })
-		after, before := map[string]string{}, len(skipped)
-		for _, r := range rewrites {
-			after[r.Before.Path] = r.After
-		}
-		for _, aliases := range names {
-			if slices.ContainsFunc(aliases, func(path string) bool { return after[path] != after[aliases[0]] }) {
-				for _, path := range aliases {
-					skipped[path] = "modules share it through a link, and need different fixes"
-				}
-			}
-		}
-		if err != nil || len(skipped) == before {
-			return slices.DeleteFunc(rewrites, func(r diagnostics.Rewrite) bool {
-				return slices.Index(names[resolve(r.Before.Path)], r.Before.Path) != 0
-			}), skipped, err
-		}
+	bulk, err := diagnostics.FixAll(ctx, s, dirs, func(path string) bool { return under(paths, path) && skipped[path] == "" })
+	for _, path := range bulk.Disputed {
+		skipped[path] = "modules share it through a link, and need different fixes"
 	}
+	return bulk.Rewrites, skipped, err
 }
 
-func writeFiles(out io.Writer, rewrites []diagnostics.Rewrite) error {
-	// A fix may span files, so all are looked at before any is written.
-	for _, r := range rewrites {
-		if now, err := os.ReadFile(r.Before.Path); err != nil || string(now) != r.Before.Text {
-			return errors.Join(err, fmt.Errorf("%s is no longer as it was read, so nothing is changed", relative(r.Before.Path)))
-		}
+// writeFixes prints nothing until every file is written, since a closed pipe ends the process.
+func writeFixes(ctx context.Context, out io.Writer, rewrites []diagnostics.Rewrite) error {
+	ctx, release := catchSignals(ctx)
+	err := writeAll(ctx, rewrites, openInPlace)
+	release()
+	if err != nil {
+		return err
 	}
 	total := 0
 	for _, r := range rewrites {
-		if err := atomic.WriteFile(resolve(r.Before.Path), strings.NewReader(r.After)); err != nil {
-			return fmt.Errorf("%s is unchanged: %w", relative(r.Before.Path), err)
-		}
 		fmt.Fprintf(out, "%s: %d fixed\n", value.Printable(relative(r.Before.Path)), r.Fixes)
 		total += r.Fixes
 	}
-	_, err := fmt.Fprintf(out, "%d fixed, in %s\n", total, value.Count(len(rewrites), "file"))
+	_, err = fmt.Fprintf(out, "%d fixed, in %s\n", total, value.Count(len(rewrites), "file"))
 	return err
 }

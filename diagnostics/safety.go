@@ -1,0 +1,173 @@
+package diagnostics
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+)
+
+// ground is what the safety of a diagnostic's fix rests on. It is never the
+// values of today's instances, since other inputs give other values.
+type ground uint8
+
+const (
+	// failedValidation says that no plan passes today. It must be borne out by an
+	// error that was found with every input unknown.
+	failedValidation ground = iota
+	// declarations are the form of the expression, and the declarations that it names.
+	declarations
+	// ownText is the form of the expression alone.
+	ownText
+)
+
+// A risk says what a fix may change, as a clause for its title. It is empty for a safe fix.
+type risk string
+
+const (
+	noRisk         risk = ""
+	riskInputs     risk = "which may change a plan that passes today"
+	riskVersion    risk = "which may be wrong for the provider version in use"
+	riskOtherFiles risk = "which may be wrong with an override file, the other dialect's file or a broken one"
+	riskCaught     risk = "which may change the result where a failure is now ignored"
+)
+
+// unless returns the fix as an offer that names the risk, if there is one.
+func (f Fix) unless(r risk) Fix {
+	if f.Safe && r != noRisk {
+		f.Safe = false
+		f.Title += ", " + string(r)
+	}
+	return f
+}
+
+// doubt is the gate that every safe fix passes. It returns why the ground of d does not hold.
+func (x *fixer) doubt(d Diagnostic) risk {
+	if d.ground == ownText {
+		return noRisk
+	}
+	if d.ground == failedValidation {
+		if r := x.doubtOfFailure(d); r != noRisk {
+			return r
+		}
+	}
+	if x.variesByFile(d.node) {
+		return riskOtherFiles
+	}
+	return noRisk
+}
+
+// doubtOfFailure reads the finding's own severity, since the project file can change that of d.
+func (x *fixer) doubtOfFailure(d Diagnostic) risk {
+	f := d.finding
+	switch {
+	case f == nil || f.When != "":
+		return riskInputs
+	case f.Severity != eval.Error && hasSchema(d.node) && !x.hasExactSchema(d.node):
+		return riskVersion
+	case f.Severity != eval.Error || f.Root != nil:
+		return riskInputs
+	case hasSchema(d.node) && !x.rootsAgree(d.node):
+		return riskVersion
+	}
+	return noRisk
+}
+
+// hasSchema reports whether a provider describes the declaration.
+func hasSchema(n *config.Node) bool { return n.Kind == config.Resource || n.Kind == config.Provider }
+
+// hasExactSchema reports whether the schema at hand for a resource or a provider block is the one that every root uses.
+func (x *fixer) hasExactSchema(n *config.Node) bool {
+	return x.s.Provider(n.Module, n.ProviderName).Severity == eval.Error && x.rootsAgree(n)
+}
+
+// rootsAgree reports whether all roots of a resource or a provider block lock the same version of its provider.
+func (x *fixer) rootsAgree(n *config.Node) bool {
+	roots := x.s.AllRoots(n.Module.Dir)
+	if len(roots) == 1 {
+		return true
+	}
+	source := n.Module.Requirement(n.ProviderName).Source
+	version := x.lockOf(roots[0])[source].Version
+	return !slices.ContainsFunc(roots, func(root string) bool { return x.lockOf(root)[source].Version != version })
+}
+
+// lockOf returns the providers in a root's lock file, by source.
+func (x *fixer) lockOf(root string) schema.Lock {
+	lock, ok := x.locks[root]
+	if ok {
+		return lock
+	}
+	if file := x.s.File(filepath.Join(root, schema.LockFile)); file != nil {
+		lock = schema.ParseLock([]byte(file.Text))
+	}
+	x.locks[root] = lock
+	return lock
+}
+
+// variesByFile reports whether n, or a declaration that it reads, may be another
+// in some checkout: an override file is often left out of version control, and
+// Terraform reads main.tf where OpenTofu reads main.tofu.
+func (x *fixer) variesByFile(n *config.Node) bool {
+	m := n.Module
+	if m.Incomplete {
+		return true
+	}
+	var variants []*syntax.File
+	for _, file := range x.s.Files(m.Dir, syntax.Config) {
+		read := slices.ContainsFunc(m.Files, func(own *syntax.File) bool { return own.Path == file.Path })
+		if !read || isOverride(file) {
+			variants = append(variants, file)
+		}
+	}
+	if len(variants) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(readThroughLocals(n), func(read *config.Node) bool {
+		return slices.ContainsFunc(variants, func(file *syntax.File) bool { return len(wordsIn(file, read.Name)) > 0 })
+	})
+}
+
+func isOverride(file *syntax.File) bool {
+	name, _, _ := strings.Cut(filepath.Base(file.Path), ".t")
+	return name == "override" || strings.HasSuffix(name, "_override")
+}
+
+// readThroughLocals returns n and the declarations that it reads, directly or through locals.
+func readThroughLocals(n *config.Node) []*config.Node {
+	nodes := []*config.Node{n}
+	for i := 0; i < len(nodes); i++ {
+		if i > 0 && nodes[i].Kind != config.Local {
+			continue
+		}
+		for _, dep := range nodes[i].Deps {
+			if dep != nil && !slices.Contains(nodes, dep) {
+				nodes = append(nodes, dep)
+			}
+		}
+	}
+	return nodes
+}
+
+// mayBeSkipped reports whether a plan can pass although the expression fails.
+// Even a branch that is not taken matters, since its type converts the other:
+//
+//	true ? [80] : list("")       # [80]
+//	true ? [80] : tolist([""])   # ["80"]
+func mayBeSkipped(p site) bool {
+	return p.inCall("try", "can") || slices.ContainsFunc(p.path, func(node hclsyntax.Node) bool {
+		switch x := node.(type) {
+		case *hclsyntax.BinaryOpExpr:
+			return x.Op == hclsyntax.OpLogicalAnd || x.Op == hclsyntax.OpLogicalOr
+		case *hclsyntax.ConditionalExpr:
+			return true
+		}
+		return false
+	})
+}
