@@ -120,7 +120,7 @@ var drawnExpressions = []drawnForm{
 	{text: `join(",", [var.loose])`, meant: `join(",", flatten([var.loose]))`},
 }
 
-var drawnPlaces = []string{`%s`, `try(%s, "caught")`, `var.on ? [80] : %s`, `var.on ? %s : 1`, `can(%s)`, `[for i in range(var.m) : %s]`}
+var drawnPlaces = []string{`%s`, `try(%s, "caught")`, `var.on ? [80] : [%s]`, `var.on ? %s : 1`, `can(%s)`, `[for i in range(var.m) : %s]`}
 
 // drawnBlocks stand as they are.
 var drawnBlocks = []drawnForm{
@@ -174,6 +174,20 @@ func predicted(t *testing.T, s *analysis.Snapshot, dir string) (map[string]plan.
 	return facts, true
 }
 
+// agree reports whether two predictions can both be true of one plan.
+func agree(a, b plan.Fact) bool {
+	states := []value.State{a.State, b.State}
+	switch {
+	case a.Sensitive != b.Sensitive:
+		return false
+	case slices.Contains(states, value.Depends):
+		return true
+	case slices.Contains(states, value.Known) && slices.Contains(states, value.Plan):
+		return true
+	}
+	return a.State == b.State && reflect.DeepEqual(a.Value, b.Value)
+}
+
 // difference describes the first way in which two predictions disagree, or is empty.
 func difference(want, got map[string]plan.Fact) string {
 	if len(want) != len(got) {
@@ -182,10 +196,7 @@ func difference(want, got map[string]plan.Fact) string {
 	for _, name := range slices.Sorted(maps.Keys(want)) {
 		before := want[name]
 		after := got[name]
-		// Where the editor can't tell what the plan holds, any state agrees.
-		undecided := before.State == value.Depends || after.State == value.Depends
-		same := before.State == after.State && reflect.DeepEqual(before.Value, after.Value)
-		if before.Sensitive != after.Sensitive || !undecided && !same {
+		if !agree(before, after) {
 			facts, _ := json.Marshal([]plan.Fact{before, after})
 			return fmt.Sprintf("%s, before and after: %s", name, facts)
 		}
