@@ -249,12 +249,11 @@ func (s *scope) evaluateText(text string, n int) cty.Value {
 
 // secrecyOf returns the secrecy of an expression that is taken from the text around the cursor.
 func (s *scope) secrecyOf(x hclsyntax.Expression) secret.Level {
-	named := secret.OfReference(x, x.Range())
-	if _, isName := syntax.Unwrap(x).(*hclsyntax.ScopeTraversalExpr); isName {
-		// What it names is not secret just because it is used here.
-		return named
+	// What a reference names is not secret just because it is used here. Of anything else, even the keys are.
+	if _, isReference := syntax.Unwrap(x).(*hclsyntax.ScopeTraversalExpr); !isReference && s.inSecret() {
+		return secret.Declared
 	}
-	return max(named, s.secrecy())
+	return secret.OfReference(x, x.Range())
 }
 
 func (s *scope) evaluate(x hclsyntax.Expression, n int) cty.Value {

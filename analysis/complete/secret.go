@@ -1,32 +1,32 @@
 package complete
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"hcl-ls/analysis/secret"
 )
 
-// secrecy returns the level of the place that the cursor is in. The statement
+// inSecret reports whether the cursor is in a secret place. The statement
 // there seldom parses, so its tokens are asked as well as the mended tree.
-func (r *request) secrecy() secret.Level {
-	level := secret.Open
+func (r *request) inSecret() bool {
 	for i, f := range r.frames {
-		if function, _ := r.call(i); secret.IsWrapper(function) {
-			return secret.Declared
-		}
-		if item := lastPart(f.before, newline, ','); f.kind == '{' && len(item) > 0 && secret.IsName(item[0].text) {
-			level = secret.Named
+		function, _ := r.call(i)
+		item := lastPart(f.before, newline, ',')
+		underSecretKey := f.kind == '{' && len(item) > 0 && secret.IsName(item[0].text)
+		if secret.IsWrapper(function) || underSecretKey {
+			return true
 		}
 	}
 	chunk, ok := r.file.ChunkAt(r.offset)
 	if !ok || len(r.line) < 2 {
-		return level
+		return false
 	}
 	places := r.snapshot.SecretsIn(r.file, chunk)
 	// A mended statement keeps a stand-in for its value, right after the equals sign.
-	for _, offset := range []int{r.offset, r.line[1].end()} {
+	return slices.ContainsFunc([]int{r.offset, r.line[1].end()}, func(offset int) bool {
 		at := hcl.Pos{Byte: offset - chunk.Offset}
-		level = max(level, places.LevelAt(hcl.Range{Filename: chunk.ID(), Start: at, End: at}))
-	}
-	return level
+		return places.LevelAt(hcl.Range{Filename: chunk.ID(), Start: at, End: at}) != secret.Open
+	})
 }

@@ -41,10 +41,13 @@ var properties = setOf(`
 	len length lifetime limit location manager max method min minutes mode mount name names namespace operator options parameter
 	path paths pattern period permissions policies policy prefix prevention project provider recovery ref reference region
 	required requirements reset role roles rotation rule rules schedule scope scopes seconds settings size source spec stages status store suffix
-	tags time timeout trigger ttl type types units uri url usage use user username validity version versions volume window`)
+	tags threshold thresholds time timeout trigger ttl type types units uri url usage use user username validity version versions volume window`)
 
 // verbs start the name of a switch or a limit, as in create_password and max_token.
 var verbs = setOf("allow attach create creation disable enable enabled generate has ignore is manage max min num require rotate skip use")
+
+// prepositions make the noun after them a mere circumstance, as in role_for_token.
+var prepositions = setOf("beside by for per via with without")
 
 func setOf(words string) map[string]bool {
 	set := map[string]bool{}
@@ -66,7 +69,8 @@ func IsName(name string) bool {
 	}
 	// The last word that means anything decides: secret_access_key is one, and password_secret_id is not.
 	for i, word := range slices.Backward(words) {
-		if isNoun(word) || i > 0 && pairs[word][words[i-1]] {
+		previous := words[max(0, i-1)]
+		if isNoun(word) && !prepositions[previous] || pairs[word][previous] {
 			return true
 		}
 		if properties[word] {
@@ -74,6 +78,12 @@ func IsName(name string) bool {
 		}
 	}
 	return false
+}
+
+// describes reports whether a name is that of a property, such as location or kms_key_id, and not a secret's.
+func describes(name string) bool {
+	words := wordsOf(name[:min(len(name), maxName)])
+	return len(words) > 0 && properties[words[len(words)-1]]
 }
 
 func isNoun(word string) bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
@@ -17,7 +18,7 @@ func TestIsName(t *testing.T) {
 		}
 	}
 	for name := range strings.FieldsSeq(`kms_key_id token_ttl secret_arn password_length key key_name public_key partition_key http_tokens
-		secretName create_password password_wo_version secretsmanager bypass private_key_path connection access_key_id _`) {
+		secretName create_password password_wo_version secretsmanager bypass private_key_path connection access_key_id role_for_token token_threshold_50 _`) {
 		if IsName(name) {
 			t.Errorf("%s is hidden", name)
 		}
@@ -34,6 +35,22 @@ func TestHide(t *testing.T) {
 	const want = `{ env = [{ name = "API_KEY", value = (sensitive) }], secrets = { on = true, pin = (sensitive), unset = "" }, token = (sensitive) }`
 	if got := value.Format(Hide("", v), value.Style{Lines: 1, Size: 200}); got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestHideInRecords(t *testing.T) {
+	for source, want := range map[string]string{
+		`{ db = { location = "eu", role = "r", data = "a" } }`: `{ db = { data = (sensitive), location = "eu", role = "r" } }`,
+		`{ app = { name = "a", stripe = "a" } }`:               `{ app = { name = (sensitive), stripe = (sensitive) } }`,
+		`{ name = "a", region = "a", stripe = "a" }`:           `{ name = (sensitive), region = (sensitive), stripe = (sensitive) }`,
+		`{ name = "oauth", key = "token" }`:                    `{ key = "token", name = "oauth" }`,
+		`{ name = "oauth", key = "a" }`:                        `{ key = (sensitive), name = (sensitive) }`,
+	} {
+		x, _ := syntax.ParseExpression(source, "")
+		v, _ := x.Value(nil)
+		if got := value.Format(Hide("secrets", v), value.Style{Lines: 1, Size: 200}); got != want {
+			t.Errorf("%s gives %s", source, got)
+		}
 	}
 }
 

@@ -26,22 +26,39 @@ func (l Level) Hide(v cty.Value) cty.Value {
 	if value.Scan(v).Huge() {
 		return v
 	}
-	hidden, _ := hide(v, l == Named)
+	reach := outside
+	if l == Named {
+		reach = under
+	}
+	hidden, _ := hide(v, reach)
 	return hidden
 }
 
-// hide marks the secrets in v, and reports whether it found any. named says that v is under a secret's name.
-func hide(v cty.Value, named bool) (hidden cty.Value, found bool) {
+// reach says how a part of a value stands to the nearest secret's name above it.
+type reach uint8
+
+const (
+	outside  reach = iota
+	inRecord       // in an object that describes a secret, where only keys such as value and data hold one
+	under          // the value of the name itself
+	deep           // under a further key
+)
+
+// hide marks the secrets in v, and reports whether it found any.
+func hide(v cty.Value, r reach) (hidden cty.Value, found bool) {
 	if !value.IsContainer(v) {
-		if named && tells(v) {
+		if r >= under && tells(v) {
 			return v.Mark(value.Sensitive), true
 		}
 		return v, false
 	}
+	if r >= under && isRecord(v, r) {
+		r = inRecord
+	}
 	var marked map[int]cty.Value
 	i := 0
 	for key, element := range value.Elements(v) {
-		if hidden, found := hide(element, named || isSecretKey(v, key)); found {
+		if hidden, found := hide(element, r.at(v, key)); found {
 			if marked == nil {
 				marked = map[int]cty.Value{}
 			}
@@ -66,19 +83,48 @@ func hide(v cty.Value, named bool) (hidden cty.Value, found bool) {
 	}), true
 }
 
-// isSecretKey reports whether a container holds a secret under a key.
-func isSecretKey(container, key cty.Value) bool {
+// at returns the reach of the element of a container under a key.
+func (r reach) at(container, key cty.Value) reach {
 	if value.ShapeOf(container) != value.Mapping {
-		return false
+		return r
 	}
-	name := key.AsString()
-	if !contents[name] {
-		return IsName(name)
+	switch name := key.AsString(); {
+	case r >= under:
+		return deep
+	case IsName(name), contents[name] && (r == inRecord || hasSecretLabel(container)):
+		return under
 	}
+	return r
+}
+
+func hasSecretLabel(object cty.Value) bool {
 	return slices.ContainsFunc(labels, func(label string) bool {
-		text, ok := value.Field(container, label)
-		return ok && isText(text) && IsName(value.Bare(text).AsString())
+		text, _ := value.Field(object, label)
+		return namesSecret(text)
 	})
+}
+
+// namesSecret reports whether v, which may be cty.NilVal, is a string that is a secret's name.
+func namesSecret(v cty.Value) bool {
+	return v != cty.NilVal && isText(v) && IsName(value.Bare(v).AsString())
+}
+
+// isRecord reports whether an object under a secret's name only describes the secret, or points to it:
+//
+//	secrets       = { db = { location = "eu", labels = {}, iam = […], data = "hunter2" } }
+//	client_secret = { name = "oauth", key = "secret" }
+func isRecord(v cty.Value, r reach) bool {
+	fields := value.Fields(v)
+	if len(fields) == 2 && fields["name"] != cty.NilVal && namesSecret(fields["key"]) {
+		return true
+	}
+	count := 0
+	for name := range fields {
+		if describes(name) {
+			count++
+		}
+	}
+	return r == deep && count >= 2
 }
 
 func isText(v cty.Value) bool { return v.Type() == cty.String && v.IsKnown() && !v.IsNull() }
