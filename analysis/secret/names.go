@@ -35,10 +35,10 @@ var keyKinds = setOf("access account admin api app application auth client encry
 
 // properties follow a noun in the name of something that only describes a secret, as in secret_arn.
 var properties = setOf(`
-	access account action actions age algorithm alias annotations arn arns attribute audience authentication backend bucket changes
+	access account action actions age algorithm alias annotations arn arns attribute audience authentication backend binding bindings bucket changes
 	class config configuration count create creation date days delivery description dir disabled driver duration enable
-	enabled endpoint engine expiration expires expiry field file filename files format hours id identifier ids issuer kind kms labels
-	len length lifetime limit location manager max method min minutes mode mount name names namespace operator options parameter
+	enabled endpoint engine expiration expires expiry field file filename files format hours iam id identifier ids issuer kind kms labels
+	len length lifetime limit location manager max member members method min minutes mode mount name names namespace operator options parameter
 	path paths pattern period permissions policies policy prefix prevention project provider recovery ref reference region
 	required requirements reset role roles rotation rule rules schedule scope scopes seconds settings size source spec stages status store suffix
 	tags threshold thresholds time timeout trigger ttl type types units uri url usage use user username validity version versions volume window`)

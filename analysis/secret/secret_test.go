@@ -18,7 +18,7 @@ func TestIsName(t *testing.T) {
 		}
 	}
 	for name := range strings.FieldsSeq(`kms_key_id token_ttl secret_arn password_length key key_name public_key partition_key http_tokens
-		secretName create_password password_wo_version secretsmanager bypass private_key_path connection access_key_id role_for_token token_threshold_50 _`) {
+		secretName create_password password_wo_version secretsmanager bypass private_key_path connection access_key_id role_for_token secret_iam_bindings token_threshold_50 _`) {
 		if IsName(name) {
 			t.Errorf("%s is hidden", name)
 		}
