@@ -9,13 +9,15 @@ import (
 // IsContainer reports whether v is a known collection, tuple or object that is not null.
 func IsContainer(v cty.Value) bool {
 	t := v.Type()
-	return (t.IsCollectionType() || t.IsTupleType() || t.IsObjectType()) && isKnown(v) && !v.IsNull()
+	hasElements := t.IsCollectionType() || t.IsTupleType() || t.IsObjectType()
+	return hasElements && isKnown(v) && !v.IsNull()
 }
 
 // Elements yields the keys and elements of a container, without the
 // container's own marks. The key of a set's element is the element.
 func Elements(v cty.Value) iter.Seq2[cty.Value, cty.Value] {
 	return func(yield func(key, element cty.Value) bool) {
+		// A known container has a hole only if it is a set, which carries it for the unknowns inside.
 		h := HoleOf(v)
 		for it := Bare(v).ElementIterator(); it.Next(); {
 			key, element := it.Element()
@@ -36,12 +38,13 @@ func Elements(v cty.Value) iter.Seq2[cty.Value, cty.Value] {
 // the results differ in type, a list becomes a tuple and a map an object. The
 // results for a set are returned as a list.
 func Map(v cty.Value, f func(key, element cty.Value) cty.Value) cty.Value {
-	t, n := v.Type(), Bare(v).LengthInt()
-	if n == 0 {
+	t := v.Type()
+	length := Bare(v).LengthInt()
+	if length == 0 {
 		return v
 	}
 	if ShapeOf(v) == Mapping {
-		fields := make(map[string]cty.Value, n)
+		fields := make(map[string]cty.Value, length)
 		for key, element := range Elements(v) {
 			fields[key.AsString()] = f(key, element)
 		}
@@ -50,7 +53,7 @@ func Map(v cty.Value, f func(key, element cty.Value) cty.Value) cty.Value {
 		}
 		return Inherit(cty.ObjectVal(fields), v)
 	}
-	items := make([]cty.Value, 0, n)
+	items := make([]cty.Value, 0, length)
 	for key, element := range Elements(v) {
 		items = append(items, f(key, element))
 	}
@@ -60,75 +63,55 @@ func Map(v cty.Value, f func(key, element cty.Value) cty.Value) cty.Value {
 	return Inherit(cty.TupleVal(items), v)
 }
 
-// Label puts the hole on every unknown in v, which has no holes yet.
-func Label(v cty.Value, h Hole) cty.Value {
+// Field returns the element of a known map or object under a key.
+func Field(v cty.Value, key string) (cty.Value, bool) {
+	if !IsContainer(v) {
+		return cty.NilVal, false
+	}
+	t := v.Type()
+	bare := Bare(v)
 	switch {
-	case !v.IsKnown():
-		return h.On(v)
-	case !IsContainer(v) || v.IsWhollyKnown():
-		return v
-	case v.Type().IsSetType() && h.Exact:
-		return h.On(v)
+	case t.IsObjectType() && t.HasAttribute(key):
+		return bare.GetAttr(key), true
+	case t.IsMapType() && bare.HasIndex(cty.StringVal(key)).True():
+		return bare.Index(cty.StringVal(key)), true
 	}
-	labelled := Map(v, func(_, element cty.Value) cty.Value { return Label(element, h) })
-	if v.Type().IsSetType() {
-		return SetOf(labelled)
-	}
-	return labelled
+	return cty.NilVal, false
 }
 
-// SetOf returns the set of a list's elements.
-func SetOf(list cty.Value) cty.Value {
-	s := Scan(list)
-	if !list.Type().IsListType() {
-		return Inherit(Hole{May: s.May, Elem: Elem(list), Origins: s.Origins}.New(cty.DynamicPseudoType), list)
+// Fields returns the elements of v by key, as far as the keys are known.
+func Fields(v cty.Value) map[string]cty.Value {
+	if !isKnown(v) {
+		return HoleOf(v).Fields
 	}
-	t := cty.Set(list.Type().ElementType())
-	if s.Inexact {
-		// Equal elements collapse in a set, so the plan may see fewer than we do.
-		unknown := cty.UnknownVal(t).Refine().NotNull().CollectionLengthLowerBound(1).NewValue()
-		set := Inherit(Hole{May: s.May, Elem: Elem(list), Origins: s.Origins}.On(unknown), list)
-		return s.Hide(set)
+	if IsContainer(v) && ShapeOf(v) == Mapping {
+		return Bare(v).AsValueMap()
 	}
-	items := Bare(Strip(list)).AsValueSlice()
-	if len(items) == 0 {
-		return Inherit(cty.SetValEmpty(t.ElementType()), list)
-	}
-	set := Inherit(cty.SetVal(items), list)
-	if s.Holes {
-		return Hole{May: Unknown, Exact: true, Origins: s.Origins}.On(set)
-	}
-	return set
+	return nil
 }
 
-// Hide marks v as the summarised values are marked in any part.
-func (s Summary) Hide(v cty.Value) cty.Value {
-	if s.Sensitive {
-		v = v.Mark(Sensitive)
+// At returns what v holds under a key, if the plan knows v and v has that key.
+// It returns cty.NilVal if that can't be.
+func At(v cty.Value, key string) cty.Value {
+	if isKnown(v) {
+		field, _ := Field(v, key)
+		return field
 	}
-	if s.Ephemeral {
-		v = v.Mark(Ephemeral)
+	if field, ok := HoleOf(v).Fields[key]; ok {
+		return field
 	}
-	return v
-}
-
-// Settle restores the rule of one hole on each unknown, after a library has
-// moved marks about. An unknown that has no hole of its own gets fallback.
-func Settle(v cty.Value, fallback Hole) cty.Value {
-	holes := 0
-	for range cty.ValueMarksOfType[*Hole](v) {
-		holes++
+	t := v.Type()
+	element := Elem(v)
+	if element == cty.NilVal || !t.IsObjectType() {
+		return element
 	}
-	switch {
-	case !v.IsKnown() && holes == 1:
-		return v
-	case !v.IsKnown():
-		return fallback.On(v)
-	case v.Type().IsSetType():
-		return Label(stripTop(v), fallback)
+	if !t.HasAttribute(key) {
+		return cty.NilVal
 	}
-	if v = stripTop(v); !IsContainer(v) || !v.ContainsMarked() && v.IsWhollyKnown() {
-		return v
+	if !element.Type().Equals(t.AttributeType(key)) {
+		// element stands for all the attributes, so it has lost the type of this one.
+		s := Scan(element)
+		return Hole{May: s.May, Origins: s.Origins}.New(t.AttributeType(key))
 	}
-	return Map(v, func(_, element cty.Value) cty.Value { return Settle(element, fallback) })
+	return element
 }

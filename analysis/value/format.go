@@ -2,11 +2,8 @@ package value
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
@@ -21,11 +18,11 @@ const Hidden = "(sensitive)"
 type Style struct {
 	// Width is the length of the longest collection that stays on one line.
 	Width int
-	// Lines and Size cut the text. With one line, all is on it.
+	// The text is cut after Lines lines or Size bytes. If Lines is 1, the whole value is put on that line.
 	Lines, Size int
 }
 
-// The styles.
+// The styles, from a few words in a line of text to the whole value.
 var (
 	Brief = Style{Width: 60, Lines: 1, Size: 60}
 	Card  = Style{Width: 60, Lines: 30, Size: 3000}
@@ -35,18 +32,22 @@ var (
 // Format returns a value in HCL's syntax, with a note for each unknown. It shows no secret.
 func Format(v cty.Value, style Style) string {
 	p := printer{Style: style}
-	p.value(v, "", style.Lines == 1)
+	p.value(v, layout{oneLine: style.Lines == 1})
 	return style.Cut(p.String())
 }
 
 // Cut shortens a text to the style's lines and size.
 func (s Style) Cut(text string) string {
 	end := min(len(text), s.Size)
-	for at, lines := 0, 0; at < end; at++ {
-		if text[at] == '\n' && at+1 < len(text) {
-			if lines++; lines >= s.Lines {
-				return text[:at] + "\n…"
-			}
+	lines := 0
+	for at := range end {
+		// A line feed at the very end starts no further line.
+		if text[at] != '\n' || at+1 == len(text) {
+			continue
+		}
+		lines++
+		if lines >= s.Lines {
+			return text[:at] + "\n…"
 		}
 	}
 	if end == len(text) {
@@ -58,213 +59,161 @@ func (s Style) Cut(text string) string {
 	return text[:end] + "…"
 }
 
+// A printer writes a value, and stops soon after the size of its style.
 type printer struct {
 	strings.Builder
 	Style
-	// folded says that a text of several lines was put on one.
+	// folded says that a string of several lines was put on one.
 	folded bool
 }
 
+// layout says where a value is printed.
+type layout struct {
+	// indent is that of the line on which the value starts.
+	indent  string
+	oneLine bool
+}
+
+// inner returns the layout of the elements of a container that has a line for each.
+func (l layout) inner() layout { return layout{indent: l.indent + "  "} }
+
 func (p *printer) full() bool { return p.Len() > p.Size }
 
-func (p *printer) value(v cty.Value, indent string, inline bool) {
-	switch t := v.Type(); {
+func (p *printer) value(v cty.Value, at layout) {
+	t := v.Type()
+	switch {
 	case IsSecret(v):
 		p.WriteString(Hidden)
 	case !v.IsKnown():
-		p.hole(v, indent, inline)
+		p.hole(v, at)
 	case v.IsNull():
 		p.WriteString("null")
 	case t == cty.String:
-		p.text(Bare(v).AsString(), indent, inline)
+		p.text(Bare(v).AsString(), at)
 	case t == cty.Number:
 		p.WriteString(Bare(v).AsBigFloat().Text('f', -1))
 	case t == cty.Bool:
 		p.WriteString(strconv.FormatBool(Bare(v).True()))
-	case inline:
-		p.container(v, "", true)
+	case at.oneLine:
+		p.containerOnOneLine(v)
 	default:
-		line := printer{Style: Style{Size: p.Width}}
-		if line.container(v, "", true); !line.full() && !line.folded && (ShapeOf(v) != Mapping || Bare(v).LengthInt() < 2) {
-			p.WriteString(line.String())
-			return
-		}
-		p.container(v, indent, false)
+		p.container(v, at)
 	}
 }
 
-func (p *printer) hole(v cty.Value, indent string, inline bool) {
-	h, s := HoleOf(v), Scan(v)
+// hole writes a preview, or else the state and the name of the unknown v.
+func (p *printer) hole(v cty.Value, at layout) {
 	if preview, ok := Preview(v); ok {
-		p.text(preview, indent, inline)
+		p.text(preview, at)
 		return
 	}
-	name := strings.TrimPrefix(h.Name(), "… ")
-	if name == "…" {
-		p.WriteString("(" + s.State().Phrase() + ")")
+	phrase := StateOf(v).Phrase()
+	name := strings.TrimPrefix(HoleOf(v).Name(), derivedPrefix)
+	if name == nameless {
+		p.WriteString("(" + phrase + ")")
 		return
 	}
-	p.WriteString("(" + s.State().Phrase() + ": " + Printable(name) + ")")
+	p.WriteString("(" + phrase + ": " + Printable(name) + ")")
 }
 
-func (p *printer) text(text, indent string, inline bool) {
+// text writes a string in quotes, or as a heredoc if it has several lines and there is room for them.
+func (p *printer) text(text string, at layout) {
+	// More than this would be cut off anyway.
 	text = text[:min(len(text), p.Size+utf8.UTFMax)]
-	if lines := strings.Contains(strings.TrimSuffix(text, "\n"), "\n"); inline || !lines {
-		p.folded = p.folded || lines
+	multiline := strings.Contains(strings.TrimSuffix(text, "\n"), "\n")
+	if at.oneLine || !multiline {
+		p.folded = p.folded || multiline
 		p.WriteString(strconv.Quote(text))
 		return
 	}
 	p.WriteString("<<-EOT\n")
 	for line := range strings.Lines(text) {
-		p.WriteString(indent + "  " + Printable(strings.TrimRight(line, "\r\n")) + "\n")
+		p.WriteString(at.indent + "  " + Printable(strings.TrimRight(line, "\r\n")) + "\n")
 	}
-	p.WriteString(indent + "EOT")
+	p.WriteString(at.indent + "EOT")
 }
 
-func (p *printer) container(v cty.Value, indent string, inline bool) {
-	keyed, brackets, width := ShapeOf(v) == Mapping, "[]", 0
+// container writes v on one line if it reads well there, and otherwise with a line for each element.
+func (p *printer) container(v cty.Value, at layout) {
+	line := printer{Style: Style{Size: p.Width}}
+	line.containerOnOneLine(v)
+	keyed := ShapeOf(v) == Mapping
+	hasSeveralKeys := keyed && Bare(v).LengthInt() > 1
+	switch {
+	case !line.full() && !line.folded && !hasSeveralKeys:
+		p.WriteString(line.String())
+	case keyed:
+		p.mappingOnLines(v, at)
+	default:
+		p.sequenceOnLines(v, at)
+	}
+}
+
+// containerOnOneLine writes [a, b] or { a = 1, b = 2 }.
+func (p *printer) containerOnOneLine(v cty.Value) {
+	keyed := ShapeOf(v) == Mapping
+	brackets := "[]"
+	padding := ""
 	if keyed {
 		brackets = "{}"
-		for key := range Elements(v) {
-			if inline {
-				break
-			}
-			width = max(width, min(utf8.RuneCountInString(keyText(key.AsString())), p.Width/2))
-		}
+	}
+	if keyed && Bare(v).LengthInt() > 0 {
+		padding = " "
 	}
 	p.WriteString(brackets[:1])
-	n := 0
+	separator := padding
 	for key, element := range Elements(v) {
 		if p.full() {
 			return
 		}
-		switch n++; {
-		case !inline:
-			p.WriteString("\n" + indent + "  ")
-		case n > 1:
-			p.WriteString(", ")
-		case keyed:
-			p.WriteString(" ")
-		}
+		p.WriteString(separator)
 		if keyed {
-			fmt.Fprintf(p, "%-*s = ", width, keyText(key.AsString()))
+			p.WriteString(keyText(key.AsString()) + " = ")
 		}
-		if p.value(element, indent+"  ", inline); !inline && !keyed {
-			p.WriteString(",")
-		}
+		p.value(element, layout{oneLine: true})
+		separator = ", "
 	}
-	if !inline {
-		p.WriteString("\n" + indent)
-	} else if keyed && n > 0 {
-		p.WriteString(" ")
-	}
-	p.WriteString(brackets[1:])
+	p.WriteString(padding + brackets[1:])
 }
 
+func (p *printer) sequenceOnLines(v cty.Value, at layout) {
+	inner := at.inner()
+	p.WriteString("[")
+	for _, element := range Elements(v) {
+		if p.full() {
+			return
+		}
+		p.WriteString("\n" + inner.indent)
+		p.value(element, inner)
+		p.WriteString(",")
+	}
+	p.WriteString("\n" + at.indent + "]")
+}
+
+func (p *printer) mappingOnLines(v cty.Value, at layout) {
+	keyWidth := 0
+	for key := range Elements(v) {
+		keyWidth = max(keyWidth, utf8.RuneCountInString(keyText(key.AsString())))
+	}
+	// One long key must not push all the values out of sight.
+	keyWidth = min(keyWidth, p.Width/2)
+
+	inner := at.inner()
+	p.WriteString("{")
+	for key, element := range Elements(v) {
+		if p.full() {
+			return
+		}
+		fmt.Fprintf(p, "\n%s%-*s = ", inner.indent, keyWidth, keyText(key.AsString()))
+		p.value(element, inner)
+	}
+	p.WriteString("\n" + at.indent + "}")
+}
+
+// keyText returns a key as an object spells it.
 func keyText(key string) string {
 	if syntax.IsIdentifier(key) {
 		return key
 	}
 	return strconv.Quote(key)
-}
-
-// Printable escapes the characters that could drive a terminal or reorder text. It keeps tabs and line feeds.
-func Printable(text string) string {
-	unsafe := func(r rune) bool {
-		return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == utf8.RuneError)
-	}
-	if !strings.ContainsFunc(text, unsafe) {
-		return text
-	}
-	var out strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		if unsafe(r) {
-			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
-}
-
-// Clip puts a text on one line, and cuts it to about that many bytes.
-func Clip(text string, size int) string {
-	text = strings.Join(strings.Fields(text[:min(len(text), 8*size)]), " ")
-	return Printable(Style{Lines: 1, Size: size}.Cut(text))
-}
-
-// Count returns a number with its noun, as in "2 instances".
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return strconv.Itoa(n) + " " + noun + "s"
-}
-
-// WithArticle puts "a" or "an" before a noun.
-func WithArticle(noun string) string {
-	if strings.ContainsAny(noun[:1], "aeiou") {
-		return "an " + noun
-	}
-	return "a " + noun
-}
-
-// Noun returns the word that users have for a type.
-func Noun(t cty.Type) string {
-	switch {
-	case t.IsPrimitiveType():
-		return t.FriendlyName()
-	case t.IsListType() || t.IsTupleType():
-		return "list"
-	case t.IsSetType():
-		return "set"
-	case t.IsMapType():
-		return "map"
-	case t.IsObjectType():
-		return "object"
-	}
-	return "value"
-}
-
-// maxTypeName is the length from which an object or a tuple is named without its elements.
-const maxTypeName = 60
-
-// TypeName returns a type as a constraint spells it. Long objects and tuples are shortened.
-func TypeName(t cty.Type) string {
-	var parts []string
-	switch {
-	case t.IsPrimitiveType():
-		return t.FriendlyName()
-	case t.IsCollectionType():
-		return Noun(t) + "(" + TypeName(t.ElementType()) + ")"
-	case t.IsTupleType():
-		for _, element := range t.TupleElementTypes()[:min(t.Length(), maxTypeName/4)] {
-			parts = append(parts, TypeName(element))
-		}
-		return shortType("tuple", "([", parts, "])")
-	case t.IsObjectType():
-		if len(t.AttributeTypes()) > maxTypeName/8 {
-			return "object"
-		}
-		for _, name := range slices.Sorted(maps.Keys(t.AttributeTypes())) {
-			parts = append(parts, keyText(name)+" = "+TypeName(t.AttributeType(name)))
-		}
-		return shortType("object", "({", parts, "})")
-	}
-	return "any"
-}
-
-func shortType(kind, opening string, parts []string, closing string) string {
-	if name := kind + opening + strings.Join(parts, ", ") + closing; len(name) <= maxTypeName {
-		return name
-	}
-	return kind
-}
-
-// TypeOf names the type of v. The keys of a secret object are part of its type, so they are left out.
-func TypeOf(v cty.Value) string {
-	if t := v.Type(); !t.IsPrimitiveType() && t != cty.DynamicPseudoType && Scan(v).Secret() {
-		return Noun(t)
-	}
-	return TypeName(v.Type())
 }

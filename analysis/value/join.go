@@ -7,22 +7,23 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// A join keeps track of this many levels of elements and this many keys, for this many steps.
-// Past that it knows less, and stays linear.
+// Past these limits a join knows less, and so stays linear.
 const (
-	joinDepth  = 4
-	joinFields = 64
-	joinSteps  = 4096
+	joinDepth  = 4    // levels of elements that a hole describes
+	joinFields = 64   // keys that a hole describes
+	joinSteps  = 4096 // pairs of values that are joined in detail
 )
 
 // joiner counts the steps of one join.
 type joiner struct{ steps int }
 
-// Join returns a value that stands for either a or b. cty.NilVal stands for
-// nothing. The origins are those of whatever chooses between the two.
+// Join returns a value that stands for either a or b. [cty.NilVal] stands for
+// nothing. choice has the origins of whatever chooses between the two, here var.x:
+//
+//	var.x ? a : b
 func Join(a, b cty.Value, choice Origins) cty.Value { return JoinAll(choice, a, b) }
 
-// JoinAll returns a value that stands for any of several.
+// JoinAll is [Join] for any number of values.
 func JoinAll(choice Origins, values ...cty.Value) (all cty.Value) {
 	var j joiner
 	for _, v := range values {
@@ -35,6 +36,7 @@ func JoinAll(choice Origins, values ...cty.Value) (all cty.Value) {
 // knows v. It returns cty.NilVal if there is none.
 func Elem(v cty.Value) cty.Value { return new(joiner).elem(v, joinDepth) }
 
+// elem is [Elem]. depth is the number of further levels that the result may describe.
 func (j *joiner) elem(v cty.Value, depth int) cty.Value {
 	if IsContainer(v) {
 		all := cty.NilVal
@@ -54,14 +56,17 @@ func (j *joiner) elem(v cty.Value, depth int) cty.Value {
 	if v.Type().IsCollectionType() {
 		t = v.Type().ElementType()
 	}
+	// If the plan may know only part of v, any one element may be known or not.
 	if h.May.Has(Part) {
 		return Hole{May: Any, Origins: h.Origins}.New(t)
 	}
 	return Hole{May: Whole, Origins: h.Origins}.New(t)
 }
 
+// join is [Join]. depth is the number of further levels that a hole in the result may describe.
 func (j *joiner) join(a, b cty.Value, choice Origins, depth int) cty.Value {
-	switch j.steps++; {
+	j.steps++
+	switch {
 	case a == cty.NilVal:
 		return b
 	case b == cty.NilVal:
@@ -69,36 +74,61 @@ func (j *joiner) join(a, b cty.Value, choice Origins, depth int) cty.Value {
 	case isKnown(a) && isKnown(b) && a.RawEquals(b):
 		return a
 	case j.steps < joinSteps && sameKeys(a, b):
-		other := Bare(b)
-		return Inherit(Map(a, func(key, element cty.Value) cty.Value {
-			if b.Type().IsObjectType() {
-				return j.join(element, other.GetAttr(key.AsString()), choice, depth)
-			}
-			return j.join(element, other.Index(key), choice, depth)
-		}), b)
+		return j.joinElements(a, b, choice, depth)
 	}
-	sa, sb := Scan(a), Scan(b)
-	h := Hole{May: sa.May | sb.May, Origins: choice.With(sa.Origins).With(sb.Origins)}
+	return j.joinAsHole(a, b, choice, depth)
+}
+
+// joinElements joins two containers that have the same keys, so that what they agree on stays known:
+//
+//	(var.x ? { port = 80, name = "a" } : { port = 80, name = "b" }).port
+func (j *joiner) joinElements(a, b cty.Value, choice Origins, depth int) cty.Value {
+	other := Bare(b)
+	joined := Map(a, func(key, element cty.Value) cty.Value {
+		if b.Type().IsObjectType() {
+			return j.join(element, other.GetAttr(key.AsString()), choice, depth)
+		}
+		return j.join(element, other.Index(key), choice, depth)
+	})
+	return Inherit(joined, b)
+}
+
+// joinAsHole returns an unknown whose hole says what is true of both a and b.
+func (j *joiner) joinAsHole(a, b cty.Value, choice Origins, depth int) cty.Value {
+	ofA := Scan(a)
+	ofB := Scan(b)
+	h := Hole{May: ofA.May | ofB.May, Origins: choice.With(ofA.Origins).With(ofB.Origins)}
 	if !isKnown(a) && !isKnown(b) {
-		ha, hb := HoleOf(a), HoleOf(b)
-		if ha == hb && a.Type().Equals(b.Type()) {
+		holeA := HoleOf(a)
+		holeB := HoleOf(b)
+		if holeA == holeB && a.Type().Equals(b.Type()) {
 			return Inherit(a, b)
 		}
-		h.Exact = ha.Exact && hb.Exact && Bare(a).RawEquals(Bare(b))
+		// The plan holds the same unknown, whichever is chosen:
+		//   var.x ? aws_vpc.a.id : aws_vpc.b.id
+		h.Exact = holeA.Exact && holeB.Exact && Bare(a).RawEquals(Bare(b))
 		if h.Exact {
 			return Inherit(h.On(a), b)
 		}
 	}
-	if shape := ShapeOf(a); isNull(a) || shape == ShapeOf(b) {
-		h.Shape = ShapeOf(b)
-	} else if isNull(b) {
-		h.Shape = shape
-	}
-	if depth > 0 && j.steps < joinSteps && (hasElements(a) || hasElements(b)) {
+	h.Shape = commonShape(a, b)
+	mayDescend := depth > 0 && j.steps < joinSteps
+	if mayDescend && (hasElements(a) || hasElements(b)) {
 		h.Elem = j.join(j.elem(a, depth-1), j.elem(b, depth-1), choice, depth-1)
 		h.Fields = j.fields(a, b, choice, depth-1)
 	}
 	return Inherit(h.On(either(a, b)), a, b)
+}
+
+// commonShape returns the shape that both values have. A null has any.
+func commonShape(a, b cty.Value) Shape {
+	switch {
+	case isNull(a) || ShapeOf(a) == ShapeOf(b):
+		return ShapeOf(b)
+	case isNull(b):
+		return ShapeOf(a)
+	}
+	return AnyShape
 }
 
 // either returns the unknown whose type and refinements hold for both values.
@@ -113,17 +143,26 @@ func either(a, b cty.Value) cty.Value {
 	return cty.UnknownVal(t)
 }
 
+// hasElements reports whether anything is known of the elements of v.
 func hasElements(v cty.Value) bool {
-	return IsContainer(v) || !isKnown(v) && HoleOf(v).Elem != cty.NilVal
+	return IsContainer(v) || (!isKnown(v) && HoleOf(v).Elem != cty.NilVal)
 }
 
 // sameKeys reports whether two containers can be joined element by element.
 func sameKeys(a, b cty.Value) bool {
-	if !IsContainer(a) || !IsContainer(b) || a.Type().IsSetType() || kindOf(a.Type()) != kindOf(b.Type()) {
+	if !IsContainer(a) || !IsContainer(b) {
 		return false
 	}
-	a, b = Bare(a), Bare(b)
-	if a.LengthInt() != b.LengthInt() || a.Type().IsCollectionType() && !a.Type().Equals(b.Type()) {
+	t := a.Type()
+	if t.IsSetType() || kindOf(t) != kindOf(b.Type()) {
+		return false
+	}
+	if t.IsCollectionType() && !t.Equals(b.Type()) {
+		return false
+	}
+	a = Bare(a)
+	b = Bare(b)
+	if a.LengthInt() != b.LengthInt() {
 		return false
 	}
 	if ShapeOf(a) == Mapping {
@@ -136,57 +175,10 @@ func sameKeys(a, b cty.Value) bool {
 	return true
 }
 
-// Field returns the element of a known map or object under a key.
-func Field(v cty.Value, key string) (cty.Value, bool) {
-	if !IsContainer(v) {
-		return cty.NilVal, false
-	}
-	switch t, bare := v.Type(), Bare(v); {
-	case t.IsObjectType() && t.HasAttribute(key):
-		return bare.GetAttr(key), true
-	case t.IsMapType() && bare.HasIndex(cty.StringVal(key)).True():
-		return bare.Index(cty.StringVal(key)), true
-	}
-	return cty.NilVal, false
-}
-
-// Fields returns the elements of v by key, as far as the keys are known.
-func Fields(v cty.Value) map[string]cty.Value {
-	if !isKnown(v) {
-		return HoleOf(v).Fields
-	}
-	if IsContainer(v) && ShapeOf(v) == Mapping {
-		return Bare(v).AsValueMap()
-	}
-	return nil
-}
-
-// At returns what v holds under a key, if the plan knows v and v has that key.
-// It returns cty.NilVal if that can't be.
-func At(v cty.Value, key string) cty.Value {
-	if isKnown(v) {
-		field, _ := Field(v, key)
-		return field
-	}
-	h, t := HoleOf(v), v.Type()
-	if field, ok := h.Fields[key]; ok {
-		return field
-	}
-	element := Elem(v)
-	if element == cty.NilVal || !t.IsObjectType() {
-		return element
-	}
-	if !t.HasAttribute(key) {
-		return cty.NilVal
-	}
-	if s := Scan(element); !element.Type().Equals(t.AttributeType(key)) {
-		return Hole{May: s.May, Origins: s.Origins}.New(t.AttributeType(key))
-	}
-	return element
-}
-
+// fields joins what a and b hold under each key that either is known to have.
 func (j *joiner) fields(a, b cty.Value, choice Origins, depth int) map[string]cty.Value {
-	ofA, ofB := Fields(a), Fields(b)
+	ofA := Fields(a)
+	ofB := Fields(b)
 	if max(len(ofA), len(ofB)) > joinFields {
 		return nil
 	}
@@ -206,8 +198,8 @@ func (j *joiner) fields(a, b cty.Value, choice Origins, depth int) map[string]ct
 	return fields
 }
 
-// OrUnknown returns a value that stands for v or an unknown of that type, as
-// when what v is taken from may be unknown. V may be cty.NilVal.
+// OrUnknown returns a value that stands for v or an unknown of type t, as when
+// what v is taken from may be unknown. v may be [cty.NilVal].
 func OrUnknown(v cty.Value, t cty.Type, origins Origins) cty.Value {
 	return Join(Hole{May: Unknown, Origins: origins}.New(t), v, nil)
 }

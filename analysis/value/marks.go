@@ -21,6 +21,17 @@ const (
 // IsSecret reports whether v itself is sensitive or ephemeral.
 func IsSecret(v cty.Value) bool { return v.HasMark(Sensitive) || v.HasMark(Ephemeral) }
 
+// Hide marks v as sensitive or ephemeral if any part of the summarised values is.
+func (s Summary) Hide(v cty.Value) cty.Value {
+	if s.Sensitive {
+		v = v.Mark(Sensitive)
+	}
+	if s.Ephemeral {
+		v = v.Mark(Ephemeral)
+	}
+	return v
+}
+
 // Inherit returns v with the marks that others carry at their top, holes aside.
 func Inherit(v cty.Value, others ...cty.Value) cty.Value {
 	for _, other := range others {
@@ -28,7 +39,9 @@ func Inherit(v cty.Value, others ...cty.Value) cty.Value {
 			continue
 		}
 		for mark := range cty.ValueMarksOfType[Mark](other) {
-			if !v.HasMark(mark) && (mark != Loose || !v.Type().IsPrimitiveType()) {
+			// The type of a primitive is never in doubt.
+			applies := mark != Loose || !v.Type().IsPrimitiveType()
+			if applies && !v.HasMark(mark) {
 				v = v.Mark(mark)
 			}
 		}
@@ -42,15 +55,16 @@ func Bare(v cty.Value) cty.Value {
 	return bare
 }
 
+// stripTop returns v without the holes at its top.
 func stripTop(v cty.Value) cty.Value { return Inherit(Bare(v), v) }
 
-// Strip returns v without our own marks, as Terraform would see it.
+// Strip returns v as Terraform would see it: with no hole and no [Loose] mark at any depth.
 func Strip(v cty.Value) cty.Value {
 	if v.Type().IsPrimitiveType() {
 		return stripTop(v)
 	}
 	stripped, _ := v.WrangleMarksDeep(func(mark any, _ cty.Path) (ctymarks.WrangleAction, error) {
-		if _, ok := mark.(*Hole); ok || mark == Loose {
+		if _, isHole := mark.(*Hole); isHole || mark == Loose {
 			return ctymarks.WrangleDrop, nil
 		}
 		return ctymarks.WrangleKeep, nil

@@ -10,12 +10,14 @@ import (
 // Reason says why the editor lacks a value.
 type Reason uint8
 
-// The reasons.
+// The reasons. Each is put in words in the table below.
 const (
+	// The plan lacks the value too.
 	Computed Reason = iota + 1
 	Deferred
 	Impure
 
+	// The plan has the value.
 	Input
 	Read
 	Filled
@@ -25,6 +27,7 @@ const (
 	Environment
 	Outside
 
+	// The plan may or may not have it.
 	MaybeDeferred
 	ProviderDecides
 	Changed
@@ -66,10 +69,10 @@ var reasons = [...]struct {
 	Limit:           {Any, "is over a limit of hcl-ls"},
 }
 
-// May returns what the plan may hold for a value with that reason.
+// May returns what the plan may hold for a value that the editor lacks for the reason r.
 func (r Reason) May() May { return reasons[r].may }
 
-// Clause describes an origin with that reason, to follow "NAME, which".
+// Clause describes an origin with the reason r, to follow "NAME, which".
 func (r Reason) Clause() string { return reasons[r].text }
 
 // Origin is the place where an unknown starts.
@@ -79,7 +82,8 @@ type Origin struct {
 	Dir string
 	// Address is a resource instance, a variable, a function call or a file.
 	Address string
-	Attr    string
+	// Attr is the path of an attribute of a resource instance, or empty.
+	Attr string
 }
 
 // Name returns the origin as an expression.
@@ -94,7 +98,7 @@ func (o Origin) Name() string {
 // and depends, so that each state can name its cause.
 type Origins []Origin
 
-// With returns the origins of a value that has both.
+// With returns the origins of a value that is made from two, with the origins o and more. It changes neither.
 func (o Origins) With(more Origins) Origins {
 	if len(o) == 0 {
 		return more
@@ -119,6 +123,7 @@ func (o Origins) Find(may May) (Origin, bool) {
 
 // Main returns the origin that best explains a value for which the plan holds may.
 func (o Origins) Main(may May) (Origin, bool) {
+	// An origin of the value's own state comes first.
 	order := []May{Any, Unknown, Whole}
 	switch {
 	case may == Whole:
@@ -143,7 +148,7 @@ func (o Origins) String() string {
 	return strings.Join(names, ", ")
 }
 
-// ComesFrom reports whether any unknown in v has that origin.
+// ComesFrom reports whether origin is among the origins of any unknown in v.
 func ComesFrom(v cty.Value, origin Origin) bool {
 	if v == cty.NilVal {
 		return false

@@ -13,12 +13,14 @@ type PieceKind uint8
 
 // The kinds of piece.
 const (
-	Text      PieceKind = iota
-	Slot                // a hole; Text names it
-	Directive           // a branch or loop that is undecided; Text is "if x", "endfor" and so on
+	Text      PieceKind = iota // known text
+	Slot                       // a hole; Text names it
+	Directive                  // a branch or loop that is undecided; Text is "if x", "endfor" and so on
 )
 
-// Piece is a part of the preview of a string.
+// Piece is a part of the preview of a string. This one has a Text and a Slot:
+//
+//	"vpc: ${aws_vpc.new.id}"
 type Piece struct {
 	Kind PieceKind
 	Text string
@@ -35,6 +37,13 @@ func (p Piece) String() string {
 	return p.Text
 }
 
+const (
+	// derivedPrefix goes before the origin of a value that has no expression of its own.
+	derivedPrefix = "… "
+	// nameless is the name of a hole that has no origin either.
+	nameless = "…"
+)
+
 // Name returns an expression for the hole. Where the value is only derived from
 // an origin, an ellipsis says so.
 func (h *Hole) Name() string {
@@ -42,9 +51,9 @@ func (h *Hole) Name() string {
 		return h.Label
 	}
 	if origin, ok := h.Origins.Main(h.May); ok {
-		return "… " + origin.Name()
+		return derivedPrefix + origin.Name()
 	}
-	return "…"
+	return nameless
 }
 
 // PiecesOf returns the pieces that v adds to a string.

@@ -1,10 +1,6 @@
 package value
 
 import (
-	"maps"
-	"math"
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/digest"
@@ -20,15 +16,17 @@ const (
 
 // Summary is what one walk learns of some values.
 type Summary struct {
-	// May is the set of the one value, or of a tuple of several.
+	// May is what the plan may hold for the one value, or for a tuple of several.
 	May     May
 	Origins Origins
-	Size    int
+	// Size counts as [MaxSize] does.
+	Size int
 	// Holes says that there is an unknown, and Inexact that the plan may hold
 	// something else for one.
 	Holes, Inexact bool
 	// Untyped says that an inexact hole has a type that is not wholly known.
-	Untyped              bool
+	Untyped bool
+	// Sensitive and Ephemeral say that some part has that mark.
 	Sensitive, Ephemeral bool
 }
 
@@ -56,33 +54,31 @@ func ScanAll(values ...cty.Value) Summary {
 	return s.Summary
 }
 
-// Hash returns a digest of the value with its holes and marks, and its summary.
-func Hash(v cty.Value) (digest.Hash, Summary) {
-	s := scanner{hashing: true}
-	s.May = s.walk(v, nil, 0)
-	return s.hash, s.Summary
-}
-
+// A scanner summarises values. If hashing is set, it hashes them in the same walk.
 type scanner struct {
 	Summary
 	hashing bool
 	hash    digest.Hash
 }
 
-// walk returns the set of v. An unknown in a set has the hole inherited.
+// walk adds v to the summary, and returns what the plan may hold for v. inherited
+// is the hole of the set that v is in, if any: an unknown there carries none itself.
 func (s *scanner) walk(v cty.Value, inherited *Hole, depth int) May {
-	if s.Size += elementSize; depth > MaxDepth {
+	s.Size += elementSize
+	if depth > MaxDepth {
 		s.Size = MaxSize + 1
 	}
 	if s.Huge() {
 		return Any
 	}
-	known, t := isKnown(v), v.Type()
+	known := isKnown(v)
+	t := v.Type()
 	if v.IsMarked() {
 		s.marks(v)
 		if h := HoleOf(v); h != nil && h != lost {
 			inherited = h
 		}
+		// Taking marks off allocates, and only a hash looks inside an unknown.
 		if known || s.hashing {
 			v = Bare(v)
 		}
@@ -91,17 +87,18 @@ func (s *scanner) walk(v cty.Value, inherited *Hole, depth int) May {
 	case !known:
 		return s.unknown(v, inherited)
 	case v.IsNull():
-		s.number(0)
-		s.typ(t)
+		s.hashInt(tagNull)
+		s.walkType(t)
 	case t == cty.String:
 		s.Size += len(v.AsString())
-		s.number(1)
-		s.text(v.AsString())
+		s.hashInt(tagString)
+		s.hashText(v.AsString())
 	case !s.hashing && t.IsPrimitiveType():
+		// A bool or a number adds nothing to a summary.
 	case t == cty.Bool:
-		s.hash = s.hash.Int(2).Bool(v.True())
+		s.hash = s.hash.Int(tagBool).Bool(v.True())
 	case t == cty.Number:
-		s.bigNumber(v)
+		s.hashNumber(v)
 	default:
 		return s.container(v, inherited, depth)
 	}
@@ -109,26 +106,31 @@ func (s *scanner) walk(v cty.Value, inherited *Hole, depth int) May {
 }
 
 func (s *scanner) container(v cty.Value, inherited *Hole, depth int) May {
-	t, may := v.Type(), Whole
-	keyed := t.IsMapType() || t.IsObjectType()
-	if s.number(kindOf(t)); t.IsCollectionType() && v.LengthInt() == 0 {
-		s.typ(t)
+	t := v.Type()
+	s.hashInt(kindOf(t))
+	if t.IsCollectionType() && v.LengthInt() == 0 {
+		// There is no element to tell the type.
+		s.walkType(t)
 	}
+	keyed := t.IsMapType() || t.IsObjectType()
+	may := Whole
 	for it := v.ElementIterator(); it.Next() && !s.Huge(); {
 		key, element := it.Element()
 		if keyed {
 			s.Size += len(key.AsString())
-			s.text(key.AsString())
+			s.hashText(key.AsString())
 		}
 		may = may.With(s.walk(element, inherited, depth+1))
 	}
-	s.number(-1)
+	s.hashInt(tagEnd)
 	return may
 }
 
 func (s *scanner) marks(v cty.Value) {
-	sensitive, ephemeral := v.HasMark(Sensitive), v.HasMark(Ephemeral)
-	s.Sensitive, s.Ephemeral = s.Sensitive || sensitive, s.Ephemeral || ephemeral
+	sensitive := v.HasMark(Sensitive)
+	ephemeral := v.HasMark(Ephemeral)
+	s.Sensitive = s.Sensitive || sensitive
+	s.Ephemeral = s.Ephemeral || ephemeral
 	if s.hashing {
 		s.hash = s.hash.Bool(sensitive).Bool(ephemeral).Bool(v.HasMark(Loose))
 	}
@@ -138,123 +140,50 @@ func (s *scanner) unknown(v cty.Value, h *Hole) May {
 	if h == nil {
 		h = lost
 	}
-	s.Holes, s.Origins = true, s.Origins.With(h.Origins)
+	s.Holes = true
+	s.Origins = s.Origins.With(h.Origins)
 	if !h.Exact {
-		s.Inexact, s.Untyped = true, s.Untyped || v.Type().HasDynamicTypes()
+		s.Inexact = true
+		s.Untyped = s.Untyped || v.Type().HasDynamicTypes()
 	}
-	s.typ(v.Type())
+	s.walkType(v.Type())
 	if s.hashing {
 		hash, size := h.digest()
 		s.Size += size
 		s.hash = s.hash.Mix(hash)
-		s.refinements(v)
+		s.hashRefinements(v)
 	}
 	return h.May
 }
 
-func (s *scanner) refinements(v cty.Value) {
-	r := v.Range()
-	s.hash = s.hash.Bool(r.DefinitelyNotNull())
-	switch t := v.Type(); {
-	case t == cty.String:
-		s.text(r.StringPrefix())
-	case t.IsCollectionType():
-		s.hash = s.hash.Int(r.LengthLowerBound()).Int(r.LengthUpperBound())
-	case t == cty.Number:
-		for _, bound := range []func() (cty.Value, bool){r.NumberLowerBound, r.NumberUpperBound} {
-			n, inclusive := bound()
-			if s.hash = s.hash.Bool(inclusive); n.IsKnown() {
-				s.bigNumber(n)
-			}
-		}
-	}
-}
-
-func (s *scanner) bigNumber(v cty.Value) {
-	f := v.AsBigFloat()
-	if n, accuracy := f.Int64(); accuracy == 0 && n > math.MinInt32 && n < math.MaxInt32 {
-		s.hash = s.hash.Int(3).Int(int(n))
-		return
-	}
-	s.hash = s.hash.Int(4).Text(f.Text('p', 0))
-}
-
-// typ walks a type too: those of unknowns can grow while the value does not.
-func (s *scanner) typ(t cty.Type) {
-	if s.number(kindOf(t)); s.Huge() {
+// walkType adds a type to the size and the hash. That of an unknown can grow while the value does not.
+func (s *scanner) walkType(t cty.Type) {
+	s.hashInt(kindOf(t))
+	if s.Huge() {
 		return
 	}
 	switch {
 	case t.IsCollectionType():
 		s.Size++
-		s.typ(t.ElementType())
+		s.walkType(t.ElementType())
 	case t.IsTupleType():
 		for _, element := range t.TupleElementTypes() {
 			s.Size += elementSize
-			s.typ(element)
+			s.walkType(element)
 		}
-		s.number(-1)
+		s.hashInt(tagEnd)
 	case t.IsObjectType():
 		// A sum needs no order, so the names need no sorting.
-		outer, sum := s.hash, 0
+		outer := s.hash
+		sum := 0
 		for name, attribute := range t.AttributeTypes() {
 			s.Size += elementSize
 			s.hash = digest.Hash{}
-			s.text(name)
-			s.typ(attribute)
+			s.hashText(name)
+			s.walkType(attribute)
 			sum += int(s.hash.Short())
 		}
 		s.hash = outer
-		s.number(sum)
+		s.hashInt(sum)
 	}
-}
-
-func kindOf(t cty.Type) int {
-	for i, is := range [...]bool{
-		t == cty.String, t == cty.Number, t == cty.Bool,
-		t.IsListType(), t.IsSetType(), t.IsMapType(), t.IsTupleType(), t.IsObjectType(),
-	} {
-		if is {
-			return 10 + i
-		}
-	}
-	return 9
-}
-
-func (s *scanner) number(n int) {
-	if s.hashing {
-		s.hash = s.hash.Int(n)
-	}
-}
-
-func (s *scanner) text(text string) {
-	if s.hashing {
-		s.hash = s.hash.Text(text)
-	}
-}
-
-func (h *Hole) digest() (digest.Hash, int) {
-	h.cache.once.Do(func() {
-		s := scanner{hashing: true}
-		s.hash = s.hash.Int(int(h.May)).Bool(h.Exact).Int(int(h.Shape)).Text(h.Label).Bool(h.Keys == nil)
-		for _, origin := range h.Origins {
-			s.hash = s.hash.Int(int(origin.Reason)).Text(origin.Dir).Text(origin.Address).Text(origin.Attr)
-		}
-		for _, key := range h.Keys {
-			s.text(key)
-		}
-		for _, piece := range h.Pieces {
-			s.Size += len(piece.Text)
-			s.hash = s.hash.Int(int(piece.Kind)).Text(piece.Text)
-		}
-		if h.Elem != cty.NilVal {
-			s.walk(h.Elem, nil, 0)
-		}
-		for _, key := range slices.Sorted(maps.Keys(h.Fields)) {
-			s.text(key)
-			s.walk(h.Fields[key], nil, 0)
-		}
-		h.cache.hash, h.cache.size = s.hash, s.Size
-	})
-	return h.cache.hash, h.cache.size
 }

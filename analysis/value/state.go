@@ -7,15 +7,19 @@ type State string
 
 // The five states.
 const (
-	Known   State = "known"
-	Plan    State = "plan"
-	Apply   State = "apply"
-	Partial State = "partial"
-	Depends State = "depends"
+	Known   State = "known"   // the editor has the value
+	Plan    State = "plan"    // the plan has it, and the editor does not
+	Apply   State = "apply"   // the plan has an unknown
+	Partial State = "partial" // the plan has a collection or an object with an unknown inside
+	Depends State = "depends" // the editor can't tell which of those it is
 )
 
 var phrases = map[State]string{
-	Known: "known now", Plan: "known at plan", Apply: "known after apply", Partial: "partly known", Depends: "depends",
+	Known:   "known now",
+	Plan:    "known at plan",
+	Apply:   "known after apply",
+	Partial: "partly known",
+	Depends: "depends",
 }
 
 // Phrase returns the words in which the state is shown.
@@ -44,15 +48,16 @@ func (s Summary) Cause() string {
 	if gap, ok := s.Origins.Find(Any); ok {
 		return gap.Name() + ", which " + gap.Reason.Clause()
 	}
-	choice, chosen := s.Origins.Find(Whole)
-	late, found := s.Origins.Find(Unknown)
+	atPlan, hasAtPlan := s.Origins.Find(Whole)
+	atApply, hasAtApply := s.Origins.Find(Unknown)
 	switch {
-	case chosen && found:
-		return choice.Name() + ", which decides whether " + late.Name() + " is needed"
-	case found:
-		return "how much the provider keeps known around " + late.Name()
-	case chosen:
-		return choice.Name()
+	case hasAtPlan && hasAtApply:
+		// var.create ? aws_vpc.new.id : "none"
+		return atPlan.Name() + ", which decides whether " + atApply.Name() + " is needed"
+	case hasAtApply:
+		return "how much the provider keeps known around " + atApply.Name()
+	case hasAtPlan:
+		return atPlan.Name()
 	}
 	return "values that the editor lacks"
 }
