@@ -25,16 +25,17 @@ func Edits(src, formatted []byte) []Edit {
 	before := slices.Collect(strings.Lines(string(src)))
 	after := slices.Collect(strings.Lines(string(formatted)))
 	var d differ
-	i, j := 0, 0
+	// done is the last hunk, after which the lines are still to be compared.
+	var done lcs.Diff
 	// The formatter joins lines but splits none, so with equal counts they pair in order.
 	if len(before) != len(after) {
 		for _, hunk := range lcs.DiffLines(words(before), words(after)) {
-			d.lines(before[i:hunk.Start], after[j:hunk.ReplStart])
+			d.lines(before[done.End:hunk.Start], after[done.ReplEnd:hunk.ReplStart])
 			d.lines(before[hunk.Start:hunk.End], after[hunk.ReplStart:hunk.ReplEnd])
-			i, j = hunk.End, hunk.ReplEnd
+			done = hunk
 		}
 	}
-	d.lines(before[i:], after[j:])
+	d.lines(before[done.End:], after[done.ReplEnd:])
 	return d.edits
 }
 
@@ -52,7 +53,8 @@ func words(lines []string) []string {
 	return keys
 }
 
-// differ collects edits while it moves through the source.
+// A differ collects edits while it moves through the source. Each of its methods
+// takes the next part of the source as before, and moves offset past that part.
 type differ struct {
 	offset int
 	edits  []Edit
@@ -69,54 +71,70 @@ func (d *differ) lines(before, after []string) {
 }
 
 // text walks both sides in step for as long as only blanks differ.
-func (d *differ) text(a, b string) {
-	if a == b {
-		d.offset += len(a)
+func (d *differ) text(before, after string) {
+	if before == after {
+		d.offset += len(before)
 		return
 	}
-	for a != "" || b != "" {
-		restA, restB := strings.TrimLeft(a, " \t"), strings.TrimLeft(b, " \t")
-		next := firstUnit(restA)
-		if next != firstUnit(restB) {
-			d.diff(a, b)
+	for before != "" || after != "" {
+		oldBlanks, oldRest := cutBlanks(before)
+		newBlanks, newRest := cutBlanks(after)
+		next := firstUnit(oldRest)
+		if next != firstUnit(newRest) {
+			d.diff(before, after)
 			return
 		}
-		d.blanks(a[:len(a)-len(restA)], b[:len(b)-len(restB)])
+		d.blanks(oldBlanks, newBlanks)
 		d.offset += len(next)
-		a, b = restA[len(next):], restB[len(next):]
+		before = oldRest[len(next):]
+		after = newRest[len(next):]
 	}
 }
 
-func (d *differ) blanks(a, b string) {
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-		d.offset++
-	}
-	kept := 0
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-		kept++
-	}
-	d.replace(a, b)
-	d.offset += kept
+// cutBlanks splits text after its leading spaces and tabs.
+func cutBlanks(text string) (blanks, rest string) {
+	rest = strings.TrimLeft(text, " \t")
+	return text[:len(text)-len(rest)], rest
 }
 
-func (d *differ) diff(a, b string) {
-	before, after := units(a), units(b)
-	end, done := d.offset+len(a), 0
-	for _, hunk := range lcs.DiffLines(before, after) {
-		d.offset += len(strings.Join(before[done:hunk.Start], ""))
-		d.replace(strings.Join(before[hunk.Start:hunk.End], ""), strings.Join(after[hunk.ReplStart:hunk.ReplEnd], ""))
+// blanks replaces one run of blanks by another, and leaves alone what they share at either end.
+func (d *differ) blanks(before, after string) {
+	shorter := min(len(before), len(after))
+	prefix := 0
+	for prefix < shorter && before[prefix] == after[prefix] {
+		prefix++
+	}
+	suffix := 0
+	for prefix+suffix < shorter && before[len(before)-1-suffix] == after[len(after)-1-suffix] {
+		suffix++
+	}
+	d.offset += prefix
+	d.replace(before[prefix:len(before)-suffix], after[prefix:len(after)-suffix])
+	d.offset += suffix
+}
+
+// diff compares texts that differ in more than blanks, such as "${x}" and x.
+func (d *differ) diff(before, after string) {
+	oldUnits := units(before)
+	newUnits := units(after)
+	end := d.offset + len(before)
+	done := 0
+	for _, hunk := range lcs.DiffLines(oldUnits, newUnits) {
+		kept := strings.Join(oldUnits[done:hunk.Start], "")
+		removed := strings.Join(oldUnits[hunk.Start:hunk.End], "")
+		added := strings.Join(newUnits[hunk.ReplStart:hunk.ReplEnd], "")
+		d.offset += len(kept)
+		d.replace(removed, added)
 		done = hunk.End
 	}
 	d.offset = end
 }
 
-func (d *differ) replace(old, text string) {
-	if old != text {
-		d.edits = append(d.edits, Edit{d.offset, d.offset + len(old), text})
+func (d *differ) replace(before, after string) {
+	if before != after {
+		d.edits = append(d.edits, Edit{Start: d.offset, End: d.offset + len(before), Text: after})
 	}
-	d.offset += len(old)
+	d.offset += len(before)
 }
 
 // firstUnit returns what an edit must not split: a CRLF pair or a rune.
@@ -132,7 +150,8 @@ func units(s string) []string {
 	all := make([]string, 0, len(s))
 	for s != "" {
 		unit := firstUnit(s)
-		all, s = append(all, unit), s[len(unit):]
+		all = append(all, unit)
+		s = s[len(unit):]
 	}
 	return all
 }

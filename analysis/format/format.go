@@ -29,6 +29,9 @@ func Terraform(src []byte) ([]byte, error) {
 	slices.SortFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
 	out := apply(src, edits)
 	if slices.ContainsFunc(edits, spansLines) {
+		// This starts and ends with a parenthesis, so it gets no further pair, and then does not parse:
+		//   a = "${(x) ?
+		//   y : (z)}"
 		if _, err := parse(out); err != nil {
 			out = apply(src, slices.DeleteFunc(edits, spansLines))
 		}
@@ -57,6 +60,7 @@ func spansLines(e Edit) bool {
 	return strings.Contains(e.Text, "\n")
 }
 
+// apply returns src with the edits, which are sorted and do not overlap.
 func apply(src []byte, edits []Edit) []byte {
 	var out bytes.Buffer
 	out.Grow(len(src))

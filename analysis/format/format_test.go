@@ -82,13 +82,18 @@ func TestBrokenFile(t *testing.T) {
 func checkEdits(t *testing.T, src, want []byte) []Edit {
 	t.Helper()
 	edits := Edits(src, want)
-	valid, done := utf8.Valid(src), 0
+	valid := utf8.Valid(src)
+	done := 0
 	for _, e := range edits {
 		if e.Start < done || e.End < e.Start {
 			t.Fatalf("%q to %q: out of order: %v", src, want, edits)
 		}
 		for _, at := range []int{e.Start, e.End} {
-			if at > 0 && at < len(src) && (string(src[at-1:at+1]) == "\r\n" || valid && !utf8.RuneStart(src[at])) {
+			if at == 0 || at >= len(src) {
+				continue
+			}
+			splitsRune := valid && !utf8.RuneStart(src[at])
+			if splitsRune || string(src[at-1:at+1]) == "\r\n" {
 				t.Errorf("%q to %q: %v splits a character", src, want, e)
 			}
 		}
@@ -121,7 +126,12 @@ func TestEdits(t *testing.T) {
 
 func untidy(blocks int) (src []byte) {
 	for i := range blocks {
-		src = fmt.Appendf(src, "resource \"a\" \"b%d\" {\ncount=var.create ? length(var.subnets) : 0\n\tname = \"${var.name}-${count.index}\"\n}\n\n", i)
+		src = fmt.Appendf(src, `resource "a" "b%d" {
+count=var.create ? length(var.subnets) : 0
+	name = "${var.name}-${count.index}"
+}
+
+`, i)
 	}
 	return src
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// place is where a body stands, as far as the rules care.
-type place int
+// bodyKind tells apart the bodies to which different rules apply.
+type bodyKind int
 
 const (
-	topLevel place = iota
+	topLevel bodyKind = iota
 	inVariable
 	elsewhere
 )
@@ -29,17 +29,19 @@ var legacyTypes = map[string]string{
 }
 
 // rewriteBody returns, in no order, the changes that go beyond whitespace.
-func rewriteBody(src []byte, body *hclsyntax.Body, at place) (edits []Edit) {
+func rewriteBody(src []byte, body *hclsyntax.Body, kind bodyKind) (edits []Edit) {
 	for name, attribute := range body.Attributes {
 		r := attribute.Expr.Range()
+		_, isWrapped := attribute.Expr.(*hclsyntax.TemplateWrapExpr)
 		var text string
-		if at == inVariable && name == "type" {
+		switch {
+		case kind == inVariable && name == "type":
 			text = legacyTypes[string(r.SliceBytes(src))]
-		} else if _, ok := attribute.Expr.(*hclsyntax.TemplateWrapExpr); ok {
+		case isWrapped:
 			text = unwrap(r.SliceBytes(src))
 		}
 		if text != "" {
-			edits = append(edits, Edit{r.Start.Byte, r.End.Byte, text})
+			edits = append(edits, Edit{Start: r.Start.Byte, End: r.End.Byte, Text: text})
 		}
 	}
 	for _, block := range body.Blocks {
@@ -47,7 +49,7 @@ func rewriteBody(src []byte, body *hclsyntax.Body, at place) (edits []Edit) {
 			edits = append(edits, quoteLabels(block))
 		}
 		inner := elsewhere
-		if at == topLevel && block.Type == "variable" {
+		if kind == topLevel && block.Type == "variable" {
 			inner = inVariable
 		}
 		edits = append(edits, rewriteBody(src, block.Body, inner)...)
@@ -62,7 +64,8 @@ func quoteLabels(block *hclsyntax.Block) Edit {
 		text = append(text, ' ')
 		text = append(text, hclwrite.TokensForValue(cty.StringVal(label)).Bytes()...)
 	}
-	return Edit{block.TypeRange.End.Byte, block.LabelRanges[len(block.Labels)-1].End.Byte, string(text)}
+	lastLabel := block.LabelRanges[len(block.Labels)-1]
+	return Edit{Start: block.TypeRange.End.Byte, End: lastLabel.End.Byte, Text: string(text)}
 }
 
 // unwrap returns the x of "${x}", or "" if it stays as it is.
@@ -82,10 +85,12 @@ func unwrap(src []byte) string {
 	if hasHeredocSequence(tokens) {
 		return ""
 	}
-	first, last := tokens[0], tokens[len(tokens)-1]
+	first := tokens[0]
+	last := tokens[len(tokens)-1]
 	text := string(src[first.Range.Start.Byte:last.Range.End.Byte])
 	bracketed := first.Type == hclsyntax.TokenOParen && last.Type == hclsyntax.TokenCParen
 	if !bracketed && slices.ContainsFunc(tokens, isNewline) {
+		// Outside brackets, a line break would end the argument.
 		return "(" + text + ")"
 	}
 	return text
@@ -95,17 +100,19 @@ func isNewline(t hclsyntax.Token) bool {
 	return t.Type == hclsyntax.TokenNewline
 }
 
-// hasHeredocSequence finds a ${ or %{ outside all quotes.
+// hasHeredocSequence finds a ${ or %{ outside all quotes. `terraform fmt` does not unwrap a heredoc that has one.
 func hasHeredocSequence(tokens hclsyntax.Tokens) bool {
 	quotes := 0
 	for _, t := range tokens {
-		switch {
-		case t.Type == hclsyntax.TokenOQuote:
+		switch t.Type {
+		case hclsyntax.TokenOQuote:
 			quotes++
-		case t.Type == hclsyntax.TokenCQuote:
+		case hclsyntax.TokenCQuote:
 			quotes--
-		case quotes == 0 && (t.Type == hclsyntax.TokenTemplateInterp || t.Type == hclsyntax.TokenTemplateControl):
-			return true
+		case hclsyntax.TokenTemplateInterp, hclsyntax.TokenTemplateControl:
+			if quotes == 0 {
+				return true
+			}
 		}
 	}
 	return false

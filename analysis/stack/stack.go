@@ -2,7 +2,7 @@
 //
 // The text may be a preview, with holes written ${address} and directives
 // written %{…}. A list of entries is complete unless it is called open.
-// YAML aliases are never expanded.
+// A YAML alias is followed but never copied, so the work stays in proportion to the text.
 package stack
 
 import (
@@ -51,82 +51,100 @@ func Parse(text string) *Template {
 	if doc == nil || doc.root.Kind != yaml.MappingNode {
 		return nil
 	}
-	top, open := fields(doc.root)
-	if !slices.ContainsFunc(sections, func(name string) bool { return top[name] != nil }) {
+	top := index(doc.root)
+	if !slices.ContainsFunc(sections, top.has) {
 		return nil
 	}
 	// A directive may repeat or drop any lines, wherever it stands.
-	open = open || top["Transform"] != nil || strings.Contains(text, "%{")
+	allOpen := top.open || top.has("Transform") || strings.Contains(text, "%{")
 
-	outputs, openOutputs := doc.entries(top["Outputs"], func(e *Entry, body map[string]*yaml.Node, _ bool) {
-		e.Conditional = body["Condition"] != nil
-	})
-	parameters, openParameters := doc.entries(top["Parameters"], func(e *Entry, body map[string]*yaml.Node, partial bool) {
-		e.HasDefault = partial || body["Default"] != nil
-	})
+	outputs, openOutputs := doc.entries(top.byName["Outputs"], fillOutput)
+	parameters, openParameters := doc.entries(top.byName["Parameters"], fillParameter)
 	return &Template{
-		Outputs: outputs, OpenOutputs: open || openOutputs,
-		Parameters: parameters, OpenParameters: open || openParameters,
+		Outputs:        outputs,
+		Parameters:     parameters,
+		OpenOutputs:    allOpen || openOutputs,
+		OpenParameters: allOpen || openParameters,
 	}
 }
 
-// entries lists a section. The function fill adds what is particular to the section.
-func (d *document) entries(section *yaml.Node, fill func(e *Entry, body map[string]*yaml.Node, partial bool)) (entries []Entry, open bool) {
-	if section == nil || section.Tag == "!!null" {
+func fillOutput(e *Entry, body mapping) { e.Conditional = body.has("Condition") }
+
+func fillParameter(e *Entry, body mapping) { e.HasDefault = body.open || body.has("Default") }
+
+// entries lists a section, and says whether it may have more. fill adds to each entry what is particular to the section.
+func (d *document) entries(section *yaml.Node, fill func(e *Entry, body mapping)) (entries []Entry, open bool) {
+	if section == nil || section.Tag == nullTag {
 		return nil, false
 	}
 	if !isMapping(section) {
 		return nil, true
 	}
-	bodies, open := fields(section)
+	bodies := index(section)
 	for pair := range slices.Chunk(section.Content, 2) {
 		key := pair[0]
-		node := bodies[key.Value]
-		if node == nil || !isName(key) {
+		if !bodies.has(key.Value) || !isName(key) {
 			continue
 		}
-		delete(bodies, key.Value)
+		body := entryBody(bodies.byName[key.Value])
+		// A repeated key is listed once.
+		delete(bodies.byName, key.Value)
 
-		var body map[string]*yaml.Node
-		partial := true
-		if isMapping(node) && len(node.Content) <= 2*maxFields {
-			body, partial = fields(node)
-		}
 		e := Entry{Name: key.Value}
 		e.Start, e.End = d.span(key)
-		if description := body["Description"]; description != nil && description.Tag == "!!str" {
+		if description := body.byName["Description"]; description != nil && description.Tag == stringTag {
 			e.Description = strings.TrimSpace(description.Value)
 		}
-		fill(&e, body, partial)
+		fill(&e, body)
 		entries = append(entries, e)
 	}
-	return entries, open
+	return entries, bodies.open
 }
 
-// fields indexes a mapping, and says whether it may have more keys than it shows.
-func fields(mapping *yaml.Node) (byName map[string]*yaml.Node, open bool) {
-	byName = map[string]*yaml.Node{}
-	for pair := range slices.Chunk(mapping.Content, 2) {
-		key, node := pair[0], pair[1]
+// entryBody indexes the body of an output or a parameter. One that can't be read may hold anything.
+func entryBody(n *yaml.Node) mapping {
+	if !isMapping(n) || len(n.Content) > 2*maxFields {
+		return mapping{open: true}
+	}
+	return index(n)
+}
+
+// mapping holds the values of a YAML mapping.
+type mapping struct {
+	byName map[string]*yaml.Node
+	// open says that it may have more keys than it shows.
+	open bool
+}
+
+func (m mapping) has(name string) bool { return m.byName[name] != nil }
+
+// index reads a mapping node, whose content is keys and values in turn.
+func index(n *yaml.Node) mapping {
+	m := mapping{byName: map[string]*yaml.Node{}}
+	for pair := range slices.Chunk(n.Content, 2) {
+		key := pair[0]
+		value := pair[1]
 		if !isName(key) {
-			open = true
+			m.open = true
 			continue
 		}
-		if node.Kind == yaml.AliasNode {
-			node = node.Alias
+		if value.Kind == yaml.AliasNode {
+			value = value.Alias
 		}
-		byName[key.Value] = node
+		m.byName[key.Value] = value
 	}
-	return byName, open
+	return m
 }
 
 // isMapping is false under a short tag such as !Transform, which makes the mapping an argument.
 func isMapping(n *yaml.Node) bool {
-	return n.Kind == yaml.MappingNode && n.Tag == "!!map"
+	return n.Kind == yaml.MappingNode && n.Tag == mappingTag
 }
 
 // isName is false for keys that stand for other keys: Fn::Transform, Fn::ForEach::X, << and holes.
 func isName(key *yaml.Node) bool {
-	return key.Kind == yaml.ScalarNode && strings.HasPrefix(key.Tag, "!!") && key.Value != "<<" &&
-		!strings.Contains(key.Value, "::") && !strings.Contains(key.Value, "${") && !strings.Contains(key.Value, "%{")
+	isPlain := key.Kind == yaml.ScalarNode && strings.HasPrefix(key.Tag, "!!")
+	addsKeys := key.Value == "<<" || strings.Contains(key.Value, "::")
+	isUnfinished := strings.Contains(key.Value, "${") || strings.Contains(key.Value, "%{")
+	return isPlain && !addsKeys && !isUnfinished
 }

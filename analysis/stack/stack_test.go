@@ -27,7 +27,9 @@ Outputs:
     Condition: Prod
     Value: !GetAtt [Topic, TopicName]
 `, "Arn Name? | Env= Size(How big)"},
-	{"JSON", "{\n\t\"Description\": \"é\\/\\ud83d\\ude00\",\n\t\"Outputs\"\n\t: {\"A\": {\"Description\": \"a\\/b\", \"Value\": [1e999, true]}, \"\\u0042\": {}},\n\t\"Parameters\": {\"P\": {\"Default\": 0}}\n}", `A(a/b) \u0042 | P=`},
+	{"JSON", "{\n\t\"Description\": \"é\\/\\ud83d\\ude00\",\n" +
+		"\t\"Outputs\"\n\t: {\"A\": {\"Description\": \"a\\/b\", \"Value\": [1e999, true]}, \"\\u0042\": {}},\n" +
+		"\t\"Parameters\": {\"P\": {\"Default\": 0}}\n}", `A(a/b) \u0042 | P=`},
 	{"flow YAML", `{Description: é😀, Outputs: {A: {Value: é}, B: {}}}`, "A B |"},
 	{"other line breaks", "Description: \"a\u2028 b\u0085 c\"\rOutputs:\r  A: {}", "A |"},
 	{"anchored key", "Outputs:\n  &a !!str A: {}", "A |"},

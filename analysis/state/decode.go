@@ -16,6 +16,7 @@ import (
 // such as 1e999999999 would take minutes to print or hash.
 const maxNumber = 4096
 
+// readTree decodes JSON, and keeps numbers as text so that none is rounded.
 func readTree(raw json.RawMessage) (tree any, ok bool) {
 	d := json.NewDecoder(bytes.NewReader(raw))
 	d.UseNumber()
@@ -30,16 +31,20 @@ type decoder struct {
 	typed bool
 }
 
+// decode returns tree as a value of type t, with the parts in hidden marked as
+// sensitive. It returns false if tree does not fit t.
 func (d decoder) decode(tree any, t cty.Type, hidden *secrets) (v cty.Value, ok bool) {
 	if inner, own, wrapped := d.unwrap(tree, t); wrapped {
 		if t == cty.DynamicPseudoType {
 			t = own
 		}
+		// Its type is known now, so nothing further in is wrapped.
 		return decoder{}.decode(inner, t, hidden)
 	}
 	switch tree := tree.(type) {
 	case nil:
-		v, ok = cty.NullVal(t), true
+		v = cty.NullVal(t)
+		ok = true
 	case []any:
 		v, ok = d.sequence(tree, t, hidden)
 	case map[string]any:
@@ -51,7 +56,8 @@ func (d decoder) decode(tree any, t cty.Type, hidden *secrets) (v cty.Value, ok 
 		return cty.NilVal, false
 	}
 	// Neither a primitive nor a set has parts that a path can tell apart.
-	if hidden != nil && (hidden.whole || v.Type().IsPrimitiveType() || t.IsSetType()) {
+	isIndivisible := v.Type().IsPrimitiveType() || t.IsSetType()
+	if hidden != nil && (hidden.whole || isIndivisible) {
 		v = v.Mark(value.Sensitive)
 	}
 	return v, true
@@ -65,18 +71,29 @@ func (d decoder) unwrap(tree any, t cty.Type) (inner any, own cty.Type, ok bool)
 		return nil, cty.NilType, false
 	}
 	own, ok = readType(fields["type"])
-	// A map of tags, say, may well hold type = "string" and a value.
-	return inner, own, ok && (hasKeys(own) || !hasKeys(t))
+	if !ok {
+		return nil, cty.NilType, false
+	}
+	// A map may just happen to have these two keys:
+	//   tags = { type = "string", value = "x" }
+	isLookalike := hasKeys(t) && !hasKeys(own)
+	return inner, own, !isLookalike
 }
 
+// readType reads a type in the form that cty gives it in JSON, such as ["list","string"].
 func readType(tree any) (t cty.Type, ok bool) {
 	// cty panics on an optional attribute that the object type doesn't declare.
-	defer func() { ok = recover() == nil && ok }()
+	defer func() {
+		if recover() != nil {
+			ok = false
+		}
+	}()
 	raw, err := json.Marshal(tree)
 	if err != nil {
 		return cty.NilType, false
 	}
-	if t, err = ctyjson.UnmarshalType(raw); err != nil {
+	t, err = ctyjson.UnmarshalType(raw)
+	if err != nil {
 		return cty.NilType, false
 	}
 	return t.WithoutOptionalAttributesDeep(), true
@@ -86,6 +103,7 @@ func hasKeys(t cty.Type) bool {
 	return t.IsObjectType() || t.IsMapType()
 }
 
+// primitive converts a JSON scalar to t, which another version of the provider may have changed.
 func primitive(tree any, t cty.Type) (cty.Value, bool) {
 	var v cty.Value
 	switch tree := tree.(type) {
@@ -97,10 +115,11 @@ func primitive(tree any, t cty.Type) (cty.Value, bool) {
 		}
 		v = cty.StringVal(tree)
 	case json.Number:
-		var ok bool
-		if v, ok = number(string(tree)); !ok {
+		n, ok := number(string(tree))
+		if !ok {
 			return cty.NilVal, false
 		}
+		v = n
 	}
 	v, err := convert.Convert(v, t)
 	return v, err == nil
@@ -118,6 +137,7 @@ func number(text string) (cty.Value, bool) {
 	return v, max(exponent, -exponent) <= maxNumber
 }
 
+// sequence is decode for a JSON array.
 func (d decoder) sequence(items []any, t cty.Type, hidden *secrets) (cty.Value, bool) {
 	collection := t.IsListType() || t.IsSetType()
 	tuple := t.IsTupleType() && t.Length() == len(items)
@@ -126,16 +146,17 @@ func (d decoder) sequence(items []any, t cty.Type, hidden *secrets) (cty.Value, 
 	}
 	values := make([]cty.Value, len(items))
 	for i, item := range items {
-		element := cty.DynamicPseudoType
+		elementType := cty.DynamicPseudoType
 		if collection {
-			element = t.ElementType()
+			elementType = t.ElementType()
 		} else if tuple {
-			element = t.TupleElementType(i)
+			elementType = t.TupleElementType(i)
 		}
-		var ok bool
-		if values[i], ok = d.decode(item, element, hidden.at(strconv.Itoa(i))); !ok {
+		element, ok := d.decode(item, elementType, hidden.at(strconv.Itoa(i)))
+		if !ok {
 			return cty.NilVal, false
 		}
+		values[i] = element
 	}
 	switch {
 	case !collection:
@@ -152,6 +173,7 @@ func (d decoder) sequence(items []any, t cty.Type, hidden *secrets) (cty.Value, 
 	return cty.ListVal(values), true
 }
 
+// mapping is decode for a JSON object.
 func (d decoder) mapping(fields map[string]any, t cty.Type, hidden *secrets) (cty.Value, bool) {
 	types := map[string]cty.Type{}
 	switch {
@@ -169,11 +191,12 @@ func (d decoder) mapping(fields map[string]any, t cty.Type, hidden *secrets) (ct
 		return cty.NilVal, false
 	}
 	values := make(map[string]cty.Value, len(types))
-	for key, field := range types {
-		var ok bool
-		if values[key], ok = d.decode(fields[key], field, hidden.at(key)); !ok {
+	for key, fieldType := range types {
+		field, ok := d.decode(fields[key], fieldType, hidden.at(key))
+		if !ok {
 			return cty.NilVal, false
 		}
+		values[key] = field
 	}
 	switch {
 	case !t.IsMapType():

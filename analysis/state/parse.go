@@ -8,9 +8,6 @@ import (
 	"io"
 	"strconv"
 	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // maxDepth bounds nesting, since cty's work on a value grows with the square of its depth.
@@ -21,10 +18,11 @@ var (
 	errCutOff    = errors.New("the state is cut off: its JSON ends too early")
 	errNotState  = errors.New("the file is not a state, nor the output of `terraform show -json`")
 	errUTF16     = errors.New("the state is UTF-16, as PowerShell's `>` writes it; save it as UTF-8")
-	errSavedPlan = errors.New("the file is a zip archive, like a saved plan; select the output of `terraform show -json` for it instead")
-	errBackend   = errors.New("the file holds backend settings, not a state; select the output of `terraform state pull` instead")
-	errFormat    = errors.New("the output of `terraform show -json` has another format version; only 0.x and 1.x can be read")
-	errTooDeep   = errors.New("the state nests too deeply: the limit is " + strconv.Itoa(maxDepth) + " levels")
+	errSavedPlan = errors.New("the file is a zip archive, like a saved plan; " +
+		"select the output of `terraform show -json` for it instead")
+	errBackend = errors.New("the file holds backend settings, not a state; select the output of `terraform state pull` instead")
+	errFormat  = errors.New("the output of `terraform show -json` has another format version; only 0.x and 1.x can be read")
+	errTooDeep = errors.New("the state nests too deeply: the limit is " + strconv.Itoa(maxDepth) + " levels")
 )
 
 // signatures name the files that are not JSON by their first bytes.
@@ -38,48 +36,23 @@ var signatures = map[string]error{
 
 // document has the top-level fields of every format, so that one pass reads any of them.
 type document struct {
+	// A state file has these.
 	Version   int            `json:"version"`
 	Resources []fileResource `json:"resources"`
-	Backend   *struct{}      `json:"backend"`
 
+	// .terraform/terraform.tfstate has a Version too, and this.
+	Backend *struct{} `json:"backend"`
+
+	// An encrypted state of OpenTofu has this.
 	EncryptionVersion string `json:"encryption_version"`
 
+	// The output of show -json has Values for a state, and the last two for a plan.
 	FormatVersion string      `json:"format_version"`
 	Values        *shownState `json:"values"`
 	PlannedValues *struct{}   `json:"planned_values"`
 	PriorState    struct {
 		Values shownState `json:"values"`
 	} `json:"prior_state"`
-}
-
-type fileResource struct {
-	Module    string `json:"module"`
-	Mode      string `json:"mode"`
-	Type      string `json:"type"`
-	Name      string `json:"name"`
-	Instances []struct {
-		Key        any             `json:"index_key"`
-		Status     string          `json:"status"`
-		Deposed    string          `json:"deposed"`
-		Attributes json.RawMessage `json:"attributes"`
-		Sensitive  json.RawMessage `json:"sensitive_attributes"`
-	} `json:"instances"`
-}
-
-type shownState struct {
-	Root shownModule `json:"root_module"`
-}
-
-type shownModule struct {
-	Children  []shownModule `json:"child_modules"`
-	Resources []struct {
-		Address   string          `json:"address"`
-		Mode      string          `json:"mode"`
-		Tainted   bool            `json:"tainted"`
-		Deposed   string          `json:"deposed_key"`
-		Values    json.RawMessage `json:"values"`
-		Sensitive json.RawMessage `json:"sensitive_values"`
-	} `json:"resources"`
 }
 
 // Parse reads a state. An empty file is an empty state, as in Terraform, and
@@ -125,6 +98,7 @@ func readDocument(data []byte) (*document, error) {
 		return nil, syntaxError(data, syntax.Offset)
 	}
 	major, _, _ := strings.Cut(doc.FormatVersion, ".")
+	isReadableFormat := major == "" || major == "0" || major == "1"
 	switch {
 	case doc.EncryptionVersion != "":
 		return nil, errEncrypted
@@ -132,7 +106,7 @@ func readDocument(data []byte) (*document, error) {
 		return nil, errBackend
 	case doc.Version != 0 && doc.Version != 4:
 		return nil, fmt.Errorf("the state has version %d; only version 4 (Terraform 0.12 and later) can be read", doc.Version)
-	case major != "" && major != "0" && major != "1":
+	case !isReadableFormat:
 		return nil, errFormat
 	case err != nil:
 		return nil, errNotState
@@ -150,11 +124,15 @@ func syntaxError(data []byte, offset int64) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errCutOff
 	}
-	return fmt.Errorf("the state is not valid JSON at line %d", 1+bytes.Count(data[:max(offset-1, 0)], []byte("\n")))
+	// offset is just past the byte at fault.
+	line := 1 + bytes.Count(data[:max(offset-1, 0)], []byte("\n"))
+	return fmt.Errorf("the state is not valid JSON at line %d", line)
 }
 
+// tooDeep reports whether the JSON in data nests more than maxDepth levels.
 func tooDeep(data []byte) bool {
-	depth, quoted := 0, false
+	depth := 0
+	quoted := false
 	for i := 0; i < len(data) && depth <= maxDepth; i++ {
 		switch c := data[i]; {
 		case c == '\\':
@@ -162,6 +140,7 @@ func tooDeep(data []byte) bool {
 		case c == '"':
 			quoted = !quoted
 		case quoted:
+			// A bracket in a string is text.
 		case c == '{' || c == '[':
 			depth++
 		case c == '}' || c == ']':
@@ -169,58 +148,4 @@ func tooDeep(data []byte) bool {
 		}
 	}
 	return depth > maxDepth
-}
-
-// showsNothing tells `show -json` of an empty state from other commands' JSON,
-// which has a format version too.
-func showsNothing(data []byte) bool {
-	var fields map[string]json.RawMessage
-	if json.Unmarshal(data, &fields) != nil {
-		return false
-	}
-	delete(fields, "terraform_version")
-	return len(fields) == 1 && fields["format_version"] != nil
-}
-
-func (s *State) addResource(r fileResource) {
-	address := r.Type + "." + r.Name
-	if r.Mode == "data" {
-		address = "data." + address
-	}
-	if r.Module != "" {
-		address = r.Module + "." + address
-	}
-	for _, i := range r.Instances {
-		if i.Deposed != "" {
-			continue
-		}
-		hidden := func() *secrets { return secretsFromPaths(i.Sensitive) }
-		s.add(address+instanceKey(i.Key), r.Mode, newInstance(i.Status == "tainted", decoder{typed: true}, i.Attributes, hidden))
-	}
-}
-
-func instanceKey(key any) string {
-	switch key := key.(type) {
-	case float64:
-		return "[" + strconv.Itoa(int(key)) + "]"
-	case string:
-		return "[" + string(hclwrite.TokensForValue(cty.StringVal(key)).Bytes()) + "]"
-	}
-	return ""
-}
-
-func (s *State) addModule(m shownModule) {
-	for _, r := range m.Resources {
-		if r.Deposed != "" {
-			continue
-		}
-		hidden := func() *secrets {
-			mask, _ := readTree(r.Sensitive)
-			return secretsFromMask(mask)
-		}
-		s.add(r.Address, r.Mode, newInstance(r.Tainted, decoder{}, r.Values, hidden))
-	}
-	for _, child := range m.Children {
-		s.addModule(child)
-	}
 }

@@ -17,13 +17,14 @@ import (
 // State is a set of resource instances. A nil State is empty.
 type State struct {
 	instances map[string]*Instance
-	deployed  bool
+	// hasManaged says that some instance is of a managed resource.
+	hasManaged bool
 }
 
 // Empty reports whether no managed resource has an instance. Data sources
 // don't count: the prior state of a first plan already holds those it read.
 func (s *State) Empty() bool {
-	return s == nil || !s.deployed
+	return s == nil || !s.hasManaged
 }
 
 // Instance returns the current object at an address as Terraform prints it,
@@ -37,7 +38,7 @@ func (s *State) Instance(address string) *Instance {
 
 func (s *State) add(address, mode string, i *Instance) {
 	s.instances[address] = i
-	s.deployed = s.deployed || mode == "managed"
+	s.hasManaged = s.hasManaged || mode == "managed"
 }
 
 // Instance is one object of a resource or data source.
@@ -50,11 +51,11 @@ type Instance struct {
 	secrets    func() *secrets
 }
 
-func newInstance(tainted bool, d decoder, attributes json.RawMessage, hidden func() *secrets) *Instance {
+// newInstance puts off reading attributes and calling readSecrets, since most instances of a large state are never used.
+func newInstance(d decoder, attributes json.RawMessage, readSecrets func() *secrets) *Instance {
 	return &Instance{
-		Tainted: tainted,
 		decoder: d,
-		secrets: sync.OnceValue(hidden),
+		secrets: sync.OnceValue(readSecrets),
 		attributes: sync.OnceValue(func() (byName map[string]json.RawMessage) {
 			if json.Unmarshal(attributes, &byName) != nil {
 				return nil

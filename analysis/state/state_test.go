@@ -56,7 +56,8 @@ func set(items ...cty.Value) cty.Value { return cty.SetVal(items) }
 func check(t *testing.T, i *Instance, name string, as cty.Type, want cty.Value) {
 	t.Helper()
 	got, ok := i.Attribute(name, as)
-	if ok != (want.Type() != cty.NilType) || ok && !got.RawEquals(want) {
+	isWanted := want.Type() != cty.NilType
+	if ok != isWanted || (ok && !got.RawEquals(want)) {
 		t.Errorf("%s = %#v, %v\nwant %#v", name, got, ok, want)
 	}
 }
@@ -84,7 +85,8 @@ func TestAddresses(t *testing.T) {
 		if !s.Instance("terraform_data.tainted").Tainted || s.Instance("terraform_data.plain").Tainted {
 			t.Errorf("%s: the wrong instance is tainted", name)
 		}
-		if got := s.Instance("terraform_data.plain").Names(); !slices.Equal(got, []string{"id", "input", "output", "triggers_replace"}) {
+		got := s.Instance("terraform_data.plain").Names()
+		if !slices.Equal(got, []string{"id", "input", "output", "triggers_replace"}) {
 			t.Errorf("%s: names are %v", name, got)
 		}
 	}
@@ -113,7 +115,8 @@ func TestRecordedAttributes(t *testing.T) {
 			check(t, at("terraform_data.lookalike"), "input", dynamic, lookalike)
 			check(t, at("terraform_data.lookalike"), "input", lookalike.Type(), lookalike)
 			check(t, at("random_password.p"), "length", cty.Number, cty.NumberIntVal(4))
-			check(t, at("random_password.p"), "keepers", cty.Map(cty.String), cty.MapVal(attrs{"a": str("1"), "b": secret(str("hunter2"))}))
+			keepers := cty.MapVal(attrs{"a": str("1"), "b": secret(str("hunter2"))})
+			check(t, at("random_password.p"), "keepers", cty.Map(cty.String), keepers)
 			if v, _ := at("random_password.p").Attribute("result", cty.String); !v.HasMark(value.Sensitive) {
 				t.Error("the password is not sensitive")
 			}
@@ -140,7 +143,8 @@ func TestDecode(t *testing.T) {
 		as                cty.Type
 		want              cty.Value
 	}{
-		{"other provider version", `[{"kept":"k","dropped":1}]`, `[]`, cty.List(block), list(cty.ObjectVal(attrs{"kept": str("k"), "added": cty.NullVal(cty.Bool)}))},
+		{"other provider version", `[{"kept":"k","dropped":1}]`, `[]`,
+			cty.List(block), list(cty.ObjectVal(attrs{"kept": str("k"), "added": cty.NullVal(cty.Bool)}))},
 		{"string became number", `"80"`, `[]`, cty.Number, cty.NumberIntVal(80)},
 		{"number became string", `80`, `null`, cty.String, str("80")},
 		{"exact number", `9007199254740993`, `[]`, dynamic, cty.NumberIntVal(9007199254740993)},
@@ -151,9 +155,12 @@ func TestDecode(t *testing.T) {
 		{"string for list", `"x"`, `[]`, cty.List(cty.String), cty.NilVal},
 		{"mixed list", `[1,"x"]`, `[]`, cty.List(dynamic), cty.NilVal},
 		{"short tuple", `[1]`, `[]`, cty.EmptyTuple, cty.NilVal},
-		{"map like a dynamic value", `{"type":"string","value":"v"}`, `[]`, cty.Map(cty.String), cty.MapVal(attrs{"type": str("string"), "value": str("v")})},
-		{"nested dynamic value", `{"d":{"type":["list","string"],"value":["v"]}}`, `[]`, cty.Object(types{"d": dynamic}), cty.ObjectVal(attrs{"d": list(str("v"))})},
-		{"path into a set", `["x"]`, `[[` + a + `,{"type":"index","value":{"value":"x","type":"string"}}]]`, cty.Set(cty.String), secret(set(str("x")))},
+		{"map like a dynamic value", `{"type":"string","value":"v"}`, `[]`,
+			cty.Map(cty.String), cty.MapVal(attrs{"type": str("string"), "value": str("v")})},
+		{"nested dynamic value", `{"d":{"type":["list","string"],"value":["v"]}}`, `[]`,
+			cty.Object(types{"d": dynamic}), cty.ObjectVal(attrs{"d": list(str("v"))})},
+		{"path into a set", `["x"]`, `[[` + a + `,{"type":"index","value":{"value":"x","type":"string"}}]]`,
+			cty.Set(cty.String), secret(set(str("x")))},
 		{"path into a string", `"x"`, `[[` + a + `,` + a + `]]`, cty.String, secret(str("x"))},
 		{"unreadable paths", `"x"`, `{}`, cty.String, secret(str("x"))},
 	} {
@@ -204,7 +211,8 @@ func TestErrors(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(stateWith(`{"value":[{"b":1}],"type":["set",["object",{"b":"number"},["c"]]]}`, `[[{"type":"get_attr","value":"a"}]]`))
 	f.Add(stateWith(`{"value":{"k":[null,{"x":1}]},"type":["map",["list","dynamic"]]}`, `[]`))
-	f.Add(`{"format_version":"1.0","values":{"root_module":{"resources":[{"address":"t.n","values":{"a":[1,null]},"sensitive_values":{"a":[true]}}]}}}`)
+	f.Add(`{"format_version":"1.0","values":{"root_module":{"resources":[` +
+		`{"address":"t.n","values":{"a":[1,null]},"sensitive_values":{"a":[true]}}]}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		s, err := Parse([]byte(text))
 		if err != nil {

@@ -1,0 +1,55 @@
+package state
+
+import (
+	"encoding/json"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// fileResource is a resource as a state file has it.
+type fileResource struct {
+	Module    string `json:"module"`
+	Mode      string `json:"mode"`
+	Type      string `json:"type"`
+	Name      string `json:"name"`
+	Instances []struct {
+		Key        any             `json:"index_key"`
+		Status     string          `json:"status"`
+		Deposed    string          `json:"deposed"`
+		Attributes json.RawMessage `json:"attributes"`
+		Sensitive  json.RawMessage `json:"sensitive_attributes"`
+	} `json:"instances"`
+}
+
+// addResource adds the instances of r. A deposed object is left out: it only waits to be destroyed.
+func (s *State) addResource(r fileResource) {
+	address := r.Type + "." + r.Name
+	if r.Mode == "data" {
+		address = "data." + address
+	}
+	if r.Module != "" {
+		address = r.Module + "." + address
+	}
+	for _, i := range r.Instances {
+		if i.Deposed != "" {
+			continue
+		}
+		readSecrets := func() *secrets { return secretsFromPaths(i.Sensitive) }
+		instance := newInstance(decoder{typed: true}, i.Attributes, readSecrets)
+		instance.Tainted = i.Status == "tainted"
+		s.add(address+instanceKey(i.Key), r.Mode, instance)
+	}
+}
+
+// instanceKey returns the end of an address for an index_key: [0], ["k"] or nothing.
+func instanceKey(key any) string {
+	switch key := key.(type) {
+	case float64:
+		return "[" + strconv.Itoa(int(key)) + "]"
+	case string:
+		return "[" + string(hclwrite.TokensForValue(cty.StringVal(key)).Bytes()) + "]"
+	}
+	return ""
+}
