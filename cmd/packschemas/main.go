@@ -3,7 +3,8 @@
 // It installs the providers with the terraform on PATH, and plans every managed
 // resource type in several ways to see what the provider does with arguments
 // that are left out. The providers talk only to a mock that this program
-// serves. See docs/schemas.md.
+// serves, and never see the caller's credentials. A fact is recorded only if it
+// was seen under two provider configurations. See docs/schemas.md.
 package main
 
 import (
@@ -23,7 +24,8 @@ import (
 
 func main() {
 	out := flag.String("o", filepath.Join("analysis", "schema", "bundle.pack"), "the `file` to write")
-	work := flag.String("work", "", "a `directory` that keeps Terraform's answers, so that a later run resumes (default: a temporary one)")
+	work := flag.String("work", "",
+		"a `directory` that keeps Terraform's answers, so that a later run resumes (default: a temporary one)")
 	only := flag.String("only", "", "pack only these comma-separated `providers`, to try a change; use with -o")
 	flag.Parse()
 	log.SetFlags(log.Ltime)
@@ -32,6 +34,7 @@ func main() {
 	}
 }
 
+// run writes the bundle to the file out. work and only are the flags of those names.
 func run(out, work, only string) error {
 	if _, err := os.Stat(filepath.Dir(out)); err != nil {
 		return fmt.Errorf("run this from the root of the repository, or give -o: %w", err)
@@ -52,8 +55,7 @@ func run(out, work, only string) error {
 
 	var providers []*schema.Provider
 	measured := map[string]*schema.Measured{}
-	report := "| provider | version | managed types | with facts | facts | hidden defaults | computed blocks |\n" +
-		"| --- | --- | ---: | ---: | ---: | ---: | ---: |\n"
+	report := reportHeader
 	for _, t := range targets {
 		if only != "" && !slices.Contains(strings.Split(only, ","), t.name) {
 			continue
@@ -67,8 +69,9 @@ func run(out, work, only string) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", t.name, err)
 		}
-		providers, measured[p.Source] = append(providers, p), m
-		report += coverage(p, m)
+		providers = append(providers, p)
+		measured[p.Source] = m
+		report += reportRow(p, m)
 	}
 	if len(providers) == 0 {
 		return fmt.Errorf("-only %s names no bundled provider", only)
@@ -78,38 +81,4 @@ func run(out, work, only string) error {
 	}
 	fmt.Print(report)
 	return nil
-}
-
-// coverage returns the provider's row of the table in docs/schemas.md.
-func coverage(p *schema.Provider, m *schema.Measured) string {
-	var withFacts, facts, defaults, computedBlocks int
-	var count func(*schema.Block, *schema.Measured)
-	count = func(b *schema.Block, m *schema.Measured) {
-		for _, f := range fieldsOf(b) {
-			inside := m.Inside[f.name]
-			if inside == nil {
-				continue
-			}
-			if inside.Unset != schema.Unprobed {
-				facts++
-			}
-			if inside.Unset == schema.Defaulted {
-				defaults++
-			}
-			if inside.Unset == schema.Unknown && f.attribute == nil {
-				computedBlocks++
-			}
-			if f.nested != nil {
-				count(f.nested.Body(), inside)
-			}
-		}
-	}
-	for typ, resource := range m.Inside {
-		before := facts
-		if count(p.Resource(schema.Managed, typ), resource); facts > before {
-			withFacts++
-		}
-	}
-	return fmt.Sprintf("| %s | %s | %d | %d | %d | %d | %d |\n",
-		p.Source, p.Version, len(p.Types(schema.Managed)), withFacts, facts, defaults, computedBlocks)
 }

@@ -11,18 +11,20 @@ import (
 	"hcl-ls/analysis/schema"
 )
 
-// Evidence is what the plans held for a field in the trials that left it out.
+// An evidence is what the plans held for a field in the trials that left it out.
+// Those of a provider form a tree: its resource types, their fields, and so on.
 type evidence struct {
 	field
 	configs [2]bool         // the provider configurations it was seen under
 	values  map[string]bool // the known values, as JSON
-	unknown bool
-	partial bool
-	notNull bool // an unknown was known not to be null
-	mayNull bool // an unknown was not
+	unknown bool            // it was unknown
+	partial bool            // it was known, with an unknown inside
+	notNull bool            // it was unknown, and known not to be null
+	mayNull bool            // it was unknown, and so was whether it is null
 	inside  map[string]*evidence
 }
 
+// measure draws the facts from the trials that were planned. legacy is what findLegacy returned.
 func measure(trials []*trial, legacy map[string]bool) *schema.Measured {
 	provider := &evidence{}
 	for _, t := range trials {
@@ -34,13 +36,17 @@ func measure(trials []*trial, legacy map[string]bool) *schema.Measured {
 	for typ, e := range provider.inside {
 		m.Inside[typ] = e.measured()
 		// A type of the old SDK that declares its own id passes for a new one, until it plans.
-		if old, tested := legacy[typ]; tested || e.breaksProtocol() {
-			m.Inside[typ].Legacy = new(old || e.breaksProtocol())
+		isLegacy, tested := legacy[typ]
+		if e.breaksProtocol() {
+			m.Inside[typ].Legacy = new(true)
+		} else if tested {
+			m.Inside[typ].Legacy = new(isLegacy)
 		}
 	}
 	return m
 }
 
+// child returns the evidence for a field inside e, which it adds if need be.
 func (e *evidence) child(f field) *evidence {
 	if e.inside == nil {
 		e.inside = map[string]*evidence{}
@@ -51,14 +57,17 @@ func (e *evidence) child(f field) *evidence {
 	return e.inside[f.name]
 }
 
+// observeObject notes what the plan of t held for each field that t left out of an
+// object. b is the object's schema, and prefix is its path with a dot, or empty.
 func (e *evidence) observeObject(t *trial, prefix string, b *schema.Block, object change) {
 	if _, ok := object.After.(map[string]any); !ok {
 		return
 	}
 	for _, f := range fieldsOf(b) {
-		path, c := prefix+f.name, object.key(f.name)
+		path := prefix + f.name
+		c := object.key(f.name)
 		if _, written := t.written[path]; !written {
-			e.child(f).observe(c, t.config, t.notNull[path] == true, t.notNull != nil)
+			e.child(f).observe(t, path, c)
 		} else if f.nested != nil {
 			for _, element := range c.objects(f.nested.Nesting) {
 				e.child(f).observeObject(t, path+".", f.nested.Body(), element)
@@ -67,58 +76,23 @@ func (e *evidence) observeObject(t *trial, prefix string, b *schema.Block, objec
 	}
 }
 
-func (e *evidence) observe(c change, config int, notNull, nullTested bool) {
-	e.configs[config] = true
+// observe notes that the plan of t held c at path.
+func (e *evidence) observe(t *trial, path string, c change) {
+	e.configs[t.config] = true
 	switch {
 	case c.Unknown == true:
 		e.unknown = true
-		e.notNull = e.notNull || notNull
-		e.mayNull = e.mayNull || nullTested && !notNull
+		if t.notNull[path] == true {
+			e.notNull = true
+		} else if t.notNull != nil {
+			e.mayNull = true
+		}
 	case holdsUnknown(c.Unknown):
 		e.partial = true
 	default:
 		text, _ := json.Marshal(c.After) // it was decoded from JSON
 		e.values[string(text)] = true
 	}
-}
-
-func (c change) key(name string) change {
-	after, _ := c.After.(map[string]any)
-	unknown, _ := c.Unknown.(map[string]any)
-	return change{after[name], unknown[name]}
-}
-
-// objects returns the objects in the value of a nested block or attribute.
-func (c change) objects(nesting schema.Nesting) []change {
-	if nesting == schema.Single || nesting == schema.Group {
-		return []change{c}
-	}
-	var objects []change
-	switch after := c.After.(type) {
-	case map[string]any:
-		for key := range after {
-			objects = append(objects, c.key(key))
-		}
-	case []any:
-		unknown, _ := c.Unknown.([]any)
-		for i := range after {
-			objects = append(objects, change{After: after[i]})
-			if i < len(unknown) {
-				objects[i].Unknown = unknown[i]
-			}
-		}
-	}
-	return objects
-}
-
-func holdsUnknown(unknown any) bool {
-	switch u := unknown.(type) {
-	case []any:
-		return slices.ContainsFunc(u, holdsUnknown)
-	case map[string]any:
-		return slices.ContainsFunc(slices.Collect(maps.Values(u)), holdsUnknown)
-	}
-	return unknown == true
 }
 
 func (e *evidence) measured() *schema.Measured {
@@ -129,7 +103,7 @@ func (e *evidence) measured() *schema.Measured {
 	switch {
 	case !e.configs[0] || !e.configs[1]:
 		// One kind of plan can't show what a value depends on.
-	case e.attribute == nil:
+	case e.isBlock():
 		m.Unset = e.blockFact()
 	default:
 		m.Unset, m.Default = e.attributeFact()
@@ -137,7 +111,8 @@ func (e *evidence) measured() *schema.Measured {
 	return m
 }
 
-func (e *evidence) mixed() bool { return e.partial || e.unknown && len(e.values) > 0 }
+// mixed reports whether the plans held both something known and something unknown.
+func (e *evidence) mixed() bool { return e.partial || (e.unknown && len(e.values) > 0) }
 
 func (e *evidence) blockFact() schema.Fact {
 	switch {
@@ -154,9 +129,10 @@ func (e *evidence) blockFact() schema.Fact {
 	return schema.Empty
 }
 
+// attributeFact returns the fact, and the default if there is one.
 func (e *evidence) attributeFact() (schema.Fact, cty.Value) {
 	switch {
-	case e.mixed() || e.notNull && e.mayNull:
+	case e.mixed(), e.notNull && e.mayNull:
 		return schema.Varies, cty.NilVal
 	case e.notNull:
 		return schema.UnknownNotNull, cty.NilVal
@@ -167,7 +143,8 @@ func (e *evidence) attributeFact() (schema.Fact, cty.Value) {
 	case e.values["null"]:
 		return schema.Empty, cty.NilVal
 	}
-	v, err := ctyjson.Unmarshal([]byte(slices.Collect(maps.Keys(e.values))[0]), e.attribute.Type)
+	onlyValue := slices.Collect(maps.Keys(e.values))[0]
+	v, err := ctyjson.Unmarshal([]byte(onlyValue), e.attribute.Type)
 	if err != nil {
 		return schema.Filled, cty.NilVal // a plan's JSON lacks the type of a dynamic value
 	}
@@ -178,10 +155,11 @@ func (e *evidence) attributeFact() (schema.Fact, cty.Value) {
 // computed. Terraform tolerates that only from the old SDK.
 func (e *evidence) breaksProtocol() bool {
 	for _, f := range e.inside {
-		if f.attribute == nil && f.unknown {
+		if f.isBlock() && f.unknown {
 			return true
 		}
-		if f.attribute != nil && !f.attribute.Computed && len(f.values) > 0 && !f.values["null"] {
+		hasValue := len(f.values) > 0 && !f.values["null"]
+		if !f.isBlock() && !f.attribute.Computed && hasValue {
 			return true
 		}
 	}

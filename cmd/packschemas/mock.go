@@ -24,7 +24,8 @@ import (
 // A mock is the providers' only endpoint, and their proxy. It tells them who
 // they are, refuses all else, and forwards nothing.
 type mock struct {
-	server   *httptest.Server
+	server *httptest.Server
+	// The providers trust root, which is in rootFile. key is that of every certificate.
 	key      *ecdsa.PrivateKey
 	root     *x509.Certificate
 	rootFile string
@@ -35,10 +36,13 @@ func startMock() (*mock, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &mock{key: key, root: &x509.Certificate{
-		Subject: pkix.Name{CommonName: "probe"}, NotAfter: time.Now().AddDate(0, 0, 1), IsCA: true, BasicConstraintsValid: true,
-	}}
-	der, err := x509.CreateCertificate(rand.Reader, m.root, m.root, key.Public(), key)
+	root := &x509.Certificate{
+		Subject:               pkix.Name{CommonName: "probe"},
+		NotAfter:              time.Now().AddDate(0, 0, 1),
+		IsCA:                  true,
+		BasicConstraintsValid: true,
+	}
+	der, err := x509.CreateCertificate(rand.Reader, root, root, key.Public(), key)
 	if err != nil {
 		return nil, err
 	}
@@ -46,10 +50,13 @@ func startMock() (*mock, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(pem.Encode(file, &pem.Block{Type: "CERTIFICATE", Bytes: der}), file.Close()); err != nil {
+	writeErr := pem.Encode(file, &pem.Block{Type: "CERTIFICATE", Bytes: der})
+	closeErr := file.Close()
+	if err := errors.Join(writeErr, closeErr); err != nil {
 		return nil, err
 	}
-	m.rootFile, m.server = file.Name(), httptest.NewServer(m)
+	m := &mock{key: key, root: root, rootFile: file.Name()}
+	m.server = httptest.NewServer(m)
 	return m, nil
 }
 
@@ -58,6 +65,7 @@ func (m *mock) close() {
 	os.Remove(m.rootFile)
 }
 
+// accessKey finds the key that signed a request to AWS. The targets use an account number as their key.
 var accessKey = regexp.MustCompile(`Credential=(\d+)/`)
 
 func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -73,6 +81,7 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `<GetCallerIdentityResponse><GetCallerIdentityResult><Account>%s</Account>`+
 			`<Arn>arn:%s:iam::%[1]s:user/probe</Arn></GetCallerIdentityResult></GetCallerIdentityResponse>`, key[1], partition)
 	case r.URL.Path == "/token":
+		// Azure's provider reads its identity from the token's claims, and checks no signature.
 		claims := fmt.Appendf(nil, `{"oid":%q,"tid":%[1]q,"appid":%[1]q}`, r.FormValue("client_id"))
 		fmt.Fprintf(w, `{"access_token":"e30.%s.x","token_type":"Bearer","expires_in":"86400"}`,
 			base64.RawURLEncoding.EncodeToString(claims))
@@ -97,6 +106,7 @@ func (m *mock) refuseInTunnel(w http.ResponseWriter) {
 	}
 }
 
+// certificate makes one for whatever host the provider takes the mock for.
 func (m *mock) certificate(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
 	leaf := &x509.Certificate{DNSNames: []string{hello.ServerName}, NotAfter: m.root.NotAfter}
 	der, err := x509.CreateCertificate(rand.Reader, leaf, m.root, m.key.Public(), m.key)

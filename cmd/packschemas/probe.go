@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,10 +9,9 @@ import (
 )
 
 const (
-	maxDepth  = 3    // of optional blocks
-	maxLines  = 600  // of a trial with optional blocks; those of WAFv2 branch without end
-	maxRounds = 8    // of repairs
-	batchSize = 2000 // resources in a run: Terraform's time grows faster than their number
+	maxDepth  = 3   // of optional blocks
+	maxLines  = 600 // of a trial with optional blocks; those of WAFv2 branch without end
+	maxRounds = 8   // of repairs
 )
 
 // probe measures the managed resource types of a provider.
@@ -21,13 +19,7 @@ const (
 // Each shape of configuration is planned twice: with known arguments under one
 // provider configuration, and with unknown arguments under the other.
 func probe(tf *terraform, p *schema.Provider) (*schema.Measured, error) {
-	var least []*trial
-	for _, typ := range p.Types(schema.Managed) {
-		t := newTrial(typ, p.Resource(schema.Managed, typ))
-		maps.Copy(t.samples, tf.samples)
-		least = append(least, t)
-	}
-	least, err := tf.settle(least)
+	least, err := tf.settle(leastTrials(p, tf.samples))
 	if err != nil {
 		return nil, err
 	}
@@ -35,55 +27,95 @@ func probe(tf *terraform, p *schema.Provider) (*schema.Measured, error) {
 	if err != nil {
 		return nil, err
 	}
+	fuller, err := tf.settle(fullerTrials(least))
+	if err != nil {
+		return nil, err
+	}
+	known := slices.Concat(least, fuller)
+	twins, err := tf.planAll(unknownTwins(known))
+	if err != nil {
+		return nil, err
+	}
+	if err := tf.try(plan, known); err != nil {
+		return nil, err
+	}
+	trials := slices.Concat(known, twins)
+	retries, err := tf.retryUnplanned(trials)
+	if err != nil {
+		return nil, err
+	}
+	return measure(slices.Concat(trials, retries), legacy), nil
+}
+
+// leastTrials returns a trial for each managed resource type, with only its required arguments.
+func leastTrials(p *schema.Provider, samples map[string]string) []*trial {
+	var least []*trial
+	for _, typ := range p.Types(schema.Managed) {
+		t := newTrial(typ, p.Resource(schema.Managed, typ))
+		maps.Copy(t.samples, samples)
+		least = append(least, t)
+	}
+	return least
+}
+
+// fullerTrials returns the further shapes of each trial in least.
+func fullerTrials(least []*trial) []*trial {
 	var fuller []*trial
 	for _, t := range least {
 		fuller = append(fuller, fullerThan(t)...)
 		if t.hadChoice {
 			// Another choice shows what becomes of the first when it is left out.
-			fuller = append(fuller, t.vary(func(t *trial) { t.choice, t.chosen = 1, map[string]bool{} }))
+			fuller = append(fuller, t.vary(takeSecondChoice))
 		}
 	}
-	if fuller, err = tf.settle(fuller); err != nil {
-		return nil, err
-	}
-	trials := slices.Concat(least, fuller)
+	return fuller
+}
+
+// unknownTwins returns the same shapes with unknown arguments, under the other provider configuration.
+func unknownTwins(trials []*trial) []*trial {
 	var twins []*trial
 	for _, t := range trials {
 		if !t.optionals {
-			twins = append(twins, t.vary(func(t *trial) { t.known, t.config = false, 0 }))
+			twins = append(twins, t.vary(makeTwin))
 		}
 	}
-	if twins, err = tf.planAll(twins); err != nil {
-		return nil, err
-	}
-	if err := tf.try(plan, trials); err != nil {
-		return nil, err
-	}
-	trials = append(trials, twins...)
+	return twins
+}
 
-	// Some providers want more arguments when they plan. Some reject the samples
-	// or want to look them up, and some can't plan an unknown.
-	failed := trials
-	for _, change := range []func(*trial){supplyAll, func(t *trial) { t.known = !t.known }, supplyAll, supplyAll} {
+// retryUnplanned varies the trials that failed to plan, and returns the valid variations.
+//
+// Some providers want more arguments when they plan. Some reject the samples
+// or want to look them up, and some can't plan an unknown.
+func (tf *terraform) retryUnplanned(trials []*trial) ([]*trial, error) {
+	var all []*trial
+	for _, edit := range []func(*trial){supplyAll, swapKnown, supplyAll, supplyAll} {
 		var retries []*trial
-		for _, t := range failed {
+		for _, t := range trials {
 			if t.planned == nil && !t.optionals {
-				retries = append(retries, t.vary(change))
+				retries = append(retries, t.vary(edit))
 			}
 		}
-		if failed, err = tf.planAll(retries); err != nil {
+		valid, err := tf.planAll(retries)
+		if err != nil {
 			return nil, err
 		}
-		trials = append(trials, failed...)
+		all = append(all, valid...)
+		trials = valid
 	}
-	return measure(trials, legacy), nil
+	return all, nil
 }
 
-func supplyAll(t *trial) {
-	for _, c := range t.errors {
-		t.supply(c)
-	}
+func takeSecondChoice(t *trial) {
+	t.choice = 1
+	t.chosen = map[string]bool{}
 }
+
+func makeTwin(t *trial) {
+	t.known = false
+	t.config = 0
+}
+
+func swapKnown(t *trial) { t.known = !t.known }
 
 // fullerThan returns the trials that write more than t does, each more than the last.
 func fullerThan(t *trial) []*trial {
@@ -93,81 +125,21 @@ func fullerThan(t *trial) []*trial {
 	}
 	var trials []*trial
 	last := size(t)
-	if v := t.vary(func(t *trial) { t.optionals = true }); size(v) > last {
-		trials = append(trials, v)
+	withOptionals := t.vary(func(t *trial) { t.optionals = true })
+	if size(withOptionals) > last {
+		trials = append(trials, withOptionals)
 	}
 	for depth := 1; depth <= maxDepth; depth++ {
-		v := t.vary(func(t *trial) { t.depth = depth })
+		deeper := t.vary(func(t *trial) { t.depth = depth })
+		n := size(deeper)
 		// The timeouts of the old SDK are all null, and not worth a plan of their own.
-		if n := size(v); n > last && n <= maxLines && (n > last+1 || depth > 1 || t.body.Block("timeouts") == nil) {
-			trials, last = append(trials, v), n
+		addsOnlyTimeouts := depth == 1 && n == last+1 && t.body.Block("timeouts") != nil
+		if n > last && n <= maxLines && !addsOnlyTimeouts {
+			trials = append(trials, deeper)
+			last = n
 		}
 	}
 	return trials
-}
-
-func trialName(i int) string { return fmt.Sprint("t", i) }
-
-// try runs a command on the trials, and gives each its errors and its plan.
-func (tf *terraform) try(c command, trials []*trial) error {
-	batches := slices.Collect(slices.Chunk(trials, batchSize))
-	for i := 0; i < len(batches); i++ {
-		batch := batches[i]
-		if err := tf.tryBatch(c, batch); err != nil {
-			return err
-		}
-		cutOff := slices.DeleteFunc(slices.Clone(batch), func(t *trial) bool { return !slices.ContainsFunc(t.errors, complaint.crash) })
-		// A provider that panics fails all that was still to do. Run that again without
-		// the trial that was being planned, or else in halves until the cause is alone.
-		innocent := slices.DeleteFunc(slices.Clone(cutOff), func(t *trial) bool {
-			return slices.ContainsFunc(t.errors, func(c complaint) bool { return strings.Contains(c.message, "PlanResourceChange") })
-		})
-		switch {
-		case len(innocent) == 0 || len(batch) == 1:
-		case len(innocent) < len(cutOff):
-			batches = append(batches, innocent)
-		default:
-			batches = slices.AppendSeq(batches, slices.Chunk(cutOff, (len(cutOff)+1)/2))
-		}
-	}
-	return nil
-}
-
-func (tf *terraform) tryBatch(c command, batch []*trial) error {
-	// One file each, because Terraform parses a file again for each error in it.
-	files, index, paths := map[string]string{}, map[string]int{}, make([][]string, len(batch))
-	for i, t := range batch {
-		l, file := t.render(tf.name, trialName(i)), trialName(i)+".tf"
-		files[file], index[file], paths[i] = l.text.String(), i, l.paths
-		t.errors = nil
-	}
-	a, err := tf.ask(c, files)
-	if err != nil {
-		return err
-	}
-	for _, d := range a.Diagnostics {
-		if d.Severity != "error" {
-			continue
-		}
-		if i, ok := index[d.Range.Filename]; ok {
-			batch[i].errors = append(batch[i].errors, complaintOf(d, paths[i][d.Range.Start.Line-1]))
-		} else if stray := complaintOf(d, ""); d.Range.Filename != "" && !stray.crash() {
-			// An error with no place, such as an invalid plan, only leaves its trial unplanned.
-			return fmt.Errorf("%s failed outside the trials: %s", c.name, stray.message)
-		}
-	}
-	planned := map[string]*change{}
-	for _, r := range a.Resources {
-		planned[r.Name] = &r.Change
-	}
-	for i, t := range batch {
-		t.planned = planned[trialName(i)]
-		t.notNull, _ = a.Outputs[trialName(i)].After.(map[string]any)
-		// Terraform's order varies from run to run.
-		slices.SortFunc(t.errors, func(a, b complaint) int { return strings.Compare(a.path+a.message, b.path+b.message) })
-		t.errors = slices.Compact(t.errors)
-	}
-	return nil
 }
 
 // settle repairs the trials, and returns those that end up valid.
@@ -188,19 +160,6 @@ func (tf *terraform) settle(trials []*trial) ([]*trial, error) {
 		trials = repaired
 	}
 	return valid, nil
-}
-
-// repaired returns a copy of the trial that heeds its errors, or nil if they suggest no change.
-func (t *trial) repaired() *trial {
-	r := t.vary(func(r *trial) {
-		for _, c := range t.errors {
-			r.repair(c)
-		}
-	})
-	if r.known == t.known && maps.Equal(r.chosen, t.chosen) && maps.Equal(r.samples, t.samples) {
-		return nil
-	}
-	return r
 }
 
 // planAll settles the trials, and plans and returns the valid ones.

@@ -68,7 +68,12 @@ func TestRepair(t *testing.T) {
 }
 
 func TestMeasure(t *testing.T) {
-	const null, x, y, later = `{"after": {"a": null}}`, `{"after": {"a": "x"}}`, `{"after": {"a": "y"}}`, `{"after": {}, "after_unknown": {"a": true}}`
+	const (
+		null  = `{"after": {"a": null}}`
+		x     = `{"after": {"a": "x"}}`
+		y     = `{"after": {"a": "y"}}`
+		later = `{"after": {}, "after_unknown": {"a": true}}`
+	)
 	for _, c := range []struct {
 		plans []string
 		want  schema.Fact

@@ -1,7 +1,7 @@
 package main
 
 import (
-	"cmp"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -52,18 +52,18 @@ var valueRules = []struct {
 	{regexp.MustCompile(`UUID`), "12345678-1234-1234-1234-123456789012"},
 }
 
-// A complaint is one of Terraform's errors, with the path of the line that it points at.
-type complaint struct {
-	path, message string
+// repaired returns a copy of the trial that heeds its errors, or nil if they suggest no change.
+func (t *trial) repaired() *trial {
+	r := t.vary(func(r *trial) {
+		for _, c := range t.errors {
+			r.repair(c)
+		}
+	})
+	if r.known == t.known && maps.Equal(r.chosen, t.chosen) && maps.Equal(r.samples, t.samples) {
+		return nil
+	}
+	return r
 }
-
-func complaintOf(d diagnostic, path string) complaint {
-	return complaint{path, strings.Join(strings.Fields(d.Summary+": "+d.Detail), " ")}
-}
-
-var crashed = regexp.MustCompile(`^(Request cancelled|Plugin did not respond|Plugin error):`)
-
-func (c complaint) crash() bool { return crashed.MatchString(c.message) }
 
 // repair changes the trial so that the error may go away.
 func (t *trial) repair(c complaint) {
@@ -82,6 +82,7 @@ func (t *trial) repair(c complaint) {
 		t.drop(c.path)
 	}
 	for _, path := range suspects {
+		// A provider can't object to an unknown, so that is the last resort.
 		if _, tried := t.samples[path]; tried || len(suspects) > 1 {
 			t.samples[path] = unknown
 		} else {
@@ -109,10 +110,13 @@ func (t *trial) suspects(c complaint) []string {
 	words := word.FindAllString(c.message, -1)
 	for path, f := range t.written {
 		within := c.path == "" || strings.HasPrefix(path+".", c.path+".")
-		if within && f.nested == nil && t.known && t.samples[path] != unknown {
-			if all = append(all, path); slices.Contains(words, f.name) {
-				named = append(named, path)
-			}
+		isSample := f.nested == nil && t.known && t.samples[path] != unknown
+		if !within || !isSample {
+			continue
+		}
+		all = append(all, path)
+		if slices.Contains(words, f.name) {
+			named = append(named, path)
 		}
 	}
 	if named != nil {
@@ -125,6 +129,12 @@ var (
 	demand       = regexp.MustCompile(`(?i)required|must be|needs to be|should be`)
 	alternatives = regexp.MustCompile(`(?i)one of|exactly one|either`)
 )
+
+func supplyAll(t *trial) {
+	for _, c := range t.errors {
+		t.supply(c)
+	}
+}
 
 // supply adds the top-level arguments that an error from a plan asks for. Such
 // errors are in each resource's own words.
@@ -143,26 +153,7 @@ func (t *trial) supply(c complaint) {
 	}
 }
 
-var (
-	indexStep  = regexp.MustCompile(`\[Value\(.*?\)\]|\[[^\]]*\]|\.\d+\b`)
-	parentStep = regexp.MustCompile(`\w+\.<\.?`)
-)
-
-// pathsIn turns lists such as `a.0.b,c[0].d.<.e` into paths. An empty list stands for self.
-func pathsIn(lists []string, self string) []string {
-	var paths []string
-	for _, list := range lists {
-		for path := range strings.SplitSeq(indexStep.ReplaceAllString(list, ""), ",") {
-			for parentStep.MatchString(path) {
-				path = parentStep.ReplaceAllString(path, "")
-			}
-			paths = append(paths, cmp.Or(strings.TrimSpace(path), self))
-		}
-	}
-	slices.Sort(paths)
-	return slices.Compact(paths)
-}
-
+// parent returns the path of the block around path, which is empty at the top.
 func parent(path string) string { return path[:max(strings.LastIndex(path, "."), 0)] }
 
 // settable reports whether the schema has an argument or block type at the path.
@@ -195,30 +186,37 @@ func (t *trial) addable(path string) bool {
 	return t.settable(path)
 }
 
+// addAll writes each of the paths that can be written, with the blocks around it.
 func (t *trial) addAll(paths []string) {
 	for _, path := range paths {
-		if t.addable(path) {
-			for ; path != ""; path = parent(path) {
-				t.chosen[path] = true
-			}
+		if !t.addable(path) {
+			continue
+		}
+		for p := path; p != ""; p = parent(p) {
+			t.chosen[p] = true
 		}
 	}
 }
 
+// addOne writes the one of the paths that t.choice picks.
 func (t *trial) addOne(paths []string) {
-	if paths = slices.DeleteFunc(paths, func(path string) bool { return !t.addable(path) }); len(paths) > 0 {
-		t.addAll([]string{paths[min(t.choice, len(paths)-1)]})
-		t.hadChoice = t.hadChoice || len(paths) > 1
+	paths = slices.DeleteFunc(paths, func(path string) bool { return !t.addable(path) })
+	if len(paths) == 0 {
+		return
 	}
+	picked := paths[min(t.choice, len(paths)-1)]
+	t.addAll([]string{picked})
+	t.hadChoice = t.hadChoice || len(paths) > 1
 }
 
-// keepOne drops all the written paths but one, keeping for choice one that is needed.
+// keepOne drops all the written paths but one. It keeps the first that is needed, or else the first.
 func (t *trial) keepOne(paths []string) {
 	paths = slices.DeleteFunc(paths, func(path string) bool {
 		f, ok := t.written[path]
 		return !ok || !t.writes(path, f)
 	})
-	keep := max(0, slices.IndexFunc(paths, func(path string) bool { return t.chosen[path] || t.written[path].required() }))
+	isNeeded := func(path string) bool { return t.chosen[path] || t.written[path].required() }
+	keep := max(0, slices.IndexFunc(paths, isNeeded))
 	for i, path := range paths {
 		if i != keep {
 			t.drop(path)

@@ -26,43 +26,17 @@ type terraform struct {
 	mock *mock
 }
 
-// An answer is what Terraform made of a configuration.
-type answer struct {
-	Diagnostics []diagnostic `json:"diagnostics"`
-	Resources   []struct {
-		Name   string `json:"name"`
-		Change change `json:"change"`
-	} `json:"resource_changes"`
-	Outputs map[string]change `json:"output_changes"`
-}
-
-type diagnostic struct {
-	Severity string `json:"severity"`
-	Summary  string `json:"summary"`
-	Detail   string `json:"detail"`
-	Range    struct {
-		Filename string `json:"filename"`
-		Start    struct {
-			Line int `json:"line"`
-		} `json:"start"`
-	} `json:"range"`
-}
-
-// A change is a planned value. Unknown mirrors After, with true for each unknown.
-type change struct {
-	After   any `json:"after"`
-	Unknown any `json:"after_unknown"`
-}
-
 const (
 	planFile    = "trials.plan"
 	runDeadline = 15 * time.Minute
 )
 
+// header returns main.tf, which configures the provider twice, with the aliases c0 and c1.
 func (tf *terraform) header() string {
 	text := "variable \"mock\" {}\n"
 	if tf.version != "" {
-		text += fmt.Sprintf("terraform {\nrequired_providers {\n%s = { source = \"hashicorp/%[1]s\", version = %q }\n}\n}\n", tf.name, tf.version)
+		requirement := fmt.Sprintf(`%s = { source = "hashicorp/%[1]s", version = %q }`, tf.name, tf.version)
+		text += "terraform {\nrequired_providers {\n" + requirement + "\n}\n}\n"
 	}
 	for i, config := range tf.configs {
 		text += fmt.Sprintf("provider %q {\nalias = \"c%d\"\n%s\n}\n", tf.name, i, config)
@@ -77,7 +51,10 @@ func (tf *terraform) install() (*schema.Provider, error) {
 	}
 	for name, text := range tf.files {
 		path := filepath.Join(tf.dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			return nil, err
 		}
 	}
@@ -122,7 +99,11 @@ func (tf *terraform) run(env []string, args ...string) ([]byte, error) {
 	defer cancel()
 	cmd := exec.CommandContext(ctx, "terraform", args...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr, cmd.WaitDelay = tf.dir, env, &stderr, time.Second
+	cmd.Dir = tf.dir
+	cmd.Env = env
+	cmd.Stderr = &stderr
+	// A provider that outlives Terraform would keep the pipes open.
+	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
 	if err != nil {
 		err = fmt.Errorf("terraform %s: %w\n%.2000s", args[0], err, &stderr)
@@ -130,6 +111,7 @@ func (tf *terraform) run(env []string, args ...string) ([]byte, error) {
 	return out, err
 }
 
+// runIsolated runs Terraform in the environment of the mock.
 func (tf *terraform) runIsolated(args ...string) ([]byte, error) {
 	home, err := filepath.Abs(tf.dir)
 	if err != nil {
@@ -152,7 +134,8 @@ var (
 // ask runs a command on a configuration, unless an earlier run kept its answer.
 func (tf *terraform) ask(c command, files map[string]string) (*answer, error) {
 	a := &answer{}
-	kept := filepath.Join(tf.dir, fmt.Sprintf("%s-%x.json", c.name, sha256.Sum256(fmt.Append(nil, tf.header(), files))))
+	hash := sha256.Sum256(fmt.Append(nil, tf.header(), files))
+	kept := filepath.Join(tf.dir, fmt.Sprintf("%s-%x.json", c.name, hash))
 	if text, err := os.ReadFile(kept); err == nil {
 		return a, decode(text, a)
 	}
@@ -202,11 +185,4 @@ func (tf *terraform) plan(a *answer) error {
 		return fmt.Errorf("%w\nafter these errors: %.300v", err, a.Diagnostics[:min(len(a.Diagnostics), 3)])
 	}
 	return decode(out, a)
-}
-
-// decode keeps numbers as text, since a float would round a large default.
-func decode(text []byte, a *answer) error {
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	return decoder.Decode(a)
 }
