@@ -345,6 +345,11 @@ func (f *finder) expression(x hclsyntax.Expression, level Level) {
 		return
 	}
 	f.add(x, level)
+	switch x.(type) {
+	case *hclsyntax.LiteralValueExpr, *hclsyntax.ScopeTraversalExpr:
+		// Most arguments are these, and a walk allocates.
+		return
+	}
 	if level == Declared {
 		return
 	}
