@@ -18,7 +18,7 @@ func TestRenameAcrossModules(t *testing.T) {
 	}
 	e.call("textDocument/rename", e.at(obj{"newName": "n"}), &edit)
 	wantTexts(t, []string{e.edited("m/main.tf", edit.Changes[uri.File(e.Join("m/main.tf"))]), e.edited("main.tf", edit.Changes[uri.File(e.Join("main.tf"))])},
-		strings.ReplaceAll(e.Files["m/main.tf"], "size", "n"), strings.ReplaceAll(e.Files["main.tf"], "size", "n"))
+		strings.ReplaceAll(e.Files["m/main.tf"], "size", "n"), strings.ReplaceAll(e.Files["main.tf"], "size   =", "n      ="))
 }
 
 func TestRenameWithVersions(t *testing.T) {

@@ -1,48 +1,123 @@
 package rename
 
 import (
-	"errors"
-	"fmt"
+	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
 
-// move returns the edits that keep the objects of a resource or a module call under a new name.
-func move(n *config.Node, name string) ([]edit.Edit, error) {
-	from, to := n.Address, readdress(n, name)
-	var back []edit.Edit
-	for _, other := range n.Module.Nodes {
-		if other.Kind != config.Moved && other.Kind != config.Removed ||
-			!slices.ContainsFunc(other.Refs, func(ref config.Ref) bool { return ref.Target == to }) {
+// renameAddress renames a resource, a data source or a module call.
+func (n *renaming) renameAddress(ctx context.Context) error {
+	back := n.moveFromNewName()
+	isBack := func(o scope.Occurrence) bool {
+		return back != nil && o.File.Path == back.File.Path && o.Top == back.Block
+	}
+	if err := n.checkCapture(ctx, isBack); err != nil {
+		return err
+	}
+	if err := n.checkUnsureAddresses(); err != nil {
+		return err
+	}
+	var declarations []syntax.Span
+	err := n.eachUse(ctx, func(o scope.Occurrence) error {
+		// Moves are history. Terraform applies them first, and the new one continues them.
+		if o.TopType() == "moved" && o.File.Kind == syntax.Config {
+			return nil
+		}
+		if o.Role == scope.Declares && stem(o.File.Path) == stem(n.node.File.Path) {
+			declarations = append(declarations, o.SpanOf(o.Top.Range()))
+		}
+		return n.replace(o.Span())
+	})
+	switch {
+	case err != nil:
+		return err
+	case n.node.Kind == config.Resource && n.node.Mode != schema.Managed:
+		return nil
+	case back != nil:
+		// A second move would make a cycle, so this one is turned round.
+		n.edits = append(n.edits,
+			edit.Replace(back.Span(syntax.Argument(back.Block.Body, "from").Range()), n.node.Address),
+			edit.Replace(back.Span(syntax.Argument(back.Block.Body, "to").Range()), n.newAddress()))
+		return nil
+	}
+	for _, declaration := range declarations {
+		if err := n.addMove(declaration); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stem returns a path without .tf or .tofu. Where both files exist, Terraform
+// reads one and OpenTofu the other, so each needs its own moved block.
+func stem(path string) string {
+	path = strings.TrimSuffix(path, ".json")
+	return strings.TrimSuffix(path, filepath.Ext(path))
+}
+
+// moveFromNewName returns the moved block that led from the new name to the old one, or nil.
+func (n *renaming) moveFromNewName() *config.Node {
+	for _, move := range n.node.Module.All(config.Moved) {
+		spells := func(argument, address string) bool {
+			x := syntax.Argument(move.Block.Body, argument)
+			return x != nil && move.Text(x.Range()) == address
+		}
+		if spells("from", n.newAddress()) && spells("to", n.node.Address) {
+			return move
+		}
+	}
+	return nil
+}
+
+// addMove puts a moved block after a declaration, or in another file if that is JSON.
+func (n *renaming) addMove(declaration syntax.Span) error {
+	after := endOfLine(declaration)
+	if after.File.IsJSON() {
+		files := n.node.Module.Files
+		i := slices.IndexFunc(files, func(file *syntax.File) bool { return !file.IsJSON() && !strings.HasSuffix(stem(file.Path), "override") })
+		if i < 0 {
+			return n.errorAt(declaration, "the module has no .tf file to hold the moved block; add an empty one")
+		}
+		end := len(strings.TrimRight(files[i].Text, "\r\n"))
+		after = files[i].Span(end, end)
+	}
+	block := "\n\nmoved {\n  from = " + n.node.Address + "\n  to   = " + n.newAddress() + "\n}"
+	n.edits = append(n.edits, edit.Replace(after, strings.ReplaceAll(block, "\n", after.File.LineEnd())))
+	return nil
+}
+
+// checkUnsureAddresses refuses if an address that the resolver does not follow may mean the declaration.
+func (n *renaming) checkUnsureAddresses() error {
+	word := wordPattern(n.node.Address)
+	for _, dir := range n.resolver.Above(n.node.Module.Dir) {
+		unsure, err := n.unsureCalls(n.snapshot.Module(dir))
+		if err != nil {
+			return err
+		}
+		for _, call := range unsure {
+			for _, block := range slices.Concat(call.Module.All(config.Import), call.Module.All(config.Removed)) {
+				if text := block.Text(block.Range); strings.Contains(text, call.Address) && word.MatchString(text) {
+					return n.unsureCall(call)
+				}
+			}
+		}
+	}
+	for _, file := range n.files(syntax.Generic) {
+		isMock := strings.HasSuffix(file.Path, ".tfmock.hcl")
+		if !isMock || !slices.Contains(n.resolver.Above(n.node.Module.Dir), n.home(file.Dir())) {
 			continue
 		}
-		// Going back to the last name turns its move round: a second one would make a cycle.
-		source, target := syntax.Argument(other.Block.Body, "from"), syntax.Argument(other.Block.Body, "to")
-		spells := func(x hclsyntax.Expression, address string) bool { return x != nil && other.Text(x.Range()) == address }
-		if back != nil || !spells(source, to) || !spells(target, from) {
-			return nil, fmt.Errorf("the %s block at %s already gives %s a meaning", other.Block.Type, other.Span(other.NameRange), to)
+		if at, ok := find(word, wholeOf(file)); ok {
+			return n.errorAt(at, "a mock may override %s; change it to %s there first", n.node.Address, n.newAddress())
 		}
-		back = []edit.Edit{edit.Replace(other.Span(source.Range()), from), edit.Replace(other.Span(target.Range()), to)}
 	}
-	if back != nil {
-		return back, nil
-	}
-	after := endOfLine(n.Span(n.Range))
-	if after.File.IsJSON() {
-		i := slices.IndexFunc(n.Module.Files, func(file *syntax.File) bool { return !file.IsJSON() && !strings.Contains(file.Path, "override.") })
-		if i < 0 {
-			return nil, errors.New("the module has no .tf file to hold the moved block")
-		}
-		file := n.Module.Files[i]
-		end := len(strings.TrimRight(file.Text, "\r\n"))
-		after = file.Span(end, end)
-	}
-	block := "\n\nmoved {\n  from = " + from + "\n  to   = " + to + "\n}"
-	return []edit.Edit{edit.Replace(after, strings.ReplaceAll(block, "\n", after.File.LineEnd()))}, nil
+	return nil
 }

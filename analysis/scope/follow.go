@@ -254,15 +254,12 @@ func (r *Resolver) variable(n *config.Node, path hcl.Traversal) {
 	if n.File.Kind != syntax.Config || r.spent() {
 		return
 	}
-	callers := r.snapshot.Callers(n.Module.Dir)
-	for _, dir := range callers {
-		for _, call := range r.snapshot.Module(dir).Calls {
-			if argument := call.Argument(n.Name); argument != nil && r.Callee(call) == n.Module {
-				r.follow(Of(argument), argument.Expr, path)
-			}
+	for _, call := range r.CallsOf(n.Module) {
+		if argument := call.Argument(n.Name); argument != nil {
+			r.follow(Of(argument), argument.Expr, path)
 		}
 	}
-	if len(callers) > 0 {
+	if len(r.Callers(n.Module.Dir)) > 0 {
 		return
 	}
 	for _, file := range r.snapshot.Root(n.Module.Dir).VarFiles {

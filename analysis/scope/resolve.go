@@ -42,6 +42,10 @@ type Resolver struct {
 	onSource func(Scope, hclsyntax.Expression)
 	budget   int
 
+	// callers and renderers add to what the snapshot knows.
+	callers   map[string][]string
+	renderers []string
+
 	callees    map[*config.Node]*config.Module
 	renderings map[string][]Rendering
 	tests      map[*syntax.File][]Scope
@@ -64,6 +68,7 @@ func (r *Resolver) endsAt(path hcl.Traversal) bool { return len(path) == 0 && r.
 func NewResolver(s *analysis.Snapshot) *Resolver {
 	return &Resolver{
 		snapshot:   s,
+		callers:    map[string][]string{},
 		callees:    map[*config.Node]*config.Module{},
 		renderings: map[string][]Rendering{},
 		tests:      map[*syntax.File][]Scope{},

@@ -7,6 +7,7 @@
 //   - Where else is it named? [Resolver.Search]
 //   - Which expressions may give an expression its value? [Resolver.Sources]
 //   - Which module does a call, a test or a variable file mean? [Resolver.Callee], [Resolver.ModuleOf], [Resolver.Receivers]
+//   - Who calls a module? [Resolver.CallsOf]
 //   - Which files does a call read, and which calls render a template? [Resolver.FileReads], [Resolver.RenderingsOf]
 //
 // Each [Part] of a file is scanned once into words, which depend on its text

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
 )
@@ -68,12 +67,6 @@ func (q *Search) AddName(name string) { q.names[name] = true }
 
 // StayInFile narrows the search to the file that it starts in.
 func (q *Search) StayInFile() { q.reach = 0 }
-
-// AddCallees widens the search to a module and all below it.
-func (q *Search) AddCallees(dir string) {
-	q.dirs[dir] = true
-	q.reach |= inCallees
-}
 
 // Wants reports whether a symbol is one of those that are searched for.
 func (q *Search) Wants(symbol Symbol) bool {
@@ -226,7 +219,7 @@ func (q *Search) addModules(set fileSet, dirs []string) {
 			set.add(r.templates(r.snapshot.Module(dir)))
 		}
 	}
-	set.add(r.testsOf(dirs))
+	set.add(r.TestsOf(dirs))
 }
 
 func (q *Search) addVariableFiles(set fileSet, dirs []string) {
@@ -239,28 +232,6 @@ func (q *Search) addVariableFiles(set fileSet, dirs []string) {
 	}
 }
 
-// Above returns the directories of some modules and of all that reach them.
-func (r *Resolver) Above(dirs ...string) []string {
-	dirs = slices.Clone(dirs)
-	seen := map[string]bool{}
-	for _, dir := range dirs {
-		seen[dir] = true
-	}
-	for i := 0; i < len(dirs); i++ {
-		callers := r.snapshot.Callers(dirs[i])
-		if analysis.IsInstalled(dirs[i]) {
-			callers = r.snapshot.Reach(r.snapshot.AllRoots(dirs[i])[0])
-		}
-		for _, caller := range callers {
-			if !seen[caller] {
-				seen[caller] = true
-				dirs = append(dirs, caller)
-			}
-		}
-	}
-	return dirs
-}
-
 // templates returns the files that a module may render.
 func (r *Resolver) templates(m *config.Module) []*syntax.File {
 	var files []*syntax.File
@@ -270,8 +241,8 @@ func (r *Resolver) templates(m *config.Module) []*syntax.File {
 	return slices.DeleteFunc(files, func(file *syntax.File) bool { return file.Kind != syntax.Plain })
 }
 
-// testsOf returns the tests of some modules, and those further up, whose runs may choose one of them.
-func (r *Resolver) testsOf(dirs []string) []*syntax.File {
+// TestsOf returns the tests of some modules, and those further up, whose runs may choose one of them.
+func (r *Resolver) TestsOf(dirs []string) []*syntax.File {
 	var files []*syntax.File
 	seen := map[string]bool{}
 	for _, dir := range dirs {

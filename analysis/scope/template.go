@@ -50,13 +50,13 @@ func (r *Resolver) RenderingsOf(template *syntax.File) []Rendering {
 	if ok {
 		return found
 	}
-	var last *config.Module
+	dirs := slices.Clone(r.renderers)
 	for _, n := range r.snapshot.Renderers(template.Path) {
-		if n.Module == last {
-			continue
-		}
-		last = n.Module
-		for _, call := range r.RenderingsIn(last) {
+		dirs = append(dirs, n.Module.Dir)
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		for _, call := range r.RenderingsIn(r.snapshot.Module(dir)) {
 			if slices.ContainsFunc(call.Paths, func(pattern string) bool { return matches(pattern, template.Path) }) {
 				found = append(found, call)
 			}

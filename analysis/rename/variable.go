@@ -1,0 +1,97 @@
+package rename
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
+	"hcl-ls/analysis/syntax"
+)
+
+// reservedNames can't be those of variables, besides the arguments of a module block.
+var reservedNames = []string{"lifecycle", "locals", "provider", "_"}
+
+func (n *renaming) renameVariable(ctx context.Context) error {
+	if schema.ConfigFile.Block("module").Argument(n.name) != nil || slices.Contains(reservedNames, n.name) {
+		return fmt.Errorf("a variable can't be called %s: that name has a meaning in module calls", n.name)
+	}
+	unsure, err := n.unsureCalls(n.node.Module)
+	if err != nil {
+		return err
+	}
+	for _, call := range unsure {
+		if call.Argument(n.old) != nil || call.Argument(n.name) != nil {
+			return n.unsureCall(call)
+		}
+	}
+	// The resolver guesses the module of a variable file, which is not enough here.
+	inVariableFile := func(o scope.Occurrence) bool { return o.File.Kind == syntax.Variables }
+	if err := n.checkCapture(ctx, inVariableFile); err != nil {
+		return err
+	}
+	err = n.eachUse(ctx, func(o scope.Occurrence) error {
+		if inVariableFile(o) {
+			return nil
+		}
+		return n.replace(o.Span())
+	})
+	if err != nil {
+		return err
+	}
+	if err := n.checkTestVariables(); err != nil {
+		return err
+	}
+	if err := n.renameInVariableFiles(); err != nil {
+		return err
+	}
+	if err := n.renameInTerragrunt(); err != nil {
+		return err
+	}
+	if err := n.checkSettings(); err != nil {
+		return err
+	}
+	return n.checkScripts()
+}
+
+// checkTestVariables refuses to give the new name to a variable that a test sets for all its runs,
+// if the module of another run has a variable of that name.
+func (n *renaming) checkTestVariables() error {
+	for _, e := range n.edits {
+		if e.At.File.Kind != syntax.Test {
+			continue
+		}
+		o, ok := n.resolver.At(e.At.File, e.At.Start)
+		if !ok || !o.SetsVariable() {
+			continue
+		}
+		for _, m := range n.resolver.Receivers(o.Scope) {
+			if m != nil && m.Variable(n.name) != nil {
+				return n.errorAt(e.At, "%s would also set the variable of that name in %s; choose another name", n.name, n.relative(m.Dir))
+			}
+		}
+	}
+	return nil
+}
+
+// checkSettings refuses if the user's settings, which no edit reaches, give the variable a value.
+func (n *renaming) checkSettings() error {
+	for _, name := range []string{n.old, n.name} {
+		if _, set := n.snapshot.Options().Vars[name]; set && n.isRoot(n.node.Module.Dir) {
+			return fmt.Errorf("the vars setting gives %s a value; take it out of the setting, rename, and put it back as %s", name, n.name)
+		}
+	}
+	return nil
+}
+
+// rootsDeclaring returns the roots that have a variable of that name.
+func (w *workspace) rootsDeclaring(name string) []string {
+	var roots []string
+	for _, dir := range w.modules {
+		if w.mentions(dir, name) && w.snapshot.Module(dir).Variable(name) != nil && w.isRoot(dir) {
+			roots = append(roots, dir)
+		}
+	}
+	return roots
+}
