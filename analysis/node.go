@@ -106,7 +106,7 @@ func (in *Instance) keyOf(n *config.Node) digest.Hash {
 	case config.Variable:
 		return key.Mix(in.supply(n).hash)
 	case config.Argument:
-		return key.Mix(in.result(n.Parent).hash)
+		return key.Mix(in.result(n.Parent).hash).Int(int(in.receiver(n).Level()))
 	case config.Output:
 		return key.Bool(in.Parent == nil)
 	case config.Resource:
@@ -187,7 +187,7 @@ type evaluation struct {
 // compute evaluates a declaration whose uses have been.
 func (in *Instance) compute(n *config.Node, t *tracer, focus hcl.Range) (r *result) {
 	e := &eval.Evaluator{
-		Context: in.session.ctx, Files: sandbox{in}, Text: n.Text,
+		Context: in.session.ctx, Files: sandbox{in}, Text: n.Text, Secrets: in.secrets(n),
 		Dialect: in.Root.Dialect, DialectAssumed: in.Root.dialectAssumed, Newer: in.newer, Validating: in.start == validating,
 	}
 	used := make([]cty.Value, len(n.Uses))
@@ -202,7 +202,8 @@ func (in *Instance) compute(n *config.Node, t *tracer, focus hcl.Range) (r *resu
 				if ref.Dynamic {
 					e.Report(p)
 				}
-				return value.Gap(value.Broken, cmp.Or(ref.Target, x.Traversal.RootName())), len(x.Traversal)
+				// A bare word may be a part of a secret: "ab${cd}".
+				return value.Gap(value.Broken, cmp.Or(ref.Target, "a reference")), len(x.Traversal)
 			}
 		}
 		if ref.Use < 0 {

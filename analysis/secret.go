@@ -18,6 +18,27 @@ func (s *Snapshot) receiver(n *config.Node) secret.Receiver {
 	return secret.Receiver{Schema: member.Block, Variable: member.Variable}
 }
 
+// secrets returns the secret places of a declaration, by the schemas and modules of the instance's own root.
+func (in *Instance) secrets(n *config.Node) secret.Places {
+	return secret.InDeclaration(n, in.receiver(n))
+}
+
+func (in *Instance) receiver(n *config.Node) (to secret.Receiver) {
+	switch n.Kind {
+	case config.Argument:
+		if callee := in.called(n.Parent).module; callee != nil {
+			to.Variable = callee.Variable(n.Name)
+		}
+	case config.Resource:
+		to.Schema = in.schemaOf(n).Resource(n.Mode, n.Type)
+	case config.Provider:
+		if provider := in.schemaOf(n).Schema; provider != nil {
+			to.Schema = provider.Config()
+		}
+	}
+	return to
+}
+
 // SecretsIn returns the secret places of a chunk of any file that has chunks.
 func (s *Snapshot) SecretsIn(file *syntax.File, chunk syntax.Placed) secret.Places {
 	if file.Kind != syntax.Config {

@@ -121,6 +121,8 @@ func (in *Instance) checkReference(n *config.Node, ref config.Ref) eval.Problem 
 		if ref.Steps > 2 {
 			p.Message = root + " must be followed by a type and a name, as in " + root + ".TYPE.NAME."
 		}
+	case ref.Target == "" && !in.secrets(n).MayQuote(p.Range):
+		p.Message = "This word is not declared. If it is meant as text, put it in quotes, and write ${ as $${."
 	case ref.Target == "":
 		p.Message = root + " is not declared. If it is meant as text, put it in quotes."
 	case config.IsBuiltin(ref.Target):

@@ -58,7 +58,7 @@ func (v *evaluation) variable() {
 		result = v.supplied(fallback)
 		v.r.inputProblems, v.Problems = append(v.r.inputProblems, v.Problems[n:]...), v.Problems[:n]
 	}
-	v.yield(Hide(spec, result))
+	v.yield(Hide(spec, secret.OfDeclaration(v.n).Conceal(result)))
 }
 
 // defaultValue returns the variable's default in its type, or cty.NilVal.

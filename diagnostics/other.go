@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -108,7 +109,7 @@ func checkValue(e *eval.Evaluator, m *config.Module, attr *hclsyntax.Attribute, 
 	}
 	v, problem := eval.Constant(attr.Expr)
 	if v = analysis.Hide(variable.Var, v); problem != nil {
-		if value.IsSecret(v) {
+		if secret.OfVariable(variable) != secret.Open {
 			problem.Message, problem.Name = "This is not a valid constant.", ""
 		}
 		e.Report(*problem)

@@ -134,7 +134,10 @@ func (h *hovering) describeSetting(file *syntax.File, name string, core *schema.
 // selfContained gathers the values of x, inside whole, that need nothing but the file's locals.
 func (h *hovering) selfContained(file *syntax.File, whole, x hclsyntax.Expression, r hcl.Range) {
 	m := config.NewModule(file.Dir(), []*syntax.File{file}, false)
-	e := &eval.Evaluator{Files: noFiles{}, Newer: true}
+	e := &eval.Evaluator{Files: noFiles{}, Newer: true, Secrets: slices.Clone(h.secrets)}
+	for _, local := range m.All(config.Local) {
+		e.Secrets = append(e.Secrets, secret.InDeclaration(local, secret.Receiver{})...)
+	}
 	trace := func(traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
 		if traced == x && at.End.Byte == r.End.Byte && len(e.Problems) == 0 && value.StateOf(v) == value.Known {
 			h.add(nil, "", v)
@@ -150,7 +153,7 @@ func (h *hovering) selfContained(file *syntax.File, whole, x hclsyntax.Expressio
 		if _, ok := locals[n]; !ok {
 			outer := e.Trace
 			locals[n], e.Trace = value.Gap(value.Broken, address), nil
-			locals[n] = secret.Hide(n.Name, e.Value(n.Expr))
+			locals[n] = e.Value(n.Expr)
 			e.Trace = outer
 			e.Admit(value.Scan(locals[n]))
 		}

@@ -262,6 +262,7 @@ func (s *scope) evaluate(x hclsyntax.Expression, n int) cty.Value {
 		return result
 	}
 	e := s.in.Evaluator()
+	e.Secrets = secret.InDeclaration(s.in.Module.Place(config.Expression(x, ""), s.file), secret.Receiver{})
 	declared := e.Resolve
 	e.Resolve = func(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
 		if i := s.lookUp(x.Traversal.RootName(), n); i >= 0 {

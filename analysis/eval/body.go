@@ -9,6 +9,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -207,10 +208,14 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 		collection = value.Gap(value.Broken, "dynamic."+config.BlockType(block))
 	}
 	defer e.conceal(collection)()
-	into.Secret = into.Secret || value.IsSecret(collection)
+	into.Secret = into.Secret || value.IsSensitive(collection)
 	name := config.Iterator(block)
 	content := func(key, element cty.Value) *Config {
-		defer e.Bind(name, cty.ObjectVal(map[string]cty.Value{"key": key, "value": element}))()
+		iterator := cty.ObjectVal(map[string]cty.Value{"key": key, "value": element})
+		if collection.HasMark(value.Concealed) {
+			iterator = secret.Named.Conceal(iterator)
+		}
+		defer e.Bind(name, iterator)()
 		return e.Decode(b.nested(block.Body.Blocks[0].Body, into.Schema))
 	}
 	if collection.IsKnown() {

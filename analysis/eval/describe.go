@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 )
 
@@ -25,14 +26,21 @@ var (
 // describe gives the unknown result of a call a preview, or else a name.
 func (c *invocation) describe(result cty.Value) cty.Value {
 	h := *value.HoleOf(result)
-	if c.Secret() || h.Label != "" || h.Pieces != nil {
+	if c.Sensitive || c.Ephemeral || h.Label != "" || h.Pieces != nil {
 		return result
 	}
 	if previewed[c.Name] {
 		h.Pieces = c.preview()
 	}
+	if c.Concealed && h.Pieces == nil {
+		// A name would quote the arguments.
+		return result
+	}
+	if c.Concealed {
+		return secret.Reveal(h.On(result))
+	}
 	if c.Name == "base64encode" && !c.args[0].IsKnown() && value.HoleOf(c.args[0]).Pieces != nil {
-		h.Pieces = value.Encoded(value.HoleOf(c.args[0]).Pieces)
+		h.Pieces = value.Encoded(piecesOf(c.args[0]))
 	}
 	if h.Pieces == nil && len(c.args) > 0 {
 		names := make([]string, len(c.args))
@@ -57,7 +65,7 @@ func (c *invocation) describe(result cty.Value) cty.Value {
 
 // preview puts a token in each hole, calls the real function, and cuts its result at the tokens.
 func (c *invocation) preview() []value.Piece {
-	if first := c.args[0]; c.Name == "format" && (!first.IsKnown() || paddedVerb.MatchString(value.Bare(first).AsString())) {
+	if first := c.args[0]; c.Name == "format" && (!first.IsKnown() || value.IsSecret(first) || paddedVerb.MatchString(value.Bare(first).AsString())) {
 		return nil
 	}
 	var t tokens
@@ -92,6 +100,8 @@ type tokens struct {
 
 func (t *tokens) fill(v cty.Value) cty.Value {
 	switch {
+	case v.HasMark(value.Concealed):
+		// Whatever it is, a token stands for it.
 	case value.IsContainer(v):
 		return value.Map(v, func(key, element cty.Value) cty.Value {
 			t.check(key)
@@ -102,7 +112,7 @@ func (t *tokens) fill(v cty.Value) cty.Value {
 		return v
 	}
 	// Q marks a hole that is no string, so that an encoder's quotes can be taken off again.
-	end, pieces := "S", value.PiecesOf(v)
+	end, pieces := "S", piecesOf(v)
 	if v.Type() != cty.String && v.Type() != cty.DynamicPseudoType {
 		end = "Q"
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -40,6 +41,8 @@ type Evaluator struct {
 	// Text returns the source of a range.
 	Text  func(hcl.Range) string
 	Files Files
+	// Secrets are the secret places of the declaration.
+	Secrets secret.Places
 	// Trace, if set, is told each subexpression's value. A traversal is also
 	// reported after each of its steps, with a shorter range.
 	Trace func(expr hclsyntax.Expression, r hcl.Range, v cty.Value)
@@ -60,7 +63,9 @@ type Evaluator struct {
 	template  *rendering
 	item      cty.Value // the element in a splat
 	splats    map[*hclsyntax.SplatExpr]cty.Value
-	secretive int // how many enclosing loops run over a secret
+	secretive int // how many secret places, and loops over a secret, enclose the expression
+	named     int // how many of those are secret only by their name
+	levels    map[hclsyntax.Expression]secret.Level
 	// risks counts the operations that may fail in the plan, though they don't here.
 	risks int
 	steps int
@@ -123,7 +128,7 @@ func (e *Evaluator) Bind(name string, v cty.Value) (unbind func()) {
 // Value evaluates an expression.
 func (e *Evaluator) Value(expr hclsyntax.Expression) cty.Value {
 	e.spend(1)
-	v := e.dispatch(expr)
+	v := e.discreetly(expr)
 	e.trace(expr, hcl.Range{}, v)
 	return v
 }
@@ -135,7 +140,8 @@ func (e *Evaluator) trace(expr hclsyntax.Expression, r hcl.Range, v cty.Value) {
 	if r.Empty() {
 		r = expr.Range()
 	}
-	if e.secretive > 0 {
+	// A name alone does not make a bool secret.
+	if e.secretive > e.named || e.named > 0 && v.Type() != cty.Bool {
 		v = v.Mark(value.Sensitive)
 	}
 	e.Trace(expr, r, v)

@@ -133,7 +133,7 @@ func flattened(v cty.Value) (value.May, cty.Value) {
 	}
 	h := value.HoleOf(v)
 	switch {
-	case value.IsSecret(v) && h.May.Has(value.Unknown):
+	case value.IsSensitive(v) && h.May.Has(value.Unknown):
 		return value.Any, value.Hole{May: value.Any, Origins: h.Origins}.New(cty.DynamicPseudoType)
 	case h.May == value.Unknown && untyped && !h.Exact:
 		// The plan may know that it is a string, and keep it as an element.
@@ -213,7 +213,7 @@ func liftMarks(list cty.Value) cty.Value {
 	var lifted []cty.Value
 	out := value.Map(list, func(_, item cty.Value) cty.Value {
 		item = liftMarks(item)
-		if t := item.Type(); !value.IsSecret(item) || t.IsPrimitiveType() || value.ShapeOf(item) == value.Mapping || !inexact(item) {
+		if t := item.Type(); !value.IsSensitive(item) || t.IsPrimitiveType() || value.ShapeOf(item) == value.Mapping || !inexact(item) {
 			return item
 		}
 		lifted = append(lifted, item)

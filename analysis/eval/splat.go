@@ -140,6 +140,7 @@ const maxText = 60
 func (e *Evaluator) text(x hclsyntax.Expression) string {
 	r := x.Range()
 	switch {
+	case !e.mayQuote(x):
 	case e.template != nil:
 		return value.Clip(e.template.text[min(r.Start.Byte, len(e.template.text)):min(r.End.Byte, len(e.template.text))], maxText)
 	case e.Text != nil:

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -75,10 +76,10 @@ func (e *Evaluator) concatenate(parts []cty.Value) (result cty.Value, prefix str
 	// The plan's prefix is ours only if it lacks the first part that we lack.
 	h := value.Hole{May: unknownIfAny(parts...), Exact: value.IsUnknown(first), Origins: s.Origins}
 	for i := 0; i < len(parts) && !e.Validating && e.secretive == 0; i++ {
-		h.Pieces = append(h.Pieces, value.PiecesOf(parts[i])...)
+		h.Pieces = append(h.Pieces, piecesOf(parts[i])...)
 	}
 	e.spend(len(h.Pieces))
-	return value.Inherit(h.New(cty.String), parts...), text.String()
+	return secret.Reveal(value.Inherit(h.New(cty.String), parts...)), text.String()
 }
 
 // repeatText evaluates %{ for }.

@@ -96,7 +96,8 @@ func start(w *workspace, file *syntax.File, offset int) (*renaming, error) {
 	n := &renaming{workspace: w, cursor: cursor, old: cursor.Name, symbols: w.resolver.Symbols(cursor)}
 	shown := value.Clip(n.old, 60)
 	if len(n.symbols) == 0 {
-		return nil, fmt.Errorf("no declaration of %s was found", shown)
+		// The name may be a key of a secret, so it is not quoted.
+		return nil, errors.New("no declaration of this name was found")
 	}
 	first := n.symbols[0]
 	n.node = first.Node

@@ -123,7 +123,7 @@ module "m" {
 		{"locals { l = [for $0a in [] : a] }", "null", "keyword"},
 		{"locals { l = { $0a = 1 } }", "b", "only a variable"},
 		{"locals { l = up$0per(1) }", "b", "only a variable"},
-		{"locals { l = var.$0a }", "b", "no declaration of a"},
+		{"locals { l = var.$0a }", "b", "no declaration of this name"},
 		{"variable \"$0a\" {}\nlocals {\n  l = var.a +\n}\n", "b", "main.tf:3 can't be parsed"},
 		{"module \"$0a\" {}\nremoved { from = module.b }", "b", "b is already used at main.tf:2"},
 		{"-- main.tf.json --\n{\"module\": {\"$0a\": {}}}", "b", "no .tf file"},

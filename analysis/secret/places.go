@@ -98,7 +98,8 @@ type Receiver struct {
 	Variable *config.Node
 }
 
-func (r Receiver) level() Level {
+// Level returns that of the variable, if there is one.
+func (r Receiver) Level() Level {
 	if r.Variable == nil {
 		return Open
 	}
@@ -110,9 +111,9 @@ func InDeclaration(n *config.Node, to Receiver) Places {
 	f := &finder{json: n.File.IsJSON(), namesCount: n.Kind == config.Provider}
 	switch {
 	case n.Var != nil:
-		f.variable(n.Block.Body, max(OfVariable(n), to.level()))
+		f.variable(n.Block.Body, max(OfVariable(n), to.Level()))
 	case to.Variable != nil:
-		f.expression(n.Expr, to.level())
+		f.expression(n.Expr, to.Level())
 	case n.Block == nil:
 		f.expression(n.Attribute.Expr, ofName(n.Name))
 	case n.Kind == config.Call:

@@ -23,15 +23,44 @@ func (l Level) Hide(v cty.Value) cty.Value {
 	if l == Declared {
 		return v.Mark(value.Sensitive)
 	}
-	if value.Scan(v).Huge() {
+	return l.Conceal(v)
+}
+
+// Conceal puts [value.Concealed] on the strings and numbers in v that are under a secret's
+// name, which is all of them unless the level is [Open]. The result may be evaluated further.
+func (l Level) Conceal(v cty.Value) cty.Value {
+	if value.IsContainer(v) && value.Scan(v).Huge() {
 		return v
 	}
 	reach := outside
 	if l == Named {
 		reach = under
 	}
+	if v.HasMark(value.Concealed) {
+		v = Reveal(v)
+		reach = derived
+	}
 	hidden, _ := hide(v, reach)
 	return hidden
+}
+
+// Reveal takes the concealment off v itself. It is for a value whose secret parts are masked.
+func Reveal(v cty.Value) cty.Value {
+	if !v.HasMark(value.Concealed) {
+		return v
+	}
+	bare, marks := v.Unmark()
+	delete(marks, value.Concealed)
+	return bare.WithMarks(marks)
+}
+
+// Narrow keeps concealment from spreading to what tells nothing, such as var.password != "".
+// It also moves it from a collection to the elements, since each.value would lose it.
+func Narrow(v cty.Value) cty.Value {
+	if v.HasMark(value.Concealed) {
+		return Named.Conceal(v)
+	}
+	return v
 }
 
 // reach says how a part of a value stands to the nearest secret's name above it.
@@ -42,17 +71,18 @@ const (
 	inRecord       // in an object that describes a secret, where only keys such as value and data hold one
 	under          // the value of the name itself
 	deep           // under a further key
+	derived        // in a result that a secret went into, where it may be anywhere
 )
 
 // hide marks the secrets in v, and reports whether it found any.
 func hide(v cty.Value, r reach) (hidden cty.Value, found bool) {
 	if !value.IsContainer(v) {
 		if r >= under && tells(v) {
-			return v.Mark(value.Sensitive), true
+			return v.Mark(value.Concealed), true
 		}
 		return v, false
 	}
-	if r >= under && isRecord(v, r) {
+	if (r == under || r == deep) && isRecord(v, r) {
 		r = inRecord
 	}
 	var marked map[int]cty.Value
@@ -71,7 +101,7 @@ func hide(v cty.Value, r reach) (hidden cty.Value, found bool) {
 		return v, false
 	case v.Type().IsSetType():
 		// The elements of a set can't carry marks.
-		return v.Mark(value.Sensitive), true
+		return v.Mark(value.Concealed), true
 	}
 	i = -1
 	return value.Map(v, func(_, element cty.Value) cty.Value {
@@ -90,7 +120,7 @@ func (r reach) at(container, key cty.Value) reach {
 	}
 	switch name := key.AsString(); {
 	case r >= under:
-		return deep
+		return max(r, deep)
 	case IsName(name), contents[name] && (r == inRecord || hasSecretLabel(container)):
 		return under
 	}
@@ -116,6 +146,10 @@ func namesSecret(v cty.Value) bool {
 func isRecord(v cty.Value, r reach) bool {
 	fields := value.Fields(v)
 	if len(fields) == 2 && fields["name"] != cty.NilVal && namesSecret(fields["key"]) {
+		return true
+	}
+	if fields["valueFrom"] != cty.NilVal {
+		// A container's secrets in ECS.
 		return true
 	}
 	count := 0

@@ -13,13 +13,18 @@ const (
 	Sensitive Mark = "sensitive"
 	// Ephemeral hides a value and keeps it out of the plan, as in Terraform.
 	Ephemeral Mark = "ephemeral"
+	// Concealed hides a value that only its name calls a secret. Terraform has no such mark, so it never fails a plan.
+	Concealed Mark = "concealed"
 	// Loose says that the plan may have another type than we do: a tuple may
 	// be a list or a set there, and an object may have more attributes.
 	Loose Mark = "loose"
 )
 
-// IsSecret reports whether v itself is sensitive or ephemeral.
-func IsSecret(v cty.Value) bool { return v.HasMark(Sensitive) || v.HasMark(Ephemeral) }
+// IsSecret reports whether v itself must not be shown.
+func IsSecret(v cty.Value) bool { return IsSensitive(v) || v.HasMark(Concealed) }
+
+// IsSensitive reports whether Terraform hides v itself, as sensitive or as ephemeral.
+func IsSensitive(v cty.Value) bool { return v.HasMark(Sensitive) || v.HasMark(Ephemeral) }
 
 // Hide marks v as sensitive or ephemeral if any part of the summarised values is.
 func (s Summary) Hide(v cty.Value) cty.Value {
@@ -28,6 +33,9 @@ func (s Summary) Hide(v cty.Value) cty.Value {
 	}
 	if s.Ephemeral {
 		v = v.Mark(Ephemeral)
+	}
+	if s.Concealed {
+		v = v.Mark(Concealed)
 	}
 	return v
 }

@@ -26,12 +26,12 @@ type Summary struct {
 	Holes, Inexact bool
 	// Untyped says that an inexact hole has a type that is not wholly known.
 	Untyped bool
-	// Sensitive and Ephemeral say that some part has that mark.
-	Sensitive, Ephemeral bool
+	// Sensitive, Ephemeral and Concealed say that some part has that mark.
+	Sensitive, Ephemeral, Concealed bool
 }
 
 // Secret reports whether any part must not be shown.
-func (s Summary) Secret() bool { return s.Sensitive || s.Ephemeral }
+func (s Summary) Secret() bool { return s.Sensitive || s.Ephemeral || s.Concealed }
 
 // Huge reports whether the walk stopped at a limit.
 func (s Summary) Huge() bool { return s.Size > MaxSize }
@@ -129,10 +129,12 @@ func (s *scanner) container(v cty.Value, inherited *Hole, depth int) May {
 func (s *scanner) marks(v cty.Value) {
 	sensitive := v.HasMark(Sensitive)
 	ephemeral := v.HasMark(Ephemeral)
+	concealed := v.HasMark(Concealed)
 	s.Sensitive = s.Sensitive || sensitive
 	s.Ephemeral = s.Ephemeral || ephemeral
+	s.Concealed = s.Concealed || concealed
 	if s.hashing {
-		s.hash = s.hash.Bool(sensitive).Bool(ephemeral).Bool(v.HasMark(Loose))
+		s.hash = s.hash.Bool(sensitive).Bool(ephemeral).Bool(concealed).Bool(v.HasMark(Loose))
 	}
 }
 

@@ -85,6 +85,25 @@ locals {
   c = [for p in ["canary"] : { password = p, b = var.missing }]
   d = [for p in ["visible"] : { name = p, b = var.missing }]
 }`,
+		"masked in a preview": `
+resource "terraform_data" "b" {}
+output "b" { value = jsonencode({ id = terraform_data.b.id, user = "visible", password = "canary" }) }
+locals { token = "canary" }
+output "c" { value = base64encode(terraform_data.b.id == "" ? local.token : "b") }
+output "d" { value = base64encode(var.d ? local.token : "b") }
+variable "d" {}`,
+		"derived from a name": `
+-- main.tf --
+variable "db_password" { default = "canary" }
+locals { settings = yamldecode(file("settings.yaml")) }
+resource "terraform_data" "b" {
+  for_each = toset([for user in ["b"] : user if var.db_password != ""])
+  input    = var.db_password == "" ? "" : "visible"
+}
+output "url" { value = "postgres://admin:${var.db_password}@db" }
+output "json" { value = jsonencode(local.settings) }
+-- settings.yaml --
+token: canary`,
 		"syntax errors": `
 -- main.tf --
 locals {

@@ -34,6 +34,16 @@ var places = []place{
 	{name: "object key", secret: "DB_PASSWORD", control: "DB_HOST", archive: `
 locals { a = [{ env = { WORD = EXPR } }] }
 output "a" { value = local.a }`},
+	{name: "derived value", secret: "password", control: "user", archive: `
+locals { a = jsonencode({ WORD = EXPR }) }
+module "m" {
+  source = "./m"
+  a      = try("${local.a}${terraform_data.late.id}", "")
+}
+output "a" { value = [upper(local.a), module.m.a] }
+-- m/main.tf --
+variable "a" {}
+output "a" { value = var.a }`},
 	{name: "name and value", secret: "API_TOKEN", control: "TOKEN_TTL", archive: `output "a" { value = [{ name = "WORD", value = EXPR }] }`},
 	{name: "sensitive argument", secret: "password", control: "username", archive: `resource "aws_db_instance" "a" { WORD = EXPR }`},
 	{name: "write-only argument", secret: "password_wo", control: "kms_key_id", archive: `resource "aws_db_instance" "a" { WORD = EXPR }`},
@@ -121,6 +131,13 @@ var (
 		`join("canary", [X, terraform_data.late.id])`,
 		`(var.open == "canary" ? X : "b")`,
 		`try(X, "canary")`,
+		`"${lookup({ a = "canary" }, X, "b")}"`,
+		// These fail, and errors like to quote their operands.
+		`cidrhost(X, 1)`,
+		`{ canary = "a" }[X]`,
+		`file(X)`,
+		`(var.open == "canary" ? tonumber(X) : "b")`,
+		`"${X}${canary}"`,
 	}, constantForms...)
 )
 
