@@ -1,7 +1,10 @@
 package analysis
 
 import (
+	"cmp"
+	"crypto"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -82,6 +85,24 @@ func (b sandbox) Read(path string) ([]byte, error) {
 		return nil, err
 	}
 	return []byte(file.Text), nil
+}
+
+func (b sandbox) Digest(path string, algorithm crypto.Hash) ([]byte, error) {
+	absolute, err := b.locate(path)
+	if err != nil {
+		return nil, err
+	}
+	if exists, err := b.Exists(path); !exists {
+		return nil, cmp.Or(err, error(&eval.FileError{Reason: value.MissingFile, Path: path}))
+	}
+	file, err := os.Open(absolute)
+	if err != nil {
+		return nil, &eval.FileError{Reason: value.Outside, Path: path}
+	}
+	defer file.Close()
+	hash := algorithm.New()
+	_, err = io.Copy(hash, file)
+	return hash.Sum(nil), err
 }
 
 func (b sandbox) Exists(path string) (bool, error) {

@@ -228,7 +228,9 @@ func (in *Instance) appendForeign(found []Finding, call *config.Node) []Finding 
 		}
 		child.Walk(func(inner *Instance) bool {
 			for _, f := range inner.findings(inner.Module.Nodes) {
-				if f.Severity < eval.Error && (f.Severity < eval.Warning || !slices.Contains(chained, f.Code)) {
+				unchecked := f.Code == eval.Limit || f.Code == eval.InternalError
+				mayFail := f.Severity == eval.Warning && slices.Contains(chained, f.Code)
+				if f.Severity < eval.Error && !mayFail && !unchecked {
 					continue
 				}
 				inside := Step{At: f.At, Node: f.Node, Subject: inner.Qualify(f.Node.Title()), Note: "where it fails"}

@@ -14,7 +14,7 @@ import (
 
 // A root may have this many module instances, nested this deeply.
 const (
-	MaxModuleInstances = 10_000
+	MaxModuleInstances = 100_000
 	MaxModuleDepth     = 32
 )
 

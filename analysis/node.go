@@ -2,9 +2,7 @@ package analysis
 
 import (
 	"cmp"
-	"log"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -18,6 +16,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/value"
+	"hcl-ls/internal/bug"
 )
 
 // result is what evaluating one declaration gives. It holds no position but
@@ -222,9 +221,9 @@ func (in *Instance) compute(n *config.Node, t *tracer, focus hcl.Range) (r *resu
 			if _, cancelled := failure.(eval.Cancelled); cancelled {
 				panic(failure)
 			}
-			// What was panicked with may quote a value.
-			log.Printf("internal error (%T) while evaluating %s in %s\n%s", failure, n.Title(), n.File.Path, debug.Stack())
-			r = unjudged(n, value.Broken)
+			_ = bug.Recovered(failure, "evaluating "+n.Title()+" in "+n.File.Path)
+			r = unjudged(n, value.Internal)
+			r.problems = []eval.Problem{eval.Internal(n.NameRange)}
 		}
 	}()
 	v := &evaluation{e, in, n, &result{base: n.Range}, t, focus}

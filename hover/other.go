@@ -1,6 +1,7 @@
 package hover
 
 import (
+	"crypto"
 	"errors"
 	"slices"
 	"strings"
@@ -168,7 +169,8 @@ type noFiles struct{}
 
 var errNoFiles = errors.New("files are not read here")
 
-func (noFiles) Read(string) ([]byte, error)           { return nil, errNoFiles }
-func (noFiles) Exists(string) (bool, error)           { return false, errNoFiles }
-func (noFiles) Glob(string, string) ([]string, error) { return nil, errNoFiles }
-func (noFiles) Template(string) (*syntax.File, error) { return nil, errNoFiles }
+func (noFiles) Read(string) ([]byte, error)                { return nil, errNoFiles }
+func (noFiles) Digest(string, crypto.Hash) ([]byte, error) { return nil, errNoFiles }
+func (noFiles) Exists(string) (bool, error)                { return false, errNoFiles }
+func (noFiles) Glob(string, string) ([]string, error)      { return nil, errNoFiles }
+func (noFiles) Template(string) (*syntax.File, error)      { return nil, errNoFiles }

@@ -14,6 +14,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
+	"hcl-ls/internal/bug"
 )
 
 // pause is how long the user must stop typing before the other files are checked. The edited file does not wait.
@@ -93,7 +94,7 @@ func (p *publisher) round() {
 	defer cancel()
 	defer func() {
 		if failure := recover(); failure != nil {
-			logPanic("diagnostics", failure)
+			p.server.warn(bug.Recovered(failure, "checking the open files"))
 		}
 	}()
 	p.mu.Lock()

@@ -10,8 +10,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"log"
-	"runtime/debug"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -20,6 +19,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis"
+	"hcl-ls/internal/bug"
 )
 
 // ErrNoShutdown says that the client sent exit without shutdown.
@@ -73,7 +73,7 @@ func guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		isCall, method := req.IsCall(), strings.Clone(req.Method())
 		defer func() {
 			if failure := recover(); failure != nil {
-				logPanic(method, failure)
+				_ = bug.Recovered(failure, "answering "+strconv.Quote(method))
 				result, err = nil, jsonrpc2.NewError(jsonrpc2.InternalError, "internal error; see the log")
 			}
 			if errors.Is(err, context.Canceled) {
@@ -85,11 +85,6 @@ func guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 		}()
 		return handle(ctx, req)
 	}
-}
-
-// logPanic leaves out what was panicked with, which may quote a value.
-func logPanic(during string, failure any) {
-	log.Printf("internal error (%T) in %q\n%s", failure, during, debug.Stack())
 }
 
 func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (any, error) {

@@ -12,6 +12,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"hcl-ls/analysis"
+	"hcl-ls/internal/bug"
 )
 
 const keyExample = `
@@ -177,7 +178,7 @@ func TestAddedFolderBringsCallers(t *testing.T) {
 }
 
 func init() {
-	requests["test/panic"] = request{handle: func(*call, []byte) (any, error) { panic("a secret") }}
+	requests["test/panic"] = request{handle: func(*call, []byte) (any, error) { panic(bug.Drill{}) }}
 }
 
 func TestBadRequestsCostOneAnswer(t *testing.T) {
@@ -186,7 +187,7 @@ func TestBadRequestsCostOneAnswer(t *testing.T) {
 	e.notify("textDocument/didChange", 7)
 	for method, code := range map[string]jsonrpc2.Code{"test/panic": jsonrpc2.InternalError, "test/unknown": jsonrpc2.MethodNotFound, "textDocument/hover": jsonrpc2.InvalidParams} {
 		var failure *jsonrpc2.Error
-		if err := e.try(method, []int{1}, nil); !errors.As(err, &failure) || failure.Code != code || strings.Contains(failure.Message, "secret") {
+		if err := e.try(method, []int{1}, nil); !errors.As(err, &failure) || failure.Code != code {
 			t.Errorf("%s: %v", method, err)
 		}
 	}

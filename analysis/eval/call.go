@@ -14,6 +14,7 @@ import (
 
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/value"
+	"hcl-ls/internal/bug"
 )
 
 // invocation is a call of a built-in function with its arguments converted.
@@ -168,7 +169,8 @@ func (e *Evaluator) invoke(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []
 	var err error
 	if c.bare, err = f.Call(e.Files, bare); err != nil {
 		var unavailable *FileError
-		if !c.Untyped || errors.Is(err, funcs.ErrLimit) || errors.As(err, &unavailable) || slices.ContainsFunc(args, cty.Value.IsNull) {
+		ours := errors.Is(err, funcs.ErrLimit) || errors.Is(err, bug.ErrInternal) || errors.As(err, &unavailable)
+		if ours || !c.Untyped || slices.ContainsFunc(args, cty.Value.IsNull) {
 			return e.failCall(x, args, err, f.Returns())
 		}
 		// The plan sees types that we don't.
@@ -202,6 +204,11 @@ func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, args []cty.Value, er
 	}
 	if errors.Is(err, funcs.ErrLimit) {
 		panic(overLimit(x.Name + " would be too large: " + firstLine(err)))
+	}
+	if errors.Is(err, bug.ErrInternal) {
+		e.Report(Internal(x.Range()))
+		e.risks++
+		return value.ScanAll(args...).Hide(value.Gap(value.Internal, x.Name+"()"))
 	}
 	p := Problem{Code: InvalidExpression, Severity: Error, Range: x.Range()}
 	var ofArgument function.ArgError

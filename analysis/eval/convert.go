@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"strconv"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -10,24 +11,21 @@ import (
 	"hcl-ls/analysis/value"
 )
 
-// Convert converts a value to a type, and keeps its holes.
+// Convert converts a value to a type, and keeps its holes. Text that reads as a huge
+// number, such as the commit "12e45678", gives an error that wraps [funcs.ErrLimit].
 func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 	if t == cty.DynamicPseudoType || v.Type().Equals(t) {
 		return v, nil
 	}
 	if v.IsKnown() && v.Type().IsPrimitiveType() {
-		converted, err := funcs.Convert(v, t)
-		if err == nil {
-			checkNumber(converted)
-		}
-		return converted, err
+		return convertBare(v, t)
 	}
 	s := value.Scan(v)
 	if !s.Holes {
-		return funcs.Convert(v, t)
+		return convertBare(v, t)
 	}
-	converted, err := funcs.Convert(value.Strip(v), t)
-	if err != nil && s.Untyped && t.HasDynamicTypes() {
+	converted, err := convertBare(value.Strip(v), t)
+	if err != nil && s.Untyped && t.HasDynamicTypes() && !errors.Is(err, funcs.ErrLimit) {
 		// The plan sees types that we don't, and may find one that fits all elements.
 		return value.Inherit(value.Hole{May: s.May, Origins: s.Origins}.New(cty.DynamicPseudoType), v), nil
 	}
@@ -35,6 +33,15 @@ func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 		return cty.NilVal, err
 	}
 	return relabel(v, converted, t), nil
+}
+
+// convertBare converts a value that has no holes.
+func convertBare(v cty.Value, t cty.Type) (cty.Value, error) {
+	converted, err := funcs.Convert(v, t)
+	if err == nil && holdsHugeNumber(converted) {
+		return cty.NilVal, errHugeNumber
+	}
+	return converted, err
 }
 
 // part returns the constraint on one element of a value that has been converted to the

@@ -9,7 +9,6 @@ package eval
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -20,12 +19,6 @@ import (
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
-
-// MaxSteps bounds the work for one declaration. It counts steps and not time, so results repeat.
-const MaxSteps = 1_000_000
-
-// bytesPerStep is how much of a value may be walked or built for one step.
-const bytesPerStep = 256
 
 // Files is what expressions may read. Its errors are [*FileError] or plain faults.
 type Files interface {
@@ -68,55 +61,18 @@ type Evaluator struct {
 	levels    map[hclsyntax.Expression]secret.Level
 	// risks counts the operations that may fail in the plan, though they don't here.
 	risks int
+	// steps counts the work so far, less the allowance for each instance that has been entered.
 	steps int
+	// unpolled counts the steps since the context was last asked.
+	unpolled int
+	// nested says that an expression is being evaluated, so that any other is a part of it.
+	nested bool
 }
 
 type binding struct {
 	name  string
 	value cty.Value
 }
-
-// overLimit is the panic that ends a declaration's evaluation.
-type overLimit string
-
-// Cancelled is the panic that unwinds an evaluation whose context has ended.
-type Cancelled struct{ Err error }
-
-// Guard runs evaluate. If that meets a limit, it reports so at r and returns false.
-func (e *Evaluator) Guard(r hcl.Range, evaluate func()) (finished bool) {
-	defer func() {
-		switch stop := recover().(type) {
-		case nil:
-		case overLimit:
-			e.Problems = []Problem{{Code: Limit, Severity: Warning, Range: r, Message: "This is not evaluated: " + string(stop) + "."}}
-		default:
-			panic(stop)
-		}
-	}()
-	evaluate()
-	return true
-}
-
-func (e *Evaluator) spend(steps int) {
-	before := e.steps
-	if e.steps += steps; e.steps > MaxSteps {
-		panic(overLimit("it takes over the limit of a million steps"))
-	}
-	if before>>10 != e.steps>>10 && e.Context != nil && e.Context.Err() != nil {
-		panic(Cancelled{e.Context.Err()})
-	}
-}
-
-// Admit stops the evaluation if a summarised value is too large, and else charges for the walk.
-func (e *Evaluator) Admit(s value.Summary) value.Summary {
-	if s.Huge() {
-		panic(overLimit(fmt.Sprintf("a value is over the limit of %d MiB or %d levels", value.MaxSize>>20, value.MaxDepth)))
-	}
-	e.spend(s.Size / bytesPerStep)
-	return s
-}
-
-func (e *Evaluator) scan(values ...cty.Value) value.Summary { return e.Admit(value.ScanAll(values...)) }
 
 // Bind gives a name a value until the returned function is called.
 func (e *Evaluator) Bind(name string, v cty.Value) (unbind func()) {
@@ -127,6 +83,9 @@ func (e *Evaluator) Bind(name string, v cty.Value) (unbind func()) {
 
 // Value evaluates an expression.
 func (e *Evaluator) Value(expr hclsyntax.Expression) cty.Value {
+	if !e.nested {
+		return e.outermost(expr)
+	}
 	e.spend(1)
 	v := e.discreetly(expr)
 	e.trace(expr, hcl.Range{}, v)
@@ -191,18 +150,6 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) cty.Value {
 		return e.objectKey(x)
 	}
 	return value.Gap(value.Broken, "the expression")
-}
-
-// maxExponent keeps numbers printable: 1e600000000 takes a gigabyte as text.
-const maxExponent = 1 << 14
-
-func checkNumber(v cty.Value) cty.Value {
-	if v.Type() == cty.Number && v.IsKnown() && !v.IsNull() {
-		if exp := value.Bare(v).AsBigFloat().MantExp(nil); exp > maxExponent || exp < -maxExponent {
-			panic(overLimit(fmt.Sprintf("a number is over the limit of 2 to the power of ±%d", maxExponent)))
-		}
-	}
-	return v
 }
 
 // label puts holes on the unknowns that the library computed from operands

@@ -14,7 +14,7 @@ import (
 )
 
 // MaxInstances is the most instances of one block that are evaluated one by one.
-const MaxInstances = 1000
+const MaxInstances = 50_000
 
 // Repetition is how a block decides its instances.
 type Repetition uint8
@@ -57,6 +57,7 @@ func (i Instance) Suffix() string {
 
 // Enter binds count or each for one instance, until the returned function is called.
 func (e *Evaluator) Enter(x *Expansion, i Instance) (leave func()) {
+	e.steps -= instanceSteps
 	switch x.Repetition {
 	case Counted:
 		return e.Bind("count", cty.ObjectVal(map[string]cty.Value{"index": i.Key}))
@@ -232,8 +233,8 @@ func hiddenCount(h *value.Hole) *Expansion {
 }
 
 func (e *Evaluator) tooMany(x hclsyntax.Expression) *value.Hole {
-	e.Report(Problem{Code: Limit, Severity: Hint, Range: x.Range(),
-		Message: fmt.Sprintf("This is over the limit of %d instances, so one is evaluated in place of all.", MaxInstances)})
+	e.Report(Problem{Code: Limit, Severity: Warning, Range: x.Range(),
+		Message: fmt.Sprintf("This is over the limit of %d instances, so only what all of them share is checked.", MaxInstances)})
 	return &value.Hole{May: value.Whole, Origins: value.Origins{{Reason: value.Limit, Address: "the number of instances"}}}
 }
 

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/value"
 )
 
@@ -35,6 +37,8 @@ const (
 	MissingFile           Code = "missing-file"
 	Deprecated            Code = "deprecated"
 	Limit                 Code = "limit"
+	Unreadable            Code = "unreadable"
+	InternalError         Code = "internal-error"
 )
 
 // Severity says how sure a failure is.
@@ -164,6 +168,9 @@ func (f *FileError) Error() string { return f.Path + " " + f.Reason.Clause() }
 
 // Mismatch reports that a value can't be converted to the type that subject needs.
 func (e *Evaluator) Mismatch(r hcl.Range, v cty.Value, want cty.Type, subject string, err error) {
+	if errors.Is(err, funcs.ErrLimit) {
+		panic(overLimit(err.Error()))
+	}
 	message := fmt.Sprintf("%s must be %s. %s", subject, value.Clip(value.TypeName(want), maxText), e.detail(err.Error(), v))
 	if want.IsPrimitiveType() && !v.Type().IsPrimitiveType() {
 		message = fmt.Sprintf("%s must be a %s, and this is %s.", subject, value.Noun(want), value.WithArticle(value.Noun(v.Type())))

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"crypto"
 	"crypto/rsa"
 	"crypto/x509"
 	"encoding/pem"
@@ -295,4 +296,11 @@ func sampleKey() (key, ciphertext string) {
 	padded := new(big.Int).SetBytes([]byte("\x02" + strings.Repeat("x", k.Size()-5) + "\x00hi"))
 	block := &pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(k)}
 	return string(pem.EncodeToMemory(block)), string(padded.Exp(padded, e, k.N).FillBytes(make([]byte, k.Size())))
+}
+
+func (m mapFiles) Digest(path string, algorithm crypto.Hash) ([]byte, error) {
+	content, err := m.Read(path)
+	hash := algorithm.New()
+	hash.Write(content)
+	return hash.Sum(nil), err
 }

@@ -91,7 +91,7 @@ func cidrNetmask(prefix string) (string, error) {
 }
 
 func cidrHost() function.Function {
-	return function.New(onNetwork(plain(cty.String, cty.Number), cty.String, func(n network, args []cty.Value) (cty.Value, error) {
+	return define(onNetwork(plain(cty.String, cty.Number), cty.String, func(n network, args []cty.Value) (cty.Value, error) {
 		host, err := bigIntArg(args, 1)
 		if err != nil {
 			return cty.NilVal, err
@@ -107,7 +107,7 @@ func cidrHost() function.Function {
 }
 
 func cidrSubnet() function.Function {
-	return function.New(onNetwork(plain(cty.String, cty.Number, cty.Number), cty.String, func(n network, args []cty.Value) (cty.Value, error) {
+	return define(onNetwork(plain(cty.String, cty.Number, cty.Number), cty.String, func(n network, args []cty.Value) (cty.Value, error) {
 		newBits, err := intArg(args, 1)
 		if err != nil {
 			return cty.NilVal, err
@@ -178,5 +178,5 @@ func cidrContains() function.Function {
 		return cty.BoolVal(inner.bits >= outer.bits && offset.Sign() >= 0 && offset.Cmp(outer.size()) < 0), nil
 	})
 	s.RefineResult = nil
-	return function.New(s)
+	return define(s)
 }

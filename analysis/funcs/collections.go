@@ -26,7 +26,7 @@ func length() function.Function {
 		}
 		return cty.Number, nil
 	}
-	return function.New(s)
+	return define(s)
 }
 
 // count is the length of a collection, a tuple or an object.
@@ -123,7 +123,7 @@ func coalesce() function.Function {
 
 func one() function.Function {
 	errMany := function.NewArgErrorf(0, "a list, set or tuple of at most one element is required")
-	return function.New(&function.Spec{
+	return define(&function.Spec{
 		Params: plain(cty.DynamicPseudoType),
 		Type: func(args []cty.Value) (cty.Type, error) {
 			switch t := args[0].Type(); {

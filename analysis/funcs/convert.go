@@ -15,7 +15,7 @@ const smallValue = 32
 
 // to makes one of the conversion functions.
 func to(t cty.Type) function.Function {
-	return function.New(&function.Spec{
+	return define(&function.Spec{
 		Params: params{param(cty.DynamicPseudoType, anything)},
 		Type:   function.StaticReturnType(t),
 		Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) {

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"crypto"
 	"errors"
 	"path"
 	"strings"
@@ -28,8 +29,19 @@ func reading(run func(content string) (string, error)) func(Files) function.Func
 	}
 }
 
-func encodingFile(encode func(string) string) func(Files) function.Function {
-	return reading(func(content string) (string, error) { return encode(content), nil })
+func base64File(content string) (string, error) { return base64Encode(content), nil }
+
+// hashingFile makes a function that gives the digest of a file, as encode writes it.
+func hashingFile(algorithm crypto.Hash, encode func([]byte) string) func(Files) function.Function {
+	return func(files Files) function.Function {
+		return fixed(plain(cty.String), cty.String, func(args []cty.Value) (cty.Value, error) {
+			sum, err := files.Digest(args[0].AsString(), algorithm)
+			if err != nil {
+				return cty.NilVal, err
+			}
+			return cty.StringVal(encode(sum)), nil
+		})
+	}
 }
 
 func utf8Text(content string) (string, error) {

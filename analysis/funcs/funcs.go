@@ -7,6 +7,7 @@
 package funcs
 
 import (
+	"crypto"
 	"errors"
 	"slices"
 	"strings"
@@ -32,6 +33,8 @@ const (
 // Its errors come out of [Func.Call] wrapped, for errors.Is and errors.As.
 type Files interface {
 	Read(path string) ([]byte, error)
+	// Digest hashes a file, which may be far too large to read.
+	Digest(path string, algorithm crypto.Hash) ([]byte, error)
 	Exists(path string) (bool, error)
 	// Glob lists regular files, as slash paths relative to dir.
 	Glob(dir, pattern string) ([]string, error)
@@ -137,7 +140,7 @@ func (f *Func) Returns() cty.Type {
 	return cty.DynamicPseudoType
 }
 
-// errUnusable stands for a panic. Terraform too fails a call that panics.
+// errUnusable stands for a panic in one of cty's own functions, as in log(-1, 2). Terraform runs the same ones, and fails the call.
 var errUnusable = errors.New("the function cannot work with these arguments")
 
 // Call runs the function. The arguments must be right in number and already
@@ -145,7 +148,7 @@ var errUnusable = errors.New("the function cannot work with these arguments")
 // [function.ArgError]. No error's text shows a sensitive or ephemeral argument.
 func (f *Func) Call(files Files, args []cty.Value) (result cty.Value, err error) {
 	defer func() {
-		if recover() != nil || err != nil && errors.As(err, new(function.PanicError)) {
+		if err != nil && errors.As(err, new(function.PanicError)) {
 			err = errUnusable
 		}
 		if err != nil {
@@ -199,7 +202,7 @@ func (c concealed) Unwrap() error { return c.cause }
 
 func conceal(err error, args []cty.Value) error {
 	secret := func(v cty.Value) bool { return v.HasMarkDeep(value.Sensitive) || v.HasMarkDeep(value.Ephemeral) }
-	if errors.As(err, new(limitError)) || !slices.ContainsFunc(args, secret) {
+	if errors.As(err, new(LimitError)) || !slices.ContainsFunc(args, secret) {
 		return err
 	}
 	if arg, ok := errors.AsType[function.ArgError](err); ok {

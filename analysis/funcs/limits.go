@@ -18,8 +18,8 @@ import (
 var ErrLimit = errors.New("a limit was reached")
 
 const (
-	maxBytes      = 4 << 20
-	maxElements   = 500_000
+	maxBytes      = value.MaxSize
+	maxElements   = 1_000_000
 	maxDepth      = 1000
 	maxDigits     = 1000
 	maxExponent   = 3325 // in bits: a little over maxDigits decimal places
@@ -29,19 +29,20 @@ const (
 )
 
 const (
-	errBytes      limitError = "the result would be larger than the limit of 4 MB"
-	errElements   limitError = "the result would have more than the limit of 500,000 elements"
-	errDepth      limitError = "the value is nested deeper than the limit of 1,000 levels"
-	errDigits     limitError = "a number has more than the limit of 1,000 digits"
-	errSteps      limitError = "the call would take more than the limit of 200 million steps"
-	errKey        limitError = "the key is larger than the limit of 16 KB"
-	errSetUnknown limitError = "the set would have more than the limit of 2,000 unknown elements"
+	errBytes      LimitError = "the result would be larger than the limit of 16 MiB"
+	errElements   LimitError = "the result would have more than the limit of a million elements"
+	errDepth      LimitError = "the value is nested deeper than the limit of 1,000 levels"
+	errDigits     LimitError = "a number has more than the limit of 1,000 digits"
+	errSteps      LimitError = "the call would take more than the limit of 200 million steps"
+	errKey        LimitError = "the key is larger than the limit of 16 KB"
+	errSetUnknown LimitError = "the set would have more than the limit of 2,000 unknown elements"
 )
 
-type limitError string
+// LimitError names the limit that some work is over. It wraps [ErrLimit].
+type LimitError string
 
-func (e limitError) Error() string { return string(e) }
-func (limitError) Unwrap() error   { return ErrLimit }
+func (e LimitError) Error() string { return string(e) }
+func (LimitError) Unwrap() error   { return ErrLimit }
 
 // size is a running measure of a value, as if nothing in it were shared.
 type size struct {

@@ -22,7 +22,7 @@ func TestLimits(t *testing.T) {
 	bomb, _ := base64Gzip(strings.Repeat("a", maxBytes+1))
 	ctx := scope(t, OpenTofu)
 	for name, s := range map[string]string{
-		"kilo": strings.Repeat("a", 1000), "mega": strings.Repeat("a", 1<<20), "digits": strings.Repeat("1", 1<<20),
+		"kilo": strings.Repeat("a", 1000), "mega": strings.Repeat("a", 4<<20), "digits": strings.Repeat("1", 1<<20),
 		"deep": nested(1001), "abyss": nested(100_000), "shallow": nested(100), "laughs": laughs(50), "smile": laughs(5),
 		"bomb": bomb, "commas": strings.Repeat(",", 1<<20),
 	} {
@@ -37,7 +37,7 @@ func TestLimits(t *testing.T) {
 		{`format("%[1]s%[1]s%[1]s%[1]s%[1]s", mega)`, `format("%[1]s%[1]s", mega)`},
 		{`format("%d", "1e600000000")`, `format("%s", "1e600000000")`},
 		{`format("%v", [1e600000000])`, `format("%v", [1e600])`},
-		{`formatlist("%9000s", range(1000))`, `formatlist("%9s", range(1000))`},
+		{`formatlist("%20000s", range(1000))`, `formatlist("%9s", range(1000))`},
 		{`formatlist("%s%s", mega, range(10))`, `formatlist("%s%s", kilo, range(10))`},
 		{`indent(9000000000, "a")`, `indent(9000, "a\nb")`},
 		{`join(mega, range(10))`, `join(mega, range(2))`},

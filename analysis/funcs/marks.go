@@ -9,7 +9,7 @@ import (
 
 // remarking makes a function that takes any value and keeps its type.
 func remarking(run func(cty.Value) (cty.Value, error)) function.Function {
-	return function.New(&function.Spec{
+	return define(&function.Spec{
 		Params: params{param(cty.DynamicPseudoType, anything)},
 		Type:   firstType,
 		Impl:   func(args []cty.Value, _ cty.Type) (cty.Value, error) { return run(args[0]) },
@@ -57,5 +57,5 @@ func isSensitive(d Dialect) function.Function {
 	if d == Terraform {
 		s.RefineResult = nil
 	}
-	return function.New(s)
+	return define(s)
 }

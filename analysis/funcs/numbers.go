@@ -50,7 +50,7 @@ func sum() function.Function {
 		case !list.IsWhollyKnown():
 			return cty.UnknownVal(cty.Number), nil
 		}
-		var total cty.Value
+		total := cty.Zero
 		for i, v := range list.AsValueSlice() {
 			n, err := Convert(v, cty.Number)
 			if err != nil || n.IsNull() {
@@ -58,6 +58,9 @@ func sum() function.Function {
 			}
 			if err := checkNumber(n); err != nil {
 				return cty.NilVal, err
+			}
+			if total.AsBigFloat().IsInf() && n.Negate().RawEquals(total) {
+				return cty.NilVal, function.NewArgErrorf(0, "opposite infinities have no sum")
 			}
 			if i > 0 {
 				n = total.Add(n)

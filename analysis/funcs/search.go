@@ -119,7 +119,7 @@ func fingerprint(b []byte, v cty.Value) []byte {
 }
 
 func distinct() function.Function {
-	return function.New(&function.Spec{
+	return define(&function.Spec{
 		Params:       plain(cty.List(cty.DynamicPseudoType)),
 		Type:         firstType,
 		RefineResult: notNull,
@@ -137,7 +137,7 @@ func distinct() function.Function {
 func matchKeys() function.Function {
 	list := cty.List(cty.DynamicPseudoType)
 	keyType := func(args []cty.Value) cty.Type { return Unify(typesOf(args[1:])) }
-	return function.New(&function.Spec{
+	return define(&function.Spec{
 		Params:       plain(list, list, list),
 		RefineResult: notNull,
 		Type: func(args []cty.Value) (cty.Type, error) {

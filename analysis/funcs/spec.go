@@ -3,6 +3,8 @@ package funcs
 import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"hcl-ls/internal/bug"
 )
 
 // allow is a set of the kinds of argument that a function handles by itself.
@@ -54,13 +56,34 @@ func spec(ps params, result cty.Type, run body) *function.Spec {
 	}
 }
 
+// define makes a function of our own. cty would turn a panic in it into a failure of
+// the call, as if the plan failed. Here it is reported as the fault of hcl-ls that it is.
+func define(s *function.Spec) function.Function {
+	guarded := *s
+	guarded.Type = func(args []cty.Value) (t cty.Type, err error) {
+		err = bug.Guard("typing a function call", func() (err error) {
+			t, err = s.Type(args)
+			return err
+		})
+		return t, err
+	}
+	guarded.Impl = func(args []cty.Value, t cty.Type) (v cty.Value, err error) {
+		err = bug.Guard("calling a function", func() (err error) {
+			v, err = s.Impl(args, t)
+			return err
+		})
+		return v, err
+	}
+	return function.New(&guarded)
+}
+
 func fixed(ps params, result cty.Type, run body) function.Function {
-	return function.New(spec(ps, result, run))
+	return define(spec(ps, result, run))
 }
 
 func variadic(s *function.Spec, rest function.Parameter) function.Function {
 	s.VarParam = &rest
-	return function.New(s)
+	return define(s)
 }
 
 // parsing makes a function from a string to a string, which may reject its argument.

@@ -29,12 +29,12 @@ func stringTest(test func(s, part string) bool) *function.Spec {
 	})
 }
 
-func endsWith() function.Function { return function.New(stringTest(strings.HasSuffix)) }
+func endsWith() function.Function { return define(stringTest(strings.HasSuffix)) }
 
 func strContains() function.Function {
 	s := stringTest(strings.Contains)
 	s.RefineResult = nil
-	return function.New(s)
+	return define(s)
 }
 
 func replace() function.Function {

@@ -1,6 +1,7 @@
 package funcs
 
 import (
+	"crypto"
 	"crypto/md5"
 	"crypto/sha1"
 	"crypto/sha256"
@@ -12,7 +13,6 @@ import (
 
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
@@ -28,8 +28,8 @@ func sharedRows(d Dialect) []*Func {
 		sha512Hex   = digest(sha512.New, toHex)
 		sha256Base  = digest(sha256.New, toBase64)
 		sha512Base  = digest(sha512.New, toBase64)
-		laterString = function.New(signature(nil, cty.String))
-		template    = function.New(signature(plain(cty.String, dynamic), dynamic))
+		laterString = define(signature(nil, cty.String))
+		template    = define(signature(plain(cty.String, dynamic), dynamic))
 	)
 	return []*Func{
 		// Numbers.
@@ -117,7 +117,7 @@ func sharedRows(d Dialect) []*Func {
 		{Name: "basename", names: "path", impl: mapping(path.Base), Doc: "Keeps the last part of a path."},
 		{Name: "dirname", names: "path", impl: mapping(path.Dir), Doc: "Drops the last part of a path."},
 		{Name: "file", names: "path", bind: reading(utf8Text), Doc: "Reads a UTF-8 text file."},
-		{Name: "filebase64", names: "path", bind: encodingFile(base64Encode), Doc: "Reads a file of any kind as Base64."},
+		{Name: "filebase64", names: "path", bind: reading(base64File), Doc: "Reads a file of any kind as Base64."},
 		{Name: "fileexists", names: "path", bind: fileExists, Doc: "Tests whether there is a file at a path."},
 		{Name: "fileset", names: "directory pattern", bind: fileSet, Doc: "Finds the files under a directory that match a glob pattern."},
 		{Name: "pathexpand", names: "path", When: AtPlan, impl: pathExpand(), Doc: "Replaces a leading ~ with the user's home directory."},
@@ -134,12 +134,12 @@ func sharedRows(d Dialect) []*Func {
 		{Name: "base64sha256", names: "string", impl: mapping(sha256Base), Doc: "Gives the SHA-256 hash of a string in Base64."},
 		{Name: "base64sha512", names: "string", impl: mapping(sha512Base), Doc: "Gives the SHA-512 hash of a string in Base64."},
 		{Name: "bcrypt", names: "string cost", When: AtApply, impl: variadic(signature(plain(cty.String), cty.String), param(cty.Number, 0)), Doc: "Hashes a password with bcrypt and a new random salt."},
-		{Name: "filebase64sha256", names: "path", bind: encodingFile(sha256Base), Doc: "Gives the SHA-256 hash of a file in Base64."},
-		{Name: "filebase64sha512", names: "path", bind: encodingFile(sha512Base), Doc: "Gives the SHA-512 hash of a file in Base64."},
-		{Name: "filemd5", names: "path", bind: encodingFile(md5Hex), Doc: "Gives the MD5 hash of a file in hexadecimal."},
-		{Name: "filesha1", names: "path", bind: encodingFile(sha1Hex), Doc: "Gives the SHA-1 hash of a file in hexadecimal."},
-		{Name: "filesha256", names: "path", bind: encodingFile(sha256Hex), Doc: "Gives the SHA-256 hash of a file in hexadecimal."},
-		{Name: "filesha512", names: "path", bind: encodingFile(sha512Hex), Doc: "Gives the SHA-512 hash of a file in hexadecimal."},
+		{Name: "filebase64sha256", names: "path", bind: hashingFile(crypto.SHA256, toBase64), Doc: "Gives the SHA-256 hash of a file in Base64."},
+		{Name: "filebase64sha512", names: "path", bind: hashingFile(crypto.SHA512, toBase64), Doc: "Gives the SHA-512 hash of a file in Base64."},
+		{Name: "filemd5", names: "path", bind: hashingFile(crypto.MD5, toHex), Doc: "Gives the MD5 hash of a file in hexadecimal."},
+		{Name: "filesha1", names: "path", bind: hashingFile(crypto.SHA1, toHex), Doc: "Gives the SHA-1 hash of a file in hexadecimal."},
+		{Name: "filesha256", names: "path", bind: hashingFile(crypto.SHA256, toHex), Doc: "Gives the SHA-256 hash of a file in hexadecimal."},
+		{Name: "filesha512", names: "path", bind: hashingFile(crypto.SHA512, toHex), Doc: "Gives the SHA-512 hash of a file in hexadecimal."},
 		{Name: "md5", names: "string", impl: mapping(md5Hex), Doc: "Gives the MD5 hash of a string in hexadecimal."},
 		{Name: "rsadecrypt", names: "ciphertext private_key", impl: rsaDecrypt(), Doc: "Decrypts Base64 ciphertext with an RSA private key, using PKCS #1 v1.5 padding."},
 		{Name: "sha1", names: "string", impl: mapping(sha1Hex), Doc: "Gives the SHA-1 hash of a string in hexadecimal."},
@@ -155,7 +155,7 @@ func sharedRows(d Dialect) []*Func {
 		{Name: "cidrsubnets", names: "prefix new_bits", impl: cidrSubnets(), Doc: "Lays out subnets of the given sizes one after another in a network."},
 
 		// Types and marks.
-		{Name: "can", names: "expression", When: Special, impl: function.New(signature(params{param(dynamic, anything)}, cty.Bool)), Doc: "Tests whether an expression evaluates without an error."},
+		{Name: "can", names: "expression", When: Special, impl: define(signature(params{param(dynamic, anything)}, cty.Bool)), Doc: "Tests whether an expression evaluates without an error."},
 		{Name: "ephemeralasnull", names: "value", impl: ephemeralAsNull(d), Doc: "Replaces each ephemeral part of a value with null."},
 		{Name: "issensitive", names: "value", impl: isSensitive(d), Doc: "Tests whether a value as a whole is sensitive."},
 		{Name: "nonsensitive", names: "value", impl: nonSensitive(), Doc: "Lets a sensitive value be shown."},
@@ -180,7 +180,7 @@ var openTofuUnmarks = []string{
 func terraformRows() []*Func {
 	dynamic := param(cty.DynamicPseudoType, anything)
 	return []*Func{
-		{Name: "convert", names: "value type", When: Special, impl: function.New(signature(params{dynamic, dynamic}, cty.DynamicPseudoType)), Doc: "Converts a value to a type, written as in a variable block."},
+		{Name: "convert", names: "value type", When: Special, impl: define(signature(params{dynamic, dynamic}, cty.DynamicPseudoType)), Doc: "Converts a value to a type, written as in a variable block."},
 	}
 }
 

@@ -38,6 +38,7 @@ const (
 	NoInstance
 	Broken
 	Limit
+	Internal
 )
 
 // reasons holds what the plan has for each reason, and the end of a sentence
@@ -67,6 +68,7 @@ var reasons = [...]struct {
 	NoInstance:      {Any, "has no instances"},
 	Broken:          {Any, "has an error"},
 	Limit:           {Any, "is over a limit of hcl-ls"},
+	Internal:        {Any, "meets an internal error in hcl-ls"},
 }
 
 // May returns what the plan may hold for a value that the editor lacks for the reason r.

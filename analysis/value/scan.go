@@ -9,7 +9,7 @@ import (
 // A value may have this size, in bytes of text plus elementSize for each
 // element, and this depth.
 const (
-	MaxSize     = 4 << 20
+	MaxSize     = 16 << 20
 	MaxDepth    = 1000
 	elementSize = 16
 )

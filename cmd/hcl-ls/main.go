@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"hcl-ls/analysis/value"
+	"hcl-ls/internal/bug"
 	"hcl-ls/internal/version"
 )
 
@@ -35,7 +36,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	switch err := root.ExecuteContext(ctx); {
+	bugs := bug.Count()
+	err := bug.Guard("running the command", func() error { return root.ExecuteContext(ctx) })
+	if bug.Count() > bugs {
+		err = fmt.Errorf("the result is not complete, because of %w", bug.ErrInternal)
+	}
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errFailures):

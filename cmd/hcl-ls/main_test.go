@@ -138,8 +138,9 @@ func TestSARIF(t *testing.T) {
 func TestLimits(t *testing.T) {
 	for name, expression := range map[string]string{
 		"nested brackets": strings.Repeat("[", 2000) + strings.Repeat("]", 2000),
-		"million steps":   "[for a in range(1000) : [for b in range(1000) : [a, b]]]",
+		"million steps":   "[for a in range(1000) : [for b in range(1000) : 1 if a + b + a + b < 0]]",
 		"a number":        `"n${1e600000000}"`,
+		"2 to the power":  `tolist([{ for k, v in { a = "1e600000000" } : k => v + 1 }])`,
 		"too large":       `format("%9000000000s", "a")`,
 	} {
 		f := fixture.New(t, "output \"rough\" { value = "+expression+" }\noutput \"rest\" { value = 1 + 1 }\n")
