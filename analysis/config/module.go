@@ -69,9 +69,9 @@ type Clash struct {
 	First *Node
 }
 
-// IsSource reports whether Terraform reads a file of that name as configuration.
-func IsSource(name string) bool {
-	return syntax.KindOf(name) == syntax.Config && !strings.HasPrefix(name, ".")
+// IsSource reports whether Terraform reads the file at that path as configuration.
+func IsSource(path string) bool {
+	return syntax.KindOf(path) == syntax.Config && !strings.HasPrefix(filepath.Base(path), ".")
 }
 
 // NewModule reads the configuration files of a directory. With terraform set,

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -20,6 +21,7 @@ type Requirement struct {
 type requirements struct {
 	once      sync.Once
 	providers map[string]Requirement
+	used      []string
 	versions  []string
 	hash      digest.Hash
 }
@@ -38,6 +40,9 @@ func (m *Module) Requirement(providerName string) Requirement {
 
 // RequiredProviders returns the providers that the module names, by local name.
 func (m *Module) RequiredProviders() map[string]Requirement { return m.required().providers }
+
+// UsedProviders returns the local names of the providers that the module's resources and provider blocks use, sorted.
+func (m *Module) UsedProviders() []string { return m.required().used }
 
 // RequiredVersions returns the module's constraints on the version of Terraform.
 func (m *Module) RequiredVersions() []string { return m.required().versions }
@@ -60,6 +65,12 @@ func (m *Module) required() *requirements {
 				}
 			}
 		}
+		for _, n := range m.Nodes {
+			if local, _, _ := strings.Cut(n.ProviderName, "."); local != "" && !slices.Contains(r.used, local) {
+				r.used = append(r.used, local)
+			}
+		}
+		slices.Sort(r.used)
 		for _, n := range m.All(Provider) {
 			if version, ok := syntax.String(syntax.Argument(n.Block.Body, "version")); ok {
 				requirement := r.providers[n.Name]

@@ -24,12 +24,16 @@ const FileName = ".hcl-ls.hcl"
 
 // Project is the content of a project file. The zero value stands for none.
 type Project struct {
+	// File is nil for none.
+	File     *syntax.File
 	Dir      string
 	VarFiles []string
 	State    string
 	Dialect  string
 	Skip     []string
 	Severity map[eval.Code]eval.Severity
+	// Places gives the place of each setting, by its name.
+	Places map[string]syntax.Span
 	// Faults are the file's own mistakes.
 	Faults []Fault
 }
@@ -50,13 +54,14 @@ var Dialects = []string{"terraform", "opentofu"}
 
 // Parse reads a project file. What is wrong in it is left out.
 func Parse(file *syntax.File) *Project {
-	p := &Project{Dir: file.Dir(), Severity: map[eval.Code]eval.Severity{}}
+	p := &Project{File: file, Dir: file.Dir(), Places: map[string]syntax.Span{}, Severity: map[eval.Code]eval.Severity{}}
 	for _, chunk := range file.Chunks {
 		fault := func(r hcl.Range, message string) { p.Faults = append(p.Faults, Fault{chunk.Span(file, r), message}) }
 		for _, block := range chunk.Tree().Body.Blocks {
 			fault(block.TypeRange, "This file has only arguments. Write "+block.Type+" = ….")
 		}
 		for _, attr := range syntax.Attributes(chunk.Tree().Body) {
+			p.Places[attr.Name] = chunk.Span(file, attr.SrcRange)
 			if message := p.set(attr); message != "" {
 				fault(attr.SrcRange, message)
 			}

@@ -62,6 +62,8 @@ type File struct {
 	Hash digest.Hash
 	// Chunks cover the whole text, in order. A Plain file has none.
 	Chunks []Placed
+	// Err is set if the file could not be read. It then has no text, and may declare anything.
+	Err error
 
 	linesOnce sync.Once
 	lines     []int32
@@ -119,6 +121,12 @@ func newFile(path, text string, kind Kind, previous *File) *File {
 		f.Chunks = cut(text, previous)
 	}
 	return f
+}
+
+// UnreadFile stands for a file that exists and could not be read, for the reason in err.
+func UnreadFile(path string, err error) *File {
+	chunk := refused("", "This file can't be read: "+err.Error()+".")
+	return &File{Path: path, Kind: KindOf(path), Hash: digest.Of("\x00unread").Text(err.Error()), Chunks: []Placed{{Chunk: chunk}}, Err: err}
 }
 
 // IsJSON reports whether the file is in HCL's JSON syntax.

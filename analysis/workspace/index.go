@@ -1,0 +1,182 @@
+package workspace
+
+import (
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/internal/parallel"
+)
+
+// maxDirs is the most directories that are searched under one.
+const maxDirs = 100_000
+
+// Search is the result of looking for HCL under a directory.
+type Search struct {
+	// All are the directories that were looked in, in order. Hidden ones and node_modules are left out.
+	All []string
+	// WithHCL are those that hold a configuration, a variable file or any other HCL.
+	WithHCL []string
+	// Gaps say what could not be looked at, by directory.
+	Gaps map[string]error
+}
+
+// Search looks at every directory under top that may hold the user's own HCL.
+func (w *Workspace) Search(top string) Search {
+	found := Search{All: []string{top}, Gaps: map[string]error{}}
+	for i := 0; i < len(found.All); i++ {
+		if i == maxDirs {
+			found.All = found.All[:i]
+			found.Gaps[top] = fmt.Errorf("it is over the limit of %d directories", maxDirs)
+			break
+		}
+		dir := found.All[i]
+		listed := w.files.Peek(dir)
+		if listed.Err != nil {
+			found.Gaps[dir] = listed.Err
+		}
+		if slices.ContainsFunc(listed.Entries, isHCL) {
+			found.WithHCL = append(found.WithHCL, dir)
+		}
+		for _, entry := range listed.Entries {
+			if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && name != "node_modules" {
+				found.All = append(found.All, filepath.Join(dir, name))
+			}
+		}
+	}
+	slices.Sort(found.All)
+	slices.Sort(found.WithHCL)
+	return found
+}
+
+func isHCL(entry fs.DirEntry) bool { return syntax.KindOf(entry.Name()) != syntax.Plain }
+
+// Dirs returns the directories at or under top that hold the user's own HCL, in order.
+func (w *Workspace) Dirs(top string) []string { return w.Search(top).WithHCL }
+
+// outline is the little that is kept of a directory that nobody has asked about.
+type outline struct {
+	isModule bool
+	// sources are those of its calls of local modules.
+	sources []string
+	// renders says that it mentions templatefile.
+	renders bool
+}
+
+// index says who calls whom in the workspace folders, as they are on disk. Its lists hold directories, in order.
+type index struct {
+	modules []string
+	// skipped are the modules that the project file leaves out of all else.
+	skipped []string
+	// renderers are the modules that mention templatefile.
+	renderers map[string]bool
+	callers   map[string][]string
+	// linkers gives the modules that have a link to a file.
+	linkers map[string][]string
+
+	// lastGraph is the latest graph that was laid over the index. Most edits leave it as it was.
+	lastGraph atomic.Pointer[graph]
+}
+
+func (w *Workspace) buildIndex() *index {
+	var dirs []string
+	for _, folder := range w.options.Folders {
+		search := w.Search(folder)
+		w.watchForNewModules(folder, search)
+		dirs = append(dirs, search.WithHCL...)
+	}
+	dirs = distinct(dirs)
+	outlines := make([]outline, len(dirs))
+	// A directory that this fails on counts as no caller.
+	_ = parallel.Each(dirs, func(i int, dir string) error {
+		outlines[i] = vfs.Derive(w.files.Directory(dir), digest.Hash{}, func() outline { return w.outline(dir) })
+		return nil
+	})
+
+	x := &index{renderers: map[string]bool{}, callers: map[string][]string{}, linkers: map[string][]string{}}
+	for i, dir := range dirs {
+		switch {
+		case !outlines[i].isModule:
+		case w.Project(dir).Skips(dir):
+			x.skipped = append(x.skipped, dir)
+		default:
+			w.addToIndex(x, dir, outlines[i])
+		}
+	}
+	return x
+}
+
+func (w *Workspace) addToIndex(x *index, dir string, o outline) {
+	x.modules = append(x.modules, dir)
+	if o.renders {
+		x.renderers[dir] = true
+	}
+	var callees []string
+	for _, source := range o.sources {
+		callees = append(callees, w.localDir(localSource{dir, source}))
+	}
+	for _, callee := range distinct(callees) {
+		x.callers[callee] = append(x.callers[callee], dir)
+	}
+	for _, link := range w.files.Directory(dir).Links {
+		target := w.files.Resolve(link)
+		x.linkers[target] = append(x.linkers[target], dir)
+	}
+}
+
+// watchForNewModules has the places watched where a module is likely to appear: the directories that lead to
+// HCL, and those right under them. Trees with no HCL, such as build output, would use up the system's watches.
+func (w *Workspace) watchForNewModules(folder string, search Search) {
+	if w.options.Watch == nil {
+		return
+	}
+	leadsToHCL := map[string]bool{folder: true}
+	for _, dir := range search.WithHCL {
+		for ; !leadsToHCL[dir]; dir = filepath.Dir(dir) {
+			leadsToHCL[dir] = true
+		}
+	}
+	for _, dir := range search.All {
+		if dir == folder || leadsToHCL[filepath.Dir(dir)] {
+			w.files.Directory(dir)
+		}
+	}
+}
+
+// outline parses only the module calls of a directory, and keeps no tree.
+func (w *Workspace) outline(dir string) outline {
+	var o outline
+	for _, entry := range w.List(dir) {
+		if !isListed(entry.Name(), syntax.Config) || entry.IsDir() {
+			continue
+		}
+		o.isModule = true
+		file, err := w.files.Skim(filepath.Join(dir, entry.Name()))
+		if err != nil {
+			continue
+		}
+		o.renders = o.renders || strings.Contains(file.Text, "templatefile")
+		for _, source := range config.Sources(file) {
+			if IsLocal(source) {
+				o.sources = append(o.sources, source)
+			}
+		}
+	}
+	return o
+}
+
+// SkippedModules returns the directories that hold a module and that the project file skips, in order.
+func (w *Workspace) SkippedModules() []string { return w.saved.index().skipped }
+
+// distinct sorts texts in place, and returns them without repeats.
+func distinct(texts []string) []string {
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}

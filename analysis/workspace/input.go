@@ -1,0 +1,146 @@
+package workspace
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// Input is what an environment gives a root variable. It has an Expr, or a Value, or else only a Text.
+type Input struct {
+	// Expr is the expression in a variable file.
+	Expr hclsyntax.Expression
+	// Value may hold holes, for what the plan is given and the editor can't see.
+	Value cty.Value
+	// Text is as -var takes it: the variable's type decides whether it is parsed.
+	Text string
+	// At is where it is written. It has no file for a value from the settings.
+	At syntax.Span
+	// Hash covers all but At.
+	Hash digest.Hash
+}
+
+func inputOfExpression(expr hclsyntax.Expression, at syntax.Span) Input {
+	return Input{Expr: expr, At: at, Hash: digest.Of("expression").Text(at.Text()).Bool(at.File.IsJSON())}
+}
+
+func inputOfValue(v cty.Value) Input {
+	hash, _ := value.Hash(v)
+	return Input{Value: v, Hash: hash}
+}
+
+func inputOfText(text string) Input { return Input{Text: text, Hash: digest.Of("text").Text(text)} }
+
+func hashOfInputs(inputs map[string]Input) (hash digest.Hash) {
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		hash = hash.Text(name).Mix(inputs[name].Hash)
+	}
+	return hash
+}
+
+// IsAutomatic reports whether Terraform loads a variable file without being asked.
+func IsAutomatic(path string) bool {
+	return isDefaultVarFile(path) || strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".auto.tfvars")
+}
+
+func isDefaultVarFile(path string) bool {
+	return strings.TrimSuffix(filepath.Base(path), ".json") == "terraform.tfvars"
+}
+
+// automaticVarFiles returns terraform.tfvars, and then the *.auto.tfvars files by name.
+func (w *Workspace) automaticVarFiles(root string) []*syntax.File {
+	var defaults, automatic []*syntax.File
+	for _, file := range w.Files(root, syntax.Variables) {
+		if isDefaultVarFile(file.Path) {
+			defaults = append(defaults, file)
+		} else if IsAutomatic(file.Path) {
+			automatic = append(automatic, file)
+		}
+	}
+	return append(defaults, automatic...)
+}
+
+// varFileSelections returns the files that the pins name, or else the settings, or else the project file.
+func (w *Workspace) varFileSelections(id EnvironmentID) []selection {
+	if pinned, isPinned := w.options.Pins.VarFiles[id]; isPinned {
+		return w.userSelections(id.Dir, pinned...)
+	}
+	if len(w.options.VarFiles) > 0 {
+		return w.userSelections(id.Dir, w.options.VarFiles...)
+	}
+	return w.projectSelections(id.Dir, "var_files", w.Project(id.Dir).VarFiles...)
+}
+
+// varFile reads a file as a variable file, whatever its name.
+func (w *Workspace) varFile(path string) (*syntax.File, error) {
+	file, err := w.files.File(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	return file.As(syntax.Variables), nil
+}
+
+func (w *Workspace) loadInputs(e *Environment) {
+	root := w.Module(e.Root.Dir)
+	e.Inputs = map[string]Input{}
+	e.AutomaticVarFiles = w.automaticVarFiles(root.Dir)
+	for _, file := range e.AutomaticVarFiles {
+		e.takeFile(root, file)
+	}
+
+	selected := w.varFileSelections(e.ID)
+	for i, s := range selected {
+		e.takeVars(w.options.Vars, len(selected)-i)
+		path, err := w.locate(root.Dir, s)
+		if path != "" {
+			var file *syntax.File
+			if file, err = w.varFile(path); err == nil {
+				e.SelectedVarFiles = append(e.SelectedVarFiles, file)
+				e.takeFile(root, file)
+			}
+		}
+		if err != nil {
+			e.Faults = append(e.Faults, Fault{At: s.at, Err: err})
+		}
+	}
+	e.takeVars(w.options.Vars, 0)
+}
+
+// takeVars takes the single values that come before the last filesLeft variable files, and after the others.
+func (e *Environment) takeVars(vars map[string]Var, filesLeft int) {
+	for name, v := range vars {
+		_, given := e.Inputs[name]
+		// A pin may leave fewer files than followed the value.
+		if v.FilesAfter == filesLeft || v.FilesAfter > filesLeft && !given {
+			e.Inputs[name] = inputOfText(v.Text)
+		}
+	}
+}
+
+func (e *Environment) takeFile(root *config.Module, file *syntax.File) {
+	for _, chunk := range file.Chunks {
+		tree := chunk.Tree()
+		if tree.Problem == nil {
+			for name, attr := range tree.Body.Attributes {
+				e.Inputs[name] = inputOfExpression(attr.Expr, chunk.Span(file, attr.Expr.Range()))
+			}
+			continue
+		}
+		// Any variable may be set in the text that can't be read. In UTF-16, its name would not be found.
+		anyName := file.Err != nil || strings.Contains(chunk.Text, "\x00")
+		for _, name := range root.Names(config.Variable) {
+			if anyName || strings.Contains(chunk.Text, name) {
+				e.Inputs[name] = inputOfValue(value.Gap(value.Broken, "the variable file"))
+			}
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package workspace
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/internal/parallel"
+)
+
+// Module returns the module in a directory. It has no files if there is none.
+func (w *Workspace) Module(dir string) *config.Module {
+	return w.modules.Get(dir, func() *config.Module {
+		listed := w.files.Directory(dir)
+		onlyTerraform := w.chosenDialect(dir) == "terraform"
+		edited := w.editedFiles(dir, syntax.Config)
+
+		key := digest.Hash{}.Bool(onlyTerraform)
+		for _, file := range edited {
+			key = key.Text(file.Path).Mix(file.Hash)
+		}
+		for _, link := range listed.Links {
+			key = key.Bool(w.trustsLink(link))
+		}
+		return vfs.Derive(listed, key, func() *config.Module {
+			files := w.Files(dir, syntax.Config)
+			if len(edited) > 0 {
+				parseOnAllCores(files)
+			}
+			return config.NewModule(dir, files, onlyTerraform)
+		})
+	})
+}
+
+// parseBatch is the number of chunks that are worth a goroutine.
+const parseBatch = 32
+
+// parseOnAllCores is for a module that someone is waiting for.
+func parseOnAllCores(files []*syntax.File) {
+	var fresh []syntax.Placed
+	for _, file := range files {
+		for _, chunk := range file.Chunks {
+			if !chunk.IsDerived() {
+				fresh = append(fresh, chunk)
+			}
+		}
+	}
+	if len(fresh) <= parseBatch {
+		return
+	}
+	// A chunk that this fails on is met again when the module is built.
+	_ = parallel.Each(slices.Collect(slices.Chunk(fresh, parseBatch)), func(_ int, batch []syntax.Placed) error {
+		config.Prepare(batch)
+		return nil
+	})
+}
+
+// chosenDialect returns the dialect that the user or the project file names for a directory, or "".
+func (w *Workspace) chosenDialect(dir string) string {
+	if w.options.Dialect != "" {
+		return w.options.Dialect
+	}
+	return w.Project(dir).Dialect
+}
+
+// moduleIn returns the module that a call of a directory gets, or nil if the directory is missing or empty.
+func (w *Workspace) moduleIn(dir string) *config.Module {
+	if module := w.Module(dir); len(module.Files) > 0 || len(w.List(dir)) > 0 {
+		return module
+	}
+	return nil
+}
+
+// localSource is a source in the module of a directory.
+type localSource struct{ dir, source string }
+
+// IsLocal reports whether the source of a module call is a path from the calling module.
+func IsLocal(source string) bool {
+	first, _, _ := strings.Cut(strings.ReplaceAll(source, `\`, "/"), "/")
+	return first == "." || first == ".."
+}
+
+// LocalDir returns the directory that a module call leads to, if its source is a local path.
+func (w *Workspace) LocalDir(call *config.Node) (string, bool) {
+	if !IsLocal(call.Source) {
+		return "", false
+	}
+	return w.localDir(localSource{call.Module.Dir, call.Source}), true
+}
+
+// localDir resolves links as Terraform does. If envs/app is a link to modules/app, its call of "../label" gets modules/label.
+func (w *Workspace) localDir(local localSource) string {
+	return w.saved.localModules.Get(local, func() string {
+		from := local.dir
+		if !Downloaded(from) {
+			from = w.files.Resolve(from)
+		}
+		return w.Canonical(filepath.Join(from, strings.ReplaceAll(local.source, `\`, "/")))
+	})
+}

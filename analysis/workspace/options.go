@@ -1,0 +1,47 @@
+package workspace
+
+import (
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/vfs"
+)
+
+// Options are the user's settings.
+type Options struct {
+	// Folders are the absolute paths of the workspace.
+	Folders []string
+	// VarFiles and StateFile apply to each root. A relative path is looked for
+	// in the root's directory, and then in its workspace folder.
+	VarFiles  []string
+	StateFile string
+	// Vars gives values to root variables, by name.
+	Vars        map[string]Var
+	SchemaFiles []string
+	// Dialect is "terraform", "opentofu", or empty to go by the files.
+	Dialect string
+	// ReadPaths are further directories that configurations may read files from.
+	ReadPaths []string
+	Pins      Pins
+	Cache     schema.Cache
+
+	// FS is where the files are. Nil stands for the disk. Only [New] looks at it and at Watch.
+	FS vfs.FS
+	// Watch, if set, is told each directory whose content is in use.
+	Watch func(dir string)
+}
+
+// Var is a value as -var takes it.
+type Var struct {
+	Text string
+	// FilesAfter is the number of [Options.VarFiles] that follow it on the command line, and so outrank it.
+	FilesAfter int
+}
+
+// Pins narrow what is shown. They outrank the other settings.
+type Pins struct {
+	// Environment is the only one to use, for the modules that it reaches.
+	Environment EnvironmentID
+	// Instance is the address of the only module instance to show, for its module.
+	Instance  string
+	VarFiles  map[EnvironmentID][]string
+	StateFile map[EnvironmentID]string
+}

@@ -1,0 +1,110 @@
+// Package workspace says what there is to plan: the modules, who calls whom,
+// where each module came from, and the environments with their inputs.
+//
+// A [Workspace] is one unchanging version of all that. It is safe for concurrent
+// use, and reads only what it is asked about. It evaluates nothing but constants,
+// uses no network, and only [Workspace.LoadSchemas] runs a program.
+package workspace
+
+import (
+	"slices"
+	"sync"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/project"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/internal/lazy"
+)
+
+// Workspace is one version of the user's files and settings.
+type Workspace struct {
+	options Options
+	files   *vfs.View
+	// saved and cachedSchemas are shared with other versions, for as long as they hold.
+	saved         *saved
+	cachedSchemas *lazy.Map[string, *schema.Provider]
+
+	modules      lazy.Map[string, *config.Module]
+	callees      lazy.Map[string, *callees]
+	reach        lazy.Map[string, []string]
+	surfaces     lazy.Map[surfaceKey, digest.Hash]
+	roots        lazy.Map[string, *Root]
+	environments lazy.Map[EnvironmentID, *Environment]
+	graph        func() *graph
+}
+
+// saved is what follows from the options and the files on disk. No unsaved text changes it.
+type saved struct {
+	files        *vfs.View
+	index        func() *index
+	localModules lazy.Map[localSource, string]
+	repositories lazy.Map[string, string]
+	projects     lazy.Map[string, *project.Project]
+	// inSomeRoot says whether any root has a file that a setting names.
+	inSomeRoot lazy.Map[selection, bool]
+}
+
+// New returns the first version of a workspace. It reads nothing yet.
+func New(options Options) *Workspace {
+	source := options.FS
+	if source == nil {
+		source = vfs.Disk
+	}
+	return open(options, vfs.NewView(source, options.Watch), &lazy.Map[string, *schema.Provider]{})
+}
+
+// open returns a workspace that takes nothing over from an earlier one but its arguments.
+func open(options Options, files *vfs.View, cachedSchemas *lazy.Map[string, *schema.Provider]) *Workspace {
+	unedited := &Workspace{options: options, files: files.Unedited(), cachedSchemas: cachedSchemas}
+	unedited.saved = &saved{files: unedited.files, index: sync.OnceValue(unedited.buildIndex)}
+	return unedited.withBuffers(files)
+}
+
+// withBuffers returns a workspace whose files differ only in the editor's text.
+func (w *Workspace) withBuffers(files *vfs.View) *Workspace {
+	next := &Workspace{options: w.options, files: files, saved: w.saved, cachedSchemas: w.cachedSchemas}
+	next.graph = sync.OnceValue(next.buildGraph)
+	return next
+}
+
+// WithText returns a workspace in which the editor holds that text for a file.
+func (w *Workspace) WithText(path, text string) *Workspace {
+	return w.withBuffers(w.files.WithText(path, text))
+}
+
+// WithSaved returns a workspace in which the editor's text for a file has no unsaved edit.
+func (w *Workspace) WithSaved(path string) *Workspace { return w.withBuffers(w.files.WithSaved(path)) }
+
+// WithoutText returns a workspace in which a file is as on disk.
+func (w *Workspace) WithoutText(path string) *Workspace {
+	return open(w.options, w.files.WithoutText(path), w.cachedSchemas)
+}
+
+// WithChanges returns a workspace that reads these files or directories anew.
+func (w *Workspace) WithChanges(paths ...string) *Workspace {
+	spellings := slices.Clone(paths)
+	for _, path := range paths {
+		if spelt := w.underFolder(path); spelt != path {
+			spellings = append(spellings, spelt)
+		}
+	}
+	return open(w.options, w.files.WithChanges(spellings...), w.cachedSchemas)
+}
+
+// WithOptions returns a workspace with other settings. It reads the schemas anew.
+func (w *Workspace) WithOptions(options Options) *Workspace {
+	return open(options, w.files.WithChanges(options.SchemaFiles...), &lazy.Map[string, *schema.Provider]{})
+}
+
+// WithFS returns a workspace with the same settings over other files, such as another revision. It has no unsaved text.
+func (w *Workspace) WithFS(source vfs.FS) *Workspace {
+	return open(w.options, vfs.NewView(source, nil), w.cachedSchemas)
+}
+
+// Options returns the settings.
+func (w *Workspace) Options() Options { return w.options }
+
+// View returns the files.
+func (w *Workspace) View() *vfs.View { return w.files }
