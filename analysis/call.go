@@ -1,13 +1,20 @@
 package analysis
 
 import (
-	"strings"
-
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
+)
+
+// A root may have this many module instances, nested this deeply.
+const (
+	MaxModuleInstances = 100_000
+	MaxModuleDepth     = 32
 )
 
 // called is a module call in one instance.
@@ -16,53 +23,21 @@ type called struct {
 	module    *config.Module
 	expansion *eval.Expansion
 	children  []*Instance
+	// arguments is by name.
 	arguments map[string]*config.Node
-	// gap is set if the outputs can't be evaluated.
+	// gap says why the outputs can't be evaluated, if they can't.
 	gap value.Reason
-}
-
-func (v *evaluation) call() {
-	x := v.Expand(v.n.Decl)
-	v.r.expansion = x
-	parts := []cty.Value{cty.NumberIntVal(int64(x.Repetition)), cty.BoolVal(x.Filled)}
-	if x.Hidden != nil {
-		parts = append(parts, x.Hidden.New(cty.DynamicPseudoType))
-	}
-	for _, instance := range x.Instances {
-		for _, part := range []cty.Value{instance.Key, instance.Value} {
-			if part != cty.NilVal {
-				parts = append(parts, part)
-			}
-		}
-	}
-	v.yield(cty.TupleVal(parts))
-}
-
-// Expansion returns the instances of a resource or a module call.
-func (in *Instance) Expansion(n *config.Node) *eval.Expansion {
-	switch r := in.result(n); {
-	case r.expansion != nil:
-		return r.expansion
-	case r.set != nil:
-		return r.set.Expansion
-	}
-	return eval.Undecided(n.Decl, in.start == validating)
-}
-
-func (v *evaluation) argument() {
-	v.instances(v.in.Expansion(v.n.Parent), func(int, eval.Instance) {
-		v.r.each = append(v.r.each, v.r.admit(v.Evaluator, v.expression(v.n.Expr)))
-	})
 }
 
 func (in *Instance) called(call *config.Node) *called {
 	if c := in.calls[call]; c != nil {
 		return c
 	}
-	key := strings.TrimPrefix(in.key+"."+call.Name, ".")
-	c := &called{expansion: in.Expansion(call), module: in.Root.callee(call, key)}
-	if in.start == validating {
-		c.module = in.session.snapshot.Callee(call)
+	c := &called{expansion: in.Expansion(call)}
+	if in.validating() {
+		c.module = in.Root.Callee(call)
+	} else {
+		c.module = in.Root.CalleeAt(in.callKey, call)
 	}
 	if in.calls == nil {
 		in.calls = map[*config.Node]*called{}
@@ -71,29 +46,31 @@ func (in *Instance) called(call *config.Node) *called {
 	switch {
 	case c.module == nil:
 		c.gap = value.NoModule
-	case in.start == validating:
-	case in.depth >= MaxModuleDepth || in.top.descendants+len(c.expansion.Instances) > MaxModuleInstances:
+	case in.validating():
+	case len(in.Address) >= MaxModuleDepth || in.tree.size+len(c.expansion.Instances) > MaxModuleInstances:
 		c.gap = value.Limit
 	case in.isWithin(c.module):
 		c.gap = value.Broken
 	default:
-		in.enter(c, call, key)
+		in.enter(c, call)
 	}
 	return c
 }
 
-// isWithin reports whether the instance is of that module, or lies under one that is.
+// isWithin reports whether the instance is one of a module, or lies under one that is.
 func (in *Instance) isWithin(module *config.Module) bool {
-	resolve := in.session.snapshot.disk.resolve
-	for target := resolve(module.Dir); in != nil; in = in.Parent {
-		if resolve(in.Module.Dir) == target {
+	files := in.session.snapshot.View()
+	target := files.Resolve(module.Dir)
+	for above := in; above != nil; above = above.Parent {
+		if files.Resolve(above.Module.Dir) == target {
 			return true
 		}
 	}
 	return false
 }
 
-func (in *Instance) enter(c *called, call *config.Node, key string) {
+// enter makes the instances of a call.
+func (in *Instance) enter(c *called, call *config.Node) {
 	c.arguments = make(map[string]*config.Node, len(call.Children))
 	for _, argument := range call.Children {
 		c.arguments[argument.Name] = argument
@@ -102,12 +79,14 @@ func (in *Instance) enter(c *called, call *config.Node, key string) {
 	if !c.expansion.Filled && when == "" {
 		when = "if " + call.Address + " has an instance"
 	}
-	in.top.descendants += len(c.expansion.Instances)
-	foreign := in.foreign || IsInstalled(c.module.Dir)
+	callKey := workspace.CallKey(in.callKey, call)
+	downloaded := in.downloaded || workspace.Downloaded(c.module.Dir)
+	in.tree.size += len(c.expansion.Instances)
 	for i, instance := range c.expansion.Instances {
 		child := &Instance{
-			Module: c.module, Root: in.Root, Parent: in, Call: call, Address: in.Qualify(call.Address + instance.Suffix()),
-			session: in.session, start: in.start, top: in.top, index: i, depth: in.depth + 1, key: key, when: when, foreign: foreign,
+			Module: c.module, Root: in.Root, Environment: in.Environment, Parent: in, Call: call,
+			Address: in.Address.Child(call.Address, addrs.KeyOf(instance.Key)),
+			session: in.session, tree: in.tree, index: i, callKey: callKey, when: when, downloaded: downloaded,
 		}
 		c.children = append(c.children, child.init())
 	}
@@ -116,53 +95,75 @@ func (in *Instance) enter(c *called, call *config.Node, key string) {
 // Children returns the instances of a module call.
 func (in *Instance) Children(call *config.Node) []*Instance { return in.called(call).children }
 
-// callValue returns what a reference to a module call gives. It evaluates only
-// the output that the use needs, and so only the arguments that this needs:
-// two modules may feed each other.
-func (in *Instance) callValue(call *config.Node, use config.Use, build bool) hashed {
-	if call.Broken || in.cycles.holds(call) || in.results[call.Index] == busy {
-		return unjudged(call, value.Broken).hashed
+// outputsFor returns the outputs that a use of a module call needs, or else why they can't be evaluated.
+// Only these are evaluated, and so only the arguments that they need. That is how two modules can feed each other.
+func (in *Instance) outputsFor(call *config.Node, use config.Use) (outputs []*config.Node, gap value.Reason) {
+	if call.Broken || in.cycles.holds(call) || in.results[call.Index] == inProgress {
+		return nil, value.Broken
 	}
 	c := in.called(call)
-	if c.gap != 0 {
-		return unjudged(call, c.gap).hashed
+	switch {
+	case c.gap != 0:
+		return nil, c.gap
+	case c.module.Output(use.Attr) != nil:
+		return []*config.Node{c.module.Output(use.Attr)}, 0
+	case use.Via == config.KeysOnly:
+		return nil, 0
+	case c.module.Incomplete:
+		return nil, value.Broken
 	}
-	var outputs []*config.Node
-	if output := c.module.Output(use.Attr); output != nil {
-		outputs = []*config.Node{output}
-	} else if use.Via != config.KeysOnly {
-		if outputs = c.module.All(config.Output); c.module.Incomplete {
-			return unjudged(call, value.Broken).hashed
-		}
-	}
-	out := hashed{hash: in.result(call).hash}
-	for _, output := range outputs {
-		out.hash = out.hash.Text(output.Name)
-		for _, child := range c.children {
-			out.hash = out.hash.Mix(child.result(output).hash)
-		}
-	}
-	if build {
-		out.value = in.buildCall(c, outputs)
-	}
-	return out
+	return c.module.All(config.Output), 0
 }
 
-func (in *Instance) buildCall(c *called, outputs []*config.Node) cty.Value {
-	if in.start == validating {
-		types := make(map[string]cty.Type, len(outputs))
-		for _, output := range outputs {
-			types[output.Name] = cty.DynamicPseudoType
+// callHash returns a digest of what callValue gives.
+func (in *Instance) callHash(call *config.Node, use config.Use) digest.Hash {
+	outputs, gap := in.outputsFor(call, use)
+	if gap != 0 {
+		return unevaluated(call, gap).Hash
+	}
+	hash := in.result(call).Hash
+	children := in.Children(call)
+	for _, output := range outputs {
+		hash = hash.Text(output.Name)
+		for _, child := range children {
+			hash = hash.Mix(child.result(output).Hash)
 		}
-		return value.Blank(map[eval.Repetition]cty.Type{
-			eval.Single: cty.Object(types), eval.Counted: cty.List(cty.Object(types)), eval.Keyed: cty.Map(cty.Object(types)), eval.Switched: cty.DynamicPseudoType,
-		}[c.expansion.Repetition])
+	}
+	return hash
+}
+
+// callValue returns what a reference to a module call gives.
+func (in *Instance) callValue(call *config.Node, use config.Use) cty.Value {
+	outputs, gap := in.outputsFor(call, use)
+	if gap != 0 {
+		return unevaluated(call, gap).Value
+	}
+	c := in.called(call)
+	if in.validating() {
+		return value.Blank(typeOfCall(c.expansion.Repetition, outputs))
 	}
 	return c.expansion.Collect(func(i int) cty.Value {
 		fields := make(map[string]cty.Value, len(outputs))
 		for _, output := range outputs {
-			fields[output.Name] = c.children[i].result(output).value
+			fields[output.Name] = c.children[i].result(output).Value
 		}
 		return cty.ObjectVal(fields)
 	})
+}
+
+// typeOfCall returns all that validation knows of a module call: the names of its outputs.
+func typeOfCall(repetition eval.Repetition, outputs []*config.Node) cty.Type {
+	types := make(map[string]cty.Type, len(outputs))
+	for _, output := range outputs {
+		types[output.Name] = cty.DynamicPseudoType
+	}
+	switch repetition {
+	case eval.Counted:
+		return cty.List(cty.Object(types))
+	case eval.Keyed:
+		return cty.Map(cty.Object(types))
+	case eval.Switched:
+		return cty.DynamicPseudoType
+	}
+	return cty.Object(types)
 }

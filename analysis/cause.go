@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -25,7 +25,7 @@ type Step struct {
 	// DependsOn says that At is an element of a depends_on that puts off a read.
 	DependsOn bool
 	// Target is the full address of the managed resource that the chain ends at, if it does.
-	Target string
+	Target addrs.Address
 }
 
 func (s Step) String() string {
@@ -60,106 +60,76 @@ func (in *Instance) ChainOf(n *config.Node, attr string, v cty.Value) []Step {
 	return in.follow(nil, n, attr, origin)
 }
 
+// chain appends the steps from the expression at a range of a declaration to an origin.
 func (in *Instance) chain(steps []Step, n *config.Node, r hcl.Range, origin value.Origin) []Step {
 	if len(steps) >= maxSteps {
 		return steps
 	}
-	var best *config.Ref
-	var call *hcl.Range
-	bestInside := false
-	for _, s := range in.sightings(n) {
-		inside := s.at.Filename == r.Filename && s.at.Overlaps(r)
-		switch {
-		case s.ref >= 0 && (best == nil || !bestInside && inside) && value.ComesFrom(s.value, origin):
-			best, bestInside = &n.Refs[s.ref], inside
-		case s.ref < 0 && call == nil && inside && value.ComesFrom(s.value, origin):
-			call = &s.at
-		}
-	}
-	if best != nil && n.Deps[best.Use] != nil && (bestInside || call == nil || origin.Dir != "") {
-		target := n.Deps[best.Use]
-		return in.follow(steps, target, n.Uses[best.Use].Narrowed(target.Decl).Attr, origin)
+	l := in.leadsTo(origin, n, r)
+	// An origin with no directory is a function, as in timestamp(), and the call in the range is nearer than a reference outside.
+	preferCall := l.call != nil && !l.refInside && origin.Dir == ""
+	if l.ref != nil && n.TargetOf(*l.ref) != nil && !preferCall {
+		target := n.TargetOf(*l.ref)
+		return in.follow(steps, target, n.Uses[l.ref.Use].Narrowed(target.Decl).Attr, origin)
 	}
 	if n.Kind == config.Argument && n.Repeated() && origin.Dir != "" {
+		// It has come through each.value.
 		return in.chain(steps, n.Parent, n.Parent.Range, origin)
 	}
-	if call != nil {
-		r = *call
+	if l.call != nil {
+		r = *l.call
 	}
 	return append(steps, ending(n, r, origin))
 }
 
-// sighting is a reference, or else a function call, whose value holds an unknown.
-type sighting struct {
-	// ref is an index into the declaration's Refs, or -1.
-	ref   int
-	at    hcl.Range
-	value cty.Value
+// leads are the carriers of one origin in a declaration.
+type leads struct {
+	// ref is the first reference inside the range, or else the first anywhere: a loop may bring the value in from outside.
+	ref       *config.Ref
+	refInside bool
+	// call is the first function call inside the range.
+	call *hcl.Range
 }
 
-// maxSightings bounds what is kept of a declaration with many instances or long loops.
-const maxSightings = 4096
-
-// sightings evaluates a declaration again, once for each result, to learn where its unknowns come from.
-func (in *Instance) sightings(n *config.Node) []sighting {
-	r := &result{base: n.Range}
-	if n.Index >= 0 {
-		r = in.result(n)
-	}
-	seen := r.sightings.Load()
-	if seen == nil {
-		seen = &[]sighting{}
-		in.Trace(n, hcl.Range{}, false, func(_ string, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
-			s := sighting{-1, config.Rebase(at, n.Range, r.base), v}
-			switch x := x.(type) {
-			case *hclsyntax.ScopeTraversalExpr:
-				if s.ref = n.RefIndex(x); s.ref < 0 || n.Refs[s.ref].Use < 0 || at != x.SrcRange {
-					return
-				}
-			case *hclsyntax.FunctionCallExpr:
-			default:
-				return
+func (in *Instance) leadsTo(origin value.Origin, n *config.Node, r hcl.Range) leads {
+	var l leads
+	for c := range in.carriers(n) {
+		inside := c.at.Filename == r.Filename && c.at.Overlaps(r)
+		if c.isReference() {
+			better := l.ref == nil || inside && !l.refInside
+			if better && value.ComesFrom(c.value, origin) {
+				l.ref = &n.Refs[c.ref]
+				l.refInside = inside
 			}
-			if len(*seen) < maxSightings && (v.IsMarked() || !v.Type().IsPrimitiveType()) {
-				*seen = append(*seen, s)
-			}
-		})
-		r.sightings.Store(seen)
+		} else if l.call == nil && inside && value.ComesFrom(c.value, origin) {
+			l.call = &c.at
+		}
+		if l.refInside && n.TargetOf(*l.ref) != nil {
+			break
+		}
 	}
-	moved := slices.Clone(*seen)
-	for i := range moved {
-		moved[i].at = n.Rebase(moved[i].at, r.base)
-	}
-	return moved
+	return l
 }
 
 func ending(n *config.Node, r hcl.Range, origin value.Origin) Step {
 	return Step{At: n.Span(r), Node: n, Subject: origin.Name(), Note: "which " + origin.Reason.Clause()}
 }
 
-// follow continues a chain at a declaration.
+// follow continues a chain at a declaration. attr is the attribute or the output that was read of it, if that is known.
 func (in *Instance) follow(steps []Step, n *config.Node, attr string, origin value.Origin) []Step {
-	if origin.Address == n.Title() && origin.Reason.May() == value.Any && origin.Attr == "" {
+	if origin.Name() == n.Title() && origin.Reason.May() == value.Any {
+		// The declaration itself is not evaluated.
 		return append(steps, ending(n, n.NameRange, origin))
 	}
 	switch n.Kind {
 	case config.Variable:
-		argument := in.supply(n).argument
+		argument := in.argumentFor(n)
 		if argument == nil {
 			return append(steps, ending(n, n.NameRange, origin))
 		}
-		steps = append(steps, Step{At: argument.Span(argument.Range), Node: argument, Subject: n.Address, Note: "passed by", Object: in.Name()})
-		return in.Parent.chain(steps, argument, argument.Expr.Range(), origin)
+		return in.Parent.chain(append(steps, in.passedBy(n, argument)), argument, argument.Expr.Range(), origin)
 	case config.Call:
-		for _, child := range in.called(n).children {
-			for _, output := range child.Module.All(config.Output) {
-				if (attr == "" || attr == output.Name) && output.Expr != nil && value.ComesFrom(child.result(output).value, origin) {
-					steps = append(steps, Step{At: output.Span(output.Expr.Range()), Node: output, Subject: n.Address + "." + output.Name, Note: "an output"})
-					return child.chain(steps, output, output.Expr.Range(), origin)
-				}
-			}
-		}
-		return in.chain(steps, n, n.Range, origin)
+		return in.followCall(steps, n, attr, origin)
 	case config.Resource:
 		return in.followResource(steps, n, attr, origin)
 	case config.Local:
@@ -168,8 +138,26 @@ func (in *Instance) follow(steps []Step, n *config.Node, attr string, origin val
 	return in.chain(steps, n, n.Range, origin)
 }
 
+// passedBy returns the step from a variable to the argument that gives it its value.
+func (in *Instance) passedBy(variable, argument *config.Node) Step {
+	return Step{At: argument.Span(argument.Range), Node: argument, Subject: variable.Address, Note: "passed by", Object: in.Name()}
+}
+
+func (in *Instance) followCall(steps []Step, call *config.Node, name string, origin value.Origin) []Step {
+	for _, child := range in.Children(call) {
+		for _, output := range child.Module.All(config.Output) {
+			wanted := name == "" || name == output.Name
+			if wanted && output.Expr != nil && value.ComesFrom(child.result(output).Value, origin) {
+				step := Step{At: output.Span(output.Expr.Range()), Node: output, Subject: call.Address + "." + output.Name, Note: "an output"}
+				return child.chain(append(steps, step), output, output.Expr.Range(), origin)
+			}
+		}
+	}
+	return in.chain(steps, call, call.Range, origin)
+}
+
 func (in *Instance) followResource(steps []Step, n *config.Node, attr string, origin value.Origin) []Step {
-	if origin.Dir != in.Module.Dir || keyless(origin.Address) != n.Address {
+	if origin.Dir != in.Module.Dir || origin.Address != n.Address {
 		r := n.Range
 		if argument := n.Block.Body.Attributes[attr]; argument != nil {
 			r = argument.SrcRange
@@ -179,7 +167,7 @@ func (in *Instance) followResource(steps []Step, n *config.Node, attr string, or
 	}
 	last := ending(n, n.Block.DefRange(), origin)
 	if n.Mode == schema.Managed {
-		last.Target = in.Qualify(n.Address)
+		last.Target = in.AddressOf(n)
 	}
 	steps = append(steps, last)
 	if origin.Reason == value.Deferred || origin.Reason == value.MaybeDeferred {
@@ -188,65 +176,75 @@ func (in *Instance) followResource(steps []Step, n *config.Node, attr string, or
 	return steps
 }
 
-// deferralChain says what puts off a read.
+// deferralChain appends the steps that say what puts off a read.
 func (in *Instance) deferralChain(steps []Step, n *config.Node) []Step {
-	d, set := in.deferral(n), in.result(n).set
-	if set != nil {
-		if i := slices.IndexFunc(set.Objects, func(o *resource.Object) bool { return o.Config.May != value.Whole }); i >= 0 {
-			c := set.Objects[i].Config
-			if origin, ok := c.Origins.Main(c.May); ok && (!c.May.Has(value.Whole) || d.pending == nil) {
-				return in.chain(steps, n, n.Range, origin)
-			}
+	d := in.deferral(n)
+	if configuration := in.firstUnknownConfig(n); configuration != nil {
+		origin, ok := configuration.Origins.Main(configuration.May)
+		certain := !configuration.May.Has(value.Whole)
+		if ok && (certain || d.pending == nil) {
+			return in.chain(steps, n, n.Range, origin)
 		}
 	}
 	if d.pending == nil {
 		return steps
 	}
-	step := Step{At: d.holder.Span(d.at), Node: d.holder, Subject: d.holder.Title(), Object: d.holder.Text(d.at), DependsOn: d.how == byDependsOn}
-	switch d.how {
-	case byReference:
-		step.Note = "whose block names"
-	case byDependsOn:
-		step.Note = "whose depends_on names"
-	case byCondition:
-		step.Note, step.Object = "which waits for all that it depends on because of its", d.holder.Text(d.at)
+	wait := Step{
+		At: d.holder.Span(d.at), Node: d.holder, DependsOn: d.how == byDependsOn,
+		Subject: d.holder.Title(), Note: waitingNotes[d.how], Object: d.holder.Text(d.at),
 	}
-	last := Step{At: d.pending.Span(d.pending.Block.DefRange()), Node: d.pending, Subject: d.pending.Address, Note: "which is yet to be created"}
-	if d.may != value.Unknown {
-		last.Note = "which may have changes"
-	} else {
+	last := Step{At: d.pending.Span(d.pending.Block.DefRange()), Node: d.pending, Subject: d.pending.Address, Note: "which may have changes"}
+	if d.may == value.Unknown {
+		last.Note = "which is yet to be created"
 		last.Target = d.address
 	}
-	return append(steps, step, last)
+	return append(steps, wait, last)
 }
 
-// maxTargets bounds the chains that are followed for one finding.
-const maxTargets = 8
+var waitingNotes = [...]string{
+	byReference: "whose block names",
+	byDependsOn: "whose depends_on names",
+	byCondition: "which waits for all that it depends on because of its",
+}
 
-// targets returns the resources that the unknowns in an expression come from.
-func (in *Instance) targets(n *config.Node, r hcl.Range) []string {
-	var origins []value.Origin
-	for _, s := range in.sightings(n) {
-		if s.ref < 0 || !s.at.Overlaps(r) {
+// firstUnknownConfig returns the configuration of the first instance of a resource that may hold an unknown, or nil.
+func (in *Instance) firstUnknownConfig(n *config.Node) *eval.Config {
+	set := in.Resource(n)
+	if set == nil {
+		return nil
+	}
+	for _, o := range set.Objects {
+		if o.Config.May != value.Whole {
+			return o.Config
+		}
+	}
+	return nil
+}
+
+// suppliers returns the arguments that feed the expression at a range, or the nearest one around it, or else the call.
+func (in *Instance) suppliers(n *config.Node, r hcl.Range) []Step {
+	for _, outer := range slices.Backward(n.PathTo(r)) {
+		if n.Block != nil && outer == n.Syntax() {
+			break
+		}
+		if steps := in.suppliersWithin(n, outer.Range()); len(steps) > 0 {
+			return steps
+		}
+	}
+	return []Step{{At: in.Call.Span(in.Call.Block.DefRange()), Node: in.Call, Subject: in.Address.String(), Note: "the instance that this happens in"}}
+}
+
+func (in *Instance) suppliersWithin(n *config.Node, r hcl.Range) []Step {
+	var steps []Step
+	for _, ref := range n.Refs {
+		variable := n.TargetOf(ref)
+		if variable == nil || variable.Kind != config.Variable || !r.Overlaps(ref.Expr.SrcRange) {
 			continue
 		}
-		for h := range cty.ValueMarksOfTypeDeep[*value.Hole](s.value) {
-			origin, ok := h.Origins.Find(value.Unknown)
-			same := func(other value.Origin) bool {
-				return other.Dir == origin.Dir && keyless(other.Address) == keyless(origin.Address)
-			}
-			if ok && len(origins) < maxTargets && !slices.ContainsFunc(origins, same) {
-				origins = append(origins, origin)
-			}
+		argument := in.argumentFor(variable)
+		if argument != nil && !slices.ContainsFunc(steps, func(step Step) bool { return step.Node == argument }) {
+			steps = append(steps, in.passedBy(variable, argument))
 		}
 	}
-	var targets []string
-	for _, origin := range origins {
-		chain := in.chain(nil, n, r, origin)
-		if target := chain[len(chain)-1].Target; target != "" && !strings.Contains(target, "[*]") && !slices.Contains(targets, target) {
-			targets = append(targets, target)
-		}
-	}
-	slices.Sort(targets)
-	return targets
+	return steps
 }

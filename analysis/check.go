@@ -2,31 +2,37 @@ package analysis
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
-// Check returns the findings in some declarations of a module: those that hold
-// for all inputs, and those of its first instances, up to that number.
-func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, instances int) (found []Finding, err error) {
-	err = s.use(ctx, instances > 0, func(se *session) {
-		found = se.root(dir, validating).findings(nodes)
-		nodes := slices.DeleteFunc(slices.Clone(nodes), sameEverywhere)
-		if instances == 0 || len(nodes) == 0 {
+// Check returns the findings in some declarations of the module in dir: those that hold
+// for all inputs, and those of its first instances, up to maxInstances of them.
+func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, maxInstances int) ([]Finding, error) {
+	var found []Finding
+	err := s.inKeptSession(ctx, func(se *session) {
+		environments := s.Environments(dir)
+		for _, key := range s.validationsOf(dir, environments[:min(len(environments), max(1, maxInstances))]) {
+			found = append(found, se.validation(key).findings(nodes)...)
+		}
+		varying := slices.DeleteFunc(slices.Clone(nodes), sameEverywhere)
+		if maxInstances == 0 || len(varying) == 0 {
 			return
 		}
-		found = append(found, se.bothStarts(s.Roots(dir), func(start Start) (found []Finding) {
-			left := instances
-			se.instances(dir, start, func(in *Instance) bool {
-				found = append(found, in.findings(nodes)...)
+		found = append(found, se.fromBothStarts(environments, func(from start) []Finding {
+			var inInstances []Finding
+			left := maxInstances
+			se.instances(dir, environments, from, func(in *Instance) bool {
+				inInstances = append(inInstances, in.findings(varying)...)
 				left--
 				return left > 0
 			})
-			return found
+			return inInstances
 		})...)
 	})
 	return found, err
@@ -34,128 +40,67 @@ func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, 
 
 // sameEverywhere reports whether validating a declaration finds all that any instance would.
 func sameEverywhere(n *config.Node) bool {
-	varies := func(ref config.Ref) bool {
-		return config.IsBuiltin(ref.Target) || ref.Use >= 0 && n.Deps[ref.Use] != nil
-	}
-	return n.Broken || n.Kind == config.Local && len(n.Functions) == 0 && !slices.ContainsFunc(n.Refs, varies)
+	varies := func(ref config.Ref) bool { return config.IsBuiltin(ref.Target) || n.TargetOf(ref) != nil }
+	isConstant := n.Kind == config.Local && len(n.Functions) == 0 && !slices.ContainsFunc(n.Refs, varies)
+	return n.Broken || isConstant
 }
 
-// checked is the latest answer for one root or module.
-type checked struct {
-	key      digest.Hash
-	findings []Finding
-}
-
-// Validate returns the findings in a module that hold for all inputs.
-func (s *Snapshot) Validate(ctx context.Context, dir string) ([]Finding, error) {
-	return s.checkAll(ctx, rootKey{dir, validating})
-}
-
-// CheckRoot returns the findings of a plan of a root, in all of its module instances.
-func (s *Snapshot) CheckRoot(ctx context.Context, dir string) ([]Finding, error) {
-	return s.checkAll(ctx, rootKey{dir, FromState})
-}
-
-// inputsOf returns the modules whose text a check depends on, and a hash of all else that it does.
-func (s *Snapshot) inputsOf(what rootKey) (dirs []string, rest digest.Hash) {
-	if what.start == validating {
-		root := s.Root(s.Roots(what.dir)[0])
-		return []string{what.dir}, s.outlook(what.dir).Mix(root.schemaHash).Int(int(root.Dialect)).Text(root.Dir)
-	}
-	rest = s.filesHash()
-	// A source that is no plain path can still lead to one of the user's modules.
-	for _, installed := range slices.Sorted(maps.Values(s.Root(what.dir).installed)) {
-		if s.open[installed] != nil {
-			rest = rest.Mix(s.Module(installed).Hash)
+// validationsOf returns one validation of a module for each program and set of providers that some environments plan it with.
+func (s *Snapshot) validationsOf(dir string, environments []workspace.EnvironmentID) []validationKey {
+	var keys []validationKey
+	var seen []digest.Hash
+	for _, id := range environments {
+		if hash := s.Root(id.Dir).ValidationHash(s.Module(dir)); !slices.Contains(seen, hash) {
+			seen = append(seen, hash)
+			keys = append(keys, validationKey{dir, id.Dir})
 		}
 	}
-	return s.Reach(what.dir), rest
+	return keys
 }
 
-func (s *Snapshot) keyOf(dirs []string, key digest.Hash) digest.Hash {
-	for _, dir := range dirs {
-		key = key.Mix(s.Module(dir).Hash)
-	}
-	return key
-}
-
-// checkAll reuses the latest findings if nothing has changed, and else revises them if it can.
-func (s *Snapshot) checkAll(ctx context.Context, what rootKey) (found []Finding, err error) {
-	dirs, rest := s.inputsOf(what)
-	key, latest := s.keyOf(dirs, rest), &checked{}
-	if stored, ok := s.shared.checked.Load(what); ok {
-		if latest = stored.(*checked); latest.key == key {
-			return latest.findings, nil
+// Validate returns the findings in a module that hold for all inputs, in some of the environments that plan it.
+func (s *Snapshot) Validate(ctx context.Context, dir string, environments []workspace.EnvironmentID) ([]Finding, error) {
+	var all []Finding
+	for _, key := range s.validationsOf(dir, environments) {
+		found, err := s.checkSubject(ctx, key)
+		if err != nil {
+			return nil, err
 		}
+		all = append(all, found...)
 	}
-	err = s.use(ctx, false, func(se *session) {
-		var revised bool
-		if last := s.shared.last.Load(); last != nil && last.filesHash() == s.filesHash() && last.keyOf(dirs, rest) == latest.key {
-			found, revised = se.revised(last, what, dirs, latest.findings)
-		}
-		if !revised {
-			found = se.walk(what)
-		}
-	})
-	if err == nil {
-		s.shared.checked.Store(what, &checked{key, found})
-	}
-	return found, err
+	return all, nil
 }
 
-// revised brings the findings of the last round up to date. It returns false if it can't.
-func (se *session) revised(last *Snapshot, what rootKey, dirs []string, findings []Finding) (found []Finding, ok bool) {
-	in := se.root(what.dir, what.start)
-	all, ok := se.snapshot.revisionsOf(last, dirs)
-	if !ok || in.start == FromState {
-		return nil, false
-	}
-	if found, ok = all.carry(findings); !ok {
-		return nil, false
-	}
-	old := &session{ctx: se.ctx, snapshot: last, roots: map[rootKey]*Instance{}}
-	ok = all.recheck(in, old.root(what.dir, what.start), &found)
-	return found, ok
+// CheckEnvironment returns the findings of a plan of an environment, in all of its module instances.
+func (s *Snapshot) CheckEnvironment(ctx context.Context, id workspace.EnvironmentID) ([]Finding, error) {
+	return s.checkSubject(ctx, planSubject(id))
 }
 
-func (se *session) walk(what rootKey) []Finding {
-	if what.start == validating {
-		in := se.root(what.dir, validating)
-		return in.findings(in.Module.Nodes)
-	}
-	return se.bothStarts([]string{what.dir}, func(start Start) (found []Finding) {
-		se.root(what.dir, start).Walk(func(in *Instance) bool {
-			if !in.foreign {
-				found = append(found, in.findings(in.Module.Nodes)...)
-			}
-			return !in.foreign
-		})
-		return found
-	})
-}
-
-// bothStarts adds to the findings from state the errors that only a plan from empty state meets.
-func (se *session) bothStarts(roots []string, find func(Start) []Finding) []Finding {
-	found := find(FromState)
-	if !se.anyState(roots) {
+// fromBothStarts returns what find gives from state, and as warnings the errors that only a plan from empty state meets.
+func (se *session) fromBothStarts(environments []workspace.EnvironmentID, find func(start) []Finding) []Finding {
+	found := find(fromState)
+	if !slices.ContainsFunc(environments, se.usedState) {
 		return found
 	}
-	for _, f := range find(FromEmpty) {
-		same := func(other Finding) bool { return other.At == f.At && other.Code == f.Code && other.Root == f.Root }
-		if f.Severity == eval.Error && !slices.ContainsFunc(found, same) {
-			f.Severity, f.When, f.EmptyOnly = eval.Warning, "from empty state", true
-			found = append(found, f)
+	type identity struct {
+		at          syntax.Span
+		code        eval.Code
+		environment *workspace.Environment
+	}
+	seen := map[identity]bool{}
+	for _, f := range found {
+		seen[identity{f.At, f.Code, f.Environment}] = true
+	}
+	for _, f := range find(fromEmpty) {
+		id := identity{f.At, f.Code, f.Environment}
+		if f.Severity != eval.Error || seen[id] {
+			continue
 		}
+		seen[id] = true
+		f.Severity = eval.Warning
+		f.When = "from empty state"
+		f.EmptyOnly = true
+		found = append(found, f)
 	}
 	return found
-}
-
-// anyState reports whether the session has started from the state of one of these roots.
-func (se *session) anyState(roots []string) bool {
-	for key := range se.roots {
-		if key.start == FromState && slices.Contains(roots, key.dir) {
-			return true
-		}
-	}
-	return false
 }

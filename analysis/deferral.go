@@ -3,6 +3,7 @@ package analysis
 import (
 	"github.com/hashicorp/hcl/v2"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
@@ -15,19 +16,20 @@ type deferral struct {
 	may value.May
 	// pending is the resource that it waits for.
 	pending *config.Node
-	address string
+	address addrs.Address
 	// holder has the reference, at that range, that leads there.
 	holder *config.Node
 	at     hcl.Range
 	how    waiting
 }
 
+// waiting is why a read waits for a resource.
 type waiting uint8
 
 const (
-	byReference waiting = iota
-	byDependsOn
-	byCondition
+	byReference waiting = iota // bucket = aws_s3_bucket.new.bucket, even though that value is known
+	byDependsOn                // depends_on = [module.network]
+	byCondition                // with a precondition or a postcondition, all that it depends on counts, through locals too
 )
 
 var noDeferral = deferral{may: value.Whole}
@@ -40,8 +42,11 @@ func (d deferral) or(other deferral) deferral {
 	return other
 }
 
+// through returns the deferral as that of the reference at a range of holder.
 func (d deferral) through(holder *config.Node, at hcl.Range, how waiting) deferral {
-	d.holder, d.at, d.how = holder, at, how
+	d.holder = holder
+	d.at = at
+	d.how = how
 	return d
 }
 
@@ -50,13 +55,14 @@ func (in *Instance) deferral(n *config.Node) deferral {
 	if n.Mode != schema.Data {
 		return noDeferral
 	}
-	d := in.inheritedDeferral().or(in.dependsOn(n))
+	d := in.deferralOfCalls().or(in.dependsOn(n))
 	for _, ref := range n.Refs {
-		if target := in.Module.Lookup(ref.Target); ref.Role == config.ForValue && isManaged(target) {
+		if target := n.TargetOf(ref); ref.Role == config.ForValue && isManaged(target) {
 			d = d.or(in.pending(target).through(n, ref.Range(), byReference))
 		}
 	}
-	if conditions := append(n.Nested("precondition"), n.Nested("postcondition")...); len(conditions) > 0 && d.may != value.Unknown {
+	conditions := append(n.Nested("precondition"), n.Nested("postcondition")...)
+	if len(conditions) > 0 && d.may != value.Unknown {
 		d = d.or(upstream{}.above(in, n).through(n, conditions[0].TypeRange, byCondition))
 	}
 	return d
@@ -66,23 +72,25 @@ func isResource(n *config.Node) bool { return n != nil && n.Kind == config.Resou
 
 func isManaged(n *config.Node) bool { return isResource(n) && n.Mode == schema.Managed }
 
-// inheritedDeferral is that from the depends_on of the enclosing module calls.
-func (in *Instance) inheritedDeferral() deferral {
+// deferralOfCalls is that from the depends_on of the enclosing module calls.
+func (in *Instance) deferralOfCalls() deferral {
 	if in.Parent == nil {
 		return noDeferral
 	}
-	if in.inherited == nil {
-		in.inherited = &noDeferral
-		d := in.Parent.inheritedDeferral().or(in.Parent.dependsOn(in.Call))
-		in.inherited = &d
+	if in.inheritedDeferral == nil {
+		// A depends_on may lead back here.
+		in.inheritedDeferral = &noDeferral
+		d := in.Parent.deferralOfCalls().or(in.Parent.dependsOn(in.Call))
+		in.inheritedDeferral = &d
 	}
-	return *in.inherited
+	return *in.inheritedDeferral
 }
 
+// dependsOn applies the depends_on of a read or of a module call. Naming another read puts nothing off.
 func (in *Instance) dependsOn(n *config.Node) deferral {
 	d := noDeferral
 	for _, ref := range n.Refs {
-		target := in.Module.Lookup(ref.Target)
+		target := n.TargetOf(ref)
 		if ref.Role != config.ForOrder || target == nil || d.may == value.Unknown {
 			continue
 		}
@@ -99,14 +107,14 @@ func (in *Instance) dependsOn(n *config.Node) deferral {
 // pending says whether a managed resource has a change.
 func (in *Instance) pending(n *config.Node) deferral {
 	maybe := deferral{may: value.Whole | value.Unknown, pending: n}
-	set := in.result(n).set
+	set := in.Resource(n)
 	if set == nil {
 		return maybe
 	}
 	d := noDeferral
 	for _, o := range set.Objects {
 		if o.Action == resource.Create && set.Filled {
-			return deferral{may: value.Unknown, pending: n, address: in.Qualify(n.Address)}
+			return deferral{may: value.Unknown, pending: n, address: in.AddressOf(n)}
 		}
 		if o.Action != resource.Keep {
 			d = maybe
@@ -155,13 +163,14 @@ func (u upstream) of(in *Instance, n *config.Node, output string) deferral {
 func (u upstream) above(in *Instance, n *config.Node) deferral {
 	d := noDeferral
 	for _, ref := range n.Refs {
-		if target := in.Module.Lookup(ref.Target); target != nil && ref.Role != config.ForName && d.may != value.Unknown {
+		if target := n.TargetOf(ref); target != nil && ref.Role != config.ForName && d.may != value.Unknown {
 			d = d.or(u.of(in, target, ref.Output()))
 		}
 	}
 	return d
 }
 
+// inside searches the module of a call: all of it, or only what one output needs.
 func (u upstream) inside(in *Instance, call *config.Node, output string) deferral {
 	c := in.called(call)
 	d := noDeferral

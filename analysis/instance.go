@@ -1,154 +1,97 @@
 package analysis
 
 import (
-	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/workspace"
 )
-
-// A root may have this many module instances, nested this deeply.
-const (
-	MaxModuleInstances = 100_000
-	MaxModuleDepth     = 32
-)
-
-// session is one goroutine's tree of module instances. Sessions share the memo and nothing else.
-type session struct {
-	ctx      context.Context
-	snapshot *Snapshot
-	roots    map[rootKey]*Instance
-}
-
-type rootKey struct {
-	dir   string
-	start Start
-}
-
-// Start is what an evaluation starts from.
-type Start uint8
-
-// The starts.
-const (
-	FromState Start = iota // the root's state, if it has one
-	FromEmpty
-	validating // nothing: every input is unknown, and no module is entered
-)
-
-// use runs work in a session. It returns the context's error if that ends first.
-func (s *Snapshot) use(ctx context.Context, keep bool, work func(*session)) (err error) {
-	var se *session
-	if keep {
-		se = s.idle.Swap(nil)
-	}
-	if se == nil {
-		se = &session{snapshot: s, roots: map[rootKey]*Instance{}}
-	}
-	defer func() {
-		switch stop := recover().(type) {
-		case nil:
-			if keep {
-				s.idle.Store(se)
-			}
-		case eval.Cancelled:
-			err = stop.Err
-		default:
-			panic(stop)
-		}
-	}()
-	se.ctx = ctx
-	work(se)
-	return nil
-}
 
 // Instance is one instance of a module, with its inputs. It is valid only
 // inside the callback that receives it.
 type Instance struct {
 	Module *config.Module
-	Root   *Root
+	Root   *workspace.Root
+	// Environment is the one being planned. It is nil while the module is only validated.
+	Environment *workspace.Environment
 	// Parent and Call are nil for a root.
-	Parent *Instance
-	Call   *config.Node
-	// Address is that of the instance, such as module.a["x"].module.b. A root's is empty.
-	Address string
+	Parent  *Instance
+	Call    *config.Node
+	Address addrs.Address
 
 	session *session
-	start   Start
-	top     *Instance
+	tree    *tree
 	// index is the instance's place in the expansion of its call.
-	index, depth int
-	// key is the dotted path of call names.
-	key string
+	index int
+	// callKey is the dotted path of call names from the root.
+	callKey string
 	// when is the condition under which the instance exists, if it may not.
 	when string
-	// foreign says that the module was downloaded.
-	foreign bool
-	// env hashes what all of its declarations depend on.
-	env    digest.Hash
-	newer  bool
-	cycles cycles
+	// downloaded says that its module, or one above it, is not the user's own.
+	downloaded bool
 
-	results   []*result
-	calls     map[*config.Node]*called
-	providers map[string]*result
-	schemas   map[string]Provider
-	inherited *deferral
-	moved     []move
-	// descendants and imports are kept in the root.
-	descendants int
-	imports     map[string][]*config.Node
+	language  compute.Language
+	providers workspace.Providers
+	cycles    cycles
+
+	// results is by the Index of a declaration. It and the rest are filled in on demand.
+	results           []*result
+	calls             map[*config.Node]*called
+	inheritedDeferral *deferral
+	moves             []compute.Move
 }
 
-// knownTerraform stands for the newest language that we know.
-var knownTerraform = &schema.Provider{Version: "1.15.5"}
-
-func (se *session) root(dir string, start Start) *Instance {
-	s, rootDir := se.snapshot, dir
-	if start == validating {
-		rootDir = s.Roots(dir)[0]
-	}
-	root := s.Root(rootDir)
-	if start == FromState && root.state == nil {
-		start = FromEmpty
-	}
-	key := rootKey{dir, start}
-	if se.roots[key] == nil {
-		in := &Instance{Module: s.Module(dir), Root: root, session: se, start: start}
-		in.top = in
-		se.roots[key] = in.init()
-	}
-	return se.roots[key]
+// tree is what the instances under one root instance share.
+type tree struct {
+	top   *Instance
+	start start
+	// size is the number of instances under top.
+	size int
+	// importBlocks and imports are by the hash of the keyless address of a resource.
+	importBlocks map[digest.Hash][]*config.Node
+	imports      map[digest.Hash]*compute.Imports
 }
 
 func (in *Instance) init() *Instance {
 	if err := in.session.ctx.Err(); err != nil {
 		panic(eval.Cancelled{Err: err})
 	}
-	in.results, in.cycles = make([]*result, len(in.Module.Nodes)), in.session.snapshot.cyclesOf(in.Module)
-	in.newer = in.session.snapshot.needsNewer(in.Module)
-	in.env = digest.Of(in.Module.Dir).Bool(in.start == validating).Int(int(in.Root.Dialect)).Bool(in.Root.dialectAssumed).Bool(in.newer)
+	s := in.session.snapshot
+	in.results = make([]*result, len(in.Module.Nodes))
+	in.providers = in.Root.Providers(in.Module)
+	in.cycles = s.cyclesOf(in.Module, in.Root)
+	in.language = compute.Language{Dialect: in.Root.Dialect, DialectAssumed: in.Root.DialectAssumed, Newer: s.needsNewer(in.Module)}
 	return in
 }
+
+// validating reports whether every input is unknown, as in the first pass of a plan.
+func (in *Instance) validating() bool { return in.Environment == nil }
+
+// knownTerraform is the newest release whose language we know. laterTerraforms are a sample of those after it.
+const knownTerraform = "1.15.5"
+
+var laterTerraforms = []string{"1.15.99", "1.16.0", "1.16.99", "1.17.99", "1.99.0", "2.99.0"}
 
 // needsNewer reports whether a module asks for a later Terraform than we know.
 func (s *Snapshot) needsNewer(m *config.Module) bool {
 	key := m.RequirementsHash().Text("newer")
-	newer, ok := s.shared.memo.get(key).(bool)
-	if !ok {
-		later := func(version string) bool { return (&schema.Provider{Version: version}).Allowed(m.RequiredVersions()) }
-		newer = !knownTerraform.Allowed(m.RequiredVersions()) && slices.ContainsFunc([]string{"1.15.99", "1.16.0", "1.16.99", "1.17.99", "1.99.0", "2.99.0"}, later)
-		s.shared.memo.put(key, newer, entryBytes)
+	if newer, ok := s.shared.memo.get(key).(bool); ok {
+		return newer
 	}
+	allowed := func(version string) bool { return (&schema.Provider{Version: version}).Allowed(m.RequiredVersions()) }
+	newer := !allowed(knownTerraform) && slices.ContainsFunc(laterTerraforms, allowed)
+	s.shared.memo.put(key, newer, compute.EntryBytes)
 	return newer
 }
 
-// path returns path.module: the module's directory, from the root's.
-func (in *Instance) path() string {
+// modulePath returns path.module: the module's directory, from the root's.
+func (in *Instance) modulePath() string {
 	relative, err := filepath.Rel(in.Root.Dir, in.Module.Dir)
 	if err != nil {
 		return filepath.ToSlash(in.Module.Dir)
@@ -161,80 +104,21 @@ func (in *Instance) Name() string {
 	if in.Parent == nil {
 		return ""
 	}
-	return strings.TrimPrefix(strings.TrimPrefix(in.Address, in.Parent.Address), ".")
+	return in.Address.Last().String()
 }
 
-// Qualify returns the full address of something in the instance.
-func (in *Instance) Qualify(address string) string {
-	if in.Address == "" {
-		return address
-	}
-	return in.Address + "." + address
+// AddressOf returns the full address of a block in the instance.
+func (in *Instance) AddressOf(n *config.Node) addrs.Address {
+	return in.Address.Child(n.Title(), addrs.Key{})
 }
 
-// Visit calls visit for the instances of the module in dir, as its callers use
-// it, until visit returns false. Pins narrow the instances. If the callers
-// make none, it visits the module as a root of its own.
-func (s *Snapshot) Visit(ctx context.Context, dir string, visit func(*Instance) bool) error {
-	return s.use(ctx, true, func(se *session) {
-		pin, visited := s.options.Pins.Instance, false
-		for _, pinned := range []bool{true, false} {
-			if visited || pinned && pin == "" {
-				continue
-			}
-			se.instances(dir, FromState, func(in *Instance) bool {
-				if pinned && in.Address != pin {
-					return true
-				}
-				visited = true
-				return visit(in)
-			})
-		}
-		if !visited {
-			visit(se.root(dir, FromState))
-		}
-	})
-}
-
-// VisitRoot calls visit with a directory's module as a root, whether or not it has callers.
-func (s *Snapshot) VisitRoot(ctx context.Context, dir string, visit func(*Instance)) error {
-	return s.use(ctx, true, func(se *session) { visit(se.root(dir, FromState)) })
-}
-
-// instances yields the instances of one module, and expands no call that does not lead to it.
-func (se *session) instances(dir string, start Start, yield func(*Instance) bool) {
-	above, installed := se.snapshot.callGraph().ancestry(dir).dirs, IsInstalled(dir)
-	var descend func(*Instance) bool
-	descend = func(in *Instance) bool {
-		if in.Module.Dir == dir {
-			return yield(in)
-		}
-		for _, call := range in.Module.Calls {
-			if callee, _ := localDir(in.Module.Dir, call.Source); !installed && !above[callee] {
-				continue
-			}
-			for _, child := range in.called(call).children {
-				if !descend(child) {
-					return false
-				}
-			}
-		}
-		return true
-	}
-	for _, root := range se.snapshot.Roots(dir) {
-		if !descend(se.root(root, start)) {
-			return
-		}
-	}
-}
-
-// Walk calls visit for the instance and all below it, until visit returns false for one, whose children it then skips.
+// Walk calls visit for the instance and all below it. Where visit returns false, it skips that instance's children.
 func (in *Instance) Walk(visit func(*Instance) bool) {
 	if !visit(in) {
 		return
 	}
 	for _, call := range in.Module.Calls {
-		for _, child := range in.called(call).children {
+		for _, child := range in.Children(call) {
 			child.Walk(visit)
 		}
 	}
@@ -242,43 +126,20 @@ func (in *Instance) Walk(visit func(*Instance) bool) {
 
 // WithoutState returns the same instance in a plan from empty state. It returns nil if there is no state, or no such instance.
 func (in *Instance) WithoutState() *Instance {
-	if in.start != FromState {
+	if in.tree.start != fromState {
 		return nil
 	}
 	if in.Parent == nil {
-		return in.session.root(in.Module.Dir, FromEmpty)
+		return in.session.plan(in.Environment.ID, fromEmpty)
 	}
-	if parent := in.Parent.WithoutState(); parent != nil {
-		for _, child := range parent.called(in.Call).children {
-			if child.Address == in.Address {
-				return child
-			}
+	parent := in.Parent.WithoutState()
+	if parent == nil {
+		return nil
+	}
+	for _, child := range parent.Children(in.Call) {
+		if child.Address.Last() == in.Address.Last() {
+			return child
 		}
 	}
 	return nil
-}
-
-// keyless returns an address without its instance keys.
-func keyless(address string) string {
-	var out strings.Builder
-	quoted, keyed := false, false
-	for i := 0; i < len(address); i++ {
-		switch c := address[i]; {
-		case quoted && c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == ']':
-			keyed = c == '['
-		case !keyed:
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
-}
-
-// VisitAll is like Visit, but heeds no pinned instance, and visits nothing if the callers make no instance.
-func (s *Snapshot) VisitAll(ctx context.Context, dir string, visit func(*Instance) bool) error {
-	return s.use(ctx, true, func(se *session) { se.instances(dir, FromState, visit) })
 }

@@ -6,17 +6,22 @@ import (
 	"hcl-ls/analysis/digest"
 )
 
-// memoBytes is roughly how much the memo holds in each of its two generations.
-const memoBytes = 16 << 20
+const (
+	// memoBytes is roughly how much the memo holds in each of its two generations.
+	memoBytes = 16 << 20
+	// memoShards keeps goroutines from waiting for one lock.
+	memoShards = 16
+)
 
 // memo holds results under a hash of everything that they depend on, so nothing
 // is ever invalidated. What goes unused for two generations is dropped.
-type memo struct {
-	shards [16]struct {
-		sync.Mutex
-		young, old map[digest.Hash]memoEntry
-		bytes      int
-	}
+type memo [memoShards]memoShard
+
+type memoShard struct {
+	sync.Mutex
+	young, old map[digest.Hash]memoEntry
+	// bytes is the size of the young entries.
+	bytes int
 }
 
 type memoEntry struct {
@@ -24,75 +29,49 @@ type memoEntry struct {
 	bytes int
 }
 
+func (m *memo) shard(key digest.Hash) *memoShard { return &m[key.Short()%memoShards] }
+
+// get returns the value under a key, or nil.
 func (m *memo) get(key digest.Hash) any {
-	shard := &m.shards[key.Short()%uint64(len(m.shards))]
+	shard := m.shard(key)
 	shard.Lock()
-	entry, ok := shard.young[key]
-	if !ok {
-		entry = shard.old[key]
+	defer shard.Unlock()
+	if entry, ok := shard.young[key]; ok {
+		return entry.value
 	}
-	shard.Unlock()
-	if !ok && entry.value != nil {
-		m.put(key, entry.value, entry.bytes)
+	entry, ok := shard.old[key]
+	if ok {
+		shard.put(key, entry)
 	}
 	return entry.value
 }
 
 func (m *memo) put(key digest.Hash, v any, bytes int) {
-	shard := &m.shards[key.Short()%uint64(len(m.shards))]
+	shard := m.shard(key)
 	shard.Lock()
 	defer shard.Unlock()
-	if shard.young == nil || shard.bytes > memoBytes/len(m.shards) {
-		shard.young, shard.old, shard.bytes = map[digest.Hash]memoEntry{}, shard.young, 0
-	}
-	shard.young[key] = memoEntry{v, bytes}
-	shard.bytes += bytes
+	shard.put(key, memoEntry{v, bytes})
 }
 
 // age starts a new generation.
 func (m *memo) age() {
-	for i := range m.shards {
-		shard := &m.shards[i]
-		shard.Lock()
-		shard.young, shard.old, shard.bytes = map[digest.Hash]memoEntry{}, shard.young, 0
-		shard.Unlock()
+	for i := range m {
+		m[i].Lock()
+		m[i].age()
+		m[i].Unlock()
 	}
 }
 
-// lazy is a map whose entries are each computed once, also under concurrent use.
-type lazy[V any] struct {
-	mu      sync.Mutex
-	entries map[string]func() V
-}
-
-func (l *lazy[V]) get(key string, compute func() V) V {
-	l.mu.Lock()
-	entry := l.entries[key]
-	if entry == nil {
-		if l.entries == nil {
-			l.entries = map[string]func() V{}
-		}
-		entry = sync.OnceValue(compute)
-		l.entries[key] = entry
+func (s *memoShard) put(key digest.Hash, entry memoEntry) {
+	if s.young == nil || s.bytes > memoBytes/memoShards {
+		s.age()
 	}
-	l.mu.Unlock()
-	return entry()
+	s.young[key] = entry
+	s.bytes += entry.bytes
 }
 
-func (l *lazy[V]) has(key string) bool {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.entries[key] != nil
-}
-
-// inherit copies the entries of another map, less those that are stale.
-func (l *lazy[V]) inherit(from *lazy[V], stale func(key string) bool) {
-	from.mu.Lock()
-	defer from.mu.Unlock()
-	l.entries = make(map[string]func() V, len(from.entries))
-	for key, entry := range from.entries {
-		if !stale(key) {
-			l.entries[key] = entry
-		}
-	}
+func (s *memoShard) age() {
+	s.old = s.young
+	s.young = map[digest.Hash]memoEntry{}
+	s.bytes = 0
 }

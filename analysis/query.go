@@ -1,79 +1,96 @@
 package analysis
 
 import (
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/validate"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
 )
 
-// Trace evaluates a declaration again, and calls visit with the value of each
-// subexpression, for each instance. Key is the instance's suffix, such as [0].
-// Unless focus is empty, only the argument or nested block around it is
-// evaluated. With entire set, references give whole objects.
-func (in *Instance) Trace(n *config.Node, focus hcl.Range, entire bool, visit func(key string, x hclsyntax.Expression, r hcl.Range, v cty.Value)) {
+// Trace evaluates a declaration again, and shows the tracer the value of each subexpression in each instance.
+func (in *Instance) Trace(n *config.Node, extent Extent, tracer compute.Tracer) {
 	if !in.cycles.holds(n) {
-		in.compute(n, &tracer{visit: visit, entire: entire}, focus)
+		in.evaluate(n, extent, &tracer)
 	}
 }
 
 // Value returns what a reference to a declaration gives. For an argument, it joins the instances.
+// It returns cty.NilVal for a kind of declaration that has no value.
 func (in *Instance) Value(n *config.Node) cty.Value {
 	switch n.Kind {
 	case config.Validation:
 		return in.Value(n.Parent)
 	case config.Variable, config.Local, config.Output, config.Resource, config.Call:
-		if n.Index < 0 {
-			return in.compute(n, nil, hcl.Range{}).value
+		if n.IsPlaced() {
+			return in.evaluate(n, AsUsed, nil).Value
 		}
-		return in.project(n, config.Use{Target: n.Address}, true).value
+		return in.valueOf(n, config.Use{Target: n.Address})
 	case config.Argument:
 		return value.JoinAll(nil, in.Passed(n)...)
 	}
 	return cty.NilVal
 }
 
+// Expansion returns the instances of a resource or a module call.
+func (in *Instance) Expansion(n *config.Node) *eval.Expansion {
+	switch r := in.result(n); {
+	case r.Expansion != nil:
+		return r.Expansion
+	case r.Set != nil:
+		return r.Set.Expansion
+	}
+	return eval.Undecided(n.Decl, in.validating())
+}
+
+// Resource returns the instances of a resource, or nil if it is not evaluated.
+func (in *Instance) Resource(n *config.Node) *resource.Set { return in.result(n).Set }
+
 // Passed returns the value of an argument for each instance of its module call.
 func (in *Instance) Passed(argument *config.Node) []cty.Value {
 	r := in.result(argument)
-	if r.value != cty.NilVal {
-		return []cty.Value{r.value}
+	if r.IsUnevaluated() {
+		return []cty.Value{r.Value}
 	}
-	values := make([]cty.Value, len(r.each))
-	for i, each := range r.each {
-		values[i] = each.value
+	values := make([]cty.Value, len(r.Passed))
+	for i, passed := range r.Passed {
+		values[i] = passed.Value
 	}
 	return values
 }
 
 // Supplier returns where a variable gets its value: an argument, or a variable file. It returns false for a default.
 func (in *Instance) Supplier(variable *config.Node) (syntax.Span, bool) {
-	switch from := in.supply(variable); {
-	case from.argument != nil:
-		return from.argument.Span(from.argument.Expr.Range()), true
-	case from.input != nil && from.input.expr != nil:
-		return from.input.at, true
+	if argument := in.argumentFor(variable); argument != nil {
+		return argument.Span(argument.Expr.Range()), true
+	}
+	if input := in.inputFor(variable); input != nil && input.At.File != nil {
+		return input.At, true
 	}
 	return syntax.Span{}, false
 }
 
 // Problems returns the faults of an expression that [config.Module.Place] has put in the module.
 func (in *Instance) Problems(n *config.Node) []eval.Problem {
-	if static := in.static(n); len(static) > 0 {
-		return static
+	if problems := validate.Names(n, in.validationScope()); len(problems) > 0 {
+		return problems
 	}
-	return in.compute(n, nil, hcl.Range{}).problems
+	return in.evaluate(n, AsUsed, nil).Problems
 }
 
 // Evaluator returns an evaluator in the instance's scope, for text that is in
 // no declaration. Its references give whole objects.
 func (in *Instance) Evaluator() *eval.Evaluator {
+	files := sandbox.Sandbox{Scope: in.fileScope(), Files: vfs.NewRecorder(in.session.snapshot.View())}
 	return &eval.Evaluator{
-		Context: in.session.ctx, Files: sandbox{in}, Dialect: in.Root.Dialect,
+		Context: in.session.ctx, Files: files, Dialect: in.Root.Dialect,
 		Resolve: func(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
 			address, steps := config.Target(x.Traversal)
 			switch n := in.Module.Lookup(address); {

@@ -10,33 +10,14 @@ import (
 
 // Secrets returns the secret places of a declaration.
 func (s *Snapshot) Secrets(n *config.Node) secret.Places {
-	return secret.InDeclaration(n, s.receiver(n))
+	return secret.InDeclaration(n.Decl, s.receiver(n))
 }
 
 func (s *Snapshot) receiver(n *config.Node) secret.Receiver {
-	member := s.Describe(n, nil)
-	return secret.Receiver{Schema: member.Block, Variable: member.Variable}
-}
-
-// secrets returns the secret places of a declaration, by the schemas and modules of the instance's own root.
-func (in *Instance) secrets(n *config.Node) secret.Places {
-	return secret.InDeclaration(n, in.receiver(n))
-}
-
-func (in *Instance) receiver(n *config.Node) (to secret.Receiver) {
-	switch n.Kind {
-	case config.Argument:
-		if callee := in.called(n.Parent).module; callee != nil {
-			to.Variable = callee.Variable(n.Name)
-		}
-	case config.Resource:
-		to.Schema = in.schemaOf(n).Resource(n.Mode, n.Type)
-	case config.Provider:
-		if provider := in.schemaOf(n).Schema; provider != nil {
-			to.Schema = provider.Config()
-		}
+	if n.Kind == config.Argument {
+		return secret.Receiver{Variable: secret.OfArgument(n.Decl, s.Callee(n.Parent))}
 	}
-	return to
+	return secret.Receiver{Schema: s.Describe(n, nil).Block}
 }
 
 // SecretsIn returns the secret places of a chunk of any file that has chunks.
@@ -59,9 +40,9 @@ func (s *Snapshot) SecretsIn(file *syntax.File, chunk syntax.Placed) secret.Plac
 		}
 		to := s.receiver(merged)
 		if merged.Var != nil {
-			to.Variable = merged
+			to.Variable = secret.OfVariable(merged.Decl)
 		}
-		places = append(places, secret.InDeclaration(own, to)...)
+		places = append(places, secret.InDeclaration(own.Decl, to)...)
 	}
 	return places
 }

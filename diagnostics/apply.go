@@ -55,9 +55,8 @@ func FixAll(ctx context.Context, s *analysis.Snapshot, dirs []string, writable f
 			open[name] = true
 			further[name] = name != written.Path
 			dirs = append(slices.Clip(dirs), filepath.Dir(name))
-			if file := s.File(name); file == nil || file.Text != written.Text {
-				s = s.WithText(name, written.Text)
-			}
+			// With a text of its own, a name no longer follows the edits of the others.
+			s = s.WithText(name, written.Text)
 		}
 	}
 	var disputed []string

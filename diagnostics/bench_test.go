@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
 )
 
@@ -17,9 +18,9 @@ var (
 )
 
 // workspace returns a snapshot and the file to edit: a module of 600 declarations with ten callers.
-func workspace(b *testing.B) (*analysis.Snapshot, string) {
+func benchSnapshot(b *testing.B) (*analysis.Snapshot, string) {
 	if *benchWorkspace != "" {
-		return analysis.New(analysis.Options{Folders: []string{*benchWorkspace}}), filepath.Join(*benchWorkspace, *benchFile)
+		return analysis.New(workspace.Options{Folders: []string{*benchWorkspace}}), filepath.Join(*benchWorkspace, *benchFile)
 	}
 	var archive strings.Builder
 	archive.WriteString("-- main.tf --\nvariable \"name\" {}\nresource \"aws_vpc\" \"this\" {}\n")
@@ -58,7 +59,7 @@ func typed(s *analysis.Snapshot, path, text string, n int) *analysis.Snapshot {
 
 // BenchmarkDraft is the path from a key press to its file's diagnostics.
 func BenchmarkDraft(b *testing.B) {
-	s, path := workspace(b)
+	s, path := benchSnapshot(b)
 	text := s.File(path).Text
 	s = typed(s, path, text, -1)
 	found, n := checkAround(b, s, path), 0
@@ -72,7 +73,7 @@ func BenchmarkDraft(b *testing.B) {
 
 // BenchmarkCheckAfterEdit is the work that follows a pause in typing.
 func BenchmarkCheckAfterEdit(b *testing.B) {
-	s, path := workspace(b)
+	s, path := benchSnapshot(b)
 	text, n := s.File(path).Text, 0
 	s = typed(s, path, text, -1)
 	checkAround(b, s, path)
@@ -85,7 +86,7 @@ func BenchmarkCheckAfterEdit(b *testing.B) {
 
 // BenchmarkCheckCold starts from nothing but the files.
 func BenchmarkCheckCold(b *testing.B) {
-	s, path := workspace(b)
+	s, path := benchSnapshot(b)
 	for b.Loop() {
 		checkAround(b, analysis.New(s.Options()).WithText(path, s.File(path).Text), path)
 	}

@@ -1,6 +1,7 @@
 package diagnostics
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync/atomic"
@@ -10,81 +11,116 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
+	"hcl-ls/internal/parallel"
 )
 
-// Check returns the diagnostics of the modules and other HCL files in the
-// directories of focus, as all of their roots use them. For the directories
-// beyond, it adds the errors and warnings that the same roots meet.
+// Check returns the diagnostics of the modules and other HCL files in the directories of focus, in all the
+// environments that plan them. For the directories beyond, it adds the errors and warnings that the same environments meet.
+// After an internal error it returns the error along with all that it could find.
 func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([]Diagnostic, error) {
-	var roots []string
-	for _, dir := range focus {
-		if len(s.Module(dir).Files) > 0 {
-			roots = append(roots, s.Roots(dir)...)
+	focus = distinct(focus)
+	environments := s.EnvironmentsPlanning(focus)
+	planned, planErr := checkEnvironments(ctx, s, environments)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	planning := map[string][]workspace.EnvironmentID{}
+	for _, id := range environments {
+		for _, dir := range s.Reach(id.Dir) {
+			planning[dir] = append(planning[dir], id)
 		}
 	}
-	roots = distinct(roots)
-	var finished atomic.Int64
-	planned := make([][]analysis.Finding, len(roots))
-	if err := analysis.Each(roots, func(i int, root string) (err error) {
-		planned[i], err = s.CheckRoot(ctx, root)
-		if report, ok := ctx.Value(progressKey{}).(func(int, int)); ok {
-			report(int(finished.Add(1)), len(roots))
+
+	dirs := slices.DeleteFunc(distinct(slices.Concat(focus, beyond)), workspace.Downloaded)
+	found := make([][]Diagnostic, len(dirs))
+	err := parallel.Each(dirs, func(i int, dir string) error {
+		validated, err := s.Validate(ctx, dir, planning[dir])
+		findings := slices.Concat(validated, planned[dir])
+		if _, focused := slices.BinarySearch(focus, dir); focused {
+			found[i] = inFocus(s, s.Module(dir), findings)
+		} else {
+			found[i] = beyondFocus(s, s.Module(dir), findings)
 		}
 		return err
-	}); err != nil {
-		return nil, err
-	}
+	})
+	found = append(found, inProjectFiles(s, focus))
+	return finish(s, slices.Concat(found...)), cmp.Or(planErr, err)
+}
+
+// checkEnvironments returns the findings of some plans, by the directory of the module that they are in.
+func checkEnvironments(ctx context.Context, s *analysis.Snapshot, ids []workspace.EnvironmentID) (map[string][]analysis.Finding, error) {
+	var finished atomic.Int64
+	planned := make([][]analysis.Finding, len(ids))
+	err := parallel.Each(ids, func(i int, id workspace.EnvironmentID) (err error) {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		planned[i], err = s.CheckEnvironment(ctx, id)
+		if report, ok := ctx.Value(progressKey{}).(func(int, int)); ok {
+			report(int(finished.Add(1)), len(ids))
+		}
+		return err
+	})
 	byDir := map[string][]analysis.Finding{}
 	for _, f := range slices.Concat(planned...) {
 		byDir[f.Node.Module.Dir] = append(byDir[f.Node.Module.Dir], f)
 	}
-
-	focus = distinct(focus)
-	dirs := distinct(slices.Concat(focus, beyond))
-	found := make([][]Diagnostic, len(dirs))
-	err := analysis.Each(dirs, func(i int, dir string) error {
-		if analysis.IsInstalled(dir) {
-			return nil
-		}
-		validated, err := s.Validate(ctx, dir)
-		m, findings := s.Module(dir), slices.Concat(validated, byDir[dir])
-		if _, focused := slices.BinarySearch(focus, dir); focused {
-			found[i] = slices.Concat(inNodes(s, m.Nodes, findings), inModule(s, m), unused(m))
-			found[i] = append(found[i], inOtherFiles(s, dir, found[i])...)
-			return err
-		}
-		found[i] = slices.DeleteFunc(slices.Concat(inNodes(s, nodesOf(m, findings), findings), inModule(s, m)), func(d Diagnostic) bool { return d.Severity < eval.Warning })
-		return err
-	})
-	return finish(s, slices.Concat(found...)), err
+	return byDir, err
 }
 
-// CheckOpen returns the diagnostics of all that the files with unsaved text bear on:
+// inFocus returns all diagnostics of a module and of the other files beside it.
+func inFocus(s *analysis.Snapshot, m *config.Module, findings []analysis.Finding) []Diagnostic {
+	found := slices.Concat(inNodes(s, m.Nodes, findings), inModule(s, m), unused(m))
+	return append(found, inOtherFiles(s, m.Dir, found)...)
+}
+
+// beyondFocus returns only the errors and warnings of a module.
+func beyondFocus(s *analysis.Snapshot, m *config.Module, findings []analysis.Finding) []Diagnostic {
+	found := slices.Concat(inNodes(s, nodesOf(m, findings), findings), inModule(s, m))
+	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity < eval.Warning })
+}
+
+// CheckOpen returns the diagnostics of all that the open files bear on:
 // their modules, the roots that reach these, and what those roots call.
 func CheckOpen(ctx context.Context, s *analysis.Snapshot) ([]Diagnostic, error) {
-	var focus, roots, beyond []string
+	focus := s.EditedModules()
 	for _, file := range s.Buffers() {
-		focus = append(focus, file.Dir())
-		switch file.Kind {
-		case syntax.Variables:
-			if m := s.ModuleFor(file); m != nil {
-				focus = append(focus, m.Dir)
-			}
-		case syntax.Plain:
-			for _, n := range s.Renderers(file.Path) {
-				focus = append(focus, n.Module.Dir)
-			}
-		}
+		focus = append(focus, focusOf(s, file)...)
 	}
-	for _, dir := range distinct(focus) {
-		roots = append(roots, s.Roots(dir)...)
-	}
-	for _, root := range distinct(roots) {
+	var beyond []string
+	for _, id := range s.EnvironmentsPlanning(distinct(focus)) {
 		if ctx.Err() == nil {
-			beyond = append(beyond, s.Reach(root)...)
+			beyond = append(beyond, s.Reach(id.Dir)...)
 		}
 	}
 	return Check(ctx, s, focus, beyond)
+}
+
+// CheckFile returns the diagnostics of one file.
+func CheckFile(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Diagnostic, error) {
+	// A template gets diagnostics only while it is open.
+	if file.Kind != syntax.Config {
+		s = s.WithText(file.Path, file.Text)
+	}
+	found, err := Check(ctx, s, focusOf(s, file), nil)
+	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.At.File.Path != file.Path }), err
+}
+
+// focusOf returns the directory of a file, and those of the modules whose plans read it.
+func focusOf(s *analysis.Snapshot, file *syntax.File) []string {
+	focus := []string{file.Dir()}
+	switch file.Kind {
+	case syntax.Variables:
+		if m := s.ModuleFor(file); m != nil {
+			focus = append(focus, m.Dir)
+		}
+	case syntax.Plain:
+		for _, n := range s.Renderers(file.Path) {
+			focus = append(focus, n.Module.Dir)
+		}
+	}
+	return focus
 }
 
 type progressKey struct{}
@@ -111,6 +147,10 @@ func distinct(dirs []string) []string { return slices.Compact(slices.Sorted(slic
 // finish applies the ignore comments and the project file, and sorts.
 func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
 	Sort(diagnostics)
+	// Each root reports a fault of the project file that they share.
+	diagnostics = slices.CompactFunc(diagnostics, func(a, b Diagnostic) bool {
+		return a.Code == Settings && a.Message == b.Message && samePlace(a.At, b.At)
+	})
 	var file *syntax.File
 	var settings *project.Project
 	var ignored []ignore

@@ -8,6 +8,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // DraftInstances is the number of module instances that are evaluated while the user types.
@@ -19,7 +20,7 @@ const DraftInstances = 8
 // text. [Check] has the last word. Before is the file's module when those were
 // found, or nil.
 func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before *config.Module, diagnostics []Diagnostic, instances int) ([]Diagnostic, error) {
-	if file.Kind != syntax.Config || analysis.IsInstalled(file.Path) {
+	if file.Kind != syntax.Config || workspace.Downloaded(file.Path) {
 		return finish(s, inOtherFile(s, file, nil)), nil
 	}
 	m := s.Module(file.Dir())
@@ -73,7 +74,7 @@ func Around(ctx context.Context, s *analysis.Snapshot, at syntax.Span, shown int
 func touching(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instances int) ([]Diagnostic, error) {
 	var found []Diagnostic
 	var err error
-	if file := at.File; file.Kind == syntax.Config && !analysis.IsInstalled(file.Path) {
+	if file := at.File; file.Kind == syntax.Config && !workspace.Downloaded(file.Path) {
 		m := s.Module(file.Dir())
 		nodes := slices.DeleteFunc(slices.Clone(m.Nodes), func(n *config.Node) bool { return !n.Span(n.Range).Overlaps(at) })
 		var findings []analysis.Finding

@@ -11,9 +11,9 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 )
 
 // fixer is one request for fixes.
@@ -22,12 +22,10 @@ type fixer struct {
 	s   *analysis.Snapshot
 	// safeOnly says that no time need go into the fixes that aren't safe.
 	safeOnly bool
-	// locks are the lock files that have been read, by root.
-	locks map[string]schema.Lock
 }
 
 func newFixer(ctx context.Context, s *analysis.Snapshot) *fixer {
-	return &fixer{ctx: ctx, s: s, locks: map[string]schema.Lock{}}
+	return &fixer{ctx: ctx, s: s}
 }
 
 // Fixes returns the changes that answer a diagnostic of this snapshot, the best
@@ -66,7 +64,7 @@ func prepare(edits []edit.Edit) bool {
 // unwritable reports whether an edit is in JSON or in a downloaded module, or holds
 // invalid UTF-8, which hcl lets through in a name but not in a string.
 func unwritable(e edit.Edit) bool {
-	return e.At.File.IsJSON() || analysis.IsInstalled(e.At.File.Path) || !utf8.ValidString(e.Text)
+	return e.At.File.IsJSON() || workspace.Downloaded(e.At.File.Path) || !utf8.ValidString(e.Text)
 }
 
 // breaksSyntax reports whether a fix spoils a block, as when a heredoc no longer ends its line or

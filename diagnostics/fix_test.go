@@ -23,6 +23,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
 )
 
@@ -187,7 +188,7 @@ func fixSeeds(t testing.TB) []string {
 // checkFixesParse checks that the result of every fix of a text parses, and that a safe one keeps the comments.
 func checkFixesParse(t *testing.T, dir, text string) {
 	path := filepath.Join(dir, "main.tf")
-	s := analysis.New(analysis.Options{Folders: []string{dir}}).WithText(path, text)
+	s := analysis.New(workspace.Options{Folders: []string{dir}}).WithText(path, text)
 	if s.File(path).Broken() {
 		return
 	}

@@ -6,11 +6,11 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // joinSplit looks at a split of what a join with the same separator gave.
@@ -25,7 +25,7 @@ func (l *linter) joinSplit(p site) {
 	}
 	source := definition(l.s, p.down(split.Args[1]))
 	joins := joinsIn(source, separator)
-	if joins == nil || analysis.IsInstalled(source.n.File.Path) {
+	if joins == nil || workspace.Downloaded(source.n.File.Path) {
 		return
 	}
 	message := "This splits a list that was joined. If any element is known only after apply, so is the length of the result. Pass the list itself."

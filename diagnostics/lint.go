@@ -74,7 +74,7 @@ func lint(s *analysis.Snapshot, nodes []*config.Node, found []Diagnostic) []Diag
 	byNode := map[*config.Node][]int{}
 	for i, d := range found {
 		f := d.finding
-		if f == nil || explainers[d.Code] == nil || f.Foreign || f.Template.File != nil || d.At.File.IsJSON() || !samePlace(f.Node.Span(f.Range), d.At) {
+		if f == nil || explainers[d.Code] == nil || f.InDownloaded || f.Template.File != nil || d.At.File.IsJSON() || !samePlace(f.Node.Span(f.Range), d.At) {
 			continue
 		}
 		if byNode[f.Node] == nil {

@@ -30,7 +30,7 @@ func inNodes(s *analysis.Snapshot, nodes []*config.Node, findings []analysis.Fin
 			order, groups[key] = append(order, key), []*analysis.Finding{f}
 		case f.Severity > group[0].Severity:
 			groups[key] = []*analysis.Finding{f}
-		case f.Severity == group[0].Severity && group[0].Root != nil:
+		case f.Severity == group[0].Severity && group[0].Environment != nil:
 			groups[key] = append(group, f)
 		}
 	}

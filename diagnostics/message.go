@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
@@ -15,7 +16,7 @@ import (
 // message words a finding that that many other instances share: the thing, the cause, when, and the way out.
 func message(f *analysis.Finding, others int) string {
 	sentences := []string{f.Message}
-	unknown := slices.Contains([]eval.Code{eval.UnknownCount, eval.UnknownForEach, eval.UnknownArgument, eval.UnknownProviderConfig}, f.Code) && len(f.Chain) > 0
+	unknown := f.Code.NeedsKnown() && len(f.Chain) > 0
 	switch {
 	case unknown:
 		sentences[0] = needs(f)
@@ -39,15 +40,15 @@ func message(f *analysis.Finding, others int) string {
 
 // where names the instance that a finding is in.
 func where(f *analysis.Finding, others int) string {
-	address := f.Instance
-	if f.Foreign {
+	address := f.Instance.String()
+	if f.InDownloaded {
 		address = f.Chain[0].Subject
-	} else if f.Key != "" && f.Node.Address != "" {
+	} else if f.Key != (addrs.Key{}) && f.Node.Address != "" {
 		n := f.Node
 		if n.Kind == config.Argument {
 			n = n.Parent
 		}
-		address = strings.TrimPrefix(address+"."+n.Title()+f.Key, ".")
+		address = f.Instance.Child(n.Title(), f.Key).String()
 	}
 	switch {
 	case address == "":
@@ -61,7 +62,7 @@ func where(f *analysis.Finding, others int) string {
 // needs says what planning needs and lacks.
 func needs(f *analysis.Finding) string {
 	chain := f.Chain
-	if f.Foreign && len(chain) > 1 {
+	if f.InDownloaded && len(chain) > 1 {
 		chain = chain[1:]
 	}
 	origin, _ := value.Scan(f.Value).Origins.Find(value.Unknown)
@@ -95,13 +96,14 @@ func waysOut(f *analysis.Finding) []string {
 		return []string{way + "."}
 	}
 	way += ", or apply"
-	for _, target := range f.Targets {
+	for _, address := range f.Targets {
+		target := address.String()
 		if way += " -target="; strings.ContainsAny(target, `["`) {
 			target = "'" + strings.ReplaceAll(target, "'", `'\''`) + "'"
 		}
 		way += target
 	}
-	if way += " first."; f.Root.StateFile == "" && f.Severity == eval.Error {
+	if way += " first."; f.Environment.StateFile == "" && f.Severity == eval.Error {
 		return []string{way, "Not a first apply? Select a state (--state, stateFile)."}
 	}
 	return []string{way}

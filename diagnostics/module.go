@@ -2,6 +2,7 @@ package diagnostics
 
 import (
 	"errors"
+	"io/fs"
 	"slices"
 
 	"hcl-ls/analysis"
@@ -9,6 +10,8 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/analysis/workspace"
 )
 
 // The codes that no evaluation gives.
@@ -34,21 +37,28 @@ func inModule(s *analysis.Snapshot, m *config.Module) []Diagnostic {
 		d.Message = value.Printable(d.Message)
 		found = append(found, d)
 	}
-	if len(m.Files) > 0 && slices.Contains(s.Roots(m.Dir), m.Dir) {
-		found = append(found, rootFaults(s.Root(m.Dir), m.Files[0])...)
+	if len(m.Files) > 0 && s.IsRoot(m.Dir) {
+		for _, id := range s.EnvironmentsOf(m.Dir) {
+			found = append(found, selectionFaults(s, s.Environment(id), m.Files[0])...)
+		}
 	}
 	return found
 }
 
-// rootFaults reports the selected files that can't be used, at the top of the root's first file.
-func rootFaults(root *analysis.Root, file *syntax.File) []Diagnostic {
+// selectionFaults reports the selected files that can't be used: at the setting that selects one, or else at the top of a file of the root.
+func selectionFaults(s *analysis.Snapshot, environment *workspace.Environment, file *syntax.File) []Diagnostic {
 	var found []Diagnostic
-	for _, fault := range root.Faults {
-		message := "A selected file can't be used: " + fault.Error() + "."
-		if errors.As(fault, new(*analysis.StateError)) {
-			message = "The state can't be used, so what exists is not known: " + fault.Error() + "."
+	for _, fault := range environment.Faults {
+		message := "A selected file can't be used: " + fault.Err.Error() + "."
+		if fault.OfState {
+			message = "The state can't be used, so what exists is not known: " + fault.Err.Error() + "."
 		}
-		found = append(found, Diagnostic{Code: Settings, Severity: eval.Warning, At: file.Line(0), Message: value.Printable(message)})
+		at := fault.At
+		// The setting is read from disk, so its place is no good in unsaved text.
+		if at.File == nil || s.File(at.File.Path).Hash != at.File.Hash {
+			at = file.Line(0)
+		}
+		found = append(found, Diagnostic{Code: Settings, Severity: eval.Warning, At: at, Message: value.Printable(message)})
 	}
 	return found
 }
@@ -68,8 +78,15 @@ func syntaxErrors(file *syntax.File) []Diagnostic {
 
 func syntaxError(file *syntax.File, offset int, problem *syntax.Problem) Diagnostic {
 	d := Diagnostic{Code: eval.Syntax, Severity: eval.Error, At: file.Span(offset+problem.Start, offset+problem.End), Message: eval.Sentence(value.Printable(problem.Message))}
-	if problem.Limit {
-		d.Code, d.Severity = eval.Limit, eval.Warning
+	switch {
+	case errors.Is(file.Err, fs.ErrPermission):
+		d.Code = eval.Unreadable
+	case file.Err != nil && !errors.Is(file.Err, vfs.ErrTooLarge):
+		d.Code = eval.Unreadable
+		d.Severity = eval.Warning
+	case problem.Limit:
+		d.Code = eval.Limit
+		d.Severity = eval.Warning
 	}
 	// An error at a line's end would otherwise be shown on the next line too.
 	if line := file.Line(file.Position(d.At.Start, syntax.Bytes).Line); d.At.End > line.End {

@@ -67,7 +67,7 @@ func isDotted(text string) bool {
 // declare adds a variable to variables.tf, or else to the first file that has variables, or else to the first.
 func declare(m *config.Module, name string, arguments ...string) []edit.Edit {
 	files := slices.DeleteFunc(slices.Clone(m.Files), func(file *syntax.File) bool {
-		return file.IsJSON() || file.Broken() || isOverride(file)
+		return file.IsJSON() || file.Broken() || config.IsOverride(file.Path)
 	})
 	if len(files) == 0 || !hclsyntax.ValidIdentifier(name) {
 		return nil

@@ -15,6 +15,7 @@ import (
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 )
 
 // inOtherFiles returns the diagnostics of the files in a directory that are no
@@ -26,12 +27,22 @@ func inOtherFiles(s *analysis.Snapshot, dir string, planned []Diagnostic) []Diag
 			files = append(files, file)
 		}
 	}
-	if path := filepath.Join(dir, project.FileName); s.Project(dir).Dir == dir && s.Buffer(path) == nil {
-		files = append(files, s.File(path))
-	}
 	var found []Diagnostic
 	for _, file := range files {
 		found = append(found, inOtherFile(s, file, planned)...)
+	}
+	return found
+}
+
+// inProjectFiles returns the diagnostics of the project files that apply to some directories, less those that are open.
+func inProjectFiles(s *analysis.Snapshot, dirs []string) []Diagnostic {
+	var found []Diagnostic
+	seen := map[*syntax.File]bool{nil: true}
+	for _, dir := range dirs {
+		if file := s.Project(dir).File; !seen[file] && s.Buffer(file.Path) == nil {
+			seen[file] = true
+			found = append(found, inOtherFile(s, file, nil)...)
+		}
 	}
 	return found
 }
@@ -75,7 +86,7 @@ func problemsIn(file *syntax.File, chunk syntax.Placed, problems []eval.Problem,
 func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 	m := s.ModuleFor(file)
 	when := "if it is given this file"
-	if m != nil && m.Dir == file.Dir() && analysis.IsAutomatic(file.Path) && slices.Contains(s.Roots(m.Dir), m.Dir) {
+	if m != nil && m.Dir == file.Dir() && workspace.IsAutomatic(file.Path) && s.IsRoot(m.Dir) {
 		when = ""
 	}
 	var found []Diagnostic
@@ -108,8 +119,8 @@ func checkValue(e *eval.Evaluator, m *config.Module, attr *hclsyntax.Attribute, 
 		return
 	}
 	v, problem := eval.Constant(attr.Expr)
-	if v = analysis.Hide(variable.Var, v); problem != nil {
-		if secret.OfVariable(variable) != secret.Open {
+	if v = variable.Var.Mark(v); problem != nil {
+		if secret.OfVariable(variable.Decl) != secret.Open {
 			problem.Message, problem.Name = "This is not a valid constant.", ""
 		}
 		e.Report(*problem)

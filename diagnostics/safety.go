@@ -1,9 +1,7 @@
 package diagnostics
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -71,7 +69,7 @@ func (x *fixer) doubtOfFailure(d Diagnostic) risk {
 		return riskInputs
 	case f.Severity != eval.Error && hasSchema(d.node) && !x.hasExactSchema(d.node):
 		return riskVersion
-	case f.Severity != eval.Error || f.Root != nil:
+	case f.Severity != eval.Error || f.Environment != nil:
 		return riskInputs
 	case hasSchema(d.node) && !x.rootsAgree(d.node):
 		return riskVersion
@@ -84,31 +82,14 @@ func hasSchema(n *config.Node) bool { return n.Kind == config.Resource || n.Kind
 
 // hasExactSchema reports whether the schema at hand for a resource or a provider block is the one that every root uses.
 func (x *fixer) hasExactSchema(n *config.Node) bool {
-	return x.s.Provider(n.Module, n.ProviderName).Severity == eval.Error && x.rootsAgree(n)
+	return x.s.Provider(n.Module, n.ProviderName).Match == schema.InUse && x.rootsAgree(n)
 }
 
-// rootsAgree reports whether all roots of a resource or a provider block lock the same version of its provider.
+// rootsAgree reports whether all roots of a resource or a provider block plan it with the same schema.
 func (x *fixer) rootsAgree(n *config.Node) bool {
-	roots := x.s.AllRoots(n.Module.Dir)
-	if len(roots) == 1 {
-		return true
-	}
-	source := n.Module.Requirement(n.ProviderName).Source
-	version := x.lockOf(roots[0])[source].Version
-	return !slices.ContainsFunc(roots, func(root string) bool { return x.lockOf(root)[source].Version != version })
-}
-
-// lockOf returns the providers in a root's lock file, by source.
-func (x *fixer) lockOf(root string) schema.Lock {
-	lock, ok := x.locks[root]
-	if ok {
-		return lock
-	}
-	if file := x.s.File(filepath.Join(root, schema.LockFile)); file != nil {
-		lock = schema.ParseLock([]byte(file.Text))
-	}
-	x.locks[root] = lock
-	return lock
+	shown := x.s.Provider(n.Module, n.ProviderName)
+	differs := func(root string) bool { return x.s.Root(root).Provider(n.Module, n.ProviderName).Hash != shown.Hash }
+	return !slices.ContainsFunc(x.s.Roots(n.Module.Dir), differs)
 }
 
 // variesByFile reports whether n, or a declaration that it reads, may be another
@@ -122,7 +103,7 @@ func (x *fixer) variesByFile(n *config.Node) bool {
 	var variants []*syntax.File
 	for _, file := range x.s.Files(m.Dir, syntax.Config) {
 		read := slices.ContainsFunc(m.Files, func(own *syntax.File) bool { return own.Path == file.Path })
-		if !read || isOverride(file) {
+		if !read || config.IsOverride(file.Path) {
 			variants = append(variants, file)
 		}
 	}
@@ -132,11 +113,6 @@ func (x *fixer) variesByFile(n *config.Node) bool {
 	return slices.ContainsFunc(readThroughLocals(n), func(read *config.Node) bool {
 		return slices.ContainsFunc(variants, func(file *syntax.File) bool { return len(wordsIn(file, read.Name)) > 0 })
 	})
-}
-
-func isOverride(file *syntax.File) bool {
-	name, _, _ := strings.Cut(filepath.Base(file.Path), ".t")
-	return name == "override" || strings.HasSuffix(name, "_override")
 }
 
 // readThroughLocals returns n and the declarations that it reads, directly or through locals.

@@ -17,6 +17,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/plan"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
 )
 
@@ -161,7 +162,7 @@ func predicted(t *testing.T, s *analysis.Snapshot, dir string) (map[string]plan.
 	if slices.ContainsFunc(diagnose(t, s, dir), func(d Diagnostic) bool { return d.Severity == eval.Error }) {
 		return nil, false
 	}
-	p, err := plan.Predict(t.Context(), s, dir)
+	p, err := plan.Predict(t.Context(), s, workspace.EnvironmentID{Dir: dir})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/eval"
 )
 
@@ -16,13 +18,13 @@ func (x *fixer) trace(p site, visit func(*analysis.Instance, cty.Value)) {
 	_ = x.s.Visit(x.ctx, p.n.Module.Dir, func(in *analysis.Instance) bool {
 		// A finding may come from an earlier module with the same text.
 		n := in.Module.Nodes[p.n.Index]
-		in.Trace(n, n.Rebase(r, p.n.Range), false, func(_ string, expr hclsyntax.Expression, at hcl.Range, v cty.Value) {
+		in.Trace(n, analysis.AsUsed, compute.Tracer{Focus: n.Rebase(r, p.n.Range), Visit: func(_ addrs.Key, expr hclsyntax.Expression, at hcl.Range, v cty.Value) {
 			if at == expr.Range() {
 				if at = p.n.Rebase(at, n.Range); at.Start.Byte == r.Start.Byte && at.End.Byte == r.End.Byte {
 					visit(in, v)
 				}
 			}
-		})
+		}})
 		return true
 	})
 }

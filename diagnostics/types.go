@@ -10,7 +10,6 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -125,7 +124,7 @@ func (f *form) schemaFor(resource *config.Node, attribute string) *schema.Block 
 	if attr := block.Attribute(attribute); attr != nil && attr.Type == cty.String && slices.Contains(textAttributes, attribute) {
 		return block
 	}
-	if provider.Severity == eval.Silent || f.trusts != nil && !f.trusts(resource) {
+	if provider.Match == schema.NotInUse || f.trusts != nil && !f.trusts(resource) {
 		return nil
 	}
 	return block

@@ -10,6 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
@@ -169,7 +171,7 @@ func (h *hovering) declaration() {
 
 // declared gathers what a reference to a whole declaration gives.
 func (h *hovering) declared(n *config.Node) {
-	h.secrecy = max(h.secrecy, secret.OfDeclaration(n))
+	h.secrecy = max(h.secrecy, secret.OfDeclaration(n.Decl))
 	h.visit(n.Module.Dir, func(in *analysis.Instance) {
 		r := h.add(in, "", in.Value(n))
 		if r == nil {
@@ -310,12 +312,16 @@ func (h *hovering) traced(x hclsyntax.Expression, r hcl.Range) {
 	if traversal, ok := x.(*hclsyntax.ScopeTraversalExpr); ok {
 		entire = r.End.Byte != traversal.SrcRange.End.Byte
 	}
+	extent := analysis.AsUsed
+	if entire {
+		extent = analysis.WholeObjects
+	}
 	values := func(in *analysis.Instance, visit func(key string, v cty.Value)) {
-		in.Trace(n, r, entire, func(key string, traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
+		in.Trace(n, extent, compute.Tracer{Focus: r, Visit: func(key addrs.Key, traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
 			if traced == x && at.End.Byte == r.End.Byte {
-				visit(key, v)
+				visit(key.String(), v)
 			}
-		})
+		}})
 	}
 	h.visit(n.Module.Dir, func(in *analysis.Instance) {
 		var fresh []*Result

@@ -113,8 +113,8 @@ func (g *gatherer) where(in *analysis.Instance, suffix string) string {
 	if in == nil {
 		return ""
 	}
-	address := strings.Trim(in.Address+"."+suffix, ".")
-	if in.Parent == nil || len(g.snapshot.Roots(in.Module.Dir)) < 2 {
+	address := strings.Trim(in.Address.String()+"."+suffix, ".")
+	if in.Parent == nil || len(g.snapshot.Environments(in.Module.Dir)) < 2 {
 		return address
 	}
 	return strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(in.Root.Dir, g.snapshot.Folder(in.Root.Dir)))+": "+address, "/")

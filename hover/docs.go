@@ -66,7 +66,7 @@ func (h *hovering) declarationDocs(n *config.Node) Docs {
 func variableDocs(n *config.Node) Docs {
 	docs := Docs{Text: n.Var.Description, Facts: facts("required sensitive ephemeral deprecated", n.Required(), n.Var.Sensitive, n.Var.Ephemeral, n.Var.Deprecated != "")}
 	// A type may hold a secret: optional(string, "hunter2").
-	if x := syntax.Argument(n.Block.Body, "type"); x != nil && secret.InDeclaration(n, secret.Receiver{}).MayQuote(x.Range()) {
+	if x := syntax.Argument(n.Block.Body, "type"); x != nil && secret.InDeclaration(n.Decl, secret.Receiver{}).MayQuote(x.Range()) {
 		if text := n.Text(x.Range()); strings.Contains(text, "object") {
 			docs.Signature = value.Card.Cut(strings.ReplaceAll(value.Printable(text), "\n  ", "\n"))
 		}

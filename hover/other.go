@@ -11,6 +11,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
@@ -62,13 +64,13 @@ func (h *hovering) rendered(file *syntax.File, x hclsyntax.Expression, r hcl.Ran
 		h.secrecy = max(h.renderingLevel(n), secret.OfReference(x, r))
 		h.visit(n.Module.Dir, func(in *analysis.Instance) {
 			var fresh []*Result
-			in.Trace(n, hcl.Range{}, false, func(key string, traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
+			in.Trace(n, analysis.AsUsed, compute.Tracer{Visit: func(key addrs.Key, traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
 				if traced == x && at.End.Byte == r.End.Byte {
-					if result := h.add(in, n.Title()+key, v); result != nil {
+					if result := h.add(in, n.Title()+key.String(), v); result != nil {
 						fresh = append(fresh, result)
 					}
 				}
-			})
+			}})
 			for _, result := range fresh {
 				result.Chain = in.Chain(n, n.Range, result.Value)
 			}
@@ -137,7 +139,7 @@ func (h *hovering) selfContained(file *syntax.File, whole, x hclsyntax.Expressio
 	m := config.NewModule(file.Dir(), []*syntax.File{file}, false)
 	e := &eval.Evaluator{Files: noFiles{}, Newer: true, Secrets: slices.Clone(h.secrets)}
 	for _, local := range m.All(config.Local) {
-		e.Secrets = append(e.Secrets, secret.InDeclaration(local, secret.Receiver{})...)
+		e.Secrets = append(e.Secrets, secret.InDeclaration(local.Decl, secret.Receiver{})...)
 	}
 	trace := func(traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
 		if traced == x && at.End.Byte == r.End.Byte && len(e.Problems) == 0 && value.StateOf(v) == value.Known {

@@ -52,7 +52,7 @@ func (e *editor) actionsAt(name, text string, context obj) (actions []offeredAct
 
 func (e *editor) perform(action offeredAction) {
 	for u, edits := range action.Edit.Changes {
-		name := e.Name(pathOf(u))
+		name := e.Name(speltPath(u))
 		if e.versions[name] == 0 {
 			e.open(name)
 		}

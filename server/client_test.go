@@ -14,8 +14,8 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
 )
 
@@ -90,7 +90,7 @@ func connect(t testing.TB, f *fixture.Fixture, capabilities string, options obj)
 		t.Fatal(err)
 	}
 	stopped := make(chan error)
-	go func() { stopped <- Serve(context.Background(), toServer, fromServer, analysis.Options{}) }()
+	go func() { stopped <- Serve(context.Background(), toServer, fromServer, workspace.Options{}) }()
 	e.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(pipe{toEditor, fromEditor}))
 	e.conn.Go(context.Background(), e.receive)
 	t.Cleanup(func() {
@@ -143,7 +143,7 @@ func (e *editor) receive(_ context.Context, req *jsonrpc2.Request) (any, error) 
 		if err := json.Unmarshal(req.Params(), &params); err != nil {
 			return nil, err
 		}
-		e.published[e.Name(pathOf(params.URI))] = params.published
+		e.published[e.Name(speltPath(params.URI))] = params.published
 		e.settled = false
 	case "hcl-ls/didEvaluate":
 		e.settled = true

@@ -97,27 +97,47 @@ func (r *report) full() protocol.FullDocumentDiagnosticReport {
 }
 
 func (c *call) pullDocument(params *protocol.DocumentDiagnosticParams) (any, error) {
+	if !c.client.pulls {
+		return nil, refusal("Diagnostics are pushed to this client, and can't be pulled.")
+	}
+	path, open := c.openPath(params.TextDocument.URI)
+	if !open {
+		return c.pullClosed(path)
+	}
 	var answer protocol.RelatedFullDocumentDiagnosticReport
 	err := c.await(func(p *publisher) bool {
-		path := pathOf(params.TextDocument.URI)
-		r := or(p.reports[path])
-		if !c.client.pulls {
-			r = &report{}
-		} else if p.drafted < c.sequence {
+		if p.drafted < c.sequence {
 			return false
 		}
+		r := or(p.reports[path])
 		p.pulled[path] = true
-		r.served, answer.FullDocumentDiagnosticReport = "id "+r.id, r.full()
+		r.served = "id " + r.id
+		answer.FullDocumentDiagnosticReport = r.full()
 		return true
 	})
 	return &answer, err
+}
+
+// pullClosed checks a file that is not open, and that no round may have looked at.
+func (c *call) pullClosed(path string) (any, error) {
+	file := c.snapshot.File(path)
+	if path == "" || file == nil {
+		return nil, refusal("The file can't be read.")
+	}
+	found, err := diagnostics.CheckFile(c.ctx, c.snapshot, file)
+	if err != nil {
+		return nil, err
+	}
+	r := &report{}
+	r.items, r.id = c.diagnostics(found)
+	return &protocol.RelatedFullDocumentDiagnosticReport{FullDocumentDiagnosticReport: r.full()}, nil
 }
 
 // pullWorkspace answers when it has news, so that a client that asks again at once costs nothing.
 func (c *call) pullWorkspace(params *protocol.WorkspaceDiagnosticParams) (any, error) {
 	known := map[string]string{}
 	for _, previous := range params.PreviousResultIds {
-		known[pathOf(previous.URI)] = previous.Value
+		known[c.pathOf(previous.URI)] = previous.Value
 	}
 	var answer protocol.WorkspaceDiagnosticReport
 	err := c.await(func(p *publisher) bool {

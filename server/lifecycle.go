@@ -1,13 +1,9 @@
 package server
 
 import (
-	"encoding/json"
-	"maps"
 	"slices"
 
-	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
-	"go.lsp.dev/uri"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/syntax"
@@ -25,17 +21,18 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 		folders = []protocol.WorkspaceFolder{{URI: *params.RootURI}} //nolint:staticcheck // As above.
 	}
 	options.Folders = folderPaths(folders)
-	if !v.client.watchesFiles {
-		options.Watch = s.watcher.add
-	}
+	options.Watch = s.watcher.add
 	v.snapshot = analysis.New(v.settings.apply(options))
 	s.mu.Lock()
 	s.view = v
+	s.watcher.leaveToClient(v)
 	s.mu.Unlock()
 
 	offered := protocol.ServerCapabilities{
 		PositionEncoding: protocol.PositionEncodingKindUTF16,
-		TextDocumentSync: &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental)},
+		TextDocumentSync: &protocol.TextDocumentSyncOptions{
+			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: protocol.Boolean(true),
+		},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: protocol.Boolean(true)},
 		},
@@ -79,7 +76,7 @@ func (s *server) initialized(*protocol.InitializedParams) {
 func folderPaths(folders []protocol.WorkspaceFolder) []string {
 	var paths []string
 	for _, folder := range folders {
-		if path := pathOf(folder.URI); path != "" {
+		if path := speltPath(folder.URI); path != "" {
 			paths = append(paths, path)
 		}
 	}
@@ -87,74 +84,11 @@ func folderPaths(folders []protocol.WorkspaceFolder) []string {
 }
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) {
-	s.update("", func(v *view) {
+	s.update(func(v *view) {
 		options, removed := v.snapshot.Options(), folderPaths(params.Event.Removed)
 		kept := slices.DeleteFunc(slices.Clone(options.Folders), func(path string) bool { return slices.Contains(removed, path) })
 		options.Folders = append(kept, folderPaths(params.Event.Added)...)
 		v.snapshot = v.snapshot.WithOptions(options)
+		s.watcher.leaveToClient(v)
 	})
-}
-
-func (v *view) setDocument(path string, doc *document) {
-	documents := make(map[string]document, len(v.documents)+1)
-	maps.Copy(documents, v.documents)
-	if delete(documents, path); doc != nil {
-		documents[path] = *doc
-	}
-	v.documents = documents
-}
-
-func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
-	item := params.TextDocument
-	if path := pathOf(item.URI); path != "" {
-		s.update(path, func(v *view) {
-			v.setDocument(path, &document{item.URI, item.Version})
-			v.snapshot = v.snapshot.WithText(path, item.Text)
-		})
-	}
-}
-
-// didChange uses encoding/json, which takes the half of a surrogate pair that an editor may send.
-func (s *server) didChange(raw []byte) error {
-	var params struct {
-		TextDocument struct {
-			URI     uri.URI
-			Version int32
-		}
-		ContentChanges []struct {
-			Range *protocol.Range
-			Text  string
-		}
-	}
-	if err := json.Unmarshal(raw, &params); err != nil {
-		return jsonrpc2.ErrInvalidParams
-	}
-	path := pathOf(params.TextDocument.URI)
-	if s.current().snapshot.Buffer(path) == nil {
-		return nil
-	}
-	s.update(path, func(v *view) {
-		file := v.snapshot.Buffer(path)
-		for _, change := range params.ContentChanges {
-			text := change.Text
-			if r := change.Range; r != nil {
-				at := file.Span(v.offset(file, r.Start), v.offset(file, r.End))
-				text = file.Text[:at.Start] + text + file.Text[at.End:]
-			}
-			// Only the last text is cut into chunks.
-			file = &syntax.File{Text: text}
-		}
-		v.setDocument(path, &document{params.TextDocument.URI, params.TextDocument.Version})
-		v.snapshot = v.snapshot.WithText(path, file.Text)
-	})
-	return nil
-}
-
-func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
-	if path := pathOf(params.TextDocument.URI); s.current().snapshot.Buffer(path) != nil {
-		s.update("", func(v *view) {
-			v.setDocument(path, nil)
-			v.snapshot = v.snapshot.WithoutText(path)
-		})
-	}
 }

@@ -29,7 +29,7 @@ type located struct {
 func (e *editor) spelt(locations ...located) []string {
 	var texts []string
 	for _, at := range locations {
-		name := e.Name(pathOf(at.URI))
+		name := e.Name(speltPath(at.URI))
 		texts = append(texts, name+" "+e.text(name, at.Range))
 	}
 	return texts

@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -10,7 +12,6 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
@@ -39,9 +40,12 @@ type publisher struct {
 	pulled map[string]bool
 
 	// The rest belongs to the goroutine.
-	loaded     map[string]bool
-	optionsOf  *settings
-	othersSeen digest.Hash
+	loaded    map[string]bool
+	optionsOf *settings
+	// outsideSeen is the count of outside changes that the client has been told to refresh for.
+	outsideSeen int
+	// warnedOfBug keeps a fault that comes with every key from showing each time.
+	warnedOfBug bool
 }
 
 // report is the diagnostics of one file.
@@ -92,11 +96,6 @@ func (p *publisher) run() {
 func (p *publisher) round() {
 	ctx, cancel := context.WithCancel(p.server.ctx)
 	defer cancel()
-	defer func() {
-		if failure := recover(); failure != nil {
-			p.server.warn(bug.Recovered(failure, "checking the open files"))
-		}
-	}()
 	p.mu.Lock()
 	v, edited := p.next, slices.Sorted(maps.Keys(p.edited))
 	p.next, p.cancel = nil, cancel
@@ -106,11 +105,14 @@ func (p *publisher) round() {
 	}
 	typing := false
 	for _, path := range edited {
-		drafted, err := p.draft(ctx, v, path)
-		if err != nil {
+		p.guard("checking an edited file", func() error {
+			drafted, err := p.draft(ctx, v, path)
+			typing = typing || drafted
+			return err
+		})
+		if ctx.Err() != nil {
 			return
 		}
-		typing = typing || drafted
 	}
 	if typing {
 		p.advance(v)
@@ -120,7 +122,19 @@ func (p *publisher) round() {
 		case <-time.After(pause):
 		}
 	}
-	p.complete(ctx, v)
+	p.guard("checking the open files", func() error { return p.complete(ctx, v) })
+	if ctx.Err() == nil {
+		// Whatever went wrong, no pull may wait for ever.
+		p.advance(v)
+	}
+}
+
+// guard runs work, and tells the user if a fault in hcl-ls has left something unchecked.
+func (p *publisher) guard(during string, work func() error) {
+	if err := bug.Guard(during, work); errors.Is(err, bug.ErrInternal) && !p.warnedOfBug {
+		p.warnedOfBug = true
+		p.server.warn(fmt.Errorf("some diagnostics are missing, because of %w", bug.ErrInternal))
+	}
 }
 
 // draft reports on an edited configuration file. It returns false if that must be followed by a full check at once.
@@ -149,13 +163,14 @@ func (p *publisher) draft(ctx context.Context, v *view, path string) (bool, erro
 	return typed, nil
 }
 
-func (p *publisher) complete(ctx context.Context, v *view) {
+// complete reports on all that the open files bear on. After an internal error it still reports the rest.
+func (p *publisher) complete(ctx context.Context, v *view) error {
 	s := v.snapshot
 	ctx, done := p.server.progress(ctx, v)
 	defer done()
 	found, err := diagnostics.CheckOpen(ctx, s)
-	if err != nil || ctx.Err() != nil {
-		return
+	if ctx.Err() != nil {
+		return ctx.Err()
 	}
 	reports := map[string]*report{}
 	for _, file := range s.Buffers() {
@@ -185,6 +200,7 @@ func (p *publisher) complete(ctx context.Context, v *view) {
 	if v.settings.LoadSchemas {
 		p.loadSchemas(v)
 	}
+	return err
 }
 
 // set records a file's report, and pushes it if it is news. It returns true if a client that pulls has an older one.
@@ -235,11 +251,10 @@ func (p *publisher) refresh(v *view, diagnosticsStale bool) {
 		s.notify("hcl-ls/didEvaluate", struct{}{})
 	}
 	// With one open file, the client asks by itself after each edit.
-	others := v.snapshot.Surroundings()
-	if others == p.othersSeen && len(v.documents) < 2 {
+	if v.outsideChanges == p.outsideSeen && v.settings == p.optionsOf && len(v.documents) < 2 {
 		return
 	}
-	p.othersSeen = others
+	p.outsideSeen = v.outsideChanges
 	for method, supported := range map[string]*bool{
 		protocol.MethodWorkspaceInlayHintRefresh:      or(w.InlayHint).RefreshSupport,
 		protocol.MethodWorkspaceSemanticTokensRefresh: or(w.SemanticTokens).RefreshSupport,
@@ -258,7 +273,7 @@ func (p *publisher) refresh(v *view, diagnosticsStale bool) {
 // loadSchemas runs the providers of each root once, if the user's own settings ask for that.
 func (p *publisher) loadSchemas(v *view) {
 	for _, file := range v.snapshot.Buffers() {
-		if root := v.rootOf(file); !p.loaded[root] && v.snapshot.LacksSchemas(root) {
+		if root := v.shownFor(file).Dir; !p.loaded[root] && v.snapshot.Root(root).LacksSchemas() {
 			p.loaded[root] = true
 			go func() {
 				_, err := p.server.loadSchemas(p.server.ctx, v, root)

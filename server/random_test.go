@@ -6,7 +6,6 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"regexp"
 	"testing"
@@ -19,7 +18,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "the seed of the random edits")
-	rounds = flag.Int("rounds", 40, "the number of comparisons with a fresh server")
+	rounds = flag.Int("rounds", 80, "the number of comparisons with a fresh server")
 )
 
 const changing = `
@@ -36,6 +35,11 @@ module "m" {
   count  = var.on ? 2 : 0
   in     = local.a
 }
+module "linked" {
+  source = "./linked"
+  in     = "x"
+}
+output "linked" { value = module.linked.out }
 module "late" {
   source     = "./m"
   in         = local.b
@@ -57,6 +61,26 @@ resource "terraform_data" "read" {
   input = [local.c, "x"]
 }
 output "out" { value = [length(terraform_data.n), local.c] }
+resource "aws_security_group" "g" {
+  dynamic "ingress" {
+    for_each = local.a == "x" ? [1] : []
+    content {
+      from_port = local.z
+      to_port   = local.shared
+      protocol  = "y"
+    }
+  }
+}
+-- m/extra.tf --
+locals { extra = 1 }
+output "extra" { value = [local.extra, local.shared] }
+-- shared/one.tf --
+locals { shared = 1 }
+-- shared/two.tf --
+locals { shared = "x" }
+-- other/main.tf --
+variable "in" {}
+output "out" { value = "other" }
 -- note.txt --
 one
 `
@@ -66,18 +90,48 @@ var (
 	words     = regexp.MustCompile(`\w+`)
 	swaps     = []string{"local.a", "local.b", "local.c", "var.in", "var.on", `"x"`, `"y"`, "true", "false", "(true", "local.z"}
 	gentle    = map[string]string{`"x"`: `"y"`, "true": "false", "false": "true", "local.a": "local.a", "local.b": "local.b", "var.in": "var.in", "var.on": "var.on"}
-	onDisk    = [][2]string{{"note.txt", "two"}, {"note.txt", "three"}, {"terraform.tfvars", "on = false"}, {"terraform.tfvars", ""}, {"m/more.tf", "locals { z = 1 }"}, {"m/more.tf", ""}}
 )
+
+// diskChange writes a text, or else makes a link, or else deletes.
+type diskChange struct{ name, text, link string }
+
+var diskChanges = []diskChange{
+	{name: "note.txt", text: "two"}, {name: "note.txt", text: "three"}, {name: "note.txt"},
+	{name: "terraform.tfvars", text: "on = false"}, {name: "terraform.tfvars"},
+	{name: "m/more.tf", text: "locals { z = 1 }"}, {name: "m/more.tf", text: "locals = = {\n"}, {name: "m/more.tf"},
+	{name: "m/shared.tf", link: "../shared/one.tf"}, {name: "m/shared.tf", link: "../shared/two.tf"}, {name: "m/shared.tf"},
+	{name: "shared/one.tf", text: "locals { shared = 2 }"}, {name: "shared/one.tf", text: "locals { gone = 2 }"}, {name: "shared/one.tf"},
+	{name: "linked", link: "m"}, {name: "linked", link: "other"}, {name: "linked"},
+	// Its tab stays open, with no edit.
+	{name: unedited}, {name: unedited, text: "locals { extra = 1 }\noutput \"extra\" { value = [local.extra, local.shared] }\n"},
+}
+
+const unedited = "m/extra.tf"
+
+func (e *editor) changeOnDisk(change diskChange) {
+	switch {
+	case change.text != "":
+		e.Write(e.t, change.name, change.text)
+	case change.link != "":
+		e.Link(e.t, change.name, change.link)
+	default:
+		e.Remove(e.t, change.name)
+	}
+	e.notify("workspace/didChangeWatchedFiles", obj{"changes": []obj{{"uri": uri.File(e.Join(change.name)), "type": 2}}})
+}
 
 // TestAgreesWithFreshServer makes random edits, changes on disk and cancellations.
 // What was reused must never show: a new server must give the same diagnostics and hovers.
 func TestAgreesWithFreshServer(t *testing.T) {
-	const evaluated = `{"experimental": {"didEvaluateNotification": true}}`
+	const evaluated = `{"experimental": {"didEvaluateNotification": true, "watchesWorkspaceFolders": true}}`
 	random, names := rand.New(rand.NewPCG(*seed, 2)), []string{"main.tf", "m/main.tf"}
 	e := start(t, changing, evaluated, nil)
-	for _, name := range names {
+	e.changeOnDisk(diskChange{name: "m/shared.tf", link: "../shared/one.tf"})
+	e.changeOnDisk(diskChange{name: "linked", link: "m"})
+	for _, name := range append(names, unedited) {
 		e.open(name)
 	}
+	e.hoverAt(unedited, "extra")
 	for round := range *rounds {
 		for range 1 + random.IntN(2)*random.IntN(6) {
 			name := names[random.IntN(2)]
@@ -90,12 +144,8 @@ func TestAgreesWithFreshServer(t *testing.T) {
 			}
 			r := protocol.Range{Start: e.position(name, place[0]), End: e.position(name, place[1])}
 			switch random.IntN(6) {
-			case 0:
-				change := onDisk[random.IntN(len(onDisk))]
-				if e.Write(t, change[0], change[1]); change[1] == "" {
-					_ = os.Remove(e.Join(change[0]))
-				}
-				e.notify("workspace/didChangeWatchedFiles", obj{"changes": []obj{{"uri": uri.File(e.Join(change[0])), "type": 2}}})
+			case 0, 3:
+				e.changeOnDisk(diskChanges[random.IntN(len(diskChanges))])
 			case 1:
 				ctx, cancel := context.WithCancel(t.Context())
 				go cancel()

@@ -78,6 +78,7 @@ var notifications = map[string]func(*server, []byte) error{
 	protocol.MethodCancelRequest:                      on((*server).cancelRequest),
 	protocol.MethodTextDocumentDidOpen:                on((*server).didOpen),
 	protocol.MethodTextDocumentDidChange:              (*server).didChange,
+	protocol.MethodTextDocumentDidSave:                on((*server).didSave),
 	protocol.MethodTextDocumentDidClose:               on((*server).didClose),
 	protocol.MethodWorkspaceDidChangeWatchedFiles:     on((*server).didChangeWatchedFiles),
 	protocol.MethodWorkspaceDidChangeWorkspaceFolders: on((*server).didChangeFolders),

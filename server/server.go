@@ -18,7 +18,8 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/bug"
 )
 
@@ -30,7 +31,7 @@ type server struct {
 	ctx  context.Context
 	conn jsonrpc2.Conn
 	// flags are the options from the command line, which settings override.
-	flags     analysis.Options
+	flags     workspace.Options
 	publisher *publisher
 	watcher   *watcher
 	exit      context.CancelCauseFunc
@@ -47,7 +48,7 @@ type server struct {
 }
 
 // Serve runs a language server until the client exits or its input ends.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, options analysis.Options) error {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, options workspace.Options) error {
 	ctx, exit := context.WithCancelCause(ctx)
 	defer exit(nil)
 	s := &server{ctx: ctx, flags: options, exit: exit}
@@ -156,15 +157,21 @@ func (s *server) cancelRequest(params *protocol.CancelParams) {
 	}
 }
 
-// update replaces the view by a changed copy, and has it checked. Edited is the file that the user typed in, if any.
-func (s *server) update(edited string, change func(*view)) {
+// update replaces the view by a changed copy, and has it checked.
+func (s *server) update(change func(*view)) { s.edit("", change) }
+
+// edit is like update, for a change to the open file at a path, whose diagnostics come first.
+func (s *server) edit(path string, change func(*view)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	next := *s.view
 	next.sequence++
+	if syntax.KindOf(path) != syntax.Config {
+		next.outsideChanges++
+	}
 	change(&next)
 	s.view = &next
-	s.publisher.schedule(&next, edited)
+	s.publisher.schedule(&next, path)
 }
 
 // notify sends a notification. If that fails, the connection is ending anyway.

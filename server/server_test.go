@@ -11,7 +11,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/uri"
 
-	"hcl-ls/analysis"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/bug"
 )
 
@@ -199,7 +199,7 @@ func TestExitWithoutShutdown(t *testing.T) {
 	in, _ := io.Pipe()
 	defer in.Close()
 	frames := strings.NewReader("Content-Length: 2\r\n\r\n{]Content-Length: 33\r\n\r\n" + exit)
-	if err := Serve(context.Background(), io.MultiReader(frames, in), io.Discard, analysis.Options{}); !errors.Is(err, ErrNoShutdown) {
+	if err := Serve(context.Background(), io.MultiReader(frames, in), io.Discard, workspace.Options{}); !errors.Is(err, ErrNoShutdown) {
 		t.Errorf("the server ended with %v", err)
 	}
 }
@@ -210,7 +210,7 @@ func TestWindowsURIs(t *testing.T) {
 			t.Errorf("%s is %s", spelling, got)
 		}
 	}
-	if path := pathOf("untitled:Untitled-1"); path != "" {
+	if path := speltPath("untitled:Untitled-1"); path != "" {
 		t.Errorf("an untitled document has the path %q", path)
 	}
 }

@@ -12,9 +12,9 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 )
 
 // section is the name of our settings in the client.
@@ -45,12 +45,12 @@ type trusted struct {
 	Program     string
 }
 
-func initialSettings(flags analysis.Options, options []byte) *settings {
+func initialSettings(flags workspace.Options, options []byte) *settings {
 	base := &settings{VarFiles: flags.VarFiles, SchemaFiles: flags.SchemaFiles, StateFile: flags.StateFile, Dialect: flags.Dialect, Vars: map[string]any{}}
 	base.ReadPaths = flags.ReadPaths
 	base.InlayHints.Values, base.InlayHints.AfterApply, base.InlayHints.Instances = true, true, true
-	for name, text := range flags.Vars {
-		base.Vars[name] = text
+	for name, given := range flags.Vars {
+		base.Vars[name] = given
 	}
 	first := base.with(options)
 	first.initial = first
@@ -81,7 +81,7 @@ func (s *settings) with(data []byte) *settings {
 }
 
 // apply returns options with these settings.
-func (s *settings) apply(options analysis.Options) analysis.Options {
+func (s *settings) apply(options workspace.Options) workspace.Options {
 	absolute := func(paths []string) (out []string) {
 		for _, path := range paths {
 			if !filepath.IsAbs(path) && len(options.Folders) > 0 {
@@ -92,15 +92,18 @@ func (s *settings) apply(options analysis.Options) analysis.Options {
 		return out
 	}
 	options.VarFiles, options.StateFile, options.Dialect = s.VarFiles, s.StateFile, s.Dialect
-	options.SchemaFiles, options.ReadPaths, options.Vars = absolute(s.SchemaFiles), absolute(s.ReadPaths), map[string]string{}
+	options.SchemaFiles, options.ReadPaths, options.Vars = absolute(s.SchemaFiles), absolute(s.ReadPaths), map[string]workspace.Var{}
 	for name, v := range s.Vars {
-		text, ok := v.(string)
-		if !ok {
+		switch v := v.(type) {
+		case workspace.Var: // from a flag
+			options.Vars[name] = v
+		case string:
+			options.Vars[name] = workspace.Var{Text: v}
+		default:
 			// JSON is an HCL expression too.
 			encoded, _ := json.Marshal(v)
-			text = string(encoded)
+			options.Vars[name] = workspace.Var{Text: string(encoded)}
 		}
-		options.Vars[name] = text
 	}
 	return options
 }
@@ -134,7 +137,7 @@ func (s *server) configure(data []byte) {
 	if s.warn(next.fault); reflect.DeepEqual(next, old) {
 		return
 	}
-	s.update("", func(v *view) {
+	s.update(func(v *view) {
 		v.settings, v.snapshot = next, v.snapshot.WithOptions(next.apply(v.snapshot.Options()))
 	})
 }

@@ -16,19 +16,38 @@ import (
 type view struct {
 	sequence int
 	snapshot *analysis.Snapshot
-	// documents are the open files, by path. URIs have many spellings.
+	// documents are the open files, by the path under which the snapshot has them.
 	documents map[string]document
-	client    *client
-	settings  *settings
+	// outsideChanges counts the changes that are not typing in a configuration file.
+	outsideChanges int
+	client         *client
+	settings       *settings
 }
 
 type document struct {
-	uri     uri.URI
+	uri uri.URI
+	// spelt is the path in the URI, which has many spellings of its own.
+	spelt   string
 	version int32
 }
 
-// pathOf returns the path of a URI, or "" if it names no file.
-func pathOf(u uri.URI) string {
+// pathOf returns the path under which the snapshot has the file of a URI, or "" if it names no file.
+func (v *view) pathOf(u uri.URI) string {
+	spelt := speltPath(u)
+	if doc, open := v.documents[spelt]; spelt == "" || open && doc.spelt == spelt {
+		return spelt
+	}
+	for path, doc := range v.documents {
+		if doc.spelt == spelt {
+			return path
+		}
+	}
+	// A file that is opened through a link to its directory belongs to the module that the link leads to.
+	return filepath.Join(v.snapshot.Canonical(filepath.Dir(spelt)), filepath.Base(spelt))
+}
+
+// speltPath returns the path in a URI, or "" if it names no file.
+func speltPath(u uri.URI) string {
 	if path := u.FsPath(); u.IsFile() && filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -44,7 +63,7 @@ func (v *view) uriOf(path string) uri.URI {
 
 // file returns the file that a URI names, or nil.
 func (v *view) file(u uri.URI) *syntax.File {
-	if path := pathOf(u); path != "" {
+	if path := v.pathOf(u); path != "" {
 		return v.snapshot.File(path)
 	}
 	return nil

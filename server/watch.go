@@ -2,45 +2,49 @@ package server
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
 	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
 )
 
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) {
 	paths := make([]string, len(params.Changes))
 	for i, change := range params.Changes {
-		paths[i] = pathOf(change.URI)
+		paths[i] = speltPath(change.URI)
 	}
 	s.changedOnDisk(paths)
 }
 
 func (s *server) changedOnDisk(paths []string) {
-	snapshot := s.current().snapshot
+	files := s.current().snapshot.View()
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		// An open configuration file is read again when it is closed.
-		open := snapshot.Buffer(path)
-		return path == "" || open != nil && open.Kind == syntax.Config || strings.Contains(filepath.ToSlash(path), "/.git/")
+		if path == "" || vfs.HasElement(filepath.Dir(path), ".git") {
+			return true
+		}
+		// Its buffer hides an open configuration file, so saving one is no news. It is read again when it is closed.
+		return syntax.KindOf(path) == syntax.Config && !files.Misses(path)
 	})
 	if len(paths) > 0 {
-		s.update("", func(v *view) { v.snapshot = v.snapshot.WithChanges(paths...) })
+		s.update(func(v *view) { v.snapshot = v.snapshot.WithChanges(paths...) })
 	}
 }
 
 // gather is how long changes on disk are collected: a checkout makes thousands.
 const gather = 40 * time.Millisecond
 
-// watcher notices changes in the directories that have been read, for a client that does not.
+// watcher notices changes in the directories that are in use. A client's own events are no
+// substitute: they stop at its folders, and some clients promise them and send none.
 type watcher struct {
 	server *server
 
@@ -48,29 +52,67 @@ type watcher struct {
 	events  *fsnotify.Watcher
 	watched map[string]bool
 	closed  bool
+	// clientWatches are the folders that are left to a client whose events can be relied on.
+	clientWatches []string
+	// ranOut says that the user has been told that the system has no watches left.
+	ranOut bool
 }
 
 func newWatcher(s *server) *watcher { return &watcher{server: s, watched: map[string]bool{}} }
+
+// leaveToClient spares the watches inside the folders of a view, if its client vouches for those.
+// On Windows a watch keeps a directory from being renamed, and on macOS it takes a descriptor for each file.
+func (w *watcher) leaveToClient(v *view) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if v.client.watchesFiles && v.client.declares("watchesWorkspaceFolders") {
+		w.clientWatches = v.snapshot.Options().Folders
+	}
+}
 
 // add watches a directory or, until it exists, the nearest one above it.
 func (w *watcher) add(dir string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.events == nil && !w.closed {
-		var err error
-		if w.events, err = fsnotify.NewWatcher(); err != nil {
-			w.closed = true
-			w.server.warn(errors.New("changes on disk are not noticed: " + err.Error()))
-			return
-		}
-		go w.run()
+	if w.closed || slices.ContainsFunc(w.clientWatches, func(folder string) bool { return vfs.Within(folder, dir) }) {
+		return
 	}
-	for !w.closed && !w.watched[dir] {
+	if w.events == nil && !w.start() {
+		return
+	}
+	for ; !w.watched[dir]; dir = filepath.Dir(dir) {
 		err := w.events.Add(dir)
-		if w.watched[dir] = err == nil; !errors.Is(err, fs.ErrNotExist) || filepath.Dir(dir) == dir {
+		switch {
+		case err == nil:
+			w.watched[dir] = true
+			return
+		case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EMFILE):
+			w.warnOfLimit(dir)
+			return
+		case !errors.Is(err, fs.ErrNotExist) || filepath.Dir(dir) == dir:
 			return
 		}
-		dir = filepath.Dir(dir)
+	}
+}
+
+// start reports whether the system has given a source of events.
+func (w *watcher) start() bool {
+	events, err := fsnotify.NewWatcher()
+	if err != nil {
+		w.closed = true
+		w.server.warn(fmt.Errorf("files can't be watched, so changes on disk may go unnoticed: %w", err))
+		return false
+	}
+	w.events = events
+	go w.run()
+	return true
+}
+
+func (w *watcher) warnOfLimit(dir string) {
+	if !w.ranOut {
+		w.ranOut = true
+		w.server.warn(fmt.Errorf("the system has no file watches left, so changes on disk may go unnoticed in %s and elsewhere. "+
+			"Raise its limit (on Linux, fs.inotify.max_user_watches), or open a smaller folder", dir))
 	}
 }
 
@@ -98,7 +140,8 @@ func (w *watcher) run() {
 			paths = append(paths, w.events.WatchList()...)
 		case <-due:
 			w.server.changedOnDisk(paths)
-			paths, due = nil, nil
+			paths = nil
+			due = nil
 		}
 		if due == nil && len(paths) > 0 {
 			due = time.After(gather)
@@ -111,7 +154,7 @@ func (w *watcher) forget(path string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.watched[path] {
-		maps.DeleteFunc(w.watched, func(dir string, _ bool) bool { return analysis.Within(path, dir) })
+		maps.DeleteFunc(w.watched, func(dir string, _ bool) bool { return vfs.Within(path, dir) })
 	}
 }
 

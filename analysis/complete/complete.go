@@ -15,6 +15,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // Kind is the sort of thing that an item names.
@@ -138,8 +139,8 @@ func (r *request) callee(call statement) *config.Module {
 	return r.snapshot.Callee(&config.Node{Decl: &config.Decl{Name: call.label(0), Source: source}, Module: r.module()})
 }
 
-func (r *request) root() *analysis.Root {
-	return r.snapshot.Root(r.snapshot.Roots(r.module().Dir)[0])
+func (r *request) root() *workspace.Root {
+	return r.snapshot.ShownRoot(r.module().Dir)
 }
 
 func (r *request) dialect() funcs.Dialect { return r.root().Dialect }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
@@ -145,7 +146,7 @@ func (s *scope) describe(item *Item, v cty.Value) {
 	if s.file.Kind == syntax.Test || s.byTypes {
 		return
 	}
-	item.Value, item.Instance = v, s.in.Address
+	item.Value, item.Instance = v, s.in.Address.String()
 	if state := summary.State(); state != value.Depends {
 		item.Detail += " · " + state.Phrase()
 	} else {
@@ -274,7 +275,7 @@ const maxJoined = 16
 // ofInstance returns the value for the instance with a suffix, or else one that
 // stands for any. It returns cty.NilVal if there are none or too many.
 func ofInstance(instances []eval.Instance, suffix string, of func(i int) cty.Value) cty.Value {
-	if i := slices.IndexFunc(instances, func(instance eval.Instance) bool { return instance.Suffix() == suffix }); i >= 0 {
+	if i := slices.IndexFunc(instances, func(instance eval.Instance) bool { return addrs.KeyOf(instance.Key).String() == suffix }); i >= 0 {
 		return of(i)
 	}
 	joined := cty.NilVal

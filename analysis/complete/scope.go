@@ -76,7 +76,7 @@ func (r *request) evaluating(offer func(*scope) (found bool)) {
 		})
 		return
 	case syntax.Test:
-		_ = r.snapshot.VisitRoot(r.ctx, dir, func(in *analysis.Instance) { try(in, nil, false, false) })
+		_ = r.snapshot.VisitRoot(r.ctx, r.snapshot.ShownAsRoot(dir), func(in *analysis.Instance) { try(in, nil, false, false) })
 	default:
 		_ = r.snapshot.Visit(r.ctx, dir, func(in *analysis.Instance) bool {
 			try(in, nil, false, false)
@@ -85,7 +85,7 @@ func (r *request) evaluating(offer func(*scope) (found bool)) {
 		})
 	}
 	if !found {
-		_ = r.snapshot.VisitRoot(r.ctx, r.subject().Dir, func(in *analysis.Instance) { try(in, nil, true, true) })
+		_ = r.snapshot.VisitRoot(r.ctx, r.snapshot.ShownAsRoot(r.subject().Dir), func(in *analysis.Instance) { try(in, nil, true, true) })
 	}
 }
 
@@ -262,7 +262,7 @@ func (s *scope) evaluate(x hclsyntax.Expression, n int) cty.Value {
 		return result
 	}
 	e := s.in.Evaluator()
-	e.Secrets = secret.InDeclaration(s.in.Module.Place(config.Expression(x, ""), s.file), secret.Receiver{})
+	e.Secrets = secret.InDeclaration(config.Expression(x, ""), secret.Receiver{})
 	declared := e.Resolve
 	e.Resolve = func(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
 		if i := s.lookUp(x.Traversal.RootName(), n); i >= 0 {
@@ -297,7 +297,7 @@ func (s *scope) byType(n *config.Node) cty.Value {
 	hole := value.From(value.Origin{Reason: value.NoInstance, Address: n.Address})
 	switch n.Kind {
 	case config.Variable:
-		return analysis.Hide(n.Var, hole.New(n.Var.Type.WithoutOptionalAttributesDeep()))
+		return n.Var.Mark(hole.New(n.Var.Type.WithoutOptionalAttributesDeep()))
 	case config.Local:
 		if s.locals == nil {
 			s.locals = map[*config.Node]cty.Value{}

@@ -8,6 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -24,7 +26,7 @@ func (r *request) renderings(yield func(*analysis.Instance, []*binding) bool) {
 		tried := 0
 		err := r.snapshot.Visit(r.ctx, n.Module.Dir, func(in *analysis.Instance) bool {
 			values, variables := map[hclsyntax.Expression]cty.Value{}, cty.NilVal
-			in.Trace(n, hcl.Range{}, true, func(_ string, x hclsyntax.Expression, _ hcl.Range, v cty.Value) {
+			in.Trace(n, analysis.WholeObjects, compute.Tracer{Visit: func(_ addrs.Key, x hclsyntax.Expression, _ hcl.Range, v cty.Value) {
 				values[x] = v
 				call, ok := x.(*hclsyntax.FunctionCallExpr)
 				if !ok || call.Name != "templatefile" || len(call.Args) != 2 || variables != cty.NilVal {
@@ -33,7 +35,7 @@ func (r *request) renderings(yield func(*analysis.Instance, []*binding) bool) {
 				if path, ok := plainString(values[call.Args[0]]); ok && (path == r.file.Path || filepath.Join(in.Root.Dir, path) == r.file.Path) {
 					variables = values[call.Args[1]]
 				}
-			})
+			}})
 			if variables != cty.NilVal {
 				var bindings []*binding
 				for name, v := range entriesOf(variables) {

@@ -74,6 +74,8 @@ type Decl struct {
 	// Functions are the names of the functions that it calls.
 	Functions []string
 
+	// JSON says that it is in HCL's JSON syntax, where nested blocks look like arguments.
+	JSON bool
 	// Broken says that a syntax error hides some of its text.
 	Broken bool
 	Hash   digest.Hash
@@ -152,6 +154,7 @@ func declsOf(chunk *syntax.Chunk) []*Decl {
 			decls = append(decls, declare(block)...)
 		}
 		for _, d := range decls {
+			d.JSON = chunk.JSON
 			r := d.Range
 			end := min(len(chunk.Text), r.End.Byte)
 			d.Broken = tree.Problem != nil && (d.Kind != Local || r.Start.Byte <= tree.Damage.End.Byte && tree.Damage.Start.Byte <= end)
@@ -162,7 +165,7 @@ func declsOf(chunk *syntax.Chunk) []*Decl {
 }
 
 func (d *Decl) finish(text digest.Hash) {
-	d.Hash = text.Int(int(d.Kind)).Text(d.Address).Bool(d.Broken).Bool(d.Advisory).Bool(d.Count != nil).Bool(d.ForEach != nil)
+	d.Hash = text.Int(int(d.Kind)).Text(d.Address).Bool(d.Broken).Bool(d.JSON).Bool(d.Advisory).Bool(d.Count != nil).Bool(d.ForEach != nil)
 	d.collect()
 }
 

@@ -89,7 +89,7 @@ func NewModule(dir string, files []*syntax.File, terraform bool) *Module {
 	m.byAddress, m.Nodes = make(map[string]*Node, size), make([]*Node, 0, size)
 	slab := make([]Node, 0, size)
 	for _, file := range m.Files {
-		override := isOverride(file.Path)
+		override := IsOverride(file.Path)
 		for _, chunk := range file.Chunks {
 			tree := chunk.Tree()
 			m.Incomplete = m.Incomplete || tree.Problem != nil && (tree.Problem.Limit || file.IsJSON() || hidesBlocks(chunk.Chunk))
@@ -129,7 +129,7 @@ func (m *Module) choose(files []*syntax.File, terraform bool) {
 		}
 	}
 	slices.SortFunc(m.Files, func(a, b *syntax.File) int {
-		if oa, ob := isOverride(a.Path), isOverride(b.Path); oa != ob {
+		if oa, ob := IsOverride(a.Path), IsOverride(b.Path); oa != ob {
 			return map[bool]int{true: 1, false: -1}[oa]
 		}
 		return strings.Compare(a.Path, b.Path)
@@ -144,7 +144,8 @@ func tfTwin(path string) (string, bool) {
 	return base + ".tf", ok
 }
 
-func isOverride(path string) bool {
+// IsOverride reports whether a configuration file is merged into the others, and declares nothing itself.
+func IsOverride(path string) bool {
 	name := strings.TrimSuffix(filepath.Base(path), ".json")
 	name = strings.TrimSuffix(name, filepath.Ext(name))
 	return name == "override" || strings.HasSuffix(name, "_override")
@@ -210,6 +211,9 @@ func (m *Module) Variable(name string) *Node { return m.byAddress["var."+name] }
 // Output returns the output with that name, or nil.
 func (m *Module) Output(name string) *Node { return m.byAddress["output:"+name] }
 
+// ProviderBlock returns the provider block with that [Decl.ProviderName], or nil.
+func (m *Module) ProviderBlock(name string) *Node { return m.byAddress["provider:"+name] }
+
 // All returns the declarations of a kind.
 func (m *Module) All(kind Kind) []*Node {
 	var nodes []*Node
@@ -252,6 +256,17 @@ func (m *Module) Place(d *Decl, file *syntax.File) *Node {
 		n.Deps[i] = m.byAddress[use.Target]
 	}
 	return n
+}
+
+// IsPlaced reports whether the node comes from [Module.Place], and so is not among its module's Nodes.
+func (n *Node) IsPlaced() bool { return n.Index < 0 }
+
+// TargetOf returns the declaration that one of the node's references names, or nil.
+func (n *Node) TargetOf(ref Ref) *Node {
+	if ref.Use >= 0 {
+		return n.Deps[ref.Use]
+	}
+	return n.Module.byAddress[ref.Target]
 }
 
 // Argument returns the input argument of a module call with that name, or nil.

@@ -34,11 +34,12 @@ func (m *Module) override(n *Node) {
 		file, offset, broken := base.File, base.Offset, base.Broken || n.Broken
 		for _, decl := range declare(&block) {
 			decl.Broken = broken
-			decl.finish(hash)
 			merged := &Node{Decl: decl, Module: m, File: file, Offset: offset, parts: parts}
 			if part, ok := parts[decl.Range.Filename]; ok {
 				merged.File, merged.Offset = part.File, part.Start
 			}
+			decl.JSON = merged.File.IsJSON()
+			decl.finish(hash)
 			m.replace(merged)
 		}
 	}

@@ -320,7 +320,7 @@ func (c *collector) add(path []hclsyntax.Node) {
 	}
 	// A block may name itself once it exists.
 	itself := ref.Late && ref.Target == c.Address
-	if ref.Role == ForValue && ref.Target != "" && !itself && (!IsBuiltin(ref.Target) || strings.HasPrefix(ref.Target, "path.")) {
+	if ref.Role == ForValue && ref.Target != "" && !itself && (!IsBuiltin(ref.Target) || slices.Contains(BuiltinValues, ref.Target)) {
 		use := useOf(ref, path)
 		index, ok := c.uses[use]
 		if !ok {

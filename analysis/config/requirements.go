@@ -16,6 +16,8 @@ import (
 type Requirement struct {
 	Source      string
 	Constraints []string
+	// Aliases are the configurations that a caller must pass, such as aws.west.
+	Aliases []string
 }
 
 type requirements struct {
@@ -41,7 +43,7 @@ func (m *Module) Requirement(providerName string) Requirement {
 // RequiredProviders returns the providers that the module names, by local name.
 func (m *Module) RequiredProviders() map[string]Requirement { return m.required().providers }
 
-// UsedProviders returns the local names of the providers that the module's resources and provider blocks use, sorted.
+// UsedProviders returns the ProviderName of each of the module's resources and provider blocks, sorted.
 func (m *Module) UsedProviders() []string { return m.required().used }
 
 // RequiredVersions returns the module's constraints on the version of Terraform.
@@ -66,8 +68,8 @@ func (m *Module) required() *requirements {
 			}
 		}
 		for _, n := range m.Nodes {
-			if local, _, _ := strings.Cut(n.ProviderName, "."); local != "" && !slices.Contains(r.used, local) {
-				r.used = append(r.used, local)
+			if n.ProviderName != "" && !slices.Contains(r.used, n.ProviderName) {
+				r.used = append(r.used, n.ProviderName)
 			}
 		}
 		slices.Sort(r.used)
@@ -94,6 +96,10 @@ func readRequirement(expr hclsyntax.Expression) Requirement {
 				requirement.Source = schema.Normalize(text)
 			} else if ok && key == "version" {
 				requirement.Constraints = []string{text}
+			} else if list, ok := item.ValueExpr.(*hclsyntax.TupleConsExpr); ok && key == "configuration_aliases" {
+				for _, alias := range list.Exprs {
+					requirement.Aliases = append(requirement.Aliases, StaticName(alias))
+				}
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 )
 
 // Var holds the properties of a variable or an output.
@@ -20,6 +21,11 @@ type Var struct {
 	Description, Deprecated string
 
 	Sensitive, Ephemeral, Nullable bool
+}
+
+// Mark returns v with the marks that the declaration puts on its value.
+func (spec *Var) Mark(v cty.Value) cty.Value {
+	return value.Summary{Sensitive: spec.Sensitive, Ephemeral: spec.Ephemeral}.Hide(v)
 }
 
 // bareTypes are the constraints that only a variable's own type argument may leave incomplete.

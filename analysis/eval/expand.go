@@ -2,10 +2,8 @@ package eval
 
 import (
 	"fmt"
-	"strconv"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
@@ -40,20 +38,6 @@ type Expansion struct {
 
 // Instance is one instance's count.index, or its each.key and each.value.
 type Instance struct{ Key, Value cty.Value }
-
-// Suffix returns the key as it ends an address: [0], ["a"], or nothing. One that we can't see is [*].
-func (i Instance) Suffix() string {
-	switch {
-	case i.Key == cty.NilVal:
-		return ""
-	case !i.Key.IsKnown():
-		return "[*]"
-	case i.Key.Type() == cty.Number:
-		n, _ := i.Key.AsBigFloat().Int64()
-		return "[" + strconv.FormatInt(n, 10) + "]"
-	}
-	return "[" + string(hclwrite.TokensForValue(i.Key).Bytes()) + "]"
-}
 
 // Enter binds count or each for one instance, until the returned function is called.
 func (e *Evaluator) Enter(x *Expansion, i Instance) (leave func()) {

@@ -113,6 +113,13 @@ func (e *Evaluator) Admit(s value.Summary) value.Summary {
 	return s
 }
 
+// AdmitReference stops the evaluation if a reference has given [value.TooLarge] in place of what it names.
+func (e *Evaluator) AdmitReference(v cty.Value) {
+	if value.IsTooLarge(v) {
+		e.Admit(value.Summary{Size: value.MaxSize + 1})
+	}
+}
+
 func (e *Evaluator) scan(values ...cty.Value) value.Summary { return e.Admit(value.ScanAll(values...)) }
 
 // checkNumber stops the evaluation if v is a number that is too large.

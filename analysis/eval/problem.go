@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/value"
 )
@@ -41,6 +42,14 @@ const (
 	InternalError         Code = "internal-error"
 )
 
+// NeedsKnown reports whether the code is for a value that planning needs, and that is known only after apply.
+func (c Code) NeedsKnown() bool {
+	return slices.Contains([]Code{UnknownCount, UnknownForEach, UnknownArgument, UnknownProviderConfig}, c)
+}
+
+// LeavesUnchecked reports whether the code is for something that hcl-ls has not looked at.
+func (c Code) LeavesUnchecked() bool { return c == Limit || c == Unreadable || c == InternalError }
+
 // Severity says how sure a failure is.
 type Severity uint8
 
@@ -72,8 +81,8 @@ type Problem struct {
 	// Value is the value at fault, if any. For a type mismatch, Want is the type that it should have.
 	Value cty.Value
 	Want  cty.Type
-	// Key is the suffix of the first instance that has the problem, such as [4].
-	Key string
+	// Key is that of the first instance that has the problem.
+	Key addrs.Key
 	// Inner is the place in a template file, when Range is the call that renders it.
 	Inner hcl.Range
 

@@ -10,10 +10,10 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // Link leads from a span to a file or to a page. One of Path and URL is set.
@@ -93,7 +93,7 @@ func docsLinks(s *analysis.Snapshot, m *config.Module, file *syntax.File) []Link
 			links = append(links, Link{Span: at, URL: url})
 		}
 	}
-	providers := map[string]analysis.Provider{}
+	providers := map[string]workspace.Provider{}
 	docs := func(name string, mode schema.Mode, resourceType string) string {
 		provider, ok := providers[name]
 		if !ok {
@@ -101,7 +101,7 @@ func docsLinks(s *analysis.Snapshot, m *config.Module, file *syntax.File) []Link
 			providers[name] = provider
 		}
 		version := ""
-		if provider.Schema != nil && provider.Severity == eval.Error {
+		if provider.Schema != nil && provider.Match == schema.InUse {
 			version = provider.Schema.Version
 		}
 		return DocsURL(provider.Source, version, mode, resourceType)

@@ -15,6 +15,7 @@ import (
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope/scopetest"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 func whole(file *syntax.File) syntax.Span { return file.Span(0, len(file.Text)) }
@@ -116,7 +117,7 @@ func TestDocsURL(t *testing.T) {
 }
 
 func formatted(within syntax.Span) string {
-	s := analysis.New(analysis.Options{}).WithText(within.File.Path, within.File.Text)
+	s := analysis.New(workspace.Options{}).WithText(within.File.Path, within.File.Text)
 	return s.WithEdits(ide.Format(within)).File(within.File.Path).Text
 }
 

@@ -19,6 +19,7 @@ import (
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 )
 
 // Plan is keyed by Terraform's own addresses.
@@ -42,10 +43,10 @@ type Fact struct {
 	value cty.Value
 }
 
-// Predict evaluates the module in a directory as a root.
-func Predict(ctx context.Context, s *analysis.Snapshot, dir string) (*Plan, error) {
+// Predict evaluates an environment.
+func Predict(ctx context.Context, s *analysis.Snapshot, id workspace.EnvironmentID) (*Plan, error) {
 	p := &Plan{Resources: map[string]map[string]Fact{}, Outputs: map[string]Fact{}, Unexpanded: []string{}}
-	err := s.VisitRoot(ctx, dir, func(root *analysis.Instance) {
+	err := s.VisitRoot(ctx, id, func(root *analysis.Instance) {
 		for _, output := range root.Module.All(config.Output) {
 			p.Outputs[output.Name] = factOf(secret.Hide(output.Name, root.Value(output)))
 		}
@@ -65,7 +66,7 @@ func (p *Plan) add(s *analysis.Snapshot, in *analysis.Instance) {
 		case x.Hidden != nil,
 			n.Kind == config.Call && len(in.Children(n)) < len(x.Instances),
 			n.Kind == config.Resource && in.Resource(n) == nil:
-			p.Unexpanded = append(p.Unexpanded, in.Qualify(n.Address))
+			p.Unexpanded = append(p.Unexpanded, in.AddressOf(n).String())
 		case n.Kind == config.Call:
 			for _, child := range in.Children(n) {
 				p.add(s, child)
@@ -77,7 +78,7 @@ func (p *Plan) add(s *analysis.Snapshot, in *analysis.Instance) {
 				for _, name := range o.Names() {
 					facts[name] = factOf(secrecyOf(n, places, name).Hide(o.Shown(name)))
 				}
-				p.Resources[in.Qualify(o.Address)] = facts
+				p.Resources[in.Address.Child(o.Address.Name, o.Address.Key).String()] = facts
 			}
 		}
 	}

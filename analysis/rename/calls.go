@@ -8,10 +8,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // callSite is a module block, as far as it can be read without the rest of its module.
@@ -34,10 +34,10 @@ var (
 	sourceLine   = regexp.MustCompile(`\bsource"?\s*[=:]\s*"([^"$\n]*)"`)
 )
 
-func callSites(file *syntax.File) []callSite {
+func (w *inventory) callSites(file *syntax.File) []callSite {
 	var sites []callSite
 	add := func(at syntax.Span, address, source string) {
-		sites = append(sites, callSite{at, address, source, targetOf(file.Dir(), source)})
+		sites = append(sites, callSite{at, address, source, w.targetOf(file.Dir(), source)})
 	}
 	for part := range scope.Parts(file) {
 		if !strings.Contains(part.Text(), "module") || !moduleHeader.MatchString(part.Text()) {
@@ -79,21 +79,16 @@ func pattern(x hclsyntax.Expression) string {
 	return text.String()
 }
 
-func isRelative(source string) bool {
-	first, _, _ := strings.Cut(strings.ReplaceAll(source, `\`, "/"), "/")
-	return first == "." || first == ".."
-}
-
 // targetOf returns the real path that a source names from a directory, or "" if it is no plain path.
-func targetOf(dir, source string) string {
+func (w *inventory) targetOf(dir, source string) string {
 	source = strings.TrimPrefix(source, "file://")
 	switch {
 	case strings.Contains(source, wildcard):
 		return ""
-	case isRelative(source):
-		return realPath(filepath.Join(dir, strings.ReplaceAll(source, `\`, "/")))
+	case workspace.IsLocal(source):
+		return w.realPath(filepath.Join(dir, strings.ReplaceAll(source, `\`, "/")))
 	case filepath.IsAbs(source):
-		return realPath(filepath.Clean(source))
+		return w.realPath(filepath.Clean(source))
 	}
 	return ""
 }
@@ -105,7 +100,7 @@ var pinnedRef = regexp.MustCompile(`\b(ref|rev|version)=([^&]*\d\.\d|v?\d|[0-9a-
 //
 //	source = "${local.modules}/vpc"
 //	source = "git::https://example.com/this-repository//modules/vpc?ref=main"
-func (w *workspace) mayName(source, dir string) bool {
+func (w *inventory) mayName(source, dir string) bool {
 	address, query, _ := strings.Cut(source, "?")
 	address = strings.TrimRight(address, "/")
 	if pinnedRef.MatchString(query) {
@@ -115,7 +110,7 @@ func (w *workspace) mayName(source, dir string) bool {
 		tail := address[i+1:]
 		if strings.Contains(tail, "/") {
 			last := path.Base(tail)
-			return last == filepath.Base(dir) || isRelative(last)
+			return last == filepath.Base(dir) || workspace.IsLocal(last)
 		}
 		return strings.HasSuffix(dir, tail)
 	}
@@ -127,7 +122,7 @@ func (w *workspace) mayName(source, dir string) bool {
 	if !isRepository {
 		return false
 	}
-	repository := analysis.Repository(dir)
+	repository := workspace.Repository(dir)
 	if !hasSubdirectory {
 		return dir == repository && strings.TrimSuffix(path.Base(address), ".git") == filepath.Base(dir)
 	}
@@ -137,7 +132,7 @@ func (w *workspace) mayName(source, dir string) bool {
 // unsureCalls returns the calls that may lead to a module, though the resolver
 // does not follow them there. It refuses if a syntax error may hide one that matters.
 func (n *renaming) unsureCalls(m *config.Module) ([]*config.Node, error) {
-	target := realPath(m.Dir)
+	target := n.realPath(m.Dir)
 	var calls []*config.Node
 	for _, site := range n.calls {
 		dir := site.at.File.Dir()
@@ -151,7 +146,7 @@ func (n *renaming) unsureCalls(m *config.Module) ([]*config.Node, error) {
 		default:
 			call := n.snapshot.Module(dir).Lookup(site.address)
 			// An override or a .tofu file may give the call another source than this one.
-			if call != nil && (!isRelative(site.source) || n.resolver.Callee(call) != m) {
+			if call != nil && (!workspace.IsLocal(site.source) || n.resolver.Callee(call) != m) {
 				calls = append(calls, call)
 			}
 		}

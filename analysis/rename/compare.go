@@ -5,7 +5,6 @@ import (
 	"context"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -14,6 +13,8 @@ import (
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
+	"hcl-ls/internal/parallel"
 )
 
 // comparePlans is the last guard. It evaluates the roots that reach an edited
@@ -23,14 +24,14 @@ func (n *renaming) comparePlans(ctx context.Context) error {
 	var dirs, variableFiles []string
 	for _, inFile := range edit.ByFile(n.edits) {
 		file := inFile[0].At.File
-		for _, alias := range n.aliases(file.Path) {
-			after = after.WithText(alias, after.File(file.Path).Text)
-		}
 		switch file.Kind {
 		case syntax.Config:
 			dirs = append(dirs, file.Dir())
 		case syntax.Variables:
-			variableFiles = append(variableFiles, file.Path)
+			// A loop variable in a variable file belongs to no module.
+			if n.node != nil {
+				variableFiles = append(variableFiles, file.Path)
+			}
 		case syntax.Plain:
 			for _, call := range n.resolver.RenderingsOf(file) {
 				dirs = append(dirs, call.Module.Dir)
@@ -39,23 +40,23 @@ func (n *renaming) comparePlans(ctx context.Context) error {
 	}
 	roots := slices.DeleteFunc(n.resolver.Above(dirs...), func(dir string) bool { return !n.isRoot(dir) })
 	slices.Sort(roots)
-	roots = slices.Compact(roots)
-	refusals := make([]error, len(roots))
-	_ = analysis.Each(roots, func(i int, root string) error {
-		refusals[i] = n.compareRoot(ctx, n.snapshot, after, root)
-		return nil
-	})
-	if err := cmp.Or(refusals...); err != nil {
+	var environments []workspace.EnvironmentID
+	for _, root := range slices.Compact(roots) {
+		environments = append(environments, n.snapshot.EnvironmentsOf(root)...)
+	}
+	err := parallel.Each(environments, func(_ int, id workspace.EnvironmentID) error { return n.comparePlan(ctx, n.snapshot, after, id) })
+	if err != nil {
 		return err
 	}
 	for _, path := range variableFiles {
 		root := n.node.Module.Dir
-		if slices.ContainsFunc(n.snapshot.Root(root).VarFiles, func(file *syntax.File) bool { return file.Path == path }) {
+		if slices.ContainsFunc(n.snapshot.VarFilesOf(root), func(file *syntax.File) bool { return file.Path == path }) {
 			continue
 		}
 		options := n.snapshot.Options()
-		options.Pins.VarFiles = map[string][]string{root: {path}}
-		if err := n.compareRoot(ctx, n.snapshot.WithOptions(options), after.WithOptions(options), root); err != nil {
+		id := n.snapshot.ShownAsRoot(root)
+		options.Pins.VarFiles = map[workspace.EnvironmentID][]string{id: {path}}
+		if err := n.comparePlan(ctx, n.snapshot.WithOptions(options), after.WithOptions(options), id); err != nil {
 			return err
 		}
 	}
@@ -78,8 +79,8 @@ type fact struct {
 	value   cty.Value
 }
 
-func (n *renaming) compareRoot(ctx context.Context, before, after *analysis.Snapshot, root string) error {
-	old, err := n.predict(ctx, before, root)
+func (n *renaming) comparePlan(ctx context.Context, before, after *analysis.Snapshot, id workspace.EnvironmentID) error {
+	old, err := n.predict(ctx, before, id)
 	if err != nil {
 		return err
 	}
@@ -87,17 +88,17 @@ func (n *renaming) compareRoot(ctx context.Context, before, after *analysis.Snap
 		// Until the next init nothing is installed under the new name, so there is nothing to compare with.
 		return n.checkDownloadPaths(old)
 	}
-	now, err := n.predict(ctx, after, root)
+	now, err := n.predict(ctx, after, id)
 	if err != nil {
 		return err
 	}
 	for i, was := range old.facts {
 		if i >= len(now.facts) || was.address != now.facts[i].address || !isSame(was.value, now.facts[i].value) {
-			return n.changed(was, root)
+			return n.changed(was, id.Dir)
 		}
 	}
 	if len(now.facts) > len(old.facts) {
-		return n.changed(now.facts[len(old.facts)], root)
+		return n.changed(now.facts[len(old.facts)], id.Dir)
 	}
 	return nil
 }
@@ -115,9 +116,9 @@ func isSame(a, b cty.Value) bool {
 	return value.Strip(a).RawEquals(value.Strip(b))
 }
 
-func (n *renaming) predict(ctx context.Context, s *analysis.Snapshot, root string) (*prediction, error) {
+func (n *renaming) predict(ctx context.Context, s *analysis.Snapshot, id workspace.EnvironmentID) (*prediction, error) {
 	p := &prediction{}
-	err := s.VisitRoot(ctx, root, func(in *analysis.Instance) {
+	err := s.VisitRoot(ctx, id, func(in *analysis.Instance) {
 		in = cmp.Or(in.WithoutState(), in)
 		for _, output := range in.Module.All(config.Output) {
 			p.facts = append(p.facts, fact{n.oldAddress(output), output, in.Value(output)})
@@ -129,7 +130,7 @@ func (n *renaming) predict(ctx context.Context, s *analysis.Snapshot, root strin
 
 // addInstance adds a module instance and all below it. Prefix is its address before the rename.
 func (n *renaming) addInstance(p *prediction, in *analysis.Instance, prefix string) {
-	if analysis.IsInstalled(in.Module.Dir) && n.isUnderRenamedCall(in) {
+	if workspace.Downloaded(in.Module.Dir) && n.isUnderRenamedCall(in) {
 		p.downloads = append(p.downloads, in.Module.Dir)
 	}
 	for _, node := range in.Module.Nodes {
@@ -137,11 +138,11 @@ func (n *renaming) addInstance(p *prediction, in *analysis.Instance, prefix stri
 		switch {
 		case node.Kind == config.Call:
 			for _, child := range in.Children(node) {
-				n.addInstance(p, child, address+strings.TrimPrefix(child.Name(), node.Address)+".")
+				n.addInstance(p, child, address+child.Address.Last().Key.String()+".")
 			}
 		case node.Kind == config.Resource && in.Resource(node) != nil:
 			for _, o := range in.Resource(node).Objects {
-				instance := address + strings.TrimPrefix(o.Address, node.Address)
+				instance := address + o.Address.Key.String()
 				p.facts = append(p.facts, fact{instance, node, cty.True})
 				for _, name := range o.Names() {
 					p.facts = append(p.facts, fact{instance + "." + name, node, o.Shown(name)})

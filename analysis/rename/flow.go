@@ -15,6 +15,7 @@ import (
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
 )
 
 // flow follows the object of a module's outputs forward, to all the places that
@@ -226,19 +227,20 @@ func (f *flow) export(output *config.Node, at syntax.Span) {
 //
 //	module "wrapper" { for_each = var.items } # which is {} by default
 //	output "wrapper" { value = module.wrapper }
-func (w *workspace) isIdleWrapper(output *config.Node) bool {
+func (w *inventory) isIdleWrapper(output *config.Node) bool {
 	m := output.Module
 	mayServe := func(file *syntax.File) bool {
 		home := w.home(file.Dir())
 		setsAny := slices.ContainsFunc(m.Names(config.Variable), func(name string) bool { return strings.Contains(file.Text, name) })
-		return setsAny && (home == "" || analysis.Within(home, m.Dir))
+		return setsAny && (home == "" || vfs.Within(home, m.Dir))
 	}
-	isConfigured := backendOf(m) != nil || len(m.All(config.Provider)) > 0 || w.snapshot.Root(m.Dir).StateFile != ""
-	if isConfigured || slices.ContainsFunc(w.files(syntax.Variables), mayServe) {
+	id := w.snapshot.ShownAsRoot(m.Dir)
+	isConfigured := backendOf(m) != nil || len(m.All(config.Provider)) > 0 || w.snapshot.Environment(id).StateFile != ""
+	if isConfigured || len(w.snapshot.EnvironmentsOf(m.Dir)) > 1 || slices.ContainsFunc(w.files(syntax.Variables), mayServe) {
 		return false
 	}
 	isEmpty := false
-	err := w.snapshot.VisitRoot(context.Background(), m.Dir, func(root *analysis.Instance) {
+	err := w.snapshot.VisitRoot(context.Background(), id, func(root *analysis.Instance) {
 		v := root.Value(output)
 		isEmpty = value.IsContainer(v) && value.Bare(v).LengthInt() == 0
 	})

@@ -2,7 +2,6 @@ package rename
 
 import (
 	"fmt"
-	"io/fs"
 	"path/filepath"
 	"slices"
 
@@ -10,27 +9,19 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-// realPath returns a path without symbolic links, or the path itself if it does not exist.
-func realPath(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
+// realPath returns a path without symbolic links, as far as it exists.
+func (w *inventory) realPath(path string) string { return w.snapshot.View().Resolve(path) }
 
-func (w *workspace) addLinks(dir string) {
-	for _, entry := range w.snapshot.List(dir) {
-		if entry.Type()&fs.ModeSymlink != 0 {
-			path := filepath.Join(dir, entry.Name())
-			target := realPath(path)
-			w.links[target] = append(w.links[target], path)
-		}
+func (w *inventory) addLinks(dir string) {
+	for _, link := range w.snapshot.View().Directory(dir).Links {
+		target := w.realPath(link)
+		w.links[target] = append(w.links[target], link)
 	}
 }
 
 // aliases returns the other paths in the workspace that lead to the same file.
-func (w *workspace) aliases(path string) []string {
-	target := realPath(path)
+func (w *inventory) aliases(path string) []string {
+	target := w.realPath(path)
 	paths := slices.Clone(w.links[target])
 	if dir, ok := w.spelt[filepath.Dir(target)]; ok {
 		paths = append(paths, filepath.Join(dir, filepath.Base(target)))
@@ -54,7 +45,7 @@ func (n *renaming) checkEditedFiles() error {
 			return fmt.Errorf("%s is in a file that a symbolic link shares with %s, which would change too; rename by hand in all that share it",
 				n.place(at), n.relative(filepath.Dir(aliases[0])))
 		}
-		if _, ok := n.spelt[filepath.Dir(realPath(at.File.Path))]; !ok {
+		if _, ok := n.spelt[filepath.Dir(n.realPath(at.File.Path))]; !ok {
 			return n.errorAt(at, "%s is used in a file that is not the workspace's own; rename by hand", n.old)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"hcl-ls/analysis/plan"
 	"hcl-ls/analysis/rename"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
 )
 
@@ -117,7 +118,7 @@ func plans(t *testing.T, f *fixture.Fixture, s *analysis.Snapshot, inputs map[st
 			if name != "" {
 				options.VarFiles = []string{f.Join(name)}
 			}
-			p, err := plan.Predict(t.Context(), s.WithOptions(options), f.Join(root))
+			p, err := plan.Predict(t.Context(), s.WithOptions(options), workspace.EnvironmentID{Dir: f.Join(root)})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -11,7 +11,7 @@ import (
 )
 
 // relative returns a path as seen from its workspace folder. A base name would not do: most modules have a main.tf.
-func (w *workspace) relative(path string) string {
+func (w *inventory) relative(path string) string {
 	if relative, err := filepath.Rel(w.snapshot.Folder(filepath.Dir(path)), path); err == nil && !slices.Contains(w.folders, path) {
 		return value.Printable(filepath.ToSlash(relative))
 	}
@@ -19,12 +19,12 @@ func (w *workspace) relative(path string) string {
 }
 
 // place returns a span as "path:line".
-func (w *workspace) place(at syntax.Span) string {
+func (w *inventory) place(at syntax.Span) string {
 	return fmt.Sprintf("%s:%d", w.relative(at.File.Path), at.File.Position(at.Start, syntax.Bytes).Line+1)
 }
 
 // errorAt returns a refusal that starts with its place.
-func (w *workspace) errorAt(at syntax.Span, format string, args ...any) error {
+func (w *inventory) errorAt(at syntax.Span, format string, args ...any) error {
 	return fmt.Errorf("at %s, %s", w.place(at), fmt.Sprintf(format, args...))
 }
 

@@ -24,11 +24,12 @@ import (
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 )
 
 // renaming is one request.
 type renaming struct {
-	*workspace
+	*inventory
 	cursor    scope.Occurrence
 	old, name string
 	symbols   []scope.Symbol
@@ -47,7 +48,7 @@ var errNoName = errors.New("only a variable, local, output, resource, data sourc
 
 // Prepare returns the name at an offset, or the reason why it can't be renamed.
 func Prepare(s *analysis.Snapshot, file *syntax.File, offset int) (syntax.Span, error) {
-	n, err := start(newWorkspace(s, file), file, offset)
+	n, err := start(newInventory(s, file), file, offset)
 	if err != nil {
 		return syntax.Span{}, err
 	}
@@ -58,7 +59,8 @@ func Prepare(s *analysis.Snapshot, file *syntax.File, offset int) (syntax.Span, 
 // or the reason why that would not be safe. A resource or a module call gets a
 // moved block, so that its objects are kept.
 func Edits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset int, name string) ([]edit.Edit, error) {
-	w := newWorkspace(s, file)
+	// Directories with no HCL are not watched, so what is known of them may be old.
+	w := newInventory(s.Afresh(), file)
 	if err := w.survey(ctx); err != nil {
 		return nil, err
 	}
@@ -88,12 +90,12 @@ func Edits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset 
 }
 
 // start finds what is at an offset, and refuses what no new name could make safe.
-func start(w *workspace, file *syntax.File, offset int) (*renaming, error) {
+func start(w *inventory, file *syntax.File, offset int) (*renaming, error) {
 	cursor, ok := w.resolver.NameAt(file, offset)
 	if !ok {
 		return nil, errNoName
 	}
-	n := &renaming{workspace: w, cursor: cursor, old: cursor.Name, symbols: w.resolver.Symbols(cursor)}
+	n := &renaming{inventory: w, cursor: cursor, old: cursor.Name, symbols: w.resolver.Symbols(cursor)}
 	shown := value.Clip(n.old, 60)
 	if len(n.symbols) == 0 {
 		// The name may be a key of a secret, so it is not quoted.
@@ -102,7 +104,7 @@ func start(w *workspace, file *syntax.File, offset int) (*renaming, error) {
 	first := n.symbols[0]
 	n.node = first.Node
 	switch {
-	case analysis.IsInstalled(first.Name.File.Path) || analysis.IsInstalled(file.Path):
+	case workspace.Downloaded(first.Name.File.Path) || workspace.Downloaded(file.Path):
 		return nil, fmt.Errorf("%s is in a downloaded module, which the next init would overwrite", shown)
 	case !slices.Contains(w.folders, w.snapshot.Folder(first.Name.File.Dir())):
 		return nil, fmt.Errorf("%s is declared outside the workspace, so its other users can't be found", shown)

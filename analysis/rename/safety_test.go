@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis/rename"
 	"hcl-ls/analysis/scope/scopetest"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // outcome is a rename to "fresh" from the declaration marked <[name]>. If it is accepted,
@@ -108,7 +109,7 @@ func TestVarsSetting(t *testing.T) {
 	for name, isRefused := range map[string]bool{"size": true, "fresh": true, "zone": false} {
 		m := scopetest.Load(t, sized)
 		options := m.Snapshot.Options()
-		options.Vars = map[string]string{name: "hunter2"}
+		options.Vars = map[string]workspace.Var{name: {Text: "hunter2"}}
 		s := m.Snapshot.WithOptions(options)
 		_, err := rename.Edits(t.Context(), s, s.File(m.Join("src/main.tf")), m.Declarations[0].Start, "fresh")
 		if (err != nil) != isRefused || isRefused && strings.Contains(err.Error(), "hunter2") {

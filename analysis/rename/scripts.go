@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strings"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
 )
 
 // scriptNames match the files in which commands and their environment are written.
@@ -16,10 +16,10 @@ var scriptNames = regexp.MustCompile(`(?i)\.(sh|bash|zsh|ps1|bat|cmd|mk|ya?ml|to
 const maxScript = 1 << 20
 
 // scripts returns the files that may run Terraform in the module in own: all but those in another root's directory.
-func (w *workspace) scripts(own string) []*syntax.File {
+func (w *inventory) scripts(own string) []*syntax.File {
 	var files []*syntax.File
 	for _, dir := range w.dirs {
-		if home := w.home(dir); home != "" && !analysis.Within(home, own) {
+		if home := w.home(dir); home != "" && !vfs.Within(home, own) {
 			continue
 		}
 		for _, entry := range w.snapshot.List(dir) {

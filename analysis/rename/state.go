@@ -76,7 +76,7 @@ func backendOf(m *config.Module) *hclsyntax.Block {
 var locators = []string{"bucket", "prefix", "storage_account_name", "container_name", "organization", "address", "secret_suffix", "schema_name"}
 
 // mayReadState reports whether a data source may read the state of a root. It is false only if literal settings differ.
-func (w *workspace) mayReadState(data *config.Node, root *config.Module) bool {
+func (w *inventory) mayReadState(data *config.Node, root *config.Module) bool {
 	readType := "remote"
 	if data.Type == "terraform_remote_state" {
 		readType, _ = syntax.String(syntax.Argument(data.Block.Body, "backend"))
@@ -113,7 +113,7 @@ func (w *workspace) mayReadState(data *config.Node, root *config.Module) bool {
 }
 
 // mayBeLocalState reports whether the path that a data source reads may be the state of a root.
-func (w *workspace) mayBeLocalState(data *config.Node, path string, root *config.Module) bool {
+func (w *inventory) mayBeLocalState(data *config.Node, path string, root *config.Module) bool {
 	if !w.isRoot(data.Module.Dir) {
 		// The path starts from whichever root calls the module.
 		return true

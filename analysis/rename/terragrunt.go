@@ -9,10 +9,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/analysis/workspace"
 )
 
 // Terragrunt gives a module its inputs as TF_VAR_x, so one under an old name is ignored in silence.
@@ -27,22 +28,22 @@ type unit struct {
 }
 
 // unitsOf returns the units that may run the module in dir.
-func (w *workspace) unitsOf(dir string) []unit {
+func (w *inventory) unitsOf(dir string) []unit {
 	var units []unit
 	files := w.files(syntax.Generic)
 	// A unit with no source may get one from a file that it includes.
 	isIncluded := slices.ContainsFunc(files, func(file *syntax.File) bool {
 		source, ok := terragruntSource(file)
-		return ok && !isUnit(file) && (w.mayName(source, dir) || w.mayName(wildcard+"/"+path.Base(source), dir) && isRelative(source))
+		return ok && !isUnit(file) && (w.mayName(source, dir) || w.mayName(wildcard+"/"+path.Base(source), dir) && workspace.IsLocal(source))
 	})
 	for _, file := range files {
 		if !isUnit(file) {
 			continue
 		}
 		source, ok := terragruntSource(file)
-		target := targetOf(file.Dir(), source)
+		target := w.targetOf(file.Dir(), source)
 		switch {
-		case target == realPath(dir), !ok && file.Dir() == dir:
+		case target == w.realPath(dir), !ok && file.Dir() == dir:
 			units = append(units, unit{file: file, certain: true})
 		case !ok && (isIncluded || file.Broken()), ok && target == "" && w.mayName(source, dir):
 			units = append(units, unit{file: file})
@@ -146,13 +147,13 @@ var readsFiles = regexp.MustCompile(`\binclude\b|read_terragrunt_config|\bfile\(
 
 // sharedWith returns the files that a unit may include or read: the HCL files
 // that are no units, and all HCL, YAML and JSON files in its directory and above.
-func (w *workspace) sharedWith(u unit) []*syntax.File {
+func (w *inventory) sharedWith(u unit) []*syntax.File {
 	if !readsFiles.MatchString(u.file.Text) {
 		return nil
 	}
 	var files []*syntax.File
 	for _, dir := range w.dirs {
-		isAbove := analysis.Within(dir, u.file.Dir())
+		isAbove := vfs.Within(dir, u.file.Dir())
 		for _, entry := range w.snapshot.List(dir) {
 			name := entry.Name()
 			path := filepath.Join(dir, name)
@@ -182,7 +183,7 @@ func (n *renaming) checkDependencies() error {
 			dependency := file.Text[match[2]:match[3]]
 			output := strings.Trim(file.Text[match[4]:match[5]], `.["`)
 			isAffected := output == "" || output == n.old || output == n.name
-			if isAffected && mayDependOn(file, dependency, units) {
+			if isAffected && n.mayDependOn(file, dependency, units) {
 				return n.stateReader(file.Span(match[0], match[1]))
 			}
 		}
@@ -194,15 +195,15 @@ func (n *renaming) checkDependencies() error {
 var dependencyOutputs = regexp.MustCompile(`\bdependency\.([\w-]+)\.outputs\b((?:\.[\w-]+|\["[\w-]+")?)`)
 
 // mayDependOn reports whether the dependency of that name in a file may be one of some units.
-func mayDependOn(file *syntax.File, name string, units []unit) bool {
+func (w *inventory) mayDependOn(file *syntax.File, name string, units []unit) bool {
 	for _, at := range (scope.Scope{File: file}).Blocks() {
 		if at.Top.Type != "dependency" || at.Top.Body == nil || !slices.Equal(at.Top.Labels, []string{name}) {
 			continue
 		}
 		// In a file that is included, a path starts from the unit that includes it.
 		if path, ok := syntax.String(syntax.Argument(at.Top.Body, "config_path")); ok && isUnit(file) && !filepath.IsAbs(path) {
-			target := realPath(filepath.Join(file.Dir(), path))
-			return slices.ContainsFunc(units, func(u unit) bool { return realPath(u.file.Dir()) == target || realPath(u.file.Path) == target })
+			target := w.realPath(filepath.Join(file.Dir(), path))
+			return slices.ContainsFunc(units, func(u unit) bool { return w.realPath(u.file.Dir()) == target || w.realPath(u.file.Path) == target })
 		}
 	}
 	return true
@@ -212,7 +213,7 @@ func mayDependOn(file *syntax.File, name string, units []unit) bool {
 //
 //	component "vpc" { source = "./modules/vpc" }
 func (n *renaming) checkComponents() error {
-	target := realPath(n.node.Module.Dir)
+	target := n.realPath(n.node.Module.Dir)
 	word := wordPattern(n.old)
 	files := n.files(syntax.Generic)
 	for _, file := range files {
@@ -221,7 +222,7 @@ func (n *renaming) checkComponents() error {
 				continue
 			}
 			source, _ := syntax.String(syntax.Argument(at.Top.Body, "source"))
-			if targetOf(file.Dir(), source) != target {
+			if n.targetOf(file.Dir(), source) != target {
 				continue
 			}
 			for _, sibling := range n.snapshot.Files(file.Dir(), syntax.Generic) {

@@ -86,7 +86,7 @@ func (n *renaming) checkSettings() error {
 }
 
 // rootsDeclaring returns the roots that have a variable of that name.
-func (w *workspace) rootsDeclaring(name string) []string {
+func (w *inventory) rootsDeclaring(name string) []string {
 	var roots []string
 	for _, dir := range w.modules {
 		if w.mentions(dir, name) && w.snapshot.Module(dir).Variable(name) != nil && w.isRoot(dir) {

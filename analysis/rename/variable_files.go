@@ -6,9 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/analysis/workspace"
 )
 
 // renameInVariableFiles edits each variable file that may serve the module, if no
@@ -26,7 +27,7 @@ func (n *renaming) renameInVariableFiles() error {
 	}
 	files := n.files(syntax.Variables)
 	if isRoot {
-		files = append(files, n.snapshot.Root(own).VarFiles...)
+		files = append(files, n.snapshot.VarFilesOf(own)...)
 	}
 	files = slices.DeleteFunc(files, func(file *syntax.File) bool {
 		return !strings.Contains(file.Text, n.old) && !strings.Contains(file.Text, n.name)
@@ -39,10 +40,10 @@ func (n *renaming) renameInVariableFiles() error {
 	for _, file := range files {
 		// Of several paths to one file, the open one has the text that counts.
 		isOpenElsewhere := slices.ContainsFunc(n.aliases(file.Path), func(path string) bool { return n.snapshot.Buffer(path) != nil })
-		if done[realPath(file.Path)] || isOpenElsewhere && n.snapshot.Buffer(file.Path) == nil {
+		if done[n.realPath(file.Path)] || isOpenElsewhere && n.snapshot.Buffer(file.Path) == nil {
 			continue
 		}
-		done[realPath(file.Path)] = true
+		done[n.realPath(file.Path)] = true
 		if err := n.renameInVariableFile(file, roots); err != nil {
 			return err
 		}
@@ -100,7 +101,7 @@ func (n *renaming) servedBy(path string, settings map[string]syntax.Span, roots 
 	home := n.home(filepath.Dir(path))
 	served := []string{home}
 	for _, root := range roots {
-		isSelected := slices.ContainsFunc(n.snapshot.Root(root).VarFiles, func(file *syntax.File) bool { return file.Path == path })
+		isSelected := slices.ContainsFunc(n.snapshot.VarFilesOf(root), func(file *syntax.File) bool { return file.Path == path })
 		if isSelected || n.mayBeGiven(path, settings, root) {
 			served = append(served, root)
 		}
@@ -122,9 +123,9 @@ func (n *renaming) mayBeGiven(path string, settings map[string]syntax.Span, root
 		m := n.snapshot.Module(dir)
 		return !slices.ContainsFunc(slices.Collect(maps.Keys(settings)), func(name string) bool { return m.Variable(name) == nil })
 	}
-	if !analysis.Within(home, root) {
+	if !vfs.Within(home, root) {
 		// A file among those of a module is that module's, unless the module has no use for it.
-		isLoaded := analysis.IsAutomatic(path) && filepath.Dir(path) == home
+		isLoaded := workspace.IsAutomatic(path) && filepath.Dir(path) == home
 		m := n.snapshot.Module(home)
 		return !isLoaded && m.Variable(n.old) == nil && !declaresAll(home)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
@@ -41,10 +42,11 @@ var reasons = map[Action]value.Reason{
 // Object is one instance of a resource.
 type Object struct {
 	// Dir and Address say where it is, without the path of module calls.
-	Dir, Address string
-	Provider     string
-	Type         string
-	Mode         schema.Mode
+	Dir      string
+	Address  addrs.Step
+	Provider string
+	Type     string
+	Mode     schema.Mode
 	// Schema is nil if there is none. Exact says that it is that of the version in use.
 	Schema *schema.Block
 	Exact  bool
@@ -160,5 +162,5 @@ func (o *Object) hole(reason value.Reason, path string, t cty.Type) cty.Value {
 }
 
 func (o *Object) origin(reason value.Reason, path string) value.Origin {
-	return value.Origin{Reason: reason, Dir: o.Dir, Address: o.Address, Attr: path}
+	return value.Origin{Reason: reason, Dir: o.Dir, Address: o.Address.Name, Key: o.Address.Key, Attr: path}
 }

@@ -41,7 +41,7 @@ func (s *Set) Project(use config.Use) (cty.Value, digest.Hash) {
 	p := projection{attr: use.Attr, keysOnly: keysOnly, value: s.project(use.Attr, keysOnly)}
 	var summary value.Summary
 	if p.hash, summary = value.Hash(p.value); summary.Huge() {
-		p.value = value.Gap(value.Limit, use.Target)
+		p.value = value.TooLarge
 	}
 	s.projections = append(s.projections, p)
 	return p.value, p.hash
@@ -50,6 +50,9 @@ func (s *Set) Project(use config.Use) (cty.Value, digest.Hash) {
 func (s *Set) project(attr string, keysOnly bool) cty.Value {
 	if len(s.Objects) > 0 && s.Objects[0].Action == Validate && s.Repetition != eval.Single {
 		return value.Blank(cty.DynamicPseudoType)
+	}
+	if attr == "" && !keysOnly && s.isTooLarge() {
+		return value.TooLarge
 	}
 	return s.Collect(func(i int) cty.Value {
 		if keysOnly {
@@ -62,4 +65,16 @@ func (s *Set) project(attr string, keysOnly bool) cty.Value {
 		}
 		return s.Objects[i].Value()
 	})
+}
+
+// fewInstances is a number of whole instances that is quick to build, however large they are.
+const fewInstances = 1000
+
+// isTooLarge reports whether the whole instances together are over the limit for a value. It builds no more of them than that.
+func (s *Set) isTooLarge() bool {
+	size := 0
+	for i := 0; len(s.Objects) > fewInstances && i < len(s.Objects) && size <= value.MaxSize; i++ {
+		size += value.Scan(s.Objects[i].Value()).Size
+	}
+	return size > value.MaxSize
 }

@@ -3,8 +3,8 @@ package scope
 import (
 	"slices"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/workspace"
 )
 
 // AddCaller makes known that the module in the directory caller calls the one in callee.
@@ -47,8 +47,8 @@ func (r *Resolver) Above(dirs ...string) []string {
 	}
 	for i := 0; i < len(dirs); i++ {
 		callers := r.Callers(dirs[i])
-		if analysis.IsInstalled(dirs[i]) {
-			callers = r.snapshot.Reach(r.snapshot.AllRoots(dirs[i])[0])
+		if workspace.Downloaded(dirs[i]) {
+			callers = r.snapshot.Reach(r.snapshot.ShownRoot(dirs[i]).Dir)
 		}
 		for _, caller := range callers {
 			if !seen[caller] {

@@ -262,7 +262,7 @@ func (r *Resolver) variable(n *config.Node, path hcl.Traversal) {
 	if len(r.Callers(n.Module.Dir)) > 0 {
 		return
 	}
-	for _, file := range r.snapshot.Root(n.Module.Dir).VarFiles {
+	for _, file := range r.snapshot.VarFilesOf(n.Module.Dir) {
 		for _, chunk := range file.Chunks {
 			r.body(Scope{File: file, Offset: chunk.Offset}, chunk.Tree().Body, prepend(hcl.TraverseAttr{Name: n.Name}, path))
 		}

@@ -226,7 +226,7 @@ func (q *Search) addVariableFiles(set fileSet, dirs []string) {
 	r := q.resolver
 	for _, dir := range dirs {
 		set.add(r.below(dir, syntax.Variables, 0))
-		for _, file := range r.snapshot.Root(dir).VarFiles {
+		for _, file := range r.snapshot.VarFilesOf(dir) {
 			set[file.Path] = searchedFile{file: file.As(syntax.Variables), module: r.snapshot.Module(dir)}
 		}
 	}

@@ -43,7 +43,7 @@ func (ps Places) LevelAt(r hcl.Range) Level {
 }
 
 // OfVariable returns the level of whatever is given to a variable, or to an output.
-func OfVariable(n *config.Node) Level {
+func OfVariable(n *config.Decl) Level {
 	// A syntax error may hide sensitive = true.
 	if n.Broken || n.Var.Sensitive || n.Var.Ephemeral {
 		return Declared
@@ -51,8 +51,16 @@ func OfVariable(n *config.Node) Level {
 	return ofName(n.Name)
 }
 
+// OfArgument returns the level of an argument of a module call. callee is nil if the module is not here.
+func OfArgument(argument *config.Decl, callee *config.Module) Level {
+	if callee == nil || callee.Variable(argument.Name) == nil {
+		return ofName(argument.Name)
+	}
+	return OfVariable(callee.Variable(argument.Name).Decl)
+}
+
 // OfDeclaration returns the level that a declaration's name gives its value. A resource's name gives none.
-func OfDeclaration(n *config.Node) Level {
+func OfDeclaration(n *config.Decl) Level {
 	if n.Kind == config.Local || n.Var != nil {
 		return ofName(n.Name)
 	}
@@ -90,30 +98,22 @@ func ofName(name string) Level {
 	return Open
 }
 
-// Receiver is what a declaration writes its values into. Each field may be nil.
+// Receiver is what a declaration writes its values into.
 type Receiver struct {
-	// Schema is that of a resource or a provider block.
+	// Schema is that of a resource or a provider block, or nil.
 	Schema *schema.Block
-	// Variable is the one that an argument of a module call sets, or that an override is merged into.
-	Variable *config.Node
-}
-
-// Level returns that of the variable, if there is one.
-func (r Receiver) Level() Level {
-	if r.Variable == nil {
-		return Open
-	}
-	return OfVariable(r.Variable)
+	// Variable is the level of the variable that an argument of a module call sets, or that an override is merged into.
+	Variable Level
 }
 
 // InDeclaration returns the secret places of a declaration.
-func InDeclaration(n *config.Node, to Receiver) Places {
-	f := &finder{json: n.File.IsJSON(), namesCount: n.Kind == config.Provider}
+func InDeclaration(n *config.Decl, to Receiver) Places {
+	f := &finder{json: n.JSON, namesCount: n.Kind == config.Provider}
 	switch {
 	case n.Var != nil:
-		f.variable(n.Block.Body, max(OfVariable(n), to.Level()))
-	case to.Variable != nil:
-		f.expression(n.Expr, to.Level())
+		f.variable(n.Block.Body, max(OfVariable(n), to.Variable))
+	case n.Kind == config.Argument:
+		f.expression(n.Expr, to.Variable)
 	case n.Block == nil:
 		f.expression(n.Attribute.Expr, ofName(n.Name))
 	case n.Kind == config.Call:
@@ -164,7 +164,7 @@ func (f *finder) inputs(body *hclsyntax.Body, m *config.Module) {
 		// A variable that we can't find may be a sensitive one.
 		level := Declared
 		if m != nil && m.Variable(name) != nil {
-			level = OfVariable(m.Variable(name))
+			level = OfVariable(m.Variable(name).Decl)
 		}
 		f.expression(attr.Expr, level)
 	}

@@ -19,6 +19,8 @@ import (
 type Chunk struct {
 	Text string
 	Hash digest.Hash
+	// JSON says that it is a whole file in HCL's JSON syntax.
+	JSON bool
 
 	closed bool
 	parse  func() *Tree

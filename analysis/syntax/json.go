@@ -60,7 +60,7 @@ func newJSONChunk(text string, kind Kind) *Chunk {
 	if jsonDepth(text) > MaxNesting {
 		return refused(text, tooDeep)
 	}
-	c := &Chunk{Text: text, Hash: digest.Of(text), closed: true}
+	c := &Chunk{Text: text, Hash: digest.Of(text), JSON: true, closed: true}
 	c.parse = sync.OnceValue(func() *Tree { return parseJSON(text, c.ID(), kind) })
 	return c
 }

@@ -43,7 +43,7 @@ func (h *Hole) digest() (digest.Hash, int) {
 		s := scanner{hashing: true}
 		s.hash = s.hash.Int(int(h.May)).Bool(h.Exact).Int(int(h.Shape)).Text(h.Label).Bool(h.Keys == nil)
 		for _, origin := range h.Origins {
-			s.hash = s.hash.Int(int(origin.Reason)).Text(origin.Dir).Text(origin.Address).Text(origin.Attr)
+			s.hash = s.hash.Int(int(origin.Reason)).Text(origin.Dir).Text(origin.Address).Text(origin.Key.String()).Text(origin.Attr)
 		}
 		for _, key := range h.Keys {
 			s.hashText(key)

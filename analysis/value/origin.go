@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"hcl-ls/analysis/addrs"
+
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -82,8 +84,10 @@ type Origin struct {
 	Reason Reason
 	// Dir is the directory of the module that Address is in.
 	Dir string
-	// Address is a resource instance, a variable, a function call or a file.
+	// Address is a resource, a variable, a function call or a file.
 	Address string
+	// Key is that of the instance, for a resource.
+	Key addrs.Key
 	// Attr is the path of an attribute of a resource instance, or empty.
 	Attr string
 }
@@ -91,9 +95,9 @@ type Origin struct {
 // Name returns the origin as an expression.
 func (o Origin) Name() string {
 	if o.Attr == "" {
-		return o.Address
+		return o.Address + o.Key.String()
 	}
-	return o.Address + "." + o.Attr
+	return o.Address + o.Key.String() + "." + o.Attr
 }
 
 // Origins are the first origins of a value: at most one for each of apply, plan

@@ -64,11 +64,14 @@ func (c *cache) linksFrom(path string) []string {
 	return chain
 }
 
-// watchRoute asks for news of all that decides which file is at path.
+// watchRoute asks for news of all that decides what is in the file at path.
 func (c *cache) watchRoute(path string) {
-	r := c.route(path)
-	c.watch(filepath.Dir(r.target))
-	for _, link := range r.via {
+	c.watch(filepath.Dir(c.route(path).target))
+	c.watchLinks(path)
+}
+
+func (c *cache) watchLinks(path string) {
+	for _, link := range c.route(path).via {
 		c.watch(c.route(filepath.Dir(link)).target)
 	}
 }

@@ -18,10 +18,12 @@ var (
 	ErrTooLarge   = errors.New("it is too large")
 )
 
-// The sizes of the largest files that are read.
+// MaxDocument is the size of the largest state or schema file that is read.
+const MaxDocument = 512 << 20
+
+// The sizes of the largest other files that are read.
 const (
 	maxText     = 16 << 20
-	maxDocument = 512 << 20
 	maxDigested = 16 << 30
 )
 
@@ -117,7 +119,7 @@ type Document[T any] struct {
 func Decode[T any](v *View, path string, decode func([]byte) (T, error)) (Document[T], error) {
 	return content(v.cache, path, reflect.TypeFor[T](), func() (Document[T], error) {
 		var data bytes.Buffer
-		if err := v.cache.copyTo(&data, path, maxDocument); err != nil {
+		if err := v.cache.copyTo(&data, path, MaxDocument); err != nil {
 			return Document[T]{}, err
 		}
 		value, err := decode(data.Bytes())

@@ -123,6 +123,12 @@ func (r *Recorder) Type(path string) (fs.FileMode, error) {
 	return r.view.mode(path)
 }
 
+// Stat is [View.Stat]. Only the type of the file counts as read.
+func (r *Recorder) Stat(path string) (fs.FileInfo, error) {
+	r.note(question{verb: typing, path: path})
+	return r.view.Stat(path)
+}
+
 // Directory is [View.Directory].
 func (r *Recorder) Directory(path string) *Directory {
 	r.note(question{verb: listing, path: path})

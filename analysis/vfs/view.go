@@ -70,7 +70,12 @@ func (v *View) WithSaved(path string) *View {
 		return v
 	}
 	b.saved = b.file.Hash
-	return v.withBuffer(path, b)
+	next := v.withBuffer(path, b)
+	if _, listed := v.cache.directories.Find(filepath.Dir(path)); listed && !v.existsOnDisk(path) {
+		// The file is newer than the listing, and would seem deleted.
+		return next.WithChanges(path)
+	}
+	return next
 }
 
 func (v *View) withBuffer(path string, b buffer) *View {
@@ -91,6 +96,14 @@ func (v *View) WithoutText(path string) *View {
 func (v *View) WithChanges(paths ...string) *View {
 	return newView(v.cache.without(paths), v.buffers, v.edits)
 }
+
+// Afresh returns a view with the same buffers that reads all else anew, and has nothing watched.
+func (v *View) Afresh() *View {
+	return newView(&cache{fs: v.cache.fs, watch: func(string) {}}, v.buffers, v.edits)
+}
+
+// SameDisk reports whether two views share all that they have read from disk.
+func (v *View) SameDisk(other *View) bool { return v.cache == other.cache }
 
 // Unedited returns the same version of the files, without the buffers.
 func (v *View) Unedited() *View { return newView(v.cache, nil, 0) }
@@ -206,7 +219,7 @@ func (v *View) Resolve(path string) string { return v.cache.route(path).target }
 
 // Follow is like [View.Resolve], and has the links on the way watched.
 func (v *View) Follow(path string) string {
-	v.cache.watchRoute(path)
+	v.cache.watchLinks(path)
 	return v.Resolve(path)
 }
 

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"slices"
+	"strings"
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/state"
@@ -13,6 +14,9 @@ type EnvironmentID struct {
 	// Dir is that of the root module.
 	Dir string
 }
+
+// Compare orders ids.
+func (id EnvironmentID) Compare(other EnvironmentID) int { return strings.Compare(id.Dir, other.Dir) }
 
 // Environment is one way in which a root module is planned: with these inputs, from this state.
 type Environment struct {
@@ -60,6 +64,19 @@ func (e *Environment) VarFiles() []*syntax.File {
 	return slices.Concat(e.AutomaticVarFiles, e.SelectedVarFiles)
 }
 
+// VarFilesOf returns the variable files of all environments of the module in dir, taken as a root.
+func (w *Workspace) VarFilesOf(dir string) []*syntax.File {
+	var files []*syntax.File
+	for _, id := range w.EnvironmentsOf(dir) {
+		for _, file := range w.Environment(id).VarFiles() {
+			if !slices.ContainsFunc(files, func(other *syntax.File) bool { return other.Path == file.Path }) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
 // Hash covers all that a plan depends on, apart from the text of the modules in the root's reach and the files that they read.
 func (e *Environment) Hash() digest.Hash {
 	hash := e.Root.Hash().Text(e.StateFile).Mix(e.StateHash).Bool(e.StateUnreadable)
@@ -84,16 +101,29 @@ func (w *Workspace) AllEnvironments(dir string) []EnvironmentID {
 
 // Environments is like AllEnvironments, but returns only the pinned one if that is among them.
 func (w *Workspace) Environments(dir string) []EnvironmentID {
-	ids := w.AllEnvironments(dir)
-	if pinned := w.options.Pins.Environment; slices.Contains(ids, pinned) {
-		return []EnvironmentID{pinned}
+	return w.options.Pins.Among(w.AllEnvironments(dir))
+}
+
+// EnvironmentsPlanning is like Environments, for the modules in several directories. It passes over those that hold none.
+func (w *Workspace) EnvironmentsPlanning(dirs []string) []EnvironmentID {
+	var ids []EnvironmentID
+	for _, dir := range dirs {
+		if w.HasModule(dir) {
+			ids = append(ids, w.Environments(dir)...)
+		}
 	}
-	return ids
+	slices.SortFunc(ids, EnvironmentID.Compare)
+	return slices.Compact(ids)
 }
 
 // Shown returns the environment to use for the module in dir where only one can be shown, as in a
 // completion or the status bar. Until the user pins one, it is the first. No verdict may rest on it.
 func (w *Workspace) Shown(dir string) EnvironmentID { return w.Environments(dir)[0] }
+
+// ShownAsRoot is like Shown, for the module in dir taken as a root, whether or not it has callers.
+func (w *Workspace) ShownAsRoot(dir string) EnvironmentID {
+	return w.options.Pins.Among(w.EnvironmentsOf(dir))[0]
+}
 
 // ShownRoot returns the root of the environment that is shown for the module in dir.
 func (w *Workspace) ShownRoot(dir string) *Root { return w.Root(w.Shown(dir).Dir) }

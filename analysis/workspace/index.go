@@ -15,8 +15,8 @@ import (
 	"hcl-ls/internal/parallel"
 )
 
-// maxDirs is the most directories that are searched under one.
-const maxDirs = 100_000
+// MaxDirs is the most directories that are searched under one.
+const MaxDirs = 100_000
 
 // Search is the result of looking for HCL under a directory.
 type Search struct {
@@ -32,9 +32,9 @@ type Search struct {
 func (w *Workspace) Search(top string) Search {
 	found := Search{All: []string{top}, Gaps: map[string]error{}}
 	for i := 0; i < len(found.All); i++ {
-		if i == maxDirs {
+		if i == MaxDirs {
 			found.All = found.All[:i]
-			found.Gaps[top] = fmt.Errorf("it is over the limit of %d directories", maxDirs)
+			found.Gaps[top] = fmt.Errorf("it is over the limit of %d directories", MaxDirs)
 			break
 		}
 		dir := found.All[i]

@@ -11,6 +11,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -39,6 +40,24 @@ func inputOfValue(v cty.Value) Input {
 }
 
 func inputOfText(text string) Input { return Input{Text: text, Hash: digest.Of("text").Text(text)} }
+
+// ValueFor evaluates the input for a variable, and does not yet convert it.
+func (i Input) ValueFor(variable *config.Decl) (cty.Value, *eval.Problem) {
+	switch {
+	case i.Value != cty.NilVal:
+		return i.Value, nil
+	case i.Expr != nil:
+		return eval.Constant(i.Expr)
+	case variable.Var.Type.IsPrimitiveType() || variable.Block.Body.Attributes["type"] == nil:
+		return cty.StringVal(i.Text), nil
+	}
+	expr, problem := syntax.ParseExpression(i.Text, "")
+	if problem != nil {
+		message := "The value given for " + variable.Address + " is not a valid expression."
+		return value.Gap(value.Broken, variable.Address), &eval.Problem{Code: eval.Syntax, Severity: eval.Error, Message: message}
+	}
+	return eval.Constant(expr)
+}
 
 func hashOfInputs(inputs map[string]Input) (hash digest.Hash) {
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {

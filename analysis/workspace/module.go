@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,12 @@ func (w *Workspace) Module(dir string) *config.Module {
 			return config.NewModule(dir, files, onlyTerraform)
 		})
 	})
+}
+
+// HasModule reports whether a directory holds a configuration file. It parses none.
+func (w *Workspace) HasModule(dir string) bool {
+	isSource := func(entry fs.DirEntry) bool { return config.IsSource(entry.Name()) && !entry.IsDir() }
+	return slices.ContainsFunc(w.List(dir), isSource) || len(w.editedFiles(dir, syntax.Config)) > 0
 }
 
 // parseBatch is the number of chunks that are worth a goroutine.

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"slices"
+
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/vfs"
 )
@@ -44,4 +46,12 @@ type Pins struct {
 	Instance  string
 	VarFiles  map[EnvironmentID][]string
 	StateFile map[EnvironmentID]string
+}
+
+// Among returns only the pinned environment if it is among some, and else all of them.
+func (p Pins) Among(ids []EnvironmentID) []EnvironmentID {
+	if slices.Contains(ids, p.Environment) {
+		return []EnvironmentID{p.Environment}
+	}
+	return ids
 }

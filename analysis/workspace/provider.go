@@ -31,12 +31,16 @@ func (p Provider) Resource(mode schema.Mode, resourceType string) *schema.Block 
 	return p.Schema.Resource(mode, resourceType)
 }
 
-// Config returns the schema of the provider's own block, or nil.
-func (p Provider) Config() *schema.Block {
-	if p.Schema == nil {
-		return nil
+// SchemaOf returns the schema of a resource or of a provider block, or nil.
+func (p Provider) SchemaOf(d *config.Decl) *schema.Block {
+	switch {
+	case p.Schema == nil:
+	case d.Kind == config.Resource:
+		return p.Schema.Resource(d.Mode, d.Type)
+	case d.Kind == config.Provider:
+		return p.Schema.Config()
 	}
-	return p.Schema.Config()
+	return nil
 }
 
 // Severity returns that of a disagreement with the schema.
@@ -47,6 +51,20 @@ func (p Provider) Severity() eval.Severity {
 // Provider returns the schema behind a provider's name in a module, such as aws or aws.west, in the environment that is shown.
 func (w *Workspace) Provider(m *config.Module, name string) Provider {
 	return w.ShownRoot(m.Dir).Provider(m, name)
+}
+
+// Providers gives the schemas of a module's resources and provider blocks, by their ProviderName.
+type Providers map[string]Provider
+
+// Providers returns the schemas with which the root plans a module.
+func (r *Root) Providers(m *config.Module) Providers {
+	return r.providersOf.Get(m, func() Providers {
+		providers := Providers{}
+		for _, name := range m.UsedProviders() {
+			providers[name] = r.Provider(m, name)
+		}
+		return providers
+	})
 }
 
 // standIns are the providers that share most of a bundled provider's types.

@@ -26,7 +26,9 @@ type Root struct {
 	// installed gives the copies of modules by the dotted path of call names. manifestHash is zero if there are none.
 	installed    map[string]installed
 	manifestHash digest.Hash
-	providers    lazy.Map[string, Provider]
+	// providers is by source and constraints.
+	providers   lazy.Map[string, Provider]
+	providersOf lazy.Map[*config.Module, Providers]
 }
 
 // lockFile is what is kept of a dependency lock file.
@@ -164,8 +166,9 @@ func (r *Root) ValidationHash(m *config.Module) digest.Hash {
 // toolsHash covers the program and the providers with which the root plans a module.
 func (r *Root) toolsHash(m *config.Module) digest.Hash {
 	hash := digest.Hash{}.Int(int(r.Dialect)).Bool(r.DialectAssumed)
+	providers := r.Providers(m)
 	for _, name := range m.UsedProviders() {
-		hash = hash.Mix(r.Provider(m, name).Hash)
+		hash = hash.Mix(providers[name].Hash)
 	}
 	return hash
 }

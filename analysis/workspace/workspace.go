@@ -75,7 +75,13 @@ func (w *Workspace) WithText(path, text string) *Workspace {
 }
 
 // WithSaved returns a workspace in which the editor's text for a file has no unsaved edit.
-func (w *Workspace) WithSaved(path string) *Workspace { return w.withBuffers(w.files.WithSaved(path)) }
+func (w *Workspace) WithSaved(path string) *Workspace {
+	files := w.files.WithSaved(path)
+	if files.SameDisk(w.files) {
+		return w.withBuffers(files)
+	}
+	return open(w.options, files, w.cachedSchemas)
+}
 
 // WithoutText returns a workspace in which a file is as on disk.
 func (w *Workspace) WithoutText(path string) *Workspace {
@@ -102,6 +108,9 @@ func (w *Workspace) WithOptions(options Options) *Workspace {
 func (w *Workspace) WithFS(source vfs.FS) *Workspace {
 	return open(w.options, vfs.NewView(source, nil), w.cachedSchemas)
 }
+
+// Afresh returns a workspace that reads every file anew, and has none watched. It is for one thorough look at everything.
+func (w *Workspace) Afresh() *Workspace { return open(w.options, w.files.Afresh(), w.cachedSchemas) }
 
 // Options returns the settings.
 func (w *Workspace) Options() Options { return w.options }

@@ -1,16 +1,18 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
-	"io"
+	"errors"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/vfs"
 	"hcl-ls/diagnostics"
+	"hcl-ls/internal/bug"
+	"hcl-ls/internal/parallel"
 )
 
 func checkCommand() *cobra.Command {
@@ -21,14 +23,16 @@ func checkCommand() *cobra.Command {
 	}
 	in, format := addInputs(cmd), addFormat(cmd, "text", "json", "sarif")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, paths, err := in.open(args)
+		t, err := in.openTree(args, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
 		ctx, done := showProgress(cmd.Context(), cmd.ErrOrStderr())
-		found, err := checkPaths(ctx, s, paths)
+		s := t.snapshot
+		found, err := t.check(ctx)
 		done()
-		if err != nil {
+		// After an internal error the rest is still worth printing, and the exit status says what happened.
+		if err != nil && !errors.Is(err, bug.ErrInternal) {
 			return err
 		}
 		switch out := cmd.OutOrStdout(); *format {
@@ -39,7 +43,7 @@ func checkCommand() *cobra.Command {
 		default:
 			err = writeText(out, s, found)
 		}
-		if err == nil && slices.ContainsFunc(found, func(d diagnostics.Diagnostic) bool { return d.Severity == eval.Error }) {
+		if err = cmp.Or(err, t.unseen); err == nil && slices.ContainsFunc(found, func(d diagnostics.Diagnostic) bool { return d.Severity == eval.Error }) {
 			return errFailures
 		}
 		return err
@@ -47,25 +51,21 @@ func checkCommand() *cobra.Command {
 	return cmd
 }
 
-// checkPaths returns the diagnostics under some paths, and the failures in the modules that these call.
-func checkPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]diagnostics.Diagnostic, error) {
-	focus := focusOf(s, paths)
-	reached := make([][]string, len(focus))
-	_ = analysis.Each(focus, func(i int, dir string) error {
-		reached[i] = s.Reach(dir)
+// check returns the diagnostics under the paths, and the failures in the modules that these call.
+func (t *tree) check(ctx context.Context) ([]diagnostics.Diagnostic, error) {
+	reached := make([][]string, len(t.dirs))
+	// A module that this fails on is met again by the check.
+	_ = parallel.Each(t.dirs, func(i int, dir string) error {
+		reached[i] = t.snapshot.Reach(dir)
 		return nil
 	})
-	found, err := diagnostics.Check(ctx, s, focus, slices.Concat(reached...))
+	found, err := diagnostics.Check(ctx, t.snapshot, t.dirs, slices.Concat(reached...))
+	// A path that names one file leaves out the lesser diagnostics of its neighbours, unless they say what was not checked.
 	return slices.DeleteFunc(found, func(d diagnostics.Diagnostic) bool {
-		// A path that names one file leaves out the lesser diagnostics of its neighbours.
 		file := d.At.File
-		_, focused := slices.BinarySearch(focus, file.Dir())
-		return d.Severity < eval.Error && focused && !slices.ContainsFunc(paths, func(path string) bool { return analysis.Within(path, file.Path) })
+		_, isNeighbour := slices.BinarySearch(t.dirs, file.Dir())
+		isNamed := slices.ContainsFunc(t.paths, func(path string) bool { return vfs.Within(path, file.Path) })
+		matters := d.Severity == eval.Error || d.Code.LeavesUnchecked() || d.Code == diagnostics.Settings
+		return isNeighbour && !isNamed && !matters
 	}), err
-}
-
-func writeJSON(out io.Writer, v any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
 }

@@ -20,8 +20,11 @@ func explainCommand() *cobra.Command {
 	}
 	in := addInputs(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, dir, err := in.openModule(args[1:])
+		s, dir, err := in.openModule(args[1:], cmd.ErrOrStderr())
 		if err != nil {
+			return err
+		}
+		if err := checkVars(s, s.Environments(dir)); err != nil {
 			return err
 		}
 		card, problems, err := hover.Explain(cmd.Context(), s, dir, args[0])

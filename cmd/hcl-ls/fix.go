@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -13,6 +13,8 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics"
 )
 
@@ -25,11 +27,11 @@ func fixCommand() *cobra.Command {
 	}
 	in, diff := addInputs(cmd), cmd.Flags().Bool("diff", false, "print the changes, and write nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, paths, err := in.open(args)
+		t, err := in.openTree(args, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
-		rewrites, skipped, err := fixPaths(cmd.Context(), s, paths)
+		rewrites, skipped, err := fixPaths(cmd.Context(), t.snapshot, t.paths, t.dirs)
 		if err != nil {
 			return err
 		}
@@ -37,39 +39,19 @@ func fixCommand() *cobra.Command {
 			fmt.Fprintf(cmd.ErrOrStderr(), "%s: skipped, because %s\n", value.Printable(relative(path)), skipped[path])
 		}
 		if *diff {
-			return writeDiffs(cmd.OutOrStdout(), s, rewrites)
+			return cmp.Or(writeDiffs(cmd.OutOrStdout(), t.snapshot, rewrites), t.unseen)
 		}
-		return writeFixes(cmd.Context(), cmd.OutOrStdout(), rewrites)
+		return cmp.Or(writeFixes(cmd.Context(), cmd.OutOrStdout(), rewrites), t.unseen)
 	}
 	return cmd
 }
 
-// focusOf returns the directories that some paths stand for, in order.
-func focusOf(s *analysis.Snapshot, paths []string) []string {
-	var dirs []string
-	for _, path := range paths {
-		if dir := dirOf(path); dir != path {
-			dirs = append(dirs, dir)
-		} else {
-			dirs = append(dirs, slices.DeleteFunc(s.Dirs(dir), func(dir string) bool { return s.Project(dir).Skips(dir) })...)
-		}
-	}
-	return slices.Compact(slices.Sorted(slices.Values(dirs)))
-}
-
-// resolve returns the file that a path leads to.
-func resolve(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		return target
-	}
-	return path
-}
-
 // fixPaths returns one rewrite for each file that changes, however many links lead to it, and why others are skipped.
-func fixPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]diagnostics.Rewrite, map[string]string, error) {
-	dirs, skipped := focusOf(s, paths), map[string]string{}
+func fixPaths(ctx context.Context, s *analysis.Snapshot, paths, dirs []string) ([]diagnostics.Rewrite, map[string]string, error) {
+	skipped := map[string]string{}
+	resolve := s.View().Resolve
 	under := func(tops []string, path string) bool {
-		return !analysis.IsInstalled(path) && slices.ContainsFunc(tops, func(top string) bool { return analysis.Within(top, path) })
+		return !workspace.Downloaded(path) && slices.ContainsFunc(tops, func(top string) bool { return vfs.Within(top, path) })
 	}
 	var resolved []string
 	for _, path := range paths {
@@ -81,6 +63,8 @@ func fixPaths(ctx context.Context, s *analysis.Snapshot, paths []string) ([]diag
 			case !under(paths, file.Path):
 			case !under(resolved, target):
 				skipped[file.Path] = "it is a link to a file outside the given paths"
+			case file.Err != nil:
+				skipped[file.Path] = "it can't be read"
 			case file.Broken():
 				skipped[file.Path] = "it has a syntax error"
 			}

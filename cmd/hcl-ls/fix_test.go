@@ -42,7 +42,7 @@ func TestFixWritesOnlyUnderItsPaths(t *testing.T) {
 		f.Write(t, name, text)
 	}
 	f.Write(t, "b/main.tf", oldOutput)
-	out, errs := runFix(t, f, "a", "b/main.tf", "a/.terraform/modules/m")
+	out, errs := runFix(t, f, "a", "b/main.tf")
 	if out != "a/main.tf: 1 fixed\nb/main.tf: 1 fixed\n2 fixed, in 2 files\n" || errs != "a/broken.tf: skipped, because it has a syntax error\n" {
 		t.Errorf("got %q and %q", out, errs)
 	}

@@ -36,7 +36,7 @@ var spanningFixed = map[string]string{
 
 func rewritesOf(t *testing.T, f *fixture.Fixture) []diagnostics.Rewrite {
 	t.Helper()
-	rewrites, _, err := fixPaths(t.Context(), f.Snapshot(), []string{f.Dir})
+	rewrites, _, err := fixPaths(t.Context(), f.Snapshot(), []string{f.Dir}, []string{f.Dir})
 	if err != nil || len(rewrites) != 2 {
 		t.Fatalf("got %d rewrites and %v", len(rewrites), err)
 	}

@@ -8,11 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"hcl-ls/analysis/value"
 	"hcl-ls/internal/bug"
 	"hcl-ls/internal/version"
 )
@@ -47,7 +45,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	case errors.Is(err, errFailures):
 		return 1
 	default:
-		fmt.Fprintln(stderr, "hcl-ls:", value.Printable(strings.Join(strings.Fields(err.Error()), " ")))
+		note(stderr, err)
 		return 2
 	}
 }

@@ -37,7 +37,7 @@ a = (
 		"check --var-file nowhere":        "nowhere: no such file",
 		"check --var-file broken.tfvars":  "broken.tfvars:",
 		"check --var hunter2":             "NAME=VALUE",
-		"values --var b=1":                "no variable b",
+		"values --var b=1":                "a variable b",
 		"values --schema broken.json":     "broken.json",
 		"values --state old.tfstate":      "version",
 		"values empty":                    "no .tf file",

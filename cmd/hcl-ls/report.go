@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/diagnostics"
+	"hcl-ls/internal/parallel"
 )
 
 // place is a span with lines and columns from 1. Columns count characters.
@@ -46,7 +47,7 @@ func jsonReport(ctx context.Context, s *analysis.Snapshot, found []diagnostics.D
 		Fixes   []fix     `json:"fixes"`
 	}
 	items := make([]diagnostic, len(found))
-	_ = analysis.Each(found, func(i int, d diagnostics.Diagnostic) error {
+	_ = parallel.Each(found, func(i int, d diagnostics.Diagnostic) error {
 		item := diagnostic{d.Code, d.Severity.String(), d.Message, placeOf(d.At), []related{}, []fix{}}
 		for _, r := range d.Related {
 			item.Related = append(item.Related, related{placeOf(r.At), r.Message})

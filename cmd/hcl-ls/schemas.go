@@ -18,7 +18,7 @@ func schemasCommand() *cobra.Command {
 	in := addInputs(cmd)
 	program := cmd.Flags().String("program", "", "run `PATH` in place of terraform or tofu")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, dir, err := in.openModule(args)
+		s, dir, err := in.openModule(args, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}

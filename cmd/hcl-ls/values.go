@@ -1,32 +1,30 @@
 package main
 
 import (
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"hcl-ls/analysis/plan"
-	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 )
 
 func valuesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "values [DIR]", Short: "Print the predicted plan of a root module", Args: cobra.MaximumNArgs(1)}
 	in, format := addInputs(cmd), addFormat(cmd, "text", "json")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		s, dir, err := in.openModule(args)
+		s, dir, err := in.openModule(args, cmd.ErrOrStderr())
 		if err != nil {
 			return err
 		}
-		for name := range s.Options().Vars {
-			if m := s.Module(dir); m.Variable(name) == nil && !m.Incomplete {
-				return fmt.Errorf("--var: the module has no variable %s", name)
-			}
+		id := s.ShownAsRoot(dir)
+		if err := checkVars(s, []workspace.EnvironmentID{id}); err != nil {
+			return err
 		}
-		for _, fault := range s.Root(dir).Faults {
-			fmt.Fprintln(cmd.ErrOrStderr(), "hcl-ls:", value.Printable(fault.Error()))
+		for _, fault := range s.Environment(id).Faults {
+			note(cmd.ErrOrStderr(), fault.Err)
 		}
-		predicted, err := plan.Predict(cmd.Context(), s, dir)
+		predicted, err := plan.Predict(cmd.Context(), s, id)
 		if err != nil {
 			return err
 		}

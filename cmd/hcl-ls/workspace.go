@@ -4,109 +4,46 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
-	"strings"
-
-	"github.com/spf13/cobra"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/project"
-	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
-// inputs are the flags that every command takes.
-type inputs struct {
-	varFiles, vars, schemas, readPaths []string
-	state, dialect                     string
-}
-
-func addInputs(cmd *cobra.Command) *inputs {
-	in, flags := &inputs{}, cmd.Flags()
-	flags.StringArrayVar(&in.varFiles, "var-file", nil, "take values of root variables from `FILE` (repeatable)")
-	flags.StringArrayVar(&in.vars, "var", nil, "give a root variable a value, as `NAME=VALUE` (repeatable)")
-	flags.StringArrayVar(&in.schemas, "schema", nil, "take exact schemas from `FILE`, the output of terraform providers schema -json (repeatable)")
-	flags.StringVar(&in.state, "state", "", "start from the state in `FILE`, or from terraform show -json of a state or a plan")
-	flags.StringVar(&in.dialect, "dialect", "", "the `NAME` of the language where the files don't tell: terraform or opentofu")
-	flags.StringArrayVar(&in.readPaths, "read-path", nil, "let configurations read files under `DIR` too (repeatable)")
-	return in
-}
-
-// absolute returns the absolute forms of paths that must exist.
-func absolute(paths ...string) ([]string, error) {
-	out := make([]string, len(paths))
-	for i, path := range paths {
-		var ofPath *fs.PathError
-		if _, err := os.Stat(path); errors.As(err, &ofPath) {
-			return nil, fmt.Errorf("%s: %w", path, ofPath.Err)
-		}
-		var err error
-		if out[i], err = filepath.Abs(path); err != nil {
-			return nil, err
-		}
-	}
-	return out, nil
-}
-
-func (in *inputs) options() (analysis.Options, error) {
-	options := analysis.Options{Dialect: in.dialect, Vars: map[string]string{}, Cache: schema.UserCache()}
-	if in.dialect != "" && !slices.Contains(project.Dialects, in.dialect) {
-		return options, errors.New("--dialect must be terraform or opentofu")
-	}
-	for _, assignment := range in.vars {
-		name, text, ok := strings.Cut(assignment, "=")
-		if options.Vars[name] = text; !ok {
-			// The argument may be a secret that lost its name.
-			return options, errors.New("--var must be NAME=VALUE")
-		}
-	}
-	var faults [4]error
-	options.VarFiles, faults[0] = absolute(in.varFiles...)
-	options.SchemaFiles, faults[1] = absolute(in.schemas...)
-	options.ReadPaths, faults[2] = absolute(in.readPaths...)
-	if in.state != "" {
-		options.StateFile, faults[3] = filepath.Abs(in.state)
-	}
-	return options, cmp.Or(faults[:]...)
-}
-
-// open returns a snapshot whose workspace is the git repository of each path, and the absolute paths.
-func (in *inputs) open(paths []string) (*analysis.Snapshot, []string, error) {
+// open returns a snapshot whose workspace is the git repository of each path, and the paths as the snapshot knows them.
+func (in *inputs) open(args []string) (*analysis.Snapshot, []string, error) {
 	// A command is soon over, so it trades memory for time.
 	debug.SetGCPercent(400)
-	if len(paths) == 0 {
-		paths = []string{"."}
+	if len(args) == 0 {
+		args = []string{"."}
 	}
 	options, err := in.options()
-	if err == nil {
-		paths, err = absolute(paths...)
-	}
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, path := range paths {
-		if folder := analysis.Repository(dirOf(path)); !slices.Contains(options.Folders, folder) {
+	paths := make([]string, len(args))
+	for i, arg := range args {
+		if paths[i], _, err = existing(arg); err != nil {
+			return nil, nil, err
+		}
+		if folder := workspace.Repository(dirOf(paths[i])); !slices.Contains(options.Folders, folder) {
 			options.Folders = append(options.Folders, folder)
 		}
 	}
 	s := analysis.New(options)
+	for i, path := range paths {
+		dir := dirOf(path)
+		paths[i] = filepath.Join(s.Canonical(dir), path[len(dir):])
+	}
 	return s, paths, s.OptionFault()
-}
-
-// openModule is like open, for the one directory of a module.
-func (in *inputs) openModule(args []string) (*analysis.Snapshot, string, error) {
-	s, paths, err := in.open(args)
-	if err != nil {
-		return nil, "", err
-	}
-	dir := dirOf(paths[0])
-	if len(s.Module(dir).Files) == 0 {
-		return nil, "", fmt.Errorf("%s holds no .tf file", relative(dir))
-	}
-	return s, dir, nil
 }
 
 func dirOf(path string) string {
@@ -116,25 +53,95 @@ func dirOf(path string) string {
 	return path
 }
 
-// relative returns a path from the working directory, with forward slashes.
-func relative(path string) string {
-	if cwd, err := os.Getwd(); err == nil {
-		if short, err := filepath.Rel(cwd, path); err == nil {
-			path = short
+// openModule is like open, for the one directory of a module.
+func (in *inputs) openModule(args []string, notes io.Writer) (*analysis.Snapshot, string, error) {
+	s, paths, err := in.open(args)
+	if err != nil {
+		return nil, "", err
+	}
+	dir := dirOf(paths[0])
+	if err := s.View().Directory(dir).Err; err != nil {
+		return nil, "", unreadable(dir, err)
+	}
+	if !s.HasModule(dir) {
+		return nil, "", fmt.Errorf("%s holds no .tf file", relative(dir))
+	}
+	for _, file := range s.Module(dir).Files {
+		if errors.Is(file.Err, fs.ErrPermission) {
+			return nil, "", unreadable(file.Path, file.Err)
+		}
+		if file.Err != nil {
+			note(notes, unreadable(file.Path, file.Err))
 		}
 	}
-	return filepath.ToSlash(path)
+	return s, dir, nil
 }
 
-// addFormat adds --format, whose default is the first choice.
-func addFormat(cmd *cobra.Command, choices ...string) *string {
-	format := cmd.Flags().String("format", choices[0], "the form of the output: "+strings.Join(choices, ", "))
-	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-	cmd.PreRunE = func(*cobra.Command, []string) error {
-		if !slices.Contains(choices, *format) {
-			return fmt.Errorf("--format must be one of %s", strings.Join(choices, ", "))
-		}
-		return nil
+func unreadable(path string, cause error) error {
+	return fmt.Errorf("%s can't be read: %w", relative(path), cause)
+}
+
+// tree is everything under the paths of a command.
+type tree struct {
+	snapshot *analysis.Snapshot
+	paths    []string
+	// dirs are the directories under the paths that hold HCL and are not skipped, in order.
+	dirs []string
+	// unseen says which directory could not be searched, if any. The command does the rest, and then fails.
+	unseen error
+}
+
+// openTree is like open, and searches the paths. It fails if one holds nothing to work on. A path that is only skipped gets a note.
+func (in *inputs) openTree(args []string, notes io.Writer) (*tree, error) {
+	s, paths, err := in.open(args)
+	if err != nil {
+		return nil, err
 	}
-	return format
+	t := &tree{snapshot: s, paths: paths}
+	for _, path := range paths {
+		dirs, err := t.search(path)
+		if err != nil {
+			return nil, err
+		}
+		dirs = slices.DeleteFunc(dirs, t.skips)
+		if len(dirs) == 0 {
+			note(notes, fmt.Errorf("%s is left out, because %s skips it", relative(path), project.FileName))
+		}
+		t.dirs = append(t.dirs, dirs...)
+	}
+	slices.Sort(t.dirs)
+	t.dirs = slices.Compact(t.dirs)
+	if len(s.Options().Vars) == 0 {
+		return t, nil
+	}
+	return t, checkVars(s, s.EnvironmentsPlanning(t.dirs))
+}
+
+func (t *tree) skips(dir string) bool { return t.snapshot.Project(dir).Skips(dir) }
+
+// search returns the directories with HCL that a path stands for, or says why there is none.
+func (t *tree) search(path string) ([]string, error) {
+	dir := dirOf(path)
+	if workspace.Downloaded(dir) {
+		return nil, fmt.Errorf("%s is downloaded code, which is checked only through the root module that calls it", relative(path))
+	}
+	if err := t.snapshot.View().Directory(dir).Err; err != nil {
+		return nil, unreadable(dir, err)
+	}
+	if dir != path {
+		if syntax.KindOf(path) == syntax.Plain && !t.snapshot.HasModule(dir) {
+			return nil, fmt.Errorf("%s is no HCL file, and there is no module beside it", relative(path))
+		}
+		return []string{dir}, nil
+	}
+	found := t.snapshot.Search(dir)
+	for _, gap := range slices.Sorted(maps.Keys(found.Gaps)) {
+		if t.unseen == nil && !t.skips(gap) {
+			t.unseen = fmt.Errorf("%w; if it holds no Terraform code, add it to skip in %s", unreadable(gap, found.Gaps[gap]), project.FileName)
+		}
+	}
+	if len(found.WithHCL) == 0 {
+		return nil, cmp.Or(t.unseen, fmt.Errorf("there is no .tf file or other HCL under %s", relative(path)))
+	}
+	return found.WithHCL, nil
 }

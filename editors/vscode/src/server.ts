@@ -49,7 +49,7 @@ function checkTrust(command: string): void {
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { didEvaluateNotification: true, showReferencesCommand: true };
+    params.capabilities.experimental = { didEvaluateNotification: true, showReferencesCommand: true, watchesWorkspaceFolders: true };
     // Without this capability the server pushes. The library pulls closed files only every two seconds.
     delete params.capabilities.workspace?.diagnostics;
   }

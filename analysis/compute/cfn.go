@@ -1,4 +1,4 @@
-package analysis
+package compute
 
 import (
 	"fmt"
@@ -22,10 +22,10 @@ func (v *evaluation) checkStack(o *resource.Object) {
 	if template == nil || template.OpenParameters || v.Validating {
 		return
 	}
-	given, at := o.Config.Arguments["parameters"], v.n.Block.DefRange()
-	if x := syntax.Argument(v.n.Block.Body, "parameters"); x != nil {
+	given, at := o.Config.Arguments["parameters"], v.decl.Block.DefRange()
+	if x := syntax.Argument(v.decl.Block.Body, "parameters"); x != nil {
 		at = x.Range()
-	} else if len(v.n.Nested("parameters")) > 0 {
+	} else if len(v.decl.Nested("parameters")) > 0 {
 		return
 	}
 	if given != cty.NilVal && (!given.IsKnown() || value.IsSecret(given)) {
@@ -47,7 +47,7 @@ func (v *evaluation) checkStack(o *resource.Object) {
 		if !slices.Contains(names, name) {
 			guess := syntax.NearMiss(name, names)
 			missing = slices.DeleteFunc(missing, func(other string) bool { return other == guess })
-			v.Report(eval.Problem{Code: eval.UnknownKey, Severity: eval.Warning, Range: keyRange(syntax.Argument(v.n.Block.Body, "parameters"), name), Name: name, Candidates: names,
+			v.Report(eval.Problem{Code: eval.UnknownKey, Severity: eval.Warning, Range: keyRange(syntax.Argument(v.decl.Block.Body, "parameters"), name), Name: name, Candidates: names,
 				Message: fmt.Sprintf("The stack's template has no parameter %q.", name) + outcome})
 		}
 	}

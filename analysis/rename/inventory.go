@@ -12,11 +12,13 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
+	"hcl-ls/analysis/workspace"
 )
 
-// workspace is all that a rename has to consider. That is more than the snapshot
+// inventory is all that a rename has to consider. That is more than the snapshot
 // indexes: a module that is skipped, or lies in a hidden directory, is still planned.
-type workspace struct {
+type inventory struct {
 	snapshot *analysis.Snapshot
 	resolver *scope.Resolver
 	folders  []string
@@ -32,19 +34,19 @@ type workspace struct {
 	calls []callSite
 }
 
-// newWorkspace returns the workspace of a request that comes from a file.
-func newWorkspace(s *analysis.Snapshot, from *syntax.File) *workspace {
+// newInventory returns the inventory for a request that comes from a file.
+func newInventory(s *analysis.Snapshot, from *syntax.File) *inventory {
 	folders := append(slices.Clone(s.Options().Folders), s.Folder(from.Dir()))
 	slices.Sort(folders)
-	return &workspace{snapshot: s, resolver: scope.NewResolver(s), folders: slices.Compact(folders)}
+	return &inventory{snapshot: s, resolver: scope.NewResolver(s), folders: slices.Compact(folders)}
 }
 
 // survey finds the directories, the links and the module calls. It parses nothing but module blocks.
-func (w *workspace) survey(ctx context.Context) error {
+func (w *inventory) survey(ctx context.Context) error {
 	for _, folder := range w.folders {
 		w.addDirs(folder)
 	}
-	if len(w.dirs) >= analysis.MaxDirs {
+	if len(w.dirs) >= workspace.MaxDirs {
 		return errors.New("the workspace has too many directories to search for uses; open a smaller folder")
 	}
 	for _, buffer := range w.snapshot.Buffers() {
@@ -60,14 +62,14 @@ func (w *workspace) survey(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		w.spelt[realPath(dir)] = dir
+		w.spelt[w.realPath(dir)] = dir
 		w.addLinks(dir)
 		files := w.snapshot.Files(dir, syntax.Config)
 		if len(files) > 0 {
 			w.modules = append(w.modules, dir)
 		}
 		for _, file := range files {
-			w.calls = append(w.calls, callSites(file)...)
+			w.calls = append(w.calls, w.callSites(file)...)
 		}
 	}
 	w.resolver = w.resolverFor(w.snapshot)
@@ -81,21 +83,21 @@ var caches = []string{
 }
 
 // addDirs adds a directory and all under it, but no hidden one that is a cache or another checkout.
-func (w *workspace) addDirs(top string) {
+func (w *inventory) addDirs(top string) {
 	isGit := func(entry fs.DirEntry) bool { return entry.Name() == ".git" }
 	var checkouts []string
-	for _, dir := range w.snapshot.Dirs(top) {
+	for _, dir := range w.snapshot.Search(top).All {
 		entries := w.snapshot.List(dir)
 		if !slices.Contains(w.folders, top) && slices.ContainsFunc(entries, isGit) {
 			checkouts = append(checkouts, dir)
 		}
-		if slices.ContainsFunc(checkouts, func(checkout string) bool { return analysis.Within(checkout, dir) }) {
+		if slices.ContainsFunc(checkouts, func(checkout string) bool { return vfs.Within(checkout, dir) }) {
 			continue
 		}
 		w.dirs = append(w.dirs, dir)
 		for _, entry := range entries {
 			isHidden := entry.IsDir() && strings.HasPrefix(entry.Name(), ".")
-			if isHidden && !slices.Contains(caches, entry.Name()) && len(w.dirs) < analysis.MaxDirs {
+			if isHidden && !slices.Contains(caches, entry.Name()) && len(w.dirs) < workspace.MaxDirs {
 				w.addDirs(filepath.Join(dir, entry.Name()))
 			}
 		}
@@ -103,10 +105,10 @@ func (w *workspace) addDirs(top string) {
 }
 
 // resolverFor returns a resolver that knows all the workspace's modules, for a snapshot with the same calls.
-func (w *workspace) resolverFor(s *analysis.Snapshot) *scope.Resolver {
+func (w *inventory) resolverFor(s *analysis.Snapshot) *scope.Resolver {
 	r := scope.NewResolver(s)
 	for _, call := range w.calls {
-		if callee, ok := w.spelt[call.target]; ok && isRelative(call.source) {
+		if callee, ok := w.spelt[call.target]; ok && workspace.IsLocal(call.source) {
 			r.AddCaller(callee, call.at.File.Dir())
 		}
 	}
@@ -120,12 +122,12 @@ func (w *workspace) resolverFor(s *analysis.Snapshot) *scope.Resolver {
 }
 
 // mentions reports whether the configuration in a directory holds a text.
-func (w *workspace) mentions(dir, text string) bool {
+func (w *inventory) mentions(dir, text string) bool {
 	return slices.ContainsFunc(w.snapshot.Files(dir, syntax.Config), func(file *syntax.File) bool { return strings.Contains(file.Text, text) })
 }
 
 // files returns the workspace's files of a kind.
-func (w *workspace) files(kind syntax.Kind) []*syntax.File {
+func (w *inventory) files(kind syntax.Kind) []*syntax.File {
 	var files []*syntax.File
 	for _, dir := range w.dirs {
 		files = append(files, w.snapshot.Files(dir, kind)...)
@@ -134,7 +136,7 @@ func (w *workspace) files(kind syntax.Kind) []*syntax.File {
 }
 
 // home returns the nearest module at or above a directory, or "".
-func (w *workspace) home(dir string) string {
+func (w *inventory) home(dir string) string {
 	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		if _, ok := slices.BinarySearch(w.modules, dir); ok {
 			return dir
@@ -144,12 +146,12 @@ func (w *workspace) home(dir string) string {
 }
 
 // isRoot reports whether a module may be planned on its own.
-func (w *workspace) isRoot(dir string) bool {
+func (w *inventory) isRoot(dir string) bool {
 	return len(w.resolver.Callers(dir)) == 0 || backendOf(w.snapshot.Module(dir)) != nil
 }
 
 // checkReadable refuses if a configuration file of a module can't be read.
-func (w *workspace) checkReadable(dirs ...string) error {
+func (w *inventory) checkReadable(dirs ...string) error {
 	for _, dir := range dirs {
 		if err := w.checkReadableKind(dir, syntax.Config); err != nil {
 			return err
@@ -158,7 +160,7 @@ func (w *workspace) checkReadable(dirs ...string) error {
 	return nil
 }
 
-func (w *workspace) checkReadableKind(dir string, kind syntax.Kind) error {
+func (w *inventory) checkReadableKind(dir string, kind syntax.Kind) error {
 	for _, entry := range w.snapshot.List(dir) {
 		path := filepath.Join(dir, entry.Name())
 		if syntax.KindOf(path) != kind || !entry.Type().IsRegular() || strings.HasPrefix(entry.Name(), ".") {

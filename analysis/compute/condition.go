@@ -1,0 +1,70 @@
+package compute
+
+import (
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// validation evaluates the rules of a variable. One that refuses the value is a problem of whatever supplies it.
+func (v *evaluation) validation() {
+	v.conditions("validation")
+	var own []eval.Problem
+	for _, p := range v.Problems {
+		if p.Code == eval.FailedCondition && !v.Validating {
+			v.result.SupplyProblems = append(v.result.SupplyProblems, p)
+		} else {
+			own = append(own, p)
+		}
+	}
+	v.Problems = own
+}
+
+// conditions evaluates the blocks of one type that have a condition and an error message.
+func (v *evaluation) conditions(blockType string) {
+	for _, block := range v.decl.Nested(blockType) {
+		condition := syntax.Argument(block.Body, "condition")
+		message := syntax.Argument(block.Body, "error_message")
+		if condition == nil || message == nil {
+			continue
+		}
+		failed := v.isFalse(condition)
+		// Terraform evaluates the message even when the condition holds.
+		text := v.expression(message)
+		if failed {
+			v.Report(eval.Problem{Code: eval.FailedCondition, Severity: eval.Error, Range: condition.Range(), Message: v.refusal(blockType, text)})
+		}
+	}
+}
+
+// isFalse evaluates a condition, and reports whether it certainly does not hold.
+func (v *evaluation) isFalse(condition hclsyntax.Expression) bool {
+	given := v.expression(condition)
+	holds, err := eval.Convert(given, cty.Bool)
+	switch {
+	case err != nil:
+		v.Mismatch(condition.Range(), given, cty.Bool, "A condition", err)
+		return false
+	case holds.IsNull():
+		const message = "This condition is null. It must be true or false."
+		v.Report(eval.Problem{Code: eval.InvalidExpression, Severity: eval.Error, Range: condition.Range(), Message: message})
+		return false
+	}
+	return holds.IsKnown() && value.Bare(holds).False()
+}
+
+// refusal words a failed condition, with the author's own text if that may be shown.
+func (v *evaluation) refusal(blockType string, text cty.Value) string {
+	message := "This " + blockType + " fails."
+	if blockType == "validation" {
+		message = "The value of var." + v.decl.Name + " is refused."
+	}
+	isText := text.Type() == cty.String && text.IsKnown() && !text.IsNull()
+	if isText && !value.IsSecret(text) {
+		message += " " + eval.Sentence(value.Bare(text).AsString())
+	}
+	return message
+}

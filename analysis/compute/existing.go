@@ -1,0 +1,166 @@
+package compute
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/state"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+)
+
+// Existing is what says whether the instances of a managed resource are new: the state, and the root's import blocks.
+type Existing struct {
+	// Module is the address of the resource's module instance.
+	Module addrs.Address
+	// State is nil for an empty one. StateHash covers it.
+	State     *state.State
+	StateHash digest.Hash
+	// StateUnreadable says that any instance may exist.
+	StateUnreadable bool
+	// Moves are those of the module instance and of all above it.
+	Moves []Move
+	// Imports is nil if no import block names the resource.
+	Imports *Imports
+}
+
+// Move is a moved block, with full addresses.
+type Move struct{ From, To addrs.Address }
+
+// Imports are the instances of one resource that a root imports.
+type Imports struct {
+	addresses map[digest.Hash]bool
+	// anyUnseen says that one of them can't be told.
+	anyUnseen bool
+	hash      digest.Hash
+}
+
+// Add takes in the result of an import block.
+func (i *Imports) Add(block *Result) {
+	if i.addresses == nil {
+		i.addresses = map[digest.Hash]bool{}
+	}
+	i.anyUnseen = i.anyUnseen || block.IsUnevaluated()
+	for _, address := range block.Imported {
+		i.addresses[address.Hash()] = true
+		i.anyUnseen = i.anyUnseen || address.HasUnseenKey()
+		i.hash = i.hash.Mix(address.Hash())
+	}
+	i.hash = i.hash.Bool(i.anyUnseen)
+}
+
+func (e *Existing) hash() digest.Hash {
+	hash := e.Module.Hash().Mix(e.StateHash).Bool(e.StateUnreadable)
+	for _, move := range e.Moves {
+		hash = hash.Mix(move.From.Hash()).Mix(move.To.Hash())
+	}
+	if e.Imports != nil {
+		hash = hash.Mix(e.Imports.hash)
+	}
+	return hash
+}
+
+// decide sets the action for an instance of the resource d, which is Create so far.
+func (e *Existing) decide(d *config.Decl, o *resource.Object) {
+	address := e.Module.Child(o.Address.Name, o.Address.Key)
+	unseen := address.HasUnseenKey()
+	switch {
+	case e.Imports == nil:
+	case e.Imports.addresses[address.Hash()]:
+		o.Action = resource.Import
+	case len(e.Imports.addresses) > 0 && unseen, e.Imports.anyUnseen:
+		o.Action = resource.Change
+	}
+	if e.State != nil {
+		o.Compare(e.prior(address), ignoredBy(d))
+		mayBeReplaced := o.Action == resource.Keep && lifecycleArgument(d, "replace_triggered_by") != nil
+		if mayBeReplaced || unseen {
+			o.Action = resource.Change
+		}
+	}
+	if e.StateUnreadable {
+		o.Action = resource.Change
+	}
+}
+
+// maxMoves bounds a chain of moved blocks, which may be a circle.
+const maxMoves = 64
+
+// prior finds an instance in the state, under its address or one that it was moved from.
+func (e *Existing) prior(address addrs.Address) *state.Instance {
+	candidates := []addrs.Address{address}
+	for i := 0; i < len(candidates) && i < maxMoves; i++ {
+		if found := e.inState(candidates[i]); found != nil {
+			return found
+		}
+		for _, move := range e.Moves {
+			if earlier, ok := candidates[i].Moved(move.To, move.From); ok {
+				candidates = append(candidates, earlier)
+			}
+		}
+	}
+	return nil
+}
+
+// inState looks an instance up. Terraform itself moves x to x[0] and back, when count comes or goes.
+func (e *Existing) inState(address addrs.Address) *state.Instance {
+	if found := e.State.Instance(address.String()); found != nil {
+		return found
+	}
+	switch address.Last().Key {
+	case addrs.Key{}:
+		return e.State.Instance(address.WithKey(addrs.IntKey(0)).String())
+	case addrs.IntKey(0):
+		return e.State.Instance(address.WithKey(addrs.Key{}).String())
+	}
+	return nil
+}
+
+// lifecycleArgument returns an argument of a declaration's lifecycle block, or nil.
+func lifecycleArgument(d *config.Decl, name string) hclsyntax.Expression {
+	if blocks := d.Nested("lifecycle"); len(blocks) > 0 {
+		return syntax.Argument(blocks[0].Body, name)
+	}
+	return nil
+}
+
+// ignoredBy returns a test of whether a resource's ignore_changes covers a whole argument.
+func ignoredBy(d *config.Decl) func(argument string) bool {
+	var names []string
+	switch x := lifecycleArgument(d, "ignore_changes").(type) {
+	case nil:
+	case *hclsyntax.TupleConsExpr:
+		for _, item := range x.Exprs {
+			if traversal := config.StaticTraversal(item); traversal != nil && len(traversal.Traversal) == 1 {
+				names = append(names, traversal.Traversal.RootName())
+			}
+		}
+	default: // ignore_changes = all
+		return func(string) bool { return true }
+	}
+	return func(argument string) bool { return slices.Contains(names, argument) }
+}
+
+func (v *evaluation) importBlock() {
+	body := v.decl.Block.Body
+	key := func(x hclsyntax.Expression) cty.Value {
+		given := v.expression(x)
+		v.NeedKnown(eval.UnknownArgument, x, "The instance key of an import", given, value.Unknown)
+		return given
+	}
+	v.eachInstance(v.Expand(v.decl), func(eval.Instance) {
+		for _, name := range []string{"id", "identity"} {
+			if x := syntax.Argument(body, name); x != nil {
+				v.NeedKnown(eval.UnknownArgument, x, "The "+name+" of an import", v.expression(x), value.Part|value.Unknown)
+			}
+		}
+		v.result.Imported = append(v.result.Imported, addrs.Parse(syntax.Argument(body, "to"), key))
+	})
+}

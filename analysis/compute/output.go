@@ -1,0 +1,42 @@
+package compute
+
+import (
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/value"
+)
+
+func (v *evaluation) output() {
+	v.conditions("precondition")
+	result := v.fit(v.expression(v.decl.Expr), v.decl.Expr, v.decl.Title())
+	if !v.Validating {
+		v.checkMarks(result)
+	}
+	v.yield(v.decl.Var.Mark(result))
+}
+
+// checkMarks reports an output whose value is sensitive or ephemeral where that is not allowed.
+func (v *evaluation) checkMarks(result cty.Value) {
+	spec := v.decl.Var
+	summary := value.Scan(result)
+	p := eval.Problem{Code: eval.InvalidExpression, Severity: eval.Error, Range: v.decl.NameRange, Value: result}
+	switch inRoot := v.inputs.InRoot; {
+	case inRoot && (spec.Ephemeral || summary.Ephemeral):
+		p.Message = "An output of a root module can't be ephemeral."
+	case summary.Ephemeral && !spec.Ephemeral:
+		p.Message = "This value is ephemeral. Declare the output with ephemeral = true."
+	case inRoot && summary.Sensitive && !spec.Sensitive:
+		p.Message = "This value is sensitive. In a root module, declare the output with sensitive = true."
+	default:
+		return
+	}
+	if v.decl.Expr != nil {
+		p.Range = v.decl.Expr.Range()
+	}
+	if summary.State() == value.Depends {
+		p.Severity = eval.Warning
+		p.When = "depending on " + summary.Cause()
+	}
+	v.Report(p)
+}

@@ -1,0 +1,127 @@
+package compute
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/validate"
+	"hcl-ls/analysis/value"
+)
+
+// body returns the part of a resource or a provider block that has to be evaluated.
+func (v *evaluation) body() eval.Body {
+	body := v.decl.Block.Body
+	if v.tracer != nil && v.tracer.Focus.Filename != "" {
+		body = partAround(body, v.tracer.Focus)
+	}
+	return eval.Body{
+		Body: body, Schema: v.inputs.Provider.SchemaOf(v.decl), Core: v.decl.Core(), Severity: v.inputs.Provider.Severity(), JSON: v.decl.JSON,
+		Stored: v.decl.Kind == config.Resource && v.decl.Mode != schema.Ephemeral,
+	}
+}
+
+// partAround returns a body with only the argument or the nested block in which focus starts.
+func partAround(body *hclsyntax.Body, focus hcl.Range) *hclsyntax.Body {
+	outside := func(r hcl.Range) bool { return r.Filename != focus.Filename || !r.ContainsOffset(focus.Start.Byte) }
+	part := &hclsyntax.Body{Attributes: maps.Clone(body.Attributes)}
+	maps.DeleteFunc(part.Attributes, func(_ string, attr *hclsyntax.Attribute) bool { return outside(attr.SrcRange) })
+	part.Blocks = slices.DeleteFunc(slices.Clone(body.Blocks), func(nested *hclsyntax.Block) bool { return outside(nested.Range()) })
+	return part
+}
+
+func (v *evaluation) resource() {
+	d, provider := v.decl, v.inputs.Provider
+	body := v.body()
+	if v.Validating {
+		v.Report(validate.ResourceType(d, provider))
+		v.CheckBody(body, d.Block.DefRange(), d.Type)
+	}
+	set := &resource.Set{Expansion: v.Expand(d)}
+	v.eachInstance(set.Expansion, func(instance eval.Instance) {
+		v.conditions("precondition")
+		o := &resource.Object{
+			Dir: v.inputs.Dir, Address: addrs.Step{Name: d.Address, Key: addrs.KeyOf(instance.Key)},
+			Provider: provider.Source, Type: d.Type, Mode: d.Mode,
+			Schema: body.Schema, Exact: provider.Match == schema.InUse, Config: v.Decode(body),
+		}
+		v.decide(o)
+		v.checkStack(o)
+		v.withSelf(o)
+		set.Objects = append(set.Objects, o)
+		v.result.Bytes += EntryBytes * (2 + len(o.Config.Arguments) + 4*len(o.Config.Blocks))
+	})
+	if d.Advisory && !v.Validating {
+		v.Soften(0, "")
+	}
+	v.result.Set = set
+}
+
+// decide sets what the plan does with an instance.
+func (v *evaluation) decide(o *resource.Object) {
+	switch {
+	case v.Validating:
+		o.Action = resource.Validate
+	case o.Mode != schema.Managed:
+		o.Action = actionOfRead(v.inputs.Waits, o.Config.May)
+	default:
+		v.configureProvider(o)
+		if v.inputs.Existing != nil {
+			v.inputs.Existing.decide(v.decl, o)
+		}
+	}
+}
+
+// actionOfRead says when a data source is read. What it waits for puts that off, and so does an unknown in its configuration.
+func actionOfRead(waits, configuration value.May) resource.Action {
+	switch {
+	case waits == value.Unknown || !configuration.Has(value.Whole):
+		return resource.Defer
+	case waits == value.Whole && configuration == value.Whole:
+		return resource.Read
+	}
+	return resource.MaybeDefer
+}
+
+func (v *evaluation) configureProvider(o *resource.Object) {
+	if v.inputs.ProviderBlock == nil || v.inputs.ProviderBlock.ProviderView == nil {
+		return
+	}
+	o.ProviderConfig = v.inputs.ProviderBlock.ProviderView
+	if resource.NeedsProvider(o.Type) && o.ProviderConfig.May == value.Part {
+		const format = "%s needs its provider while planning, and that is configured from %s, which is known only after apply."
+		origin, _ := o.ProviderConfig.Origins.Find(value.Unknown)
+		v.Report(eval.Problem{
+			Code: eval.UnknownProviderConfig, Severity: eval.Error, Range: v.decl.Block.DefRange(),
+			Message: fmt.Sprintf(format, o.Type, origin.Name()),
+		})
+	}
+}
+
+// withSelf evaluates what can see the instance as self.
+func (v *evaluation) withSelf(o *resource.Object) {
+	if !slices.ContainsFunc(v.decl.Refs, func(ref config.Ref) bool { return ref.Late }) {
+		return
+	}
+	defer v.Bind("self", o.Value())()
+	if o.Action != resource.Defer && o.Action != resource.MaybeDefer {
+		v.conditions("postcondition")
+	}
+	// Provisioners run at apply, so a plan only validates them.
+	if !v.Validating && v.tracer == nil {
+		return
+	}
+	for _, block := range v.decl.Block.Body.Blocks {
+		if block.Type == "provisioner" || block.Type == "connection" {
+			v.Decode(eval.Body{Body: block.Body, Core: &schema.Core{Arguments: v.decl.Core().Block(block.Type).Arguments}})
+		}
+	}
+}

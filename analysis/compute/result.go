@@ -1,0 +1,64 @@
+package compute
+
+import (
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
+)
+
+// Result is what evaluating a declaration gives. It is immutable.
+type Result struct {
+	// Hashed is what a reference gives. A resource, an argument and an import have one only if they are not evaluated.
+	Hashed
+	// Problems have their ranges in the declaration that was evaluated, whose own range is Base.
+	Problems []eval.Problem
+	Base     hcl.Range
+	// SupplyProblems belong to whatever supplies a variable: an argument, or a variable file.
+	SupplyProblems []eval.Problem
+
+	Set          *resource.Set   // of a resource
+	Expansion    *eval.Expansion // of a module call
+	Passed       []Hashed        // of an argument, for each instance of its call
+	ProviderView *eval.Config    // of a provider block: the parts that bear on its resources
+	Imported     []addrs.Address // of an import
+
+	// Reads is what the evaluation has learnt of files.
+	Reads vfs.Reads
+	// Crashed says that a fault in hcl-ls has spoilt the evaluation.
+	Crashed bool
+	// Bytes is roughly the memory that the result holds.
+	Bytes int
+}
+
+// Hashed is a value with its digest.
+type Hashed struct {
+	Value cty.Value
+	Hash  digest.Hash
+}
+
+// HashedOf returns a small value with its digest.
+func HashedOf(v cty.Value) Hashed {
+	hash, _ := value.Hash(v)
+	return Hashed{v, hash}
+}
+
+// EntryBytes is roughly what the smallest result takes, and valueBytes what each byte of a value's size adds.
+const (
+	EntryBytes = 400
+	valueBytes = 6
+)
+
+// Unevaluated returns the result of a declaration that is not evaluated, for that reason.
+func Unevaluated(d *config.Decl, reason value.Reason) Result {
+	return Result{Hashed: HashedOf(value.Gap(reason, d.Title())), Base: d.Range, Bytes: EntryBytes}
+}
+
+// IsUnevaluated reports whether a result of a resource, an argument or an import lacks the fields of its kind.
+func (r *Result) IsUnevaluated() bool { return r.Value != cty.NilVal }

@@ -1,0 +1,167 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/compute"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
+	"hcl-ls/analysis/sandbox"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/validate"
+	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
+)
+
+// inputsOf gathers all that the evaluation of a declaration may see. That evaluates what the declaration uses.
+func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
+	inputs := compute.Inputs{
+		Decl: n.Decl, Dir: in.Module.Dir, Language: in.language, Validating: in.validating(),
+		Uses: in.hashOfUses(n), BadReferences: in.badReferences(n),
+	}
+	if slices.ContainsFunc(n.Functions, readsFiles) {
+		inputs.Files = new(in.fileScope())
+	}
+	switch n.Kind {
+	case config.Variable:
+		inputs.Supply = in.supply(n)
+	case config.Argument:
+		inputs.Call = &in.result(n.Parent).Result
+		inputs.Secrecy = secret.OfArgument(n.Decl, in.called(n.Parent).module)
+	case config.Output:
+		inputs.InRoot = in.Parent == nil
+	case config.Provider:
+		inputs.Provider = in.providers[n.ProviderName]
+	case config.Resource:
+		inputs.Provider = in.providers[n.ProviderName]
+		if in.validating() {
+			break
+		}
+		if n.Mode == schema.Managed {
+			inputs.ProviderBlock = in.providerBlockFor(n)
+			inputs.Existing = in.existing(n)
+		} else {
+			inputs.Waits = in.deferral(n).may
+		}
+	}
+	return inputs
+}
+
+func (in *Instance) hashOfUses(n *config.Node) (hash digest.Hash) {
+	for i, use := range n.Uses {
+		if target := n.Deps[i]; target != nil {
+			hash = hash.Mix(in.hashOf(target, use.Narrowed(target.Decl)))
+		} else {
+			hash = hash.Mix(compute.HashedOf(in.builtin(use.Target)).Hash)
+		}
+	}
+	return hash
+}
+
+func (in *Instance) badReferences(n *config.Node) []compute.BadReference {
+	var all []compute.BadReference
+	for i := range n.Refs {
+		ref := &n.Refs[i]
+		if ref.Use >= 0 && n.Deps[ref.Use] != nil && !isResource(n.Deps[ref.Use]) {
+			continue
+		}
+		p := validate.Reference(n, *ref, in.validationScope())
+		if p.Severity != eval.Error {
+			continue
+		}
+		bad := compute.BadReference{Index: i}
+		// In a dynamic block validation only warns, and it is evaluation that finds out whether the plan gets there.
+		if ref.Dynamic {
+			bad.Problem = new(p)
+		}
+		all = append(all, bad)
+	}
+	return all
+}
+
+func readsFiles(function string) bool {
+	return strings.HasPrefix(function, "file") || strings.HasPrefix(function, "template")
+}
+
+// fileScope returns where the instance's file functions read: the workspace, and the modules from the root down to this one.
+func (in *Instance) fileScope() sandbox.Scope {
+	var modules []string
+	for above := in; above != nil; above = above.Parent {
+		modules = append(modules, above.Module.Dir)
+	}
+	return sandbox.Scope{Root: in.Root.Dir, Readable: in.session.snapshot.ReadableDirs(in.Root.Dir, modules...)}
+}
+
+// argumentFor returns the argument by which the caller gives a variable its value, or nil.
+func (in *Instance) argumentFor(variable *config.Node) *config.Node {
+	if in.Parent == nil {
+		return nil
+	}
+	return in.Parent.called(in.Call).arguments[variable.Name]
+}
+
+// inputFor returns what the environment gives a variable of its root, or nil.
+func (in *Instance) inputFor(variable *config.Node) *workspace.Input {
+	if in.Parent != nil || in.validating() {
+		return nil
+	}
+	input, given := in.Environment.Inputs[variable.Name]
+	if !given {
+		return nil
+	}
+	return new(input)
+}
+
+func (in *Instance) supply(variable *config.Node) compute.Supply {
+	if in.Parent == nil {
+		return compute.Supply{InRoot: true, Input: in.inputFor(variable)}
+	}
+	argument := in.argumentFor(variable)
+	switch {
+	case argument == nil && in.Call.Broken:
+		// The argument may be in the text that can't be read.
+		return compute.Supply{Passed: unevaluated(in.Call, value.Broken).Hashed}
+	case argument == nil:
+		return compute.Supply{}
+	}
+	r := in.Parent.result(argument)
+	if in.index < len(r.Passed) {
+		return compute.Supply{Passed: r.Passed[in.index]}
+	}
+	return compute.Supply{Passed: r.Hashed}
+}
+
+// providerBlockFor returns the result of a managed resource's provider block, if that bears on its plan.
+func (in *Instance) providerBlockFor(n *config.Node) *compute.Result {
+	owner, block := in.providerBlock(n.ProviderName)
+	if block == nil || !resource.NeedsProvider(n.Type) && len(block.Nested("default_tags")) == 0 {
+		return nil
+	}
+	return &owner.result(block).Result
+}
+
+// providerBlock follows a provider's name up through the module calls that pass it on. It returns nils if no block configures it.
+func (in *Instance) providerBlock(name string) (owner *Instance, block *config.Node) {
+	if block := in.Module.ProviderBlock(name); block != nil {
+		return in, block
+	}
+	if in.Parent == nil {
+		return nil, nil
+	}
+	// providers = { aws = aws.west }
+	if passed, ok := syntax.Argument(in.Call.Block.Body, "providers").(*hclsyntax.ObjectConsExpr); ok {
+		for _, item := range passed.Items {
+			if config.StaticName(item.KeyExpr) == name {
+				return in.Parent.providerBlock(config.StaticName(item.ValueExpr))
+			}
+		}
+	}
+	return in.Parent.providerBlock(name)
+}

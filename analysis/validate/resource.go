@@ -1,0 +1,106 @@
+package validate
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
+)
+
+var modeNouns = map[schema.Mode]string{schema.Managed: "resource", schema.Data: "data source", schema.Ephemeral: "ephemeral resource"}
+
+// ResourceType returns the problem of a resource whose type its provider lacks or has deprecated.
+func ResourceType(d *config.Decl, provider workspace.Provider) eval.Problem {
+	if provider.Schema == nil {
+		return none
+	}
+	label := d.Block.LabelRanges[0]
+	block := provider.Resource(d.Mode, d.Type)
+	switch {
+	case block == nil:
+		release := strings.TrimSpace(provider.Source + " " + provider.Schema.Version)
+		return eval.Problem{
+			Code: eval.InvalidArgument, Severity: provider.Severity(), Range: label,
+			Message: fmt.Sprintf("%s has no %s %s.", release, modeNouns[d.Mode], d.Type),
+			Name:    d.Type, Candidates: provider.Schema.Types(d.Mode),
+		}
+	case block.Deprecated:
+		return deprecatedInSchema(d.Type, label, provider)
+	}
+	return none
+}
+
+func deprecatedInSchema(name string, r hcl.Range, provider workspace.Provider) eval.Problem {
+	return eval.Problem{Code: eval.Deprecated, Severity: min(eval.Hint, provider.Severity()), Range: r, Message: name + " is deprecated."}
+}
+
+// resourceReference checks the instance key and the attribute that follow the address of a resource.
+func resourceReference(ref config.Ref, target *config.Node, provider workspace.Provider) eval.Problem {
+	rest := ref.Expr.Traversal[ref.Steps:]
+	if len(rest) == 0 || ref.Role != config.ForValue {
+		return none
+	}
+	if _, keyed := rest[0].(hcl.TraverseIndex); keyed {
+		if !target.Repeated() {
+			return failure(eval.InvalidExpression, rest[0].SourceRange(), target.Address+" has neither count nor for_each, so it takes no instance key.")
+		}
+		return attribute(rest[1:], target, provider)
+	}
+
+	name, _ := syntax.StepName(rest[0])
+	upToName := ref.Expr.Traversal[:ref.Steps+1].SourceRange()
+	switch {
+	case name == "count":
+		return failure(eval.LegacySyntax, upToName, "A resource has no attribute count since Terraform 0.12. Write length("+target.Address+").")
+	case target.Repeated():
+		return failure(eval.MissingInstanceKey, upToName, missingKey(target, name))
+	}
+	return attribute(rest, target, provider)
+}
+
+func missingKey(target *config.Node, attribute string) string {
+	const format = "%[1]s has %[2]s, so it is not one object. Pick an instance, as in %[1]s%[3]s.%[4]s."
+	if target.ForEach != nil {
+		return fmt.Sprintf(format, target.Address, "for_each", `["KEY"]`, attribute)
+	}
+	return fmt.Sprintf(format, target.Address, "count", "[0]", attribute)
+}
+
+// attribute compares the steps that follow one instance of a resource with its schema.
+func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Provider) eval.Problem {
+	if len(steps) == 0 {
+		return none
+	}
+	block := provider.Resource(target.Mode, target.Type)
+	name, named := syntax.StepName(steps[0])
+	if block == nil || !named || block.Block(name) != nil {
+		return none
+	}
+	attr := block.Attribute(name)
+	switch {
+	case attr == nil:
+		p := eval.Problem{
+			Code: eval.UndefinedReference, Severity: provider.Severity(), Range: steps[0].SourceRange(),
+			Message: target.Type + " has no attribute " + value.Printable(name) + ".", Name: name,
+		}
+		for _, other := range block.Attributes {
+			p.Candidates = append(p.Candidates, other.Name)
+		}
+		return p
+	case attr.Deprecated:
+		return deprecatedInSchema(name, steps[0].SourceRange(), provider)
+	case len(steps) > 1 && attr.Type != cty.DynamicPseudoType:
+		if _, diags := steps[1:].TraverseRel(cty.UnknownVal(attr.Type)); diags.HasErrors() {
+			return eval.Problem{Code: eval.InvalidExpression, Severity: provider.Severity(), Range: *diags[0].Subject, Message: diags[0].Detail}
+		}
+	}
+	return none
+}

@@ -1,0 +1,62 @@
+// Package validate finds the mistakes that need no values: in the shape of a block,
+// in what a reference names, and in the arguments of a module call.
+//
+// They hold for all inputs, even inside try or under count = 0. Each kind of block has a file.
+package validate
+
+import (
+	"github.com/hashicorp/hcl/v2"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/workspace"
+)
+
+// Scope is what a module's declarations are compared with.
+type Scope struct {
+	Providers workspace.Providers
+	// Callee returns the module of a call, or nil if it is not here.
+	Callee func(call *config.Node) *config.Module
+}
+
+func (s Scope) secrets(n *config.Node) secret.Places {
+	to := secret.Receiver{Schema: s.Providers[n.ProviderName].SchemaOf(n.Decl)}
+	if n.Kind == config.Argument {
+		to.Variable = secret.OfArgument(n.Decl, s.Callee(n.Parent))
+	}
+	return secret.InDeclaration(n.Decl, to)
+}
+
+// Names returns the problems of all that a declaration refers to.
+func Names(n *config.Node, scope Scope) []eval.Problem {
+	var problems []eval.Problem
+	for _, ref := range n.Refs {
+		if ref.Role == config.ForName && n.Kind != config.Import {
+			continue
+		}
+		p := Reference(n, ref, scope)
+		if p.Severity == eval.Silent {
+			p = deprecatedOutput(n, ref, scope)
+		}
+		// Terraform looks at the content of a dynamic block only for each element.
+		if ref.Dynamic && p.Severity == eval.Error {
+			p.Severity = eval.Warning
+			p.When = eval.WhenExpanded
+		}
+		if p.Severity != eval.Silent {
+			problems = append(problems, p)
+		}
+	}
+	if p := stillDeclared(n); p.Severity != eval.Silent {
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+// none is the problem of something that is right.
+var none = eval.Problem{}
+
+func failure(code eval.Code, r hcl.Range, message string) eval.Problem {
+	return eval.Problem{Code: code, Severity: eval.Error, Range: r, Message: message}
+}

@@ -1,0 +1,141 @@
+package server
+
+import (
+	"encoding/json"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
+)
+
+// moduleOf returns the directory of the module that a file belongs to.
+func (v *view) moduleOf(file *syntax.File) string {
+	if m := v.snapshot.ModuleFor(file); m != nil {
+		return m.Dir
+	}
+	return file.Dir()
+}
+
+// shownFor returns the environment that is shown for a file.
+func (v *view) shownFor(file *syntax.File) workspace.EnvironmentID {
+	return v.snapshot.Shown(v.moduleOf(file))
+}
+
+// evaluationContext is what a file is evaluated with, and what else could be chosen. Paths are absolute.
+type evaluationContext struct {
+	Roots []string `json:"roots"`
+	// Root is the pinned root, or else the first. The files below are this root's.
+	Root       string `json:"root"`
+	RootPinned bool   `json:"rootPinned"`
+
+	AutomaticVarFiles []string `json:"automaticVarFiles"`
+	VarFiles          []string `json:"varFiles"`
+	VarFileChoices    []string `json:"varFileChoices"`
+	StateFile         string   `json:"stateFile"`
+	StateFileChoices  []string `json:"stateFileChoices"`
+
+	Instance  string   `json:"instance"`
+	Instances []string `json:"instances"`
+}
+
+// maxChoices bounds each list that the user picks from.
+const maxChoices = 500
+
+func (c *call) listContext(argument *commandArgument) (any, error) {
+	s := c.snapshot
+	dir := c.moduleOf(argument.at.File)
+	shown := s.Environment(s.Shown(dir))
+	pins := s.Options().Pins
+	out := &evaluationContext{
+		Roots: s.Roots(dir), Root: shown.Root.Dir, RootPinned: shown.ID == pins.Environment, StateFile: shown.StateFile,
+		AutomaticVarFiles: pathsOf(shown.AutomaticVarFiles), VarFiles: pathsOf(shown.SelectedVarFiles),
+	}
+	out.addFileChoices(s)
+	err := s.VisitAll(c.ctx, dir, func(in *analysis.Instance) bool {
+		if address := in.Address.String(); address != "" && !slices.Contains(out.Instances, address) {
+			out.Instances = append(out.Instances, address)
+		}
+		return len(out.Instances) < maxChoices
+	})
+	if slices.Contains(out.Instances, pins.Instance) {
+		out.Instance = pins.Instance
+	}
+	return out, err
+}
+
+func pathsOf(files []*syntax.File) []string {
+	var paths []string
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+// stateSuffixes end the names of the files that are offered as states.
+var stateSuffixes = []string{".tfstate", ".tfstate.json", "plan.json"}
+
+// addFileChoices lists the variable files and the states under the root.
+func (out *evaluationContext) addFileChoices(s *analysis.Snapshot) {
+	dirs := s.Search(out.Root).All
+	for _, dir := range dirs[:min(len(dirs), maxChoices)] {
+		for _, entry := range s.View().Peek(dir).Entries {
+			path := filepath.Join(dir, entry.Name())
+			loadedUnasked := dir == out.Root && workspace.IsAutomatic(path)
+			if syntax.KindOf(path) == syntax.Variables && !loadedUnasked {
+				out.VarFileChoices = append(out.VarFileChoices, path)
+			}
+			if slices.ContainsFunc(stateSuffixes, func(suffix string) bool { return strings.HasSuffix(path, suffix) }) {
+				out.StateFileChoices = append(out.StateFileChoices, path)
+			}
+		}
+	}
+}
+
+// pinChange is one field of a pin command. One that is absent stays, and one that is null is lifted.
+type pinChange[T any] struct {
+	given bool
+	to    *T
+}
+
+func (p *pinChange[T]) UnmarshalJSON(data []byte) error {
+	p.given = true
+	return json.Unmarshal(data, &p.to)
+}
+
+// applyTo returns the pins of some environments, with that of one changed.
+func (p pinChange[T]) applyTo(pins map[workspace.EnvironmentID]T, id workspace.EnvironmentID) map[workspace.EnvironmentID]T {
+	next := map[workspace.EnvironmentID]T{}
+	maps.Copy(next, pins)
+	if p.to != nil {
+		next[id] = *p.to
+	} else if p.given {
+		delete(next, id)
+	}
+	return next
+}
+
+func (c *call) pin(argument *commandArgument) (any, error) {
+	dir := c.moduleOf(argument.at.File)
+	environments := c.snapshot.AllEnvironments(dir)
+	// The change is made to the latest pins, and not to those that the request saw: another may have come between.
+	c.server.update(func(v *view) {
+		options := v.snapshot.Options()
+		pins := &options.Pins
+		if argument.Root.given {
+			pins.Environment = workspace.EnvironmentID{Dir: *or(argument.Root.to)}
+		}
+		if argument.Instance.given {
+			pins.Instance = *or(argument.Instance.to)
+		}
+		shown := pins.Among(environments)[0]
+		pins.VarFiles = argument.VarFiles.applyTo(pins.VarFiles, shown)
+		pins.StateFile = argument.StateFile.applyTo(pins.StateFile, shown)
+		v.snapshot = v.snapshot.WithOptions(options)
+		c.view = v
+	})
+	return c.listContext(argument)
+}

@@ -1,0 +1,108 @@
+package server
+
+import (
+	"encoding/json"
+	"maps"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"hcl-ls/analysis/syntax"
+)
+
+// setText records an open document with its text.
+func (v *view) setText(path string, doc document, text string) {
+	documents := make(map[string]document, len(v.documents)+1)
+	maps.Copy(documents, v.documents)
+	documents[path] = doc
+	v.documents = documents
+	v.snapshot = v.snapshot.WithText(path, text)
+}
+
+func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
+	item := params.TextDocument
+	doc := document{item.URI, speltPath(item.URI), item.Version}
+	if doc.spelt == "" {
+		return
+	}
+	current := s.current()
+	path := current.pathOf(item.URI)
+	other, taken := current.documents[path]
+	taken = taken && other.spelt != doc.spelt
+	// A file may be open under two names, with two texts. Each tab then keeps its own.
+	if taken && doc.spelt != path {
+		path = doc.spelt
+	} else if taken {
+		s.edit(other.spelt, func(v *view) { v.setText(other.spelt, other, v.snapshot.Buffer(path).Text) })
+	}
+	s.edit(path, func(v *view) {
+		v.setText(path, doc, item.Text)
+		v.snapshot = v.snapshot.WithSaved(path)
+	})
+}
+
+// didChange uses encoding/json, which takes the half of a surrogate pair that an editor may send.
+func (s *server) didChange(raw []byte) error {
+	var params struct {
+		TextDocument struct {
+			URI     uri.URI
+			Version int32
+		}
+		ContentChanges []struct {
+			Range *protocol.Range
+			Text  string
+		}
+	}
+	if err := json.Unmarshal(raw, &params); err != nil {
+		return jsonrpc2.ErrInvalidParams
+	}
+	path, open := s.current().openPath(params.TextDocument.URI)
+	if !open {
+		return nil
+	}
+	s.edit(path, func(v *view) {
+		file := v.snapshot.Buffer(path)
+		for _, change := range params.ContentChanges {
+			text := change.Text
+			if r := change.Range; r != nil {
+				at := file.Span(v.offset(file, r.Start), v.offset(file, r.End))
+				text = file.Text[:at.Start] + text + file.Text[at.End:]
+			}
+			// Only the last text is cut into chunks.
+			file = &syntax.File{Text: text}
+		}
+		doc := v.documents[path]
+		doc.version = params.TextDocument.Version
+		v.setText(path, doc, file.Text)
+	})
+	return nil
+}
+
+func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) {
+	path, open := s.current().openPath(params.TextDocument.URI)
+	if !open {
+		return
+	}
+	s.changedOnDisk([]string{path})
+	s.edit(path, func(v *view) { v.snapshot = v.snapshot.WithSaved(path) })
+}
+
+func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
+	path, open := s.current().openPath(params.TextDocument.URI)
+	if !open {
+		return
+	}
+	s.update(func(v *view) {
+		v.documents = maps.Clone(v.documents)
+		delete(v.documents, path)
+		v.snapshot = v.snapshot.WithoutText(path)
+	})
+}
+
+// openPath is like pathOf, and reports whether the document is open under that very URI.
+func (v *view) openPath(u uri.URI) (path string, open bool) {
+	path = v.pathOf(u)
+	doc, open := v.documents[path]
+	return path, open && doc.spelt == speltPath(u)
+}
