@@ -5,9 +5,9 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/cfn"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
-	"hcl-ls/analysis/stack"
 	"hcl-ls/analysis/value"
 )
 
@@ -195,16 +195,16 @@ func (o *Object) validationOptions(attr *schema.Attribute) cty.Value {
 }
 
 // Template returns the CloudFormation template of a stack, if it can be seen.
-func (o *Object) Template() *stack.Template {
+func (o *Object) Template() *cfn.Template {
 	body := o.given("template_body")
 	if o.Type != "aws_cloudformation_stack" || value.IsSecret(body) || body.Type() != cty.String || body.IsNull() {
 		return nil
 	}
 	if body.IsKnown() {
-		return stack.Parse(value.Bare(body).AsString())
+		return cfn.Parse(value.Bare(body).AsString())
 	}
 	if text, ok := value.Preview(body); ok {
-		return stack.Parse(text)
+		return cfn.Parse(text)
 	}
 	return nil
 }

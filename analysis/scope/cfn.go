@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/cfn"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/stack"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/derived"
 )
@@ -37,12 +37,12 @@ func (r *Resolver) stackOutput(n *config.Node, name string) {
 	}
 }
 
-var stackTemplates derived.Cache[syntax.File, *stack.Template]
+var stackTemplates derived.Cache[syntax.File, *cfn.Template]
 
 // templateOutput finds an output in the text of a stack's template.
 func (r *Resolver) templateOutput(text syntax.Span, name string) {
 	key := text.File.Hash.Int(text.Start).Int(text.End)
-	template := stackTemplates.Get(text.File, key, func() *stack.Template { return stack.Parse(strings.Clone(text.Text())) })
+	template := stackTemplates.Get(text.File, key, func() *cfn.Template { return cfn.Parse(strings.Clone(text.Text())) })
 	if template == nil {
 		return
 	}

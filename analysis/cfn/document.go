@@ -1,4 +1,4 @@
-package stack
+package cfn
 
 import (
 	"encoding/json"

@@ -1,9 +1,9 @@
-// Package stack reads the outputs and parameters of a CloudFormation template.
+// Package cfn reads the outputs and parameters of a CloudFormation template.
 //
 // The text may be a preview, with holes written ${address} and directives
 // written %{…}. A list of entries is complete unless it is called open.
 // A YAML alias is followed but never copied, so the work stays in proportion to the text.
-package stack
+package cfn
 
 import (
 	"slices"
