@@ -6,7 +6,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
@@ -84,7 +84,7 @@ func (se *session) fromBothStarts(environments []workspace.EnvironmentID, find f
 	}
 	type identity struct {
 		at          syntax.Span
-		code        eval.Code
+		code        problem.Code
 		environment *workspace.Environment
 	}
 	seen := map[identity]bool{}
@@ -93,11 +93,11 @@ func (se *session) fromBothStarts(environments []workspace.EnvironmentID, find f
 	}
 	for _, f := range find(fromEmpty) {
 		id := identity{f.At, f.Code, f.Environment}
-		if f.Severity != eval.Error || seen[id] {
+		if f.Severity != problem.Error || seen[id] {
 			continue
 		}
 		seen[id] = true
-		f.Severity = eval.Warning
+		f.Severity = problem.Warning
 		f.When = "from empty state"
 		f.EmptyOnly = true
 		found = append(found, f)

@@ -6,7 +6,7 @@ import (
 
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -97,7 +97,7 @@ func (in *Instance) cycleFinding(n *config.Node) (Finding, bool) {
 	for _, i := range in.cycles[n.Index] {
 		members = append(members, n.Module.Nodes[i])
 	}
-	f := in.finding(n, eval.Problem{Code: eval.Cycle, Severity: eval.Error, Range: n.NameRange, Message: describeCycle(members)})
+	f := in.finding(n, problem.Problem{Code: problem.Cycle, Severity: problem.Error, Range: n.NameRange, Message: describeCycle(members)})
 	for _, member := range members[1:min(len(members), maxSteps)] {
 		f.Chain = append(f.Chain, Step{At: member.Span(member.NameRange), Node: member, Subject: member.Title(), Note: "part of the cycle"})
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 )
 
 // findingsInDownloaded returns the failures inside the downloaded module of a call. The user can't
@@ -29,8 +29,8 @@ func (in *Instance) findingsInDownloaded(call *config.Node) []Finding {
 
 // concernsCaller reports whether a finding in someone else's module may fail the plan, or leaves a part of it unchecked.
 func concernsCaller(f Finding) bool {
-	mayFail := f.Severity == eval.Warning && f.Code.NeedsKnown()
-	return f.Severity == eval.Error || mayFail || f.Code.LeavesUnchecked()
+	mayFail := f.Severity == problem.Warning && f.Code.NeedsKnown()
+	return f.Severity == problem.Error || mayFail || f.Code.LeavesUnchecked()
 }
 
 // moveToCall returns a finding of the instance inner as one of a call above it.

@@ -9,7 +9,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -21,7 +21,7 @@ import (
 // Finding is a problem at its place, in one module instance or in all.
 type Finding struct {
 	// Problem has its Range in the tree of Node.
-	eval.Problem
+	problem.Problem
 	Node *config.Node
 	// At lies in Node, or in a variable file that supplies it.
 	At syntax.Span
@@ -63,7 +63,7 @@ func (in *Instance) findingsIn(n *config.Node) (found []Finding) {
 		found = in.staticFindings(n)
 	}
 	static := found
-	if p := in.callProblem(n); p.Severity != eval.Silent {
+	if p := in.callProblem(n); p.Severity != problem.Silent {
 		// Terraform checks a call when it loads the module, so it fails even if this instance does not exist.
 		f := in.finding(n, p)
 		f.Severity = p.Severity
@@ -109,24 +109,24 @@ func (in *Instance) staticFindings(n *config.Node) []Finding {
 }
 
 // callProblem compares a module call, or one of its arguments, with the module that it leads to.
-func (in *Instance) callProblem(n *config.Node) eval.Problem {
+func (in *Instance) callProblem(n *config.Node) problem.Problem {
 	if n.Kind == config.Argument {
 		return validate.Argument(n, in.called(n.Parent).module)
 	}
 	if n.Kind != config.Call {
-		return eval.Problem{}
+		return problem.Problem{}
 	}
 	c := in.called(n)
 	switch c.gap {
 	case value.Broken:
 		source := syntax.Argument(n.Block.Body, "source")
-		return eval.Problem{
-			Code: eval.Cycle, Severity: eval.Error, Range: source.Range(),
+		return problem.Problem{
+			Code: problem.Cycle, Severity: problem.Error, Range: source.Range(),
 			Message: "This calls a module that it lies in, so the calls never end.",
 		}
 	case value.Limit:
 		const format = "This is not evaluated: its root is over the limit of %d module instances, or %d levels of them."
-		return eval.Problem{Code: eval.Limit, Severity: eval.Warning, Range: n.NameRange, Message: fmt.Sprintf(format, MaxModuleInstances, MaxModuleDepth)}
+		return problem.Problem{Code: problem.Limit, Severity: problem.Warning, Range: n.NameRange, Message: fmt.Sprintf(format, MaxModuleInstances, MaxModuleDepth)}
 	}
 	return validate.Call(n, c.module)
 }
@@ -136,7 +136,7 @@ func (in *Instance) evaluatedFindings(n *config.Node) []Finding {
 	var found []Finding
 	r := in.result(n)
 	for _, p := range r.Problems {
-		if p.Severity == eval.Error && !in.validating() && in.isBlocked(n, map[*config.Node]bool{}) {
+		if p.Severity == problem.Error && !in.validating() && in.isBlocked(n, map[*config.Node]bool{}) {
 			continue
 		}
 		p.Range = n.Rebase(p.Range, r.Base)
@@ -147,7 +147,7 @@ func (in *Instance) evaluatedFindings(n *config.Node) []Finding {
 
 // isBlocked reports whether the plan never gets to a declaration, because one that it needs fails first.
 func (in *Instance) isBlocked(n *config.Node, seen map[*config.Node]bool) bool {
-	isError := func(p eval.Problem) bool { return p.Severity == eval.Error }
+	isError := func(p problem.Problem) bool { return p.Severity == problem.Error }
 	noArguments := func(*config.Node, string) []*config.Node { return nil }
 	blocked := false
 	n.Edges(noArguments, func(needed *config.Node) {
@@ -164,7 +164,7 @@ func (in *Instance) isBlocked(n *config.Node, seen map[*config.Node]bool) bool {
 func (in *Instance) resourceFindings(n *config.Node) []Finding {
 	var found []Finding
 	if in.Parent == nil {
-		if p := validate.RootAlias(n); p.Severity != eval.Silent {
+		if p := validate.RootAlias(n); p.Severity != problem.Silent {
 			found = append(found, in.finding(n, p))
 		}
 	}
@@ -174,7 +174,7 @@ func (in *Instance) resourceFindings(n *config.Node) []Finding {
 	deferred := func(o *resource.Object) bool { return o.Action == resource.Defer }
 	if set := in.Resource(n); set != nil && slices.ContainsFunc(set.Objects, deferred) {
 		message := n.Address + " is not read until apply."
-		f := in.finding(n, eval.Problem{Code: eval.DeferredRead, Severity: eval.Hint, Range: n.Block.DefRange(), Message: message})
+		f := in.finding(n, problem.Problem{Code: problem.DeferredRead, Severity: problem.Hint, Range: n.Block.DefRange(), Message: message})
 		f.Chain = in.deferralChain(nil, n)
 		found = append(found, f)
 	}
@@ -182,7 +182,7 @@ func (in *Instance) resourceFindings(n *config.Node) []Finding {
 }
 
 // finding puts a problem of a declaration at its place in this instance, with its causes.
-func (in *Instance) finding(n *config.Node, p eval.Problem) Finding {
+func (in *Instance) finding(n *config.Node, p problem.Problem) Finding {
 	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Environment: in.Environment, Instance: in.Address}
 	if p.Inner.Filename != "" {
 		if file := in.session.snapshot.File(p.Inner.Filename); file != nil {
@@ -192,8 +192,8 @@ func (in *Instance) finding(n *config.Node, p eval.Problem) Finding {
 	if in.validating() {
 		return f
 	}
-	if in.when != "" && f.Severity == eval.Error {
-		f.Severity = eval.Warning
+	if in.when != "" && f.Severity == problem.Error {
+		f.Severity = problem.Warning
 		f.When = in.when
 	}
 	if p.Code.NeedsKnown() && p.Value != cty.NilVal {
@@ -201,7 +201,7 @@ func (in *Instance) finding(n *config.Node, p eval.Problem) Finding {
 			f.Chain = in.chain(nil, n, p.Range, origin)
 			f.Targets = in.targets(n, p.Range)
 		}
-	} else if in.Parent != nil && f.Severity >= eval.Warning {
+	} else if in.Parent != nil && f.Severity >= problem.Warning {
 		f.Chain = in.suppliers(n, p.Range)
 	}
 	return f

@@ -9,7 +9,7 @@ import (
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/schema"
@@ -73,7 +73,7 @@ func (in *Instance) badReferences(n *config.Node) []compute.BadReference {
 			continue
 		}
 		p := validate.Reference(n, *ref, in.validationScope())
-		if p.Severity != eval.Error {
+		if p.Severity != problem.Error {
 			continue
 		}
 		bad := compute.BadReference{Index: i}

@@ -7,6 +7,7 @@ import (
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/syntax"
@@ -78,7 +79,7 @@ func (in *Instance) Supplier(variable *config.Node) (syntax.Span, bool) {
 }
 
 // Problems returns the faults of an expression that [config.Module.Place] has put in the module.
-func (in *Instance) Problems(n *config.Node) []eval.Problem {
+func (in *Instance) Problems(n *config.Node) []problem.Problem {
 	if problems := validate.Names(n, in.validationScope()); len(problems) > 0 {
 		return problems
 	}

@@ -5,7 +5,7 @@ import (
 
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
@@ -70,7 +70,7 @@ func (all deltas) carry(findings []Finding) ([]Finding, bool) {
 			continue
 		}
 		// A near miss may now be another, and a limit may fall elsewhere.
-		if d != nil && f.Code == eval.UndefinedReference || f.Code == eval.Limit {
+		if d != nil && f.Code == problem.UndefinedReference || f.Code == problem.Limit {
 			return nil, false
 		}
 		old := f.Node

@@ -9,6 +9,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -32,7 +33,7 @@ func (l *linter) bareKey(d *Diagnostic, p site) bool {
 	if len(references) > 0 {
 		advice = fmt.Sprintf("Write %s for its value, or %s for the key.", references[0], key.quoted.Text)
 	}
-	d.reword(BareKey, d.At, fmt.Sprintf("Without quotes, %s is a reference, and nothing of that name is declared. %s", name, advice))
+	d.reword(problem.BareKey, d.At, fmt.Sprintf("Without quotes, %s is a reference, and nothing of that name is declared. %s", name, advice))
 	d.fixes = func(x *fixer) []Fix {
 		fixes := writeReferences(p, references)
 		quote := Fix{"Write " + key.quoted.Text, true, []edit.Edit{key.quoted}}

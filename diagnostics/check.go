@@ -8,7 +8,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
@@ -78,7 +78,7 @@ func inFocus(s *analysis.Snapshot, m *config.Module, findings []analysis.Finding
 // beyondFocus returns only the errors and warnings of a module.
 func beyondFocus(s *analysis.Snapshot, m *config.Module, findings []analysis.Finding) []Diagnostic {
 	found := slices.Concat(inNodes(s, nodesOf(m, findings), findings), inModule(s, m))
-	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity < eval.Warning })
+	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity < problem.Warning })
 }
 
 // CheckOpen returns the diagnostics of all that the open files bear on:
@@ -149,7 +149,7 @@ func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
 	Sort(diagnostics)
 	// Each root reports a fault of the project file that they share.
 	diagnostics = slices.CompactFunc(diagnostics, func(a, b Diagnostic) bool {
-		return a.Code == Settings && a.Message == b.Message && samePlace(a.At, b.At)
+		return a.Code == problem.Settings && a.Message == b.Message && samePlace(a.At, b.At)
 	})
 	var file *syntax.File
 	var settings *project.Project
@@ -162,7 +162,7 @@ func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
 		if severity, ok := settings.Severity[d.Code]; ok {
 			d.Severity = severity
 		}
-		if d.Severity != eval.Silent && !settings.Skips(file.Path) && !slices.ContainsFunc(ignored, d.silencedBy) {
+		if d.Severity != problem.Silent && !settings.Skips(file.Path) && !slices.ContainsFunc(ignored, d.silencedBy) {
 			kept = append(kept, d)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -67,7 +67,7 @@ func (l *linter) firstOfLists(p site) {
 		return
 	}
 	name := p.node().(*hclsyntax.FunctionCallExpr).Name
-	d := l.add(p, Coalescelist, eval.Hint, workaroundMessage(name, w.sources), w.fixes)
+	d := l.add(p, problem.Coalescelist, problem.Hint, workaroundMessage(name, w.sources), w.fixes)
 	d.ground = declarations
 	for _, f := range w.firsts {
 		spots := []spot{f.spot}
@@ -179,7 +179,7 @@ func (l *linter) joinOfOne(p site) {
 	if !ok || !all.optional() {
 		return
 	}
-	l.add(p, Coalescelist, eval.Hint, workaroundMessage("join", []instances{all}), func(*fixer) []Fix {
+	l.add(p, problem.Coalescelist, problem.Hint, workaroundMessage("join", []instances{all}), func(*fixer) []Fix {
 		at, picks := spotOf(p), []string{all.pick("0"), `""`}
 		return []Fix{
 			{"Use a conditional, whose result may be null and is not converted to a string", false, []edit.Edit{at.conditional([]instances{all}, picks)}},

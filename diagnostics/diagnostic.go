@@ -12,14 +12,14 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 )
 
 // Diagnostic is one report to the user.
 type Diagnostic struct {
-	Code     eval.Code
-	Severity eval.Severity
+	Code     problem.Code
+	Severity problem.Severity
 	At       syntax.Span
 	Message  string
 	// Related is the chain of causes, for each caller that has one.

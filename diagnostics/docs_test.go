@@ -50,7 +50,7 @@ func TestManual(t *testing.T) {
 			t.Errorf("got %q, want %q in\n%s", got, want, text)
 		}
 	}
-	sources := readText(t, "../analysis/eval/problem.go") + readText(t, "module.go") + readText(t, "lint.go")
+	sources := readText(t, "../analysis/problem/code.go")
 	for _, match := range regexp.MustCompile(`Code = "([a-z-]+)"`).FindAllStringSubmatch(sources, -1) {
 		if !slices.Contains(shown, match[1]) {
 			t.Errorf("%s has no example", match[1])

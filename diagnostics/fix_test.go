@@ -20,7 +20,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
@@ -37,7 +37,7 @@ func diagnose(t testing.TB, s *analysis.Snapshot, dir string) []Diagnostic {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Code == Unused })
+	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Code == problem.Unused })
 }
 
 // lockProviders makes the bundled schemas exact for the root in a fixture's top directory.
@@ -83,7 +83,7 @@ func isAligned(text string) bool { return string(hclwrite.Format([]byte(text))) 
 
 // ownMessage returns the message, if it is worded here and not by the analysis.
 func ownMessage(d Diagnostic) string {
-	if d.finding != nil && (d.Code == eval.UnknownCount || d.Code == eval.UnknownForEach || d.Code == eval.DeferredRead || strings.HasPrefix(d.Message, d.finding.Message)) {
+	if d.finding != nil && (d.Code == problem.UnknownCount || d.Code == problem.UnknownForEach || d.Code == problem.DeferredRead || strings.HasPrefix(d.Message, d.finding.Message)) {
 		return "…"
 	}
 	return d.Message

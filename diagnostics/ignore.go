@@ -32,7 +32,7 @@ func ignores(file *syntax.File) []ignore {
 	}
 	var found []ignore
 	for _, chunk := range file.Chunks {
-		if problem := chunk.Tree().Problem; !strings.Contains(chunk.Text, ignoreWord) || problem != nil && problem.Limit {
+		if fault := chunk.Tree().Problem; !strings.Contains(chunk.Text, ignoreWord) || fault != nil && fault.Limit {
 			continue
 		}
 		tokens, _ := hclsyntax.LexConfig([]byte(chunk.Text), "", hcl.InitialPos)

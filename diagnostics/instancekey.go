@@ -8,7 +8,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 )
 
 // missingKey answers x.a, where x has count or for_each. Only the user knows which instance is meant.
@@ -22,11 +22,11 @@ func (l *linter) missingKey(d *Diagnostic, p site) bool {
 		return false
 	}
 	name := p.n.Span(step.SrcRange)
-	if d.Code != eval.MissingInstanceKey {
+	if d.Code != problem.MissingInstanceKey {
 		if output, _ := outputOf(l.s, target, rest); target.Kind != config.Call || output == nil || d.At.Start != name.Start {
 			return false
 		}
-		d.reword(eval.MissingInstanceKey, name.File.Span(p.span().Start, name.End),
+		d.reword(problem.MissingInstanceKey, name.File.Span(p.span().Start, name.End),
 			fmt.Sprintf("%s has count or for_each, so it is not one object. Pick an instance before .%s.", target.Address, step.Name))
 	}
 	d.fixes = func(*fixer) []Fix {
@@ -68,7 +68,7 @@ func (l *linter) splatOfMap(d *Diagnostic, p site) bool {
 			return false
 		}
 		at := p.span()
-		d.reword(eval.MissingInstanceKey, at, fmt.Sprintf("%s has for_each, so it is a map, and a splat wraps a map in a list of one. To go through its instances, write values(%[1]s)[*].", target.Address))
+		d.reword(problem.MissingInstanceKey, at, fmt.Sprintf("%s has for_each, so it is a map, and a splat wraps a map in a list of one. To go through its instances, write values(%[1]s)[*].", target.Address))
 		d.fixes = func(*fixer) []Fix {
 			byKey := "{ for key, instance in " + target.Address + " : key => instance" + at.File.Text[marker.End:at.End] + " }"
 			return []Fix{

@@ -8,7 +8,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
@@ -29,7 +29,7 @@ func (l *linter) joinSplit(p site) {
 		return
 	}
 	message := "This splits a list that was joined. If any element is known only after apply, so is the length of the result. Pass the list itself."
-	d := l.add(p, JoinSplit, eval.Hint, message, func(x *fixer) []Fix {
+	d := l.add(p, problem.JoinSplit, problem.Hint, message, func(x *fixer) []Fix {
 		if x.safeOnly {
 			return nil
 		}

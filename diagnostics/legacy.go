@@ -11,13 +11,14 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
 // wrapped reports an argument that is only "${x}". As in terraform fmt, those further inside are left alone.
 func (l *linter) wrapped(p site) {
-	d := l.add(p, eval.LegacySyntax, eval.Hint, `Since Terraform 0.12 an expression needs no "${…}" around it.`, func(*fixer) []Fix {
+	d := l.add(p, problem.LegacySyntax, problem.Hint, `Since Terraform 0.12 an expression needs no "${…}" around it.`, func(*fixer) []Fix {
 		return []Fix{{`Remove the "${…}"`, true, hoist(p, p.down(p.node().(*hclsyntax.TemplateWrapExpr).Wrapped))}}
 	})
 	d.ground = ownText
@@ -49,7 +50,7 @@ func (l *linter) quotedReferences(p site) {
 		} else if config.StaticTraversal(item) == nil || at.text() != `"`+text+`"` || strings.ContainsAny(text, "#/") {
 			continue
 		}
-		d := l.add(at, eval.LegacySyntax, eval.Hint, "Quotes are deprecated here since Terraform 0.12. Write "+text+".", func(*fixer) []Fix {
+		d := l.add(at, problem.LegacySyntax, problem.Hint, "Quotes are deprecated here since Terraform 0.12. Write "+text+".", func(*fixer) []Fix {
 			return []Fix{{"Write " + text, true, []edit.Edit{edit.Replace(at.span(), text)}}}
 		})
 		d.ground = ownText
@@ -84,8 +85,8 @@ func (l *linter) quotedType(d *Diagnostic, p site) bool {
 
 // isTypeConstraint reports whether a text is a type constraint on one line, and nothing else.
 func isTypeConstraint(text string) bool {
-	x, problem := syntax.ParseExpression(text, "")
-	if problem != nil || strings.TrimSpace(text) != text || strings.ContainsAny(text, "\n#/") {
+	x, fault := syntax.ParseExpression(text, "")
+	if fault != nil || strings.TrimSpace(text) != text || strings.ContainsAny(text, "\n#/") {
 		return false
 	}
 	_, diags := typeexpr.TypeConstraint(x)
@@ -124,7 +125,7 @@ func (l *linter) blockForMap(d *Diagnostic, p site) bool {
 	if !ok || !samePlace(p.n.Span(block.TypeRange), d.At) {
 		return false
 	}
-	if d.Code != eval.LegacySyntax && !l.takesOnlyArgument(p.up(), block.Type) {
+	if d.Code != problem.LegacySyntax && !l.takesOnlyArgument(p.up(), block.Type) {
 		return false
 	}
 	d.fixes = func(x *fixer) []Fix {

@@ -9,7 +9,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -24,9 +24,9 @@ func (l *linter) removedFunction(p site) {
 	}
 	call := p.node().(*hclsyntax.FunctionCallExpr)
 	name := p.n.Span(call.NameRange)
-	d := l.claim(p.n, name.Start, eval.LegacySyntax)
+	d := l.claim(p.n, name.Start, problem.LegacySyntax)
 	if d == nil {
-		d = l.add(p, eval.LegacySyntax, eval.Warning, call.Name+"() went away after Terraform 0.14, so this fails whenever it is evaluated.", nil)
+		d = l.add(p, problem.LegacySyntax, problem.Warning, call.Name+"() went away after Terraform 0.14, so this fails whenever it is evaluated.", nil)
 		d.At = name
 	}
 	if !mayBeSkipped(p) {

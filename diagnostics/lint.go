@@ -9,18 +9,9 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
-)
-
-// The codes for mistakes and workarounds that have a form of their own.
-const (
-	SplatIndex   eval.Code = "splat-index"
-	Coalescelist eval.Code = "coalescelist"
-	NestedList   eval.Code = "nested-list"
-	BareKey      eval.Code = "bare-key"
-	JoinSplit    eval.Code = "join-split"
 )
 
 // linter recognises known forms in some declarations of one module. It rewords
@@ -39,7 +30,7 @@ type linter struct {
 // claimKey names a node by its index, since a finding may come from an earlier module with the same text.
 type claimKey struct {
 	node, offset int
-	code         eval.Code
+	code         problem.Code
 }
 
 // callLints look at the calls of a function.
@@ -56,16 +47,16 @@ var callLints = map[string]func(*linter, site){
 type explainer func(*linter, *Diagnostic, site) bool
 
 // explainers look at the diagnostics of a code, in turn, until one knows the form.
-var explainers = map[eval.Code][]explainer{
-	eval.UndefinedReference: {(*linter).bareKey, (*linter).forgottenPrefix, (*linter).misnamed},
-	eval.TypeMismatch:       {(*linter).misfit},
-	eval.LegacySyntax:       {(*linter).quotedType, (*linter).countAttribute, (*linter).blockForMap},
-	eval.MissingInstanceKey: {(*linter).missingKey},
-	eval.UnknownKey:         {(*linter).splatOfMap, (*linter).missingKey, (*linter).misnamed},
-	eval.InvalidExpression:  {(*linter).splatOfMap, (*linter).missingKey, (*linter).misnamed},
-	eval.InvalidArgument:    {(*linter).missingArguments, (*linter).blockForMap, (*linter).misnamed},
-	eval.UnknownCount:       {(*linter).unknownInstances},
-	eval.UnknownForEach:     {(*linter).unknownInstances},
+var explainers = map[problem.Code][]explainer{
+	problem.UndefinedReference: {(*linter).bareKey, (*linter).forgottenPrefix, (*linter).misnamed},
+	problem.TypeMismatch:       {(*linter).misfit},
+	problem.LegacySyntax:       {(*linter).quotedType, (*linter).countAttribute, (*linter).blockForMap},
+	problem.MissingInstanceKey: {(*linter).missingKey},
+	problem.UnknownKey:         {(*linter).splatOfMap, (*linter).missingKey, (*linter).misnamed},
+	problem.InvalidExpression:  {(*linter).splatOfMap, (*linter).missingKey, (*linter).misnamed},
+	problem.InvalidArgument:    {(*linter).missingArguments, (*linter).blockForMap, (*linter).misnamed},
+	problem.UnknownCount:       {(*linter).unknownInstances},
+	problem.UnknownForEach:     {(*linter).unknownInstances},
 }
 
 func lint(s *analysis.Snapshot, nodes []*config.Node, found []Diagnostic) []Diagnostic {
@@ -166,13 +157,13 @@ func (l *linter) attribute(p site, deep bool) {
 }
 
 // add reports a form that no evaluation has stumbled on.
-func (l *linter) add(p site, code eval.Code, severity eval.Severity, message string, fixes func(*fixer) []Fix) *Diagnostic {
+func (l *linter) add(p site, code problem.Code, severity problem.Severity, message string, fixes func(*fixer) []Fix) *Diagnostic {
 	l.found = append(l.found, Diagnostic{Code: code, Severity: severity, At: p.span(), Message: value.Printable(message), node: p.n, fixes: fixes})
 	return &l.found[len(l.found)-1]
 }
 
 // claim returns the diagnostic with that code that starts at an offset of a declaration, or nil.
-func (l *linter) claim(n *config.Node, offset int, code eval.Code) *Diagnostic {
+func (l *linter) claim(n *config.Node, offset int, code problem.Code) *Diagnostic {
 	if i, ok := l.unclaimed[claimKey{n.Index, offset, code}]; ok {
 		return &l.found[i]
 	}
@@ -180,7 +171,7 @@ func (l *linter) claim(n *config.Node, offset int, code eval.Code) *Diagnostic {
 }
 
 // reword gives a diagnostic its specific code and message, and keeps what it says of when the plan fails.
-func (d *Diagnostic) reword(code eval.Code, at syntax.Span, message string) {
+func (d *Diagnostic) reword(code problem.Code, at syntax.Span, message string) {
 	if i := strings.LastIndex(d.Message, " The plan fails "); i >= 0 {
 		message += d.Message[i:]
 	}

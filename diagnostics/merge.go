@@ -5,7 +5,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -18,7 +18,7 @@ func inNodes(s *analysis.Snapshot, nodes []*config.Node, findings []analysis.Fin
 	type place struct {
 		path       string
 		start, end int
-		code       eval.Code
+		code       problem.Code
 	}
 	var order []place
 	groups := map[place][]*analysis.Finding{}

@@ -8,7 +8,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -20,7 +20,7 @@ func message(f *analysis.Finding, others int) string {
 	switch {
 	case unknown:
 		sentences[0] = needs(f)
-	case f.Code == eval.DeferredRead:
+	case f.Code == problem.DeferredRead:
 		sentences[0] = deferredRead(f)
 	default:
 		if guess := syntax.NearMiss(f.Name, f.Candidates); guess != "" {
@@ -29,7 +29,7 @@ func message(f *analysis.Finding, others int) string {
 	}
 	if where := where(f, others); f.When != "" {
 		sentences = append(sentences, strings.Join(strings.Fields("The plan fails "+where+" "+f.When), " ")+".")
-	} else if where != "" && f.Severity == eval.Error {
+	} else if where != "" && f.Severity == problem.Error {
 		sentences = append(sentences, "The plan fails "+where+".")
 	}
 	if unknown {
@@ -67,7 +67,7 @@ func needs(f *analysis.Finding) string {
 	}
 	origin, _ := value.Scan(f.Value).Origins.Find(value.Unknown)
 	verb := "is"
-	if f.Severity < eval.Error && !f.EmptyOnly && strings.HasPrefix(f.When, "depending") {
+	if f.Severity < problem.Error && !f.EmptyOnly && strings.HasPrefix(f.When, "depending") {
 		verb = "may be"
 	}
 	text := fmt.Sprintf("%s needs %s, which %s known only after apply", f.Name, chain[0].Subject, verb)
@@ -81,10 +81,10 @@ func needs(f *analysis.Finding) string {
 }
 
 func waysOut(f *analysis.Finding) []string {
-	way := map[eval.Code]string{
-		eval.UnknownCount:    "Use a separate bool",
-		eval.UnknownForEach:  "Use keys that the configuration gives",
-		eval.UnknownArgument: "Use a value that the configuration gives",
+	way := map[problem.Code]string{
+		problem.UnknownCount:    "Use a separate bool",
+		problem.UnknownForEach:  "Use keys that the configuration gives",
+		problem.UnknownArgument: "Use a value that the configuration gives",
 	}[f.Code]
 	if slices.ContainsFunc(f.Chain, func(step analysis.Step) bool { return step.DependsOn }) {
 		way = "Remove or narrow that depends_on"
@@ -103,7 +103,7 @@ func waysOut(f *analysis.Finding) []string {
 		}
 		way += target
 	}
-	if way += " first."; f.Environment.StateFile == "" && f.Severity == eval.Error {
+	if way += " first."; f.Environment.StateFile == "" && f.Severity == problem.Error {
 		return []string{way, "Not a first apply? Select a state (--state, stateFile)."}
 	}
 	return []string{way}

@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -48,7 +49,7 @@ func (l *linter) misfitIn(d *Diagnostic, p site, v cty.Value, want cty.Type) boo
 			return isWritten && l.misfitIn(d, at, element, inner)
 		}
 		noun := value.WithArticle(value.Noun(element.Type()))
-		d.reword(eval.TypeMismatch, d.At, fmt.Sprintf("The element %q is %s, which a %s can't hold. The type %s would hold it. Where the type is fixed, encode the element with jsonencode.",
+		d.reword(problem.TypeMismatch, d.At, fmt.Sprintf("The element %q is %s, which a %s can't hold. The type %s would hold it. Where the type is fixed, encode the element with jsonencode.",
 			value.Clip(name, maxQuoted), noun, value.TypeName(want), value.Clip(value.TypeName(holder(v.Type())), 2*maxQuoted)))
 		if isWritten {
 			d.Related = append(d.Related, Related{at.span(), "the element that is " + noun})

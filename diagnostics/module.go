@@ -7,17 +7,11 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/analysis/workspace"
-)
-
-// The codes that no evaluation gives.
-const (
-	Unused   eval.Code = "unused"
-	Settings eval.Code = "settings"
 )
 
 // inModule returns the diagnostics that belong to no single declaration.
@@ -27,7 +21,7 @@ func inModule(s *analysis.Snapshot, m *config.Module) []Diagnostic {
 		found = append(found, syntaxErrors(file)...)
 	}
 	for _, clash := range m.Clashes {
-		d := Diagnostic{Code: eval.InvalidArgument, Severity: eval.Error, At: clash.At, Message: "There is no " + clash.Title + " to override."}
+		d := Diagnostic{Code: problem.InvalidArgument, Severity: problem.Error, At: clash.At, Message: "There is no " + clash.Title + " to override."}
 		if first := clash.First; first != nil {
 			at := first.Span(first.NameRange)
 			d.Message, d.Related = clash.Title+" is already declared, at "+at.String()+".", []Related{{at, "the first declaration"}}
@@ -58,7 +52,7 @@ func selectionFaults(s *analysis.Snapshot, environment *workspace.Environment, f
 		if at.File == nil || s.File(at.File.Path).Hash != at.File.Hash {
 			at = file.Line(0)
 		}
-		found = append(found, Diagnostic{Code: Settings, Severity: eval.Warning, At: at, Message: value.Printable(message)})
+		found = append(found, Diagnostic{Code: problem.Settings, Severity: problem.Warning, At: at, Message: value.Printable(message)})
 	}
 	return found
 }
@@ -69,24 +63,24 @@ const maxSyntaxErrors = 100
 func syntaxErrors(file *syntax.File) []Diagnostic {
 	var found []Diagnostic
 	for _, chunk := range file.Chunks {
-		if problem := chunk.Tree().Problem; problem != nil && len(found) < maxSyntaxErrors {
-			found = append(found, syntaxError(file, chunk.Offset, problem))
+		if fault := chunk.Tree().Problem; fault != nil && len(found) < maxSyntaxErrors {
+			found = append(found, syntaxError(file, chunk.Offset, fault))
 		}
 	}
 	return found
 }
 
-func syntaxError(file *syntax.File, offset int, problem *syntax.Problem) Diagnostic {
-	d := Diagnostic{Code: eval.Syntax, Severity: eval.Error, At: file.Span(offset+problem.Start, offset+problem.End), Message: eval.Sentence(value.Printable(problem.Message))}
+func syntaxError(file *syntax.File, offset int, fault *syntax.Problem) Diagnostic {
+	d := Diagnostic{Code: problem.Syntax, Severity: problem.Error, At: file.Span(offset+fault.Start, offset+fault.End), Message: problem.Sentence(value.Printable(fault.Message))}
 	switch {
 	case errors.Is(file.Err, fs.ErrPermission):
-		d.Code = eval.Unreadable
+		d.Code = problem.Unreadable
 	case file.Err != nil && !errors.Is(file.Err, vfs.ErrTooLarge):
-		d.Code = eval.Unreadable
-		d.Severity = eval.Warning
-	case problem.Limit:
-		d.Code = eval.Limit
-		d.Severity = eval.Warning
+		d.Code = problem.Unreadable
+		d.Severity = problem.Warning
+	case fault.Limit:
+		d.Code = problem.Limit
+		d.Severity = problem.Warning
 	}
 	// An error at a line's end would otherwise be shown on the next line too.
 	if line := file.Line(file.Position(d.At.Start, syntax.Bytes).Line); d.At.End > line.End {
@@ -118,7 +112,7 @@ func unused(m *config.Module) []Diagnostic {
 	for _, n := range m.Nodes {
 		// A variable with rules may be there only to check its caller.
 		if !used[n.Index] && (n.Kind == config.Local || n.Kind == config.Variable && len(n.Children) == 0) {
-			found = append(found, Diagnostic{Code: Unused, Severity: eval.Hint, At: n.Span(n.NameRange), Message: value.Printable(n.Address) + " is not used."})
+			found = append(found, Diagnostic{Code: problem.Unused, Severity: problem.Hint, At: n.Span(n.NameRange), Message: value.Printable(n.Address) + " is not used."})
 		}
 	}
 	return found

@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -30,7 +30,7 @@ func (l *linter) nestedList(d *Diagnostic, p site, v cty.Value, want cty.Type) b
 	if i < 0 {
 		return false
 	}
-	d.reword(NestedList, d.At, nestedListMessage+" This must be a "+value.TypeName(want)+".")
+	d.reword(problem.NestedList, d.At, nestedListMessage+" This must be a "+value.TypeName(want)+".")
 	if l.brackets = append(l.brackets, brackets.span()); brackets.n != p.n {
 		d.Related = append(d.Related, Related{brackets.span(), "the brackets"})
 	}
@@ -103,7 +103,7 @@ func (l *linter) bracketed(p site) {
 	default:
 		message += " This list has one element, however long the inner one is."
 	}
-	d := l.add(p, NestedList, eval.Warning, message, func(x *fixer) []Fix {
+	d := l.add(p, problem.NestedList, problem.Warning, message, func(x *fixer) []Fix {
 		if !isFlat(want) {
 			return []Fix{unnest(p).unless(riskReaders)}
 		}

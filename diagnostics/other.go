@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
@@ -51,12 +52,12 @@ func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) 
 	found := syntaxErrors(file)
 	switch {
 	case strings.HasSuffix(file.Path, ".tftpl"):
-		if _, problem := file.Template(); problem != nil {
-			found = append(found, syntaxError(file, 0, problem))
+		if _, fault := file.Template(); fault != nil {
+			found = append(found, syntaxError(file, 0, fault))
 		}
 	case filepath.Base(file.Path) == project.FileName:
 		for _, fault := range project.Parse(file).Faults {
-			found = append(found, Diagnostic{Code: Settings, Severity: eval.Warning, At: fault.At, Message: value.Printable(fault.Message)})
+			found = append(found, Diagnostic{Code: problem.Settings, Severity: problem.Warning, At: fault.At, Message: value.Printable(fault.Message)})
 		}
 	case file.Kind == syntax.Variables:
 		found = append(found, inVariableFile(s, file)...)
@@ -69,11 +70,11 @@ func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) 
 }
 
 // problemsIn words the problems of a chunk that no plan is known to read.
-func problemsIn(file *syntax.File, chunk syntax.Placed, problems []eval.Problem, when string) []Diagnostic {
+func problemsIn(file *syntax.File, chunk syntax.Placed, problems []problem.Problem, when string) []Diagnostic {
 	var found []Diagnostic
 	for _, p := range problems {
-		if p.Severity == eval.Error && when != "" {
-			p.Severity, p.When = eval.Warning, when
+		if p.Severity == problem.Error && when != "" {
+			p.Severity, p.When = problem.Warning, when
 		}
 		if file.Kind == syntax.Test {
 			p.When = ""
@@ -96,7 +97,7 @@ func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 			continue
 		}
 		for _, block := range chunk.Tree().Body.Blocks {
-			e.Report(eval.Problem{Code: eval.Syntax, Severity: eval.Error, Range: block.TypeRange, Message: "A variable file has only arguments. Write " + block.Type + " = …."})
+			e.Report(problem.Problem{Code: problem.Syntax, Severity: problem.Error, Range: block.TypeRange, Message: "A variable file has only arguments. Write " + block.Type + " = …."})
 		}
 		for _, attr := range syntax.Attributes(chunk.Tree().Body) {
 			if m != nil && !m.Incomplete {
@@ -113,17 +114,17 @@ func checkValue(e *eval.Evaluator, m *config.Module, attr *hclsyntax.Attribute, 
 	variable := m.Variable(attr.Name)
 	if variable == nil {
 		if sure {
-			e.Report(eval.Problem{Code: eval.InvalidArgument, Severity: eval.Warning, Range: attr.NameRange, Name: attr.Name, Candidates: m.Names(config.Variable),
+			e.Report(problem.Problem{Code: problem.InvalidArgument, Severity: problem.Warning, Range: attr.NameRange, Name: attr.Name, Candidates: m.Names(config.Variable),
 				Message: "The module has no variable " + attr.Name + ", so this value is not used."})
 		}
 		return
 	}
-	v, problem := eval.Constant(attr.Expr)
-	if v = variable.Var.Mark(v); problem != nil {
+	v, fault := eval.Constant(attr.Expr)
+	if v = variable.Var.Mark(v); fault != nil {
 		if secret.OfVariable(variable.Decl) != secret.Open {
-			problem.Message, problem.Name = "This is not a valid constant.", ""
+			fault.Message, fault.Name = "This is not a valid constant.", ""
 		}
-		e.Report(*problem)
+		e.Report(*fault)
 	} else if _, err := eval.Convert(eval.WithDefaults(v, variable.Var.Defaults), variable.Var.Type); err != nil {
 		e.Mismatch(attr.Expr.Range(), v, variable.Var.Type, variable.Address, err)
 	}
@@ -167,7 +168,7 @@ func checkAssertions(e *eval.Evaluator, m *config.Module, run *hclsyntax.Block) 
 				continue
 			}
 			if m.Lookup(strings.Replace(address, "output.", "output:", 1)) == nil && m.Lookup(address) == nil {
-				e.Report(eval.Problem{Code: eval.UndefinedReference, Severity: eval.Warning, Range: traversal[:steps].SourceRange(),
+				e.Report(problem.Problem{Code: problem.UndefinedReference, Severity: problem.Warning, Range: traversal[:steps].SourceRange(),
 					Name: address, Candidates: m.Addresses(), Message: address + " is not declared."})
 			}
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/internal/fixture"
 )
 
@@ -30,7 +30,7 @@ func TestSafeFixesKeepThePlan(t *testing.T) {
 		lockProviders(t, f)
 		fixed := fixedAll(t, f.Snapshot(), f.Dir)
 		for _, d := range diagnose(t, fixed, f.Dir) {
-			if d.Severity == eval.Error || d.fixes != nil {
+			if d.Severity == problem.Error || d.fixes != nil {
 				t.Errorf("%s is left at %s: %s", d.Code, d.At, d.Message)
 			}
 		}

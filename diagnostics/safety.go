@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
@@ -67,9 +67,9 @@ func (x *fixer) doubtOfFailure(d Diagnostic) risk {
 	switch {
 	case f == nil || f.When != "":
 		return riskInputs
-	case f.Severity != eval.Error && hasSchema(d.node) && !x.hasExactSchema(d.node):
+	case f.Severity != problem.Error && hasSchema(d.node) && !x.hasExactSchema(d.node):
 		return riskVersion
-	case f.Severity != eval.Error || f.Environment != nil:
+	case f.Severity != problem.Error || f.Environment != nil:
 		return riskInputs
 	case hasSchema(d.node) && !x.rootsAgree(d.node):
 		return riskVersion

@@ -14,8 +14,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/plan"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
@@ -159,7 +159,7 @@ func drawInputs(random *rand.Rand) string {
 
 // predicted returns what a root's plan knows of each attribute, or false if the plan fails.
 func predicted(t *testing.T, s *analysis.Snapshot, dir string) (map[string]plan.Fact, bool) {
-	if slices.ContainsFunc(diagnose(t, s, dir), func(d Diagnostic) bool { return d.Severity == eval.Error }) {
+	if slices.ContainsFunc(diagnose(t, s, dir), func(d Diagnostic) bool { return d.Severity == problem.Error }) {
 		return nil, false
 	}
 	p, err := plan.Predict(t.Context(), s, workspace.EnvironmentID{Dir: dir})
@@ -290,7 +290,7 @@ output "o" {
   value = true ? [80] : list("")
 }
 `)
-	if found := diagnose(t, f.Snapshot(), f.Dir); len(found) != 1 || found[0].Severity != eval.Error {
+	if found := diagnose(t, f.Snapshot(), f.Dir); len(found) != 1 || found[0].Severity != problem.Error {
 		t.Fatalf("got %v", found)
 	}
 	if hasSafeFix(t, f.Snapshot(), f.Dir, "") {

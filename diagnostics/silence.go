@@ -6,7 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -15,7 +15,7 @@ import (
 func Silence(d Diagnostic) (Fix, bool) {
 	file := d.At.File
 	chunk, ok := file.ChunkAt(d.At.Start)
-	if !ok || d.Code == eval.Syntax || unwritable(edit.Edit{At: d.At}) || chunk.Tree().Problem != nil {
+	if !ok || d.Code == problem.Syntax || unwritable(edit.Edit{At: d.At}) || chunk.Tree().Problem != nil {
 		return Fix{}, false
 	}
 	offset := d.At.Start - chunk.Offset

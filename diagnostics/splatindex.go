@@ -11,7 +11,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -43,7 +43,7 @@ func (l *linter) oldSplat(p site) {
 		bracket := p.n.Span(index.BracketRange)
 		v, known := constant(key)
 		word := known && v.Type() == cty.String && !v.IsNull() && isWord(v.AsString())
-		d := l.claim(p.n, bracket.Start, eval.InvalidExpression)
+		d := l.claim(p.n, bracket.Start, problem.InvalidExpression)
 		refused := d != nil && strings.Contains(d.Message, "a number is required")
 		if refused || member.IsMapType() && typeOf(l.s, key) == cty.String {
 			l.splatIndex(p, member, keyAfterSplat{bracket: bracket, step: bracket.Text(), word: word})
@@ -72,15 +72,15 @@ type keyAfterSplat struct {
 func (l *linter) splatIndex(p site, member cty.Type, key keyAfterSplat) {
 	splat := p.node().(*hclsyntax.SplatExpr)
 	at := key.bracket.File.Span(p.span().Start, key.bracket.End)
-	d := l.claim(p.n, key.bracket.Start, eval.InvalidExpression)
+	d := l.claim(p.n, key.bracket.Start, problem.InvalidExpression)
 	if d == nil {
-		d = l.add(p, SplatIndex, eval.Warning, "", nil)
+		d = l.add(p, problem.SplatIndex, problem.Warning, "", nil)
 	}
 	if member.IsPrimitiveType() || value.IsSequence(member) {
-		d.reword(SplatIndex, at, "After .* an index applies to the list, which has no such key. Neither have its elements.")
+		d.reword(problem.SplatIndex, at, "After .* an index applies to the list, which has no such key. Neither have its elements.")
 		return
 	}
-	d.reword(SplatIndex, at, splatIndexMessage)
+	d.reword(problem.SplatIndex, at, splatIndexMessage)
 	if key.word && !mayBeSkipped(p) {
 		d.ground = declarations
 	}
@@ -157,6 +157,6 @@ func (l *linter) ownInstance(p, splat site) {
 	if all.mayFail() && mayBeSkipped(p) {
 		fix = fix.unless(riskCaught)
 	}
-	d := l.add(p, eval.LegacySyntax, eval.Hint, "This reads every instance to use one. Write "+text+".", func(*fixer) []Fix { return []Fix{fix} })
+	d := l.add(p, problem.LegacySyntax, problem.Hint, "This reads every instance to use one. Write "+text+".", func(*fixer) []Fix { return []Fix{fix} })
 	d.ground = declarations
 }

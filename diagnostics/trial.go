@@ -8,7 +8,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/compute"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 )
 
 // trace calls visit with each value that an expression has, in each instance of its module.
@@ -35,19 +35,19 @@ const trialInstances = 256
 // fault is a kind of error or warning in one declaration, wherever its text moves.
 type fault struct {
 	dir, address string
-	code         eval.Code
+	code         problem.Code
 }
 
 // faults returns the worst severity of each fault in some modules.
-func (x *fixer) faults(s *analysis.Snapshot, dirs []string) (map[fault]eval.Severity, error) {
-	all := map[fault]eval.Severity{}
+func (x *fixer) faults(s *analysis.Snapshot, dirs []string) (map[fault]problem.Severity, error) {
+	all := map[fault]problem.Severity{}
 	for _, dir := range dirs {
 		findings, err := s.Check(x.ctx, dir, s.Module(dir).Nodes, trialInstances)
 		if err != nil {
 			return nil, err
 		}
 		for _, f := range findings {
-			if key := (fault{dir, f.Node.Address, f.Code}); f.Severity >= eval.Warning {
+			if key := (fault{dir, f.Node.Address, f.Code}); f.Severity >= problem.Warning {
 				all[key] = max(all[key], f.Severity)
 			}
 		}
@@ -56,7 +56,7 @@ func (x *fixer) faults(s *analysis.Snapshot, dirs []string) (map[fault]eval.Seve
 }
 
 // worse reports whether there is a new fault, or a graver one.
-func worse(before, after map[fault]eval.Severity) bool {
+func worse(before, after map[fault]problem.Severity) bool {
 	for key, severity := range after {
 		if severity > before[key] {
 			return true

@@ -122,7 +122,7 @@ func substituted(test site, call *config.Node) string {
 		edits = append(edits, edit.Replace(test.n.Span(ref.Range()), text))
 	}
 	text := edit.Apply(test.span(), edits)
-	if x, problem := syntax.ParseExpression(text, ""); problem == nil {
+	if x, fault := syntax.ParseExpression(text, ""); fault == nil {
 		if v, failed := eval.Constant(x); failed == nil && v.Type() == cty.Bool && v.IsKnown() {
 			return literal(value.Bare(v))
 		}

@@ -14,6 +14,7 @@ import (
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
@@ -42,10 +43,10 @@ func At(ctx context.Context, s *analysis.Snapshot, at syntax.Span) (*Card, error
 }
 
 // Explain returns the card for an expression in a module.
-func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card, []eval.Problem, error) {
-	expr, problem := syntax.ParseExpression(text, "expression")
-	if problem != nil {
-		return nil, []eval.Problem{{Code: eval.Syntax, Severity: eval.Error, Message: problem.Message}}, nil
+func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card, []problem.Problem, error) {
+	expr, fault := syntax.ParseExpression(text, "expression")
+	if fault != nil {
+		return nil, []problem.Problem{{Code: problem.Syntax, Severity: problem.Error, Message: fault.Message}}, nil
 	}
 	m := s.Module(dir)
 	n := m.Place(config.Expression(expr, text), syntax.NewFile("", text, nil))
@@ -55,7 +56,7 @@ func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card
 		h.declaration()
 		return h.card, nil, h.err
 	}
-	var problems []eval.Problem
+	var problems []problem.Problem
 	h.err = s.Visit(ctx, dir, func(in *analysis.Instance) bool {
 		problems = in.Problems(n)
 		return false
@@ -225,7 +226,7 @@ func (h *hovering) argument(attr *hclsyntax.Attribute, member analysis.Member) {
 }
 
 func (h *hovering) constant(x hclsyntax.Expression) {
-	if v, problem := eval.Constant(x); problem == nil {
+	if v, fault := eval.Constant(x); fault == nil {
 		h.add(nil, "", v)
 	}
 }

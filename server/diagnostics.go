@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/diagnostics"
 )
 
@@ -26,11 +26,11 @@ func init() {
 	})
 }
 
-var severities = map[eval.Severity]protocol.DiagnosticSeverity{
-	eval.Error: protocol.DiagnosticSeverityError, eval.Warning: protocol.DiagnosticSeverityWarning, eval.Hint: protocol.DiagnosticSeverityHint,
+var severities = map[problem.Severity]protocol.DiagnosticSeverity{
+	problem.Error: protocol.DiagnosticSeverityError, problem.Warning: protocol.DiagnosticSeverityWarning, problem.Hint: protocol.DiagnosticSeverityHint,
 }
 
-var tags = map[eval.Code]protocol.DiagnosticTag{diagnostics.Unused: protocol.DiagnosticTagUnnecessary, eval.Deprecated: protocol.DiagnosticTagDeprecated}
+var tags = map[problem.Code]protocol.DiagnosticTag{problem.Unused: protocol.DiagnosticTagUnnecessary, problem.Deprecated: protocol.DiagnosticTagDeprecated}
 
 func (v *view) diagnostic(d diagnostics.Diagnostic) protocol.Diagnostic {
 	out := protocol.Diagnostic{

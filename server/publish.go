@@ -12,7 +12,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
 	"hcl-ls/internal/bug"
@@ -180,7 +180,7 @@ func (p *publisher) complete(ctx context.Context, v *view) error {
 	}
 	for _, d := range found {
 		// Hints are seen only in an open file.
-		if path := d.At.File.Path; d.Severity > eval.Hint || s.Buffer(path) != nil {
+		if path := d.At.File.Path; d.Severity > problem.Hint || s.Buffer(path) != nil {
 			reports[path] = or(reports[path])
 			reports[path].found = append(reports[path].found, d)
 		}

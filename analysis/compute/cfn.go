@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -47,12 +47,12 @@ func (v *evaluation) checkStack(o *resource.Object) {
 		if !slices.Contains(names, name) {
 			guess := syntax.NearMiss(name, names)
 			missing = slices.DeleteFunc(missing, func(other string) bool { return other == guess })
-			v.Report(eval.Problem{Code: eval.UnknownKey, Severity: eval.Warning, Range: keyRange(syntax.Argument(v.decl.Block.Body, "parameters"), name), Name: name, Candidates: names,
+			v.Report(problem.Problem{Code: problem.UnknownKey, Severity: problem.Warning, Range: keyRange(syntax.Argument(v.decl.Block.Body, "parameters"), name), Name: name, Candidates: names,
 				Message: fmt.Sprintf("The stack's template has no parameter %q.", name) + outcome})
 		}
 	}
 	if len(missing) > 0 {
-		v.Report(eval.Problem{Code: eval.InvalidArgument, Severity: eval.Warning, Range: at,
+		v.Report(problem.Problem{Code: problem.InvalidArgument, Severity: problem.Warning, Range: at,
 			Message: "The stack's template needs a value for " + value.Printable(strings.Join(missing, ", ")) + "." + outcome})
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -12,9 +13,9 @@ import (
 // validation evaluates the rules of a variable. One that refuses the value is a problem of whatever supplies it.
 func (v *evaluation) validation() {
 	v.conditions("validation")
-	var own []eval.Problem
+	var own []problem.Problem
 	for _, p := range v.Problems {
-		if p.Code == eval.FailedCondition && !v.Validating {
+		if p.Code == problem.FailedCondition && !v.Validating {
 			v.result.SupplyProblems = append(v.result.SupplyProblems, p)
 		} else {
 			own = append(own, p)
@@ -35,7 +36,7 @@ func (v *evaluation) conditions(blockType string) {
 		// Terraform evaluates the message even when the condition holds.
 		text := v.expression(message)
 		if failed {
-			v.Report(eval.Problem{Code: eval.FailedCondition, Severity: eval.Error, Range: condition.Range(), Message: v.refusal(blockType, text)})
+			v.Report(problem.Problem{Code: problem.FailedCondition, Severity: problem.Error, Range: condition.Range(), Message: v.refusal(blockType, text)})
 		}
 	}
 }
@@ -50,7 +51,7 @@ func (v *evaluation) isFalse(condition hclsyntax.Expression) bool {
 		return false
 	case holds.IsNull():
 		const message = "This condition is null. It must be true or false."
-		v.Report(eval.Problem{Code: eval.InvalidExpression, Severity: eval.Error, Range: condition.Range(), Message: message})
+		v.Report(problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: condition.Range(), Message: message})
 		return false
 	}
 	return holds.IsKnown() && value.Bare(holds).False()
@@ -64,7 +65,7 @@ func (v *evaluation) refusal(blockType string, text cty.Value) string {
 	}
 	isText := text.Type() == cty.String && text.IsKnown() && !text.IsNull()
 	if isText && !value.IsSecret(text) {
-		message += " " + eval.Sentence(value.Bare(text).AsString())
+		message += " " + problem.Sentence(value.Bare(text).AsString())
 	}
 	return message
 }

@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/validate"
@@ -72,7 +73,7 @@ func Evaluate(ctx context.Context, in Inputs, operands Operands, files *vfs.View
 	}
 	v.result.Problems = slices.Clip(v.Problems)
 	v.result.Reads = recorder.Reads()
-	v.result.Crashed = slices.ContainsFunc(v.Problems, func(p eval.Problem) bool { return p.Code == eval.InternalError })
+	v.result.Crashed = slices.ContainsFunc(v.Problems, func(p problem.Problem) bool { return p.Code == problem.InternalError })
 	return v.result
 }
 
@@ -83,7 +84,7 @@ func Crash(d *config.Decl, failure any) Result {
 	}
 	_ = bug.Recovered(failure, "evaluating "+d.Title())
 	result := Unevaluated(d, value.Internal)
-	result.Problems = []eval.Problem{eval.Internal(d.NameRange)}
+	result.Problems = []problem.Problem{problem.Internal(d.NameRange)}
 	result.Crashed = true
 	return result
 }
@@ -163,7 +164,7 @@ func (v *evaluation) expression(x hclsyntax.Expression) cty.Value {
 	if !v.Failed(before) {
 		return result
 	}
-	if last := v.Problems[len(v.Problems)-1]; last.Code == eval.MissingFile {
+	if last := v.Problems[len(v.Problems)-1]; last.Code == problem.MissingFile {
 		return value.Gap(value.MissingFile, last.Name)
 	}
 	return value.Gap(value.Broken, v.decl.Title())
@@ -195,8 +196,8 @@ func (v *evaluation) eachInstance(x *eval.Expansion, body func(eval.Instance)) {
 // dropRepeats removes those of the problems from first on that an earlier instance had too.
 func (v *evaluation) dropRepeats(first int) {
 	earlier := v.Problems[:first]
-	fresh := slices.DeleteFunc(v.Problems[first:], func(p eval.Problem) bool {
-		return slices.ContainsFunc(earlier, func(other eval.Problem) bool { return other.Range == p.Range && other.Code == p.Code })
+	fresh := slices.DeleteFunc(v.Problems[first:], func(p problem.Problem) bool {
+		return slices.ContainsFunc(earlier, func(other problem.Problem) bool { return other.Range == p.Range && other.Code == p.Code })
 	})
 	v.Problems = v.Problems[:first+len(fresh)]
 }

@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/state"
 	"hcl-ls/analysis/syntax"
@@ -152,13 +153,13 @@ func (v *evaluation) importBlock() {
 	body := v.decl.Block.Body
 	key := func(x hclsyntax.Expression) cty.Value {
 		given := v.expression(x)
-		v.NeedKnown(eval.UnknownArgument, x, "The instance key of an import", given, value.Unknown)
+		v.NeedKnown(problem.UnknownArgument, x, "The instance key of an import", given, value.Unknown)
 		return given
 	}
 	v.eachInstance(v.Expand(v.decl), func(eval.Instance) {
 		for _, name := range []string{"id", "identity"} {
 			if x := syntax.Argument(body, name); x != nil {
-				v.NeedKnown(eval.UnknownArgument, x, "The "+name+" of an import", v.expression(x), value.Part|value.Unknown)
+				v.NeedKnown(problem.UnknownArgument, x, "The "+name+" of an import", v.expression(x), value.Part|value.Unknown)
 			}
 		}
 		v.result.Imported = append(v.result.Imported, addrs.Parse(syntax.Argument(body, "to"), key))

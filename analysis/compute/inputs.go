@@ -11,8 +11,8 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
@@ -67,7 +67,7 @@ type BadReference struct {
 	// Index is its place in the declaration's Refs.
 	Index int
 	// Problem is to be reported if the reference is evaluated. It is nil if validation has reported it.
-	Problem *eval.Problem
+	Problem *problem.Problem
 }
 
 // Operands gives what the key covers only by a digest, because it is slow to build.

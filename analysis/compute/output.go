@@ -3,7 +3,7 @@ package compute
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -20,7 +20,7 @@ func (v *evaluation) output() {
 func (v *evaluation) checkMarks(result cty.Value) {
 	spec := v.decl.Var
 	summary := value.Scan(result)
-	p := eval.Problem{Code: eval.InvalidExpression, Severity: eval.Error, Range: v.decl.NameRange, Value: result}
+	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: v.decl.NameRange, Value: result}
 	switch inRoot := v.inputs.InRoot; {
 	case inRoot && (spec.Ephemeral || summary.Ephemeral):
 		p.Message = "An output of a root module can't be ephemeral."
@@ -35,7 +35,7 @@ func (v *evaluation) checkMarks(result cty.Value) {
 		p.Range = v.decl.Expr.Range()
 	}
 	if summary.State() == value.Depends {
-		p.Severity = eval.Warning
+		p.Severity = problem.Warning
 		p.When = "depending on " + summary.Cause()
 	}
 	v.Report(p)

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -48,8 +49,8 @@ func (v *evaluation) warnOfUnknownSetting(body *hclsyntax.Body, decoded *eval.Co
 	}
 	for _, attr := range syntax.Attributes(body) {
 		if given, ok := decoded.Arguments[attr.Name]; ok && !value.MayOf(given).Has(value.Whole) {
-			v.Report(eval.Problem{
-				Code: eval.UnknownProviderConfig, Severity: eval.Warning, Range: attr.Expr.Range(), Value: given, Name: attr.Name,
+			v.Report(problem.Problem{
+				Code: problem.UnknownProviderConfig, Severity: problem.Warning, Range: attr.Expr.Range(), Value: given, Name: attr.Name,
 				Message: attr.Name + " is known only after apply.", When: "if the provider needs it while planning",
 			})
 			return true

@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/validate"
@@ -99,8 +100,8 @@ func (v *evaluation) configureProvider(o *resource.Object) {
 	if resource.NeedsProvider(o.Type) && o.ProviderConfig.May == value.Part {
 		const format = "%s needs its provider while planning, and that is configured from %s, which is known only after apply."
 		origin, _ := o.ProviderConfig.Origins.Find(value.Unknown)
-		v.Report(eval.Problem{
-			Code: eval.UnknownProviderConfig, Severity: eval.Error, Range: v.decl.Block.DefRange(),
+		v.Report(problem.Problem{
+			Code: problem.UnknownProviderConfig, Severity: problem.Error, Range: v.decl.Block.DefRange(),
 			Message: fmt.Sprintf(format, o.Type, origin.Name()),
 		})
 	}

@@ -8,6 +8,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
@@ -18,10 +19,10 @@ type Result struct {
 	// Hashed is what a reference gives. A resource, an argument and an import have one only if they are not evaluated.
 	Hashed
 	// Problems have their ranges in the declaration that was evaluated, whose own range is Base.
-	Problems []eval.Problem
+	Problems []problem.Problem
 	Base     hcl.Range
 	// SupplyProblems belong to whatever supplies a variable: an argument, or a variable file.
-	SupplyProblems []eval.Problem
+	SupplyProblems []problem.Problem
 
 	Set          *resource.Set   // of a resource
 	Expansion    *eval.Expansion // of a module call

@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
@@ -49,13 +50,13 @@ func (v *evaluation) defaultValue() cty.Value {
 		return cty.NilVal
 	}
 	before := len(v.Problems)
-	given, problem := eval.Constant(v.decl.Expr)
-	if problem != nil {
-		v.reportConstant(*problem, "The default of "+v.decl.Address)
+	given, fault := eval.Constant(v.decl.Expr)
+	if fault != nil {
+		v.reportConstant(*fault, "The default of "+v.decl.Address)
 	}
 	converted := v.fit(given, v.decl.Expr, "The default of "+v.decl.Address)
 	if converted.IsNull() && !v.decl.Var.Nullable {
-		v.Report(eval.Problem{Code: eval.InvalidArgument, Severity: eval.Error, Range: v.decl.Expr.Range(), Message: "The default can't be null, because nullable is false."})
+		v.Report(problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: v.decl.Expr.Range(), Message: "The default can't be null, because nullable is false."})
 	}
 	if v.Failed(before) {
 		return value.Gap(value.Broken, v.decl.Address)
@@ -64,7 +65,7 @@ func (v *evaluation) defaultValue() cty.Value {
 }
 
 // reportConstant reports the fault of a value for the variable. The details may quote the value, so a secret gets none.
-func (v *evaluation) reportConstant(p eval.Problem, subject string) {
+func (v *evaluation) reportConstant(p problem.Problem, subject string) {
 	if secret.OfVariable(v.decl) != secret.Open {
 		p.Message = subject + " is not a valid constant."
 		p.Name = ""
@@ -113,9 +114,9 @@ func (v *evaluation) given() cty.Value {
 	if input == nil {
 		return v.inputs.Supply.Passed.Value
 	}
-	given, problem := input.ValueFor(v.decl)
-	if problem != nil {
-		v.reportConstant(*problem, "The value of "+v.decl.Address)
+	given, fault := input.ValueFor(v.decl)
+	if fault != nil {
+		v.reportConstant(*fault, "The value of "+v.decl.Address)
 	}
 	return given
 }
@@ -124,7 +125,7 @@ func (v *evaluation) given() cty.Value {
 func (v *evaluation) accept(given, fallback cty.Value) cty.Value {
 	spec := v.decl.Var
 	refuse := func(reason string) cty.Value {
-		v.Report(eval.Problem{Code: eval.InvalidArgument, Severity: eval.Error, Range: v.decl.NameRange, Message: v.decl.Address + reason})
+		v.Report(problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: v.decl.NameRange, Message: v.decl.Address + reason})
 		return value.Gap(value.Broken, v.decl.Address)
 	}
 	converted := v.fit(given, nil, v.decl.Address)

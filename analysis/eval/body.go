@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
@@ -46,7 +47,7 @@ type Body struct {
 	// Core describes the meta-arguments, which are left out.
 	Core *schema.Core
 	// Severity is that of a disagreement with the schema, which may be of another version.
-	Severity Severity
+	Severity problem.Severity
 	// JSON says that nested blocks look like arguments.
 	JSON bool
 	// Stored says that the values go into the plan, so that none may be ephemeral.
@@ -106,7 +107,7 @@ func (e *Evaluator) Decode(b Body) *Config {
 		v := e.argument(b, attr)
 		s := e.Admit(value.Scan(v))
 		if s.Ephemeral && b.Stored && b.Schema != nil && b.Schema.Attribute(attr.Name) != nil && !holdsWriteOnly(b.Schema.Attribute(attr.Name)) {
-			e.Report(Problem{Code: InvalidArgument, Severity: b.Severity, Range: attr.Expr.Range(),
+			e.Report(problem.Problem{Code: problem.InvalidArgument, Severity: b.Severity, Range: attr.Expr.Range(),
 				Message: attr.Name + " is stored in the plan, so it can't take an ephemeral value. Use a write-only argument."})
 		}
 		c.Arguments[attr.Name], c.May, c.Origins = v, c.May.With(s.May), c.Origins.With(s.Origins)
@@ -159,14 +160,14 @@ func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
 		e.Mismatch(attr.Expr.Range(), v, known.Type, attr.Name, err)
 		converted = value.Gap(value.Broken, attr.Name)
 	case converted.IsNull() && known.Required && b.Stored:
-		e.fail(InvalidArgument, attr.Expr.Range(), "%s is required, and this is null.", attr.Name)
+		e.fail(problem.InvalidArgument, attr.Expr.Range(), "%s is required, and this is null.", attr.Name)
 	case !known.Required && !known.Optional && converted.IsKnown() && !converted.IsNull():
-		e.fail(InvalidArgument, attr.NameRange, "%s is set by the provider, so it can't be configured.", attr.Name)
+		e.fail(problem.InvalidArgument, attr.NameRange, "%s is set by the provider, so it can't be configured.", attr.Name)
 	}
 	// Types seldom change between versions, so a mismatch is worth a warning with any schema.
-	for i := n; i < len(e.Problems) && b.Severity != Error; i++ {
-		if p := &e.Problems[i]; p.Severity == Error {
-			if p.Severity, p.aborts = Warning, false; b.Severity == Silent {
+	for i := n; i < len(e.Problems) && b.Severity != problem.Error; i++ {
+		if p := &e.Problems[i]; p.Severity == problem.Error {
+			if p.Severity, p.Aborts = problem.Warning, false; b.Severity == problem.Silent {
 				e.Problems = e.Problems[:i]
 			}
 		}
@@ -200,9 +201,9 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 	n := len(e.Problems)
 	collection := e.Value(forEach)
 	if t := collection.Type(); collection.IsNull() {
-		e.fail(InvalidArgument, forEach.Range(), "The for_each of a dynamic block is null. Use [] for no blocks.")
+		e.fail(problem.InvalidArgument, forEach.Range(), "The for_each of a dynamic block is null. Use [] for no blocks.")
 	} else if t.IsPrimitiveType() {
-		e.fail(TypeMismatch, forEach.Range(), "The for_each of a dynamic block must be a collection, and this is a %s.", value.Noun(t))
+		e.fail(problem.TypeMismatch, forEach.Range(), "The for_each of a dynamic block must be a collection, and this is a %s.", value.Noun(t))
 	}
 	if e.Failed(n) {
 		collection = value.Gap(value.Broken, "dynamic."+config.BlockType(block))

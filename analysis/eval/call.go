@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 	"hcl-ls/internal/bug"
 )
@@ -30,7 +31,7 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 	f := funcs.Lookup(x.Name, e.Dialect)
 	switch {
 	case e.constant:
-		return e.fail(InvalidExpression, x.NameRange, "Only constants are allowed here, not function calls.")
+		return e.fail(problem.InvalidExpression, x.NameRange, "Only constants are allowed here, not function calls.")
 	case f == nil:
 		return e.foreignCall(x)
 	case f.Name == "try" || f.Name == "can":
@@ -89,9 +90,9 @@ func (e *Evaluator) arguments(x *hclsyntax.FunctionCallExpr) (args []cty.Value, 
 	e.keep(final, true, "")
 	switch t := last.Type(); {
 	case last.IsNull():
-		e.fail(InvalidExpression, r, "The argument before ... is null.")
+		e.fail(problem.InvalidExpression, r, "The argument before ... is null.")
 	case t != cty.DynamicPseudoType && !t.IsSetType() && value.ShapeOf(last) != value.Sequence:
-		e.fail(TypeMismatch, r, "The argument before ... must be a list, a set or a tuple, not a %s.", value.Noun(t))
+		e.fail(problem.TypeMismatch, r, "The argument before ... must be a list, a set or a tuple, not a %s.", value.Noun(t))
 	case !last.IsKnown():
 		return args, last
 	default:
@@ -137,11 +138,11 @@ func argumentRange(x *hclsyntax.FunctionCallExpr, i int) hcl.Range {
 func (e *Evaluator) fitArguments(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []cty.Value) bool {
 	params := f.Params()
 	if len(args) < len(params) {
-		e.fail(InvalidExpression, x.Range(), "%s needs another argument: %s.", f.Name, params[len(args)].Name)
+		e.fail(problem.InvalidExpression, x.Range(), "%s needs another argument: %s.", f.Name, params[len(args)].Name)
 		return false
 	}
 	if len(args) > len(params) && f.VarParam() == nil {
-		e.fail(InvalidExpression, argumentRange(x, len(params)), "%s takes only %s.", f.Name, value.Count(len(params), "argument"))
+		e.fail(problem.InvalidExpression, argumentRange(x, len(params)), "%s takes only %s.", f.Name, value.Count(len(params), "argument"))
 		return false
 	}
 	for i, arg := range args {
@@ -206,18 +207,18 @@ func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, args []cty.Value, er
 		panic(overLimit(x.Name + " would be too large: " + firstLine(err)))
 	}
 	if errors.Is(err, bug.ErrInternal) {
-		e.Report(Internal(x.Range()))
+		e.Report(problem.Internal(x.Range()))
 		e.risks++
 		return value.ScanAll(args...).Hide(value.Gap(value.Internal, x.Name+"()"))
 	}
-	p := Problem{Code: InvalidExpression, Severity: Error, Range: x.Range()}
+	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.Range()}
 	var ofArgument function.ArgError
 	if errors.As(err, &ofArgument) {
 		p.Range = argumentRange(x, ofArgument.Index)
 	}
 	p.Message = x.Name + " fails. " + e.detail(firstLine(err), args...)
 	if x.Name == "lookup" && len(args) == 2 && value.IsContainer(args[0]) && isPlain(args[1]) && !e.hides(args...) {
-		p.Code, p.Name, p.Candidates, p.Range = UnknownKey, args[1].AsString(), keysOf(args[0]), argumentRange(x, 1)
+		p.Code, p.Name, p.Candidates, p.Range = problem.UnknownKey, args[1].AsString(), keysOf(args[0]), argumentRange(x, 1)
 		p.Message = fmt.Sprintf("This %s has no key %q, and lookup is given no default.", value.Noun(args[0].Type()), p.Name)
 	}
 	e.Report(p)
@@ -248,24 +249,24 @@ func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 		h.Origins = h.Origins.With(s.Origins)
 		return s.Hide(h.New(cty.DynamicPseudoType))
 	}
-	p := Problem{Code: InvalidExpression, Severity: Error, Range: x.NameRange, Message: "There is no function " + name + ".", Name: name}
+	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.NameRange, Message: "There is no function " + name + ".", Name: name}
 	switch {
 	case name == "list" || name == "map":
-		e.Problems = slices.DeleteFunc(e.Problems, func(inner Problem) bool {
-			return inner.Code == LegacySyntax && x.Range().ContainsOffset(inner.Range.Start.Byte)
+		e.Problems = slices.DeleteFunc(e.Problems, func(inner problem.Problem) bool {
+			return inner.Code == problem.LegacySyntax && x.Range().ContainsOffset(inner.Range.Start.Byte)
 		})
-		p.Code, p.Name = LegacySyntax, ""
+		p.Code, p.Name = problem.LegacySyntax, ""
 		p.Message = map[string]string{"list": "list() went away after Terraform 0.14. Write tolist([…]).", "map": "map() went away after Terraform 0.14. Write tomap({…})."}[name]
 	case e.DialectAssumed && funcs.Lookup(name, funcs.OpenTofu) != nil:
-		p.Severity, p.Name, p.Message = Warning, "", name+" exists only in OpenTofu. If you use that, set dialect to opentofu."
+		p.Severity, p.Name, p.Message = problem.Warning, "", name+" exists only in OpenTofu. If you use that, set dialect to opentofu."
 	case e.Newer:
-		p.Severity = Silent
+		p.Severity = problem.Silent
 	default:
 		for _, f := range funcs.All(e.Dialect) {
 			p.Candidates = append(p.Candidates, f.Name)
 		}
 	}
-	if e.Report(p); p.Severity == Error {
+	if e.Report(p); p.Severity == problem.Error {
 		return value.Blank(cty.DynamicPseudoType)
 	}
 	return value.ScanAll(args...).Hide(value.Gap(value.NoFunction, name+"()"))
@@ -275,7 +276,7 @@ func (e *Evaluator) convertCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 	v := e.Value(x.Args[0])
 	t, defaults, diags := typeexpr.TypeConstraintWithDefaults(x.Args[1])
 	if diags.HasErrors() {
-		return e.fail(InvalidExpression, x.Args[1].Range(), "%s", diags[0].Detail)
+		return e.fail(problem.InvalidExpression, x.Args[1].Range(), "%s", diags[0].Detail)
 	}
 	if e.scan(v).Inexact {
 		e.risks++

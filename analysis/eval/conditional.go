@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -19,7 +20,7 @@ func (e *Evaluator) conditional(x *hclsyntax.ConditionalExpr) cty.Value {
 	n := len(e.Problems)
 	condition := e.Value(x.Condition)
 	if condition.IsNull() {
-		e.fail(InvalidExpression, x.Condition.Range(), "This condition is null. It must be true or false.")
+		e.fail(problem.InvalidExpression, x.Condition.Range(), "This condition is null. It must be true or false.")
 		return value.Blank(t)
 	}
 	if !value.IsUnknown(condition) {
@@ -68,7 +69,7 @@ func (e *Evaluator) commonType(x *hclsyntax.ConditionalExpr, yes, no side) (cty.
 		return cty.DynamicPseudoType, true
 	}
 	_, diags := literalConditional(cty.True, a, b).Value(nil)
-	e.fail(TypeMismatch, x.Range(), "%s", e.detail(diags[0].Detail, a, b))
+	e.fail(problem.TypeMismatch, x.Range(), "%s", e.detail(diags[0].Detail, a, b))
 	return cty.NilType, false
 }
 

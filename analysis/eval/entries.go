@@ -5,6 +5,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -105,7 +106,7 @@ func (b *entries) result() cty.Value {
 func (e *Evaluator) key(x hclsyntax.Expression) (cty.Value, bool) {
 	key := e.Value(x)
 	if key.IsNull() {
-		e.fail(InvalidExpression, x.Range(), "This key is null.")
+		e.fail(problem.InvalidExpression, x.Range(), "This key is null.")
 		return key, false
 	}
 	if value.IsUnknown(key) {
@@ -155,7 +156,7 @@ func (e *Evaluator) object(x *hclsyntax.ObjectConsExpr) cty.Value {
 func (e *Evaluator) objectKey(x *hclsyntax.ObjectConsKeyExpr) cty.Value {
 	if !x.ForceNonLiteral {
 		if traversal, ok := x.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok && len(traversal.Traversal) > 1 {
-			return e.fail(InvalidExpression, x.Range(), "This key is ambiguous. Put it in parentheses if it is a reference, or in quotes if it is a name.")
+			return e.fail(problem.InvalidExpression, x.Range(), "This key is ambiguous. Put it in parentheses if it is a reference, or in quotes if it is a name.")
 		}
 		if name := hcl.ExprAsKeyword(x.Wrapped); name != "" {
 			return cty.StringVal(name)

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -48,7 +49,7 @@ type Evaluator struct {
 	// Validating says that every input is unknown, as in the first pass of a plan.
 	Validating bool
 
-	Problems []Problem
+	Problems []problem.Problem
 
 	constant bool
 	scope    []binding
@@ -194,7 +195,7 @@ func (e *Evaluator) riskUnless(v cty.Value, t cty.Type) {
 
 // Constant evaluates an expression in which Terraform allows neither references
 // nor function calls: a default, or a value in a variable file.
-func Constant(expr hclsyntax.Expression) (cty.Value, *Problem) {
+func Constant(expr hclsyntax.Expression) (cty.Value, *problem.Problem) {
 	e := &Evaluator{constant: true}
 	v := cty.NilVal
 	if e.Guard(expr.Range(), func() { v = e.Value(expr); e.scan(v) }); len(e.Problems) > 0 {

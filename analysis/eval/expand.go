@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -141,24 +142,24 @@ func standingIn(d *config.Decl, reason value.Reason, validating bool) *Expansion
 }
 
 // NeedKnown reports a value that planning needs, if the plan may lack it. It returns false if the plan fails.
-func (e *Evaluator) NeedKnown(code Code, x hclsyntax.Expression, subject string, v cty.Value, failing value.May) bool {
+func (e *Evaluator) NeedKnown(code problem.Code, x hclsyntax.Expression, subject string, v cty.Value, failing value.May) bool {
 	s := value.Scan(v)
 	if e.Validating || !s.May.Has(failing) {
 		return true
 	}
-	p := Problem{Code: code, Severity: Error, Range: x.Range(), Value: v, Name: subject, Message: subject + " is known only after apply."}
+	p := problem.Problem{Code: code, Severity: problem.Error, Range: x.Range(), Value: v, Name: subject, Message: subject + " is known only after apply."}
 	if s.May&^failing != 0 {
 		gap, unsure := s.Origins.Find(value.Any)
 		if _, late := s.Origins.Find(value.Unknown); !late || unsure && gap.Reason != value.MaybeDeferred {
 			return true
 		}
-		p.Severity, p.When = Warning, "depending on "+s.Cause()
+		p.Severity, p.When = problem.Warning, "depending on "+s.Cause()
 	} else if len(s.Origins) == 0 {
 		// It comes from an expression that failed, which has its own report.
 		return false
 	}
 	e.Report(p)
-	return p.Severity != Error
+	return p.Severity != problem.Error
 }
 
 // hiddenBy returns the hole of an expansion whose keys the plan knows, if it plans at all.
@@ -177,7 +178,7 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	given := e.Value(x)
 	e.scan(given)
 	if given.HasMark(value.Ephemeral) && e.Dialect == funcs.Terraform {
-		e.fail(InvalidArgument, x.Range(), "count can't use an ephemeral value, because the plan records the instances.")
+		e.fail(problem.InvalidArgument, x.Range(), "count can't use an ephemeral value, because the plan records the instances.")
 		return nil
 	}
 	v, err := Convert(given, cty.Number)
@@ -186,16 +187,16 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 		e.Mismatch(x.Range(), given, cty.Number, "count", err)
 		return nil
 	case v.IsNull():
-		e.fail(InvalidArgument, x.Range(), "count is null. It must be a whole number.")
+		e.fail(problem.InvalidArgument, x.Range(), "count is null. It must be a whole number.")
 		return nil
-	case !e.NeedKnown(UnknownCount, x, "count", v, value.Unknown):
+	case !e.NeedKnown(problem.UnknownCount, x, "count", v, value.Unknown):
 		return nil
 	case !v.IsKnown():
 		return hiddenCount(hiddenBy(v))
 	}
 	f := value.Bare(v).AsBigFloat()
 	if !f.IsInt() || f.Sign() < 0 {
-		e.fail(InvalidArgument, x.Range(), "count is %s. It must be a whole number, and not negative.", value.Format(v, value.Brief))
+		e.fail(problem.InvalidArgument, x.Range(), "count is %s. It must be a whole number, and not negative.", value.Format(v, value.Brief))
 		return nil
 	}
 	n, _ := f.Int64()
@@ -217,7 +218,7 @@ func hiddenCount(h *value.Hole) *Expansion {
 }
 
 func (e *Evaluator) tooMany(x hclsyntax.Expression) *value.Hole {
-	e.Report(Problem{Code: Limit, Severity: Warning, Range: x.Range(),
+	e.Report(problem.Problem{Code: problem.Limit, Severity: problem.Warning, Range: x.Range(),
 		Message: fmt.Sprintf("This is over the limit of %d instances, so only what all of them share is checked.", MaxInstances)})
 	return &value.Hole{May: value.Whole, Origins: value.Origins{{Reason: value.Limit, Address: "the number of instances"}}}
 }
@@ -225,7 +226,7 @@ func (e *Evaluator) tooMany(x hclsyntax.Expression) *value.Hole {
 func (e *Evaluator) expandEnabled(x hclsyntax.Expression) *Expansion {
 	v, ok := e.operand(x, e.Value(x), cty.Bool)
 	switch {
-	case !ok || v.IsNull() || !e.NeedKnown(UnknownCount, x, "enabled", v, value.Unknown):
+	case !ok || v.IsNull() || !e.NeedKnown(problem.UnknownCount, x, "enabled", v, value.Unknown):
 		return nil
 	case !v.IsKnown():
 		return &Expansion{Repetition: Switched, Hidden: hiddenBy(v), Instances: []Instance{{}}}
@@ -248,9 +249,9 @@ func (e *Evaluator) expandForEach(x hclsyntax.Expression, importing bool) *Expan
 	if !e.validForEach(x, v, importing) {
 		return nil
 	}
-	code, failing := UnknownForEach, value.Unknown
+	code, failing := problem.UnknownForEach, value.Unknown
 	if importing {
-		code = UnknownArgument
+		code = problem.UnknownArgument
 	}
 	if v.Type().IsSetType() {
 		failing |= value.Part
@@ -271,7 +272,7 @@ func (e *Evaluator) expandForEach(x hclsyntax.Expression, importing bool) *Expan
 			return nil
 		}
 		if key.IsNull() {
-			e.fail(InvalidArgument, x.Range(), "The set of for_each holds null.")
+			e.fail(problem.InvalidArgument, x.Range(), "The set of for_each holds null.")
 			return nil
 		}
 		expansion.Instances = append(expansion.Instances, Instance{value.Bare(key), element})
@@ -283,21 +284,21 @@ func (e *Evaluator) validForEach(x hclsyntax.Expression, v cty.Value, importing 
 	t, n := v.Type(), len(e.Problems)
 	switch {
 	case v.HasMark(value.Sensitive):
-		e.Report(Problem{Code: SensitiveForEach, Severity: Error, Range: x.Range(), Value: v,
+		e.Report(problem.Problem{Code: problem.SensitiveForEach, Severity: problem.Error, Range: x.Range(), Value: v,
 			Message: "for_each can't use a sensitive value, because instance keys are shown. If the keys are no secret, wrap them in nonsensitive()."})
 	case v.HasMark(value.Ephemeral):
-		e.fail(InvalidArgument, x.Range(), "for_each can't use an ephemeral value, because the plan records the instances.")
+		e.fail(problem.InvalidArgument, x.Range(), "for_each can't use an ephemeral value, because the plan records the instances.")
 	case v.IsNull():
-		e.fail(InvalidArgument, x.Range(), "for_each is null. It must be a map, or a set of strings.")
+		e.fail(problem.InvalidArgument, x.Range(), "for_each is null. It must be a map, or a set of strings.")
 	case value.IsUnknown(v) && t == cty.DynamicPseudoType:
 	case t.IsPrimitiveType() || value.ShapeOf(v) == value.Sequence && !importing && !v.HasMark(value.Loose):
 		message := "for_each must be a map, or a set of strings, and this is a " + value.Noun(t) + "."
 		if !t.IsPrimitiveType() {
 			message = "for_each must be a map, or a set of strings, and this is a list. Wrap it in toset(), or make a map of it."
 		}
-		e.Report(Problem{Code: TypeMismatch, Severity: Error, Range: x.Range(), Value: v, Message: message})
+		e.Report(problem.Problem{Code: problem.TypeMismatch, Severity: problem.Error, Range: x.Range(), Value: v, Message: message})
 	case t.IsSetType() && v.IsWhollyKnown() && !importing && t.ElementType() != cty.String && value.Bare(v).LengthInt() > 0:
-		e.fail(TypeMismatch, x.Range(), "The set of for_each must hold strings, and this is a %s.", value.TypeOf(v))
+		e.fail(problem.TypeMismatch, x.Range(), "The set of for_each must hold strings, and this is a %s.", value.TypeOf(v))
 	}
 	return !e.Failed(n)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -44,9 +45,9 @@ func (e *Evaluator) Guard(r hcl.Range, evaluate func()) (finished bool) {
 		switch stop := recover().(type) {
 		case nil:
 		case overLimit:
-			e.Problems = []Problem{limitProblem(r, stop)}
+			e.Problems = []problem.Problem{limitProblem(r, stop)}
 		case outOfSteps:
-			e.Problems = []Problem{limitProblem(r, "it takes over the limit of 5 million steps")}
+			e.Problems = []problem.Problem{limitProblem(r, "it takes over the limit of 5 million steps")}
 		default:
 			panic(stop)
 		}
@@ -55,14 +56,8 @@ func (e *Evaluator) Guard(r hcl.Range, evaluate func()) (finished bool) {
 	return true
 }
 
-func limitProblem(r hcl.Range, limit overLimit) Problem {
-	return Problem{Code: Limit, Severity: Warning, Range: r, Message: "This is not evaluated: " + string(limit) + "."}
-}
-
-// Internal returns the problem of something that a fault in hcl-ls has left unchecked.
-func Internal(r hcl.Range) Problem {
-	const message = "This is not checked, because of an internal error in hcl-ls. Its log has the details. Please report it."
-	return Problem{Code: InternalError, Severity: Warning, Range: r, Message: message}
+func limitProblem(r hcl.Range, limit overLimit) problem.Problem {
+	return problem.Problem{Code: problem.Limit, Severity: problem.Warning, Range: r, Message: "This is not evaluated: " + string(limit) + "."}
 }
 
 // outermost evaluates an expression that is no part of another. A value that is

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -12,9 +13,9 @@ func (e *Evaluator) loop(x *hclsyntax.ForExpr) cty.Value {
 	t := collection.Type()
 	switch {
 	case collection.IsNull():
-		return e.fail(InvalidExpression, x.CollExpr.Range(), "A for expression can't go through null.")
+		return e.fail(problem.InvalidExpression, x.CollExpr.Range(), "A for expression can't go through null.")
 	case t.IsPrimitiveType():
-		return e.fail(TypeMismatch, x.CollExpr.Range(), "A for expression can't go through a %s.", value.Noun(t))
+		return e.fail(problem.TypeMismatch, x.CollExpr.Range(), "A for expression can't go through a %s.", value.Noun(t))
 	}
 	defer e.conceal(collection)()
 	b := &entries{keyed: x.KeyExpr != nil, group: x.Group}
@@ -88,7 +89,7 @@ func (e *Evaluator) filter(x *hclsyntax.ForExpr) (cty.Value, bool) {
 	}
 	include := e.Value(x.CondExpr)
 	if include.IsNull() {
-		e.fail(InvalidExpression, x.CondExpr.Range(), "This condition is null. It must be true or false.")
+		e.fail(problem.InvalidExpression, x.CondExpr.Range(), "This condition is null. It must be true or false.")
 		return include, false
 	}
 	return e.operand(x.CondExpr, include, cty.Bool)
@@ -146,7 +147,7 @@ func (e *Evaluator) entry(x *hclsyntax.ForExpr, b *entries, reached bool) {
 		if e.secretive > 0 {
 			shown = value.Hidden
 		}
-		e.fail(InvalidExpression, x.KeyExpr.Range(), "Two elements give the key %s. Put ... after the value to group them.", shown)
+		e.fail(problem.InvalidExpression, x.KeyExpr.Range(), "Two elements give the key %s. Put ... after the value to group them.", shown)
 	}
 }
 

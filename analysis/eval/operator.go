@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -77,7 +78,7 @@ func (e *Evaluator) operate(x hclsyntax.Expression, op *hclsyntax.Operation, ope
 	}
 	result, err := op.Impl.Call(bare)
 	if err != nil {
-		e.fail(InvalidExpression, x.Range(), "This operation fails. %s", e.detail(firstLine(err), operands...))
+		e.fail(problem.InvalidExpression, x.Range(), "This operation fails. %s", e.detail(firstLine(err), operands...))
 		return value.Blank(op.Type)
 	}
 	if equality && result.IsKnown() && s.May == value.Whole && slices.ContainsFunc(operands, isLooseList) && !slices.ContainsFunc(operands, cty.Value.IsNull) {
@@ -179,7 +180,7 @@ func (e *Evaluator) logical(x *hclsyntax.BinaryOpExpr) cty.Value {
 		}
 	}
 	if null == cases {
-		e.fail(InvalidExpression, x.Range(), "An operand of this operation is null.")
+		e.fail(problem.InvalidExpression, x.Range(), "An operand of this operation is null.")
 	}
 	if result == cty.NilVal || e.Failed(n) {
 		return value.Blank(cty.Bool)
@@ -220,7 +221,7 @@ func shortCircuit(op *hclsyntax.Operation, a, b cty.Value, failedA, failedB bool
 // side is an operand whose problems count only if the plan needs its value.
 type side struct {
 	value    cty.Value
-	problems []Problem
+	problems []problem.Problem
 	risks    int
 	failed   bool
 }

@@ -81,9 +81,9 @@ func draw(random *rand.Rand, kind string, depth int) string {
 }
 
 func parse(t *testing.T, text string) hclsyntax.Expression {
-	expr, problem := syntax.ParseExpression(text, "test")
-	if problem != nil {
-		t.Fatalf("%s: %s", text, problem.Message)
+	expr, fault := syntax.ParseExpression(text, "test")
+	if fault != nil {
+		t.Fatalf("%s: %s", text, fault.Message)
 	}
 	return expr
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -39,7 +40,7 @@ func (e *Evaluator) spread(x *hclsyntax.SplatExpr) cty.Value {
 	case e.Failed(n):
 		return value.Blank(cty.DynamicPseudoType)
 	case source.IsNull() && sequence:
-		return e.fail(InvalidExpression, x.Source.Range(), "A splat can't be applied to a null list.")
+		return e.fail(problem.InvalidExpression, x.Source.Range(), "A splat can't be applied to a null list.")
 	case source.IsNull():
 		return value.Inherit(cty.EmptyTupleVal, source)
 	case !sequence && value.NotNull(source):

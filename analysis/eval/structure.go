@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -22,7 +23,7 @@ func (e *Evaluator) CheckBody(b Body, header hcl.Range, title string) {
 	}
 	arguments, blocks := b.parts()
 	written, explained := map[string]int{}, map[string]bool{}
-	report := func(p Problem) {
+	report := func(p problem.Problem) {
 		p.Severity = min(p.Severity, b.Severity)
 		if guess := syntax.NearMiss(p.Name, p.Candidates); guess != "" {
 			// A typo is one mistake, though it also leaves an argument missing.
@@ -46,7 +47,7 @@ func (e *Evaluator) CheckBody(b Body, header hcl.Range, title string) {
 		}
 		nested := b.Schema.Block(name)
 		if inner.Deprecated {
-			report(Problem{Code: Deprecated, Severity: Warning, Range: block.TypeRange, Message: "The " + name + " block is deprecated."})
+			report(problem.Problem{Code: problem.Deprecated, Severity: problem.Warning, Range: block.TypeRange, Message: "The " + name + " block is deprecated."})
 		}
 		if block.Type == "dynamic" {
 			written[name]--
@@ -56,7 +57,7 @@ func (e *Evaluator) CheckBody(b Body, header hcl.Range, title string) {
 			continue
 		}
 		if limit := blockLimit(nested); limit > 0 && written[name] == limit+1 {
-			report(Problem{Code: InvalidArgument, Severity: Error, Range: block.TypeRange, Message: fmt.Sprintf("%s takes at most %s.", title, value.Count(limit, name+" block"))})
+			report(problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: block.TypeRange, Message: fmt.Sprintf("%s takes at most %s.", title, value.Count(limit, name+" block"))})
 		}
 		e.CheckBody(b.nested(block.Body, inner), block.TypeRange, name)
 	}
@@ -102,15 +103,15 @@ func blockLimit(nested *schema.Nested) int {
 }
 
 // Missing returns the problem of a block that lacks required arguments. It is silent if there are none.
-func Missing(header hcl.Range, title string, names []string) Problem {
+func Missing(header hcl.Range, title string, names []string) problem.Problem {
 	if len(names) == 0 {
-		return Problem{}
+		return problem.Problem{}
 	}
-	return Problem{Code: InvalidArgument, Severity: Error, Range: header, Missing: names, Message: title + " needs " + strings.Join(names, ", ") + "."}
+	return problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: header, Missing: names, Message: title + " needs " + strings.Join(names, ", ") + "."}
 }
 
-func checkArgument(b Body, attr *hclsyntax.Attribute, title string) Problem {
-	p := Problem{Code: InvalidArgument, Severity: Error, Range: attr.NameRange}
+func checkArgument(b Body, attr *hclsyntax.Attribute, title string) problem.Problem {
+	p := problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: attr.NameRange}
 	switch known := b.Schema.Attribute(attr.Name); {
 	case known == nil && b.Schema.Block(attr.Name) != nil:
 		p.Message = fmt.Sprintf("%s is a block, not an argument. Write %s { … }.", attr.Name, attr.Name)
@@ -125,22 +126,22 @@ func checkArgument(b Body, attr *hclsyntax.Attribute, title string) Problem {
 			p.Candidates = append(p.Candidates, b.Core.Arguments[i].Name)
 		}
 	case known.Deprecated:
-		p.Code, p.Severity, p.Message = Deprecated, Hint, attr.Name+" is deprecated."
+		p.Code, p.Severity, p.Message = problem.Deprecated, problem.Hint, attr.Name+" is deprecated."
 	default:
-		return Problem{}
+		return problem.Problem{}
 	}
 	return p
 }
 
-func unknownBlock(b Body, block *hclsyntax.Block, title string) Problem {
+func unknownBlock(b Body, block *hclsyntax.Block, title string) problem.Problem {
 	name := config.BlockType(block)
-	p := Problem{Code: InvalidArgument, Severity: Error, Range: block.TypeRange}
+	p := problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: block.TypeRange}
 	if name != block.Type {
 		p.Range = block.LabelRanges[0]
 	}
 	if attr := b.Schema.Attribute(name); attr != nil {
 		if p.Message = fmt.Sprintf("%s is an argument, not a block. Write %s = ….", name, name); name == block.Type && (attr.Type.IsMapType() || attr.Type.IsObjectType()) {
-			p.Code, p.Message = LegacySyntax, fmt.Sprintf("%s is an argument, not a block. Write %s = { … }.", name, name)
+			p.Code, p.Message = problem.LegacySyntax, fmt.Sprintf("%s is an argument, not a block. Write %s = { … }.", name, name)
 		}
 		return p
 	}
@@ -161,7 +162,7 @@ func (e *Evaluator) CheckCore(block *hclsyntax.Block, core *schema.Core) {
 		if len(core.Labels) > 0 {
 			message = fmt.Sprintf("A %s block needs %s: %s.", block.Type, value.Count(len(core.Labels), "label"), strings.Join(core.Labels, ", "))
 		}
-		e.fail(Syntax, block.DefRange(), "%s", message)
+		e.fail(problem.Syntax, block.DefRange(), "%s", message)
 		return
 	}
 	var arguments, blocks, missing []string
@@ -186,7 +187,7 @@ func (e *Evaluator) CheckCore(block *hclsyntax.Block, core *schema.Core) {
 			e.CheckCore(nested, known)
 		case known != nil || core.Open && core.Name != "module":
 		case core.Argument(nested.Type) != nil || core.Name == "module" && nested.Type != "dynamic":
-			e.fail(LegacySyntax, nested.TypeRange, "%s is an argument, not a block. Write %s = { … }.", nested.Type, nested.Type)
+			e.fail(problem.LegacySyntax, nested.TypeRange, "%s is an argument, not a block. Write %s = { … }.", nested.Type, nested.Type)
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == nested.Type })
 		default:
 			e.Unheard(nested.TypeRange, "This "+block.Type+" block has no block "+nested.Type+".", nested.Type, blocks)
@@ -197,12 +198,12 @@ func (e *Evaluator) CheckCore(block *hclsyntax.Block, core *schema.Core) {
 
 // Unheard reports a name that the language lacks. It may be newer than we are, so only a typo is an error.
 func (e *Evaluator) Unheard(r hcl.Range, message, name string, candidates []string) {
-	p := Problem{Code: InvalidArgument, Severity: Warning, Range: r, Message: message, Name: name, Candidates: candidates}
+	p := problem.Problem{Code: problem.InvalidArgument, Severity: problem.Warning, Range: r, Message: message, Name: name, Candidates: candidates}
 	if e.Newer {
 		return
 	}
 	if syntax.NearMiss(name, candidates) != "" {
-		p.Severity = Error
+		p.Severity = problem.Error
 	} else {
 		p.When = "unless it is newer than Terraform 1.15 and OpenTofu 1.11"
 	}

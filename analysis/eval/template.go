@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -44,7 +45,7 @@ func (e *Evaluator) interpolate(x *hclsyntax.TemplateExpr) cty.Value {
 func (e *Evaluator) asText(x hclsyntax.Expression, v cty.Value) (cty.Value, bool) {
 	switch {
 	case v.IsNull():
-		e.fail(InvalidExpression, x.Range(), "This is null, so it can't be put in a string.")
+		e.fail(problem.InvalidExpression, x.Range(), "This is null, so it can't be put in a string.")
 		return v, false
 	case !v.IsKnown():
 		if !v.Type().IsPrimitiveType() || !value.NotNull(v) {
@@ -136,10 +137,10 @@ func (r *rendering) variable(name string) cty.Value {
 func (e *Evaluator) render(x *hclsyntax.FunctionCallExpr, args []cty.Value, fromFile bool) cty.Value {
 	source, variables := args[0], args[1]
 	if source.IsNull() || variables.IsNull() {
-		return e.fail(InvalidExpression, x.Range(), "The arguments of %s must not be null.", x.Name)
+		return e.fail(problem.InvalidExpression, x.Range(), "The arguments of %s must not be null.", x.Name)
 	}
 	if t := variables.Type(); t != cty.DynamicPseudoType && value.ShapeOf(variables) != value.Mapping {
-		return e.fail(TypeMismatch, argumentRange(x, 1), "The variables of a template must be a map or an object, not a %s.", value.Noun(t))
+		return e.fail(problem.TypeMismatch, argumentRange(x, 1), "The variables of a template must be a map or an object, not a %s.", value.Noun(t))
 	}
 	source, ok := e.operand(x.Args[0], source, cty.String)
 	if !ok {
@@ -181,13 +182,13 @@ func (e *Evaluator) render(x *hclsyntax.FunctionCallExpr, args []cty.Value, from
 
 func (e *Evaluator) renderFile(file *syntax.File, variables cty.Value) cty.Value {
 	e.spend(len(file.Text) / 16)
-	expr, problem := file.Template()
-	if problem != nil {
-		if problem.Limit {
+	expr, fault := file.Template()
+	if fault != nil {
+		if fault.Limit {
 			panic(overLimit("a template is nested too deeply"))
 		}
-		r := hcl.Range{Filename: file.Path, Start: hcl.Pos{Byte: problem.Start}, End: hcl.Pos{Byte: problem.End}}
-		return e.fail(Syntax, r, "The template has a syntax error. %s", problem.Message)
+		r := hcl.Range{Filename: file.Path, Start: hcl.Pos{Byte: fault.Start}, End: hcl.Pos{Byte: fault.End}}
+		return e.fail(problem.Syntax, r, "The template has a syntax error. %s", fault.Message)
 	}
 	outer := e.template
 	inner := &rendering{text: file.Text, variables: variables, floor: len(e.scope)}
@@ -204,7 +205,7 @@ func (e *Evaluator) renderFile(file *syntax.File, variables cty.Value) cty.Value
 		name := traversal.RootName()
 		if _, ok := value.Field(variables, name); !ok && variables.IsKnown() && !missing[name] {
 			missing[name] = true
-			p := Problem{Code: UndefinedReference, Severity: Error, Range: traversal[0].SourceRange(), Message: "The template uses " + name + ", which is not among the variables that it is given."}
+			p := problem.Problem{Code: problem.UndefinedReference, Severity: problem.Error, Range: traversal[0].SourceRange(), Message: "The template uses " + name + ", which is not among the variables that it is given."}
 			if e.secretive == 0 {
 				p.Name, p.Candidates = name, keysOf(variables)
 			}
@@ -228,7 +229,7 @@ func (e *Evaluator) fileProblem(x *hclsyntax.FunctionCallExpr, args []cty.Value,
 	}
 	switch unavailable.Reason {
 	case value.MissingFile:
-		e.Report(Problem{Code: MissingFile, Severity: Warning, Range: argumentRange(x, 0), aborts: true, Name: name,
+		e.Report(problem.Problem{Code: problem.MissingFile, Severity: problem.Warning, Range: argumentRange(x, 0), Aborts: true, Name: name,
 			Message: "The plan fails unless a build step writes " + name + " first."})
 	case value.Limit:
 		panic(overLimit(fmt.Sprintf("%s is over the limit of %d MiB", name, value.MaxSize>>20)))

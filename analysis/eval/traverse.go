@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -35,7 +36,7 @@ func (e *Evaluator) lookUp(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
 	case e.template != nil:
 		return e.template.variable(name), 1
 	case e.constant:
-		return e.fail(InvalidExpression, x.SrcRange, "Only constants are allowed here, not references."), len(x.Traversal)
+		return e.fail(problem.InvalidExpression, x.SrcRange, "Only constants are allowed here, not references."), len(x.Traversal)
 	}
 	return e.Resolve(x)
 }
@@ -92,7 +93,7 @@ func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 	if !of.IsKnown() {
 		origins = h.Origins
 		if named && h.Keys != nil && !slices.Contains(h.Keys, name) && !e.hides(key) {
-			e.Report(Problem{Code: UnknownKey, Severity: Warning, Range: r, Name: name, Candidates: h.Keys,
+			e.Report(problem.Problem{Code: problem.UnknownKey, Severity: problem.Warning, Range: r, Name: name, Candidates: h.Keys,
 				Message: fmt.Sprintf("The stack's template has no output %q. The plan passes, but the apply fails.", name)})
 		}
 	}
@@ -167,7 +168,7 @@ func (e *Evaluator) accessLabel(of, key cty.Value) string {
 }
 
 func (e *Evaluator) failAccess(of, key cty.Value, r hcl.Range, diag *hcl.Diagnostic) cty.Value {
-	p := Problem{Code: InvalidExpression, Severity: Error, Range: r, Value: of, Message: e.detail(diag.Detail, key)}
+	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: r, Value: of, Message: e.detail(diag.Detail, key)}
 	if of.IsNull() || key.IsNull() || !key.IsKnown() {
 		e.Report(p)
 		return value.Blank(cty.DynamicPseudoType)
@@ -179,18 +180,18 @@ func (e *Evaluator) failAccess(of, key cty.Value, r hcl.Range, diag *hcl.Diagnos
 	t := of.Type()
 	switch {
 	case value.ShapeOf(of) == value.Mapping && key.Type().IsPrimitiveType():
-		p.Code, p.Message = UnknownKey, fmt.Sprintf("This %s has no key %s.", value.Noun(t), shown)
+		p.Code, p.Message = problem.UnknownKey, fmt.Sprintf("This %s has no key %s.", value.Noun(t), shown)
 		if key.Type() == cty.String && !e.hides(key) && !value.IsSecret(of) {
 			p.Name, p.Candidates = value.Bare(key).AsString(), keysOf(of)
 		}
 		if t.IsObjectType() && of.HasMark(value.Loose) {
-			p.Severity, p.When = Warning, "unless the provider's version differs from the bundled schema's"
+			p.Severity, p.When = problem.Warning, "unless the provider's version differs from the bundled schema's"
 			e.Report(p)
 			e.risks++
 			return value.Gap(value.NoSchema, "the key "+shown)
 		}
 	case value.ShapeOf(of) == value.Sequence && key.Type() == cty.Number && of.IsKnown():
-		p.Code, p.Message = UnknownKey, fmt.Sprintf("This list has no element %s.", shown)
+		p.Code, p.Message = problem.UnknownKey, fmt.Sprintf("This list has no element %s.", shown)
 		if n := value.Bare(of).LengthInt(); n == 0 && !value.IsSecret(of) {
 			p.Message = fmt.Sprintf("This list is empty, so it has no element %s.", shown)
 		} else if !value.IsSecret(of) {

@@ -4,6 +4,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
 
@@ -11,7 +12,7 @@ import (
 // any, since it might still fail at apply.
 func (e *Evaluator) attempt(x *hclsyntax.FunctionCallExpr, can bool) cty.Value {
 	if len(x.Args) == 0 || can && len(x.Args) > 1 {
-		return e.fail(InvalidExpression, x.Range(), "%s has the wrong number of arguments.", x.Name)
+		return e.fail(problem.InvalidExpression, x.Range(), "%s has the wrong number of arguments.", x.Name)
 	}
 	if x.ExpandFinal {
 		return value.Gap(value.NoFunction, x.Name+"(…)")
@@ -24,7 +25,7 @@ func (e *Evaluator) attempt(x *hclsyntax.FunctionCallExpr, can bool) cty.Value {
 		}
 		for _, p := range last.problems {
 			// A wrong key into an unknown map is not caught: try just stays unknown.
-			if p.Code == UnknownKey && p.When == "" && i+1 == len(x.Args) && !can {
+			if p.Code == problem.UnknownKey && p.When == "" && i+1 == len(x.Args) && !can {
 				e.Report(p)
 			}
 		}
@@ -44,9 +45,9 @@ func (e *Evaluator) attempt(x *hclsyntax.FunctionCallExpr, can bool) cty.Value {
 		e.risks++
 		return result
 	}
-	p := Problem{Code: InvalidExpression, Severity: Error, Range: x.Range(), Message: "Every argument of try fails.", aborts: true}
+	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.Range(), Message: "Every argument of try fails.", Aborts: true}
 	for _, cause := range last.problems {
-		if cause.aborts {
+		if cause.Aborts {
 			p.Severity, p.Message = cause.Severity, p.Message+" The last: "+cause.Message
 			break
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -31,7 +32,7 @@ type Project struct {
 	State    string
 	Dialect  string
 	Skip     []string
-	Severity map[eval.Code]eval.Severity
+	Severity map[problem.Code]problem.Severity
 	// Places gives the place of each setting, by its name.
 	Places map[string]syntax.Span
 	// Faults are the file's own mistakes.
@@ -54,7 +55,7 @@ var Dialects = []string{"terraform", "opentofu"}
 
 // Parse reads a project file. What is wrong in it is left out.
 func Parse(file *syntax.File) *Project {
-	p := &Project{File: file, Dir: file.Dir(), Places: map[string]syntax.Span{}, Severity: map[eval.Code]eval.Severity{}}
+	p := &Project{File: file, Dir: file.Dir(), Places: map[string]syntax.Span{}, Severity: map[problem.Code]problem.Severity{}}
 	for _, chunk := range file.Chunks {
 		fault := func(r hcl.Range, message string) { p.Faults = append(p.Faults, Fault{chunk.Span(file, r), message}) }
 		for _, block := range chunk.Tree().Body.Blocks {
@@ -75,9 +76,9 @@ func (p *Project) set(attr *hclsyntax.Attribute) (fault string) {
 	if !ok {
 		return "There is no setting " + attr.Name + ". There are var_files, state, dialect, skip and severity."
 	}
-	given, problem := eval.Constant(attr.Expr)
+	given, notConstant := eval.Constant(attr.Expr)
 	v, err := eval.Convert(given, t)
-	if problem != nil || err != nil || v.IsNull() || !v.IsWhollyKnown() {
+	if notConstant != nil || err != nil || v.IsNull() || !v.IsWhollyKnown() {
 		return attr.Name + " must be a constant " + value.TypeName(t) + "."
 	}
 	var texts, keys []string
@@ -115,11 +116,11 @@ func (p *Project) set(attr *hclsyntax.Attribute) (fault string) {
 
 func (p *Project) setSeverities(codes, names []string) (fault string) {
 	for i, code := range codes {
-		at := slices.IndexFunc([]eval.Severity{eval.Silent, eval.Hint, eval.Warning, eval.Error}, func(s eval.Severity) bool { return s.String() == names[i] })
+		at := slices.IndexFunc([]problem.Severity{problem.Silent, problem.Hint, problem.Warning, problem.Error}, func(s problem.Severity) bool { return s.String() == names[i] })
 		if at < 0 {
 			return `A severity is "off", "hint", "warning" or "error".`
 		}
-		p.Severity[eval.Code(code)] = eval.Severity(at)
+		p.Severity[problem.Code(code)] = problem.Severity(at)
 	}
 	return ""
 }

@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
@@ -16,9 +17,9 @@ import (
 func Shape(e *eval.Evaluator, d *config.Decl) {
 	switch core := d.Core(); {
 	case d.Kind == config.Other && d.Block == nil:
-		e.Report(failure(eval.Syntax, d.NameRange, "An argument can't stand outside a block. Values for variables go in a .tfvars file."))
+		e.Report(failure(problem.Syntax, d.NameRange, "An argument can't stand outside a block. Values for variables go in a .tfvars file."))
 	case d.Kind == config.Other && d.Name == "locals":
-		e.Report(failure(eval.LegacySyntax, d.NameRange, fmt.Sprintf("A local is an argument, not a block. Write %s = { … }.", d.Block.Type)))
+		e.Report(failure(problem.LegacySyntax, d.NameRange, fmt.Sprintf("A local is an argument, not a block. Write %s = { … }.", d.Block.Type)))
 	case d.Block == nil || d.Kind == config.Validation:
 	case core == nil:
 		e.Unheard(d.NameRange, "There is no block type "+d.Block.Type+".", d.Block.Type, blockTypes())
@@ -43,17 +44,17 @@ func blockTypes() []string {
 func checkName(e *eval.Evaluator, d *config.Decl) {
 	if d.Name != "" && d.Kind != config.Provider && !syntax.IsIdentifier(d.Name) {
 		const rule = "A name starts with a letter or an underscore, and holds only letters, digits, underscores and dashes."
-		e.Report(failure(eval.Syntax, d.NameRange, rule))
+		e.Report(failure(problem.Syntax, d.NameRange, rule))
 	}
 }
 
 func checkMetaArguments(e *eval.Evaluator, d *config.Decl) {
 	if forEach := d.Block.Body.Attributes["for_each"]; forEach != nil && d.Count != nil {
-		e.Report(failure(eval.InvalidArgument, forEach.NameRange, "A block can have count or for_each, but not both."))
+		e.Report(failure(problem.InvalidArgument, forEach.NameRange, "A block can have count or for_each, but not both."))
 	}
 	dependsOn := syntax.Argument(d.Block.Body, "depends_on")
 	if dependsOn != nil && d.Core().Argument("depends_on") != nil && !isListOfReferences(dependsOn) {
-		e.Report(failure(eval.InvalidExpression, dependsOn.Range(), "depends_on must be a list of plain references."))
+		e.Report(failure(problem.InvalidExpression, dependsOn.Range(), "depends_on must be a list of plain references."))
 	}
 }
 

@@ -5,17 +5,18 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
 )
 
 // Call compares a module call with the module that it leads to, which is nil if that is not here.
-func Call(call *config.Node, callee *config.Module) eval.Problem {
+func Call(call *config.Node, callee *config.Module) problem.Problem {
 	switch {
 	case callee == nil && workspace.IsLocal(call.Source):
-		return eval.Problem{
-			Code: eval.MissingFile, Severity: eval.Warning, Range: syntax.Argument(call.Block.Body, "source").Range(),
+		return problem.Problem{
+			Code: problem.MissingFile, Severity: problem.Warning, Range: syntax.Argument(call.Block.Body, "source").Range(),
 			Message: "There is no module in " + value.Printable(call.Source) + ".",
 		}
 	case callee == nil || callee.Incomplete:
@@ -32,7 +33,7 @@ func Call(call *config.Node, callee *config.Module) eval.Problem {
 }
 
 // Argument compares an argument of a module call with the variables of the module, which is nil if it is not here.
-func Argument(argument *config.Node, callee *config.Module) eval.Problem {
+func Argument(argument *config.Node, callee *config.Module) problem.Problem {
 	if callee == nil || callee.Incomplete {
 		return none
 	}
@@ -40,14 +41,14 @@ func Argument(argument *config.Node, callee *config.Module) eval.Problem {
 	if variable != nil {
 		return deprecatedByAuthor(variable, argument.NameRange)
 	}
-	p := failure(eval.InvalidArgument, argument.NameRange, argument.Parent.Address+" has no variable "+argument.Name+".")
+	p := failure(problem.InvalidArgument, argument.NameRange, argument.Parent.Address+" has no variable "+argument.Name+".")
 	p.Name = argument.Name
 	p.Candidates = callee.Names(config.Variable)
 	return p
 }
 
 // deprecatedOutput is all that is checked of a reference to a module call. Evaluation finds the other faults, which try can catch.
-func deprecatedOutput(n *config.Node, ref config.Ref, scope Scope) eval.Problem {
+func deprecatedOutput(n *config.Node, ref config.Ref, scope Scope) problem.Problem {
 	call := n.TargetOf(ref)
 	if ref.Use < 0 || call == nil || call.Kind != config.Call {
 		return none
@@ -60,10 +61,10 @@ func deprecatedOutput(n *config.Node, ref config.Ref, scope Scope) eval.Problem 
 }
 
 // deprecatedByAuthor warns at r if a variable or an output, which may be nil, has a deprecated argument.
-func deprecatedByAuthor(declared *config.Node, r hcl.Range) eval.Problem {
+func deprecatedByAuthor(declared *config.Node, r hcl.Range) problem.Problem {
 	if declared == nil || declared.Var.Deprecated == "" {
 		return none
 	}
-	message := declared.Name + " is deprecated. " + eval.Sentence(declared.Var.Deprecated)
-	return eval.Problem{Code: eval.Deprecated, Severity: eval.Warning, Range: r, Message: message}
+	message := declared.Name + " is deprecated. " + problem.Sentence(declared.Var.Deprecated)
+	return problem.Problem{Code: problem.Deprecated, Severity: problem.Warning, Range: r, Message: message}
 }

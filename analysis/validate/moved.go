@@ -3,12 +3,12 @@ package validate
 import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 )
 
 // stillDeclared returns the problem of a moved or a removed block whose old address is still in use.
-func stillDeclared(n *config.Node) eval.Problem {
+func stillDeclared(n *config.Node) problem.Problem {
 	if n.Kind != config.Moved && n.Kind != config.Removed {
 		return none
 	}
@@ -25,5 +25,5 @@ func stillDeclared(n *config.Node) eval.Problem {
 	if n.Module.Lookup(from[0].Name) == nil {
 		return none
 	}
-	return failure(eval.InvalidArgument, x.Range(), from[0].Name+" is still declared, so it can't be "+n.Block.Type+".")
+	return failure(problem.InvalidArgument, x.Range(), from[0].Name+" is still declared, so it can't be "+n.Block.Type+".")
 }

@@ -5,12 +5,12 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 )
 
 // RootAlias returns the problem of a resource in a root module that uses a provider alias which the module does not configure.
-func RootAlias(resource *config.Node) eval.Problem {
+func RootAlias(resource *config.Node) problem.Problem {
 	m, name := resource.Module, resource.ProviderName
 	if !strings.Contains(name, ".") || m.Incomplete || m.ProviderBlock(name) != nil {
 		return none
@@ -20,7 +20,7 @@ func RootAlias(resource *config.Node) eval.Problem {
 		return none
 	}
 	x := syntax.Argument(resource.Block.Body, "provider")
-	p := failure(eval.UndefinedReference, x.Range(), "No provider block has the name "+name+".")
+	p := failure(problem.UndefinedReference, x.Range(), "No provider block has the name "+name+".")
 	p.Name = name
 	for _, block := range m.All(config.Provider) {
 		p.Candidates = append(p.Candidates, block.ProviderName)

@@ -5,11 +5,11 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 )
 
 // Reference returns the problem of one reference in a declaration. Its severity is Silent if there is none.
-func Reference(n *config.Node, ref config.Ref, scope Scope) eval.Problem {
+func Reference(n *config.Node, ref config.Ref, scope Scope) problem.Problem {
 	switch target := n.TargetOf(ref); {
 	case target == nil:
 		return undeclared(n, ref, scope)
@@ -20,7 +20,7 @@ func Reference(n *config.Node, ref config.Ref, scope Scope) eval.Problem {
 }
 
 // undeclared returns the problem of a reference that no declaration answers to.
-func undeclared(n *config.Node, ref config.Ref, scope Scope) eval.Problem {
+func undeclared(n *config.Node, ref config.Ref, scope Scope) problem.Problem {
 	importTarget := n.Kind == config.Import && ref.Role == config.ForName
 	switch {
 	case slices.Contains(config.BuiltinValues, ref.Target):
@@ -29,20 +29,20 @@ func undeclared(n *config.Node, ref config.Ref, scope Scope) eval.Problem {
 		// It may be the iterator of a block that looks like an argument.
 		return none
 	case ref.Target == "":
-		return failure(eval.UndefinedReference, ref.Range(), tooShort(n, ref, scope))
+		return failure(problem.UndefinedReference, ref.Range(), tooShort(n, ref, scope))
 	case config.IsBuiltin(ref.Target):
 		if fault := misplacedBuiltin(n, ref); fault != "" {
-			return failure(eval.UndefinedReference, ref.Range(), fault)
+			return failure(problem.UndefinedReference, ref.Range(), fault)
 		}
 		return none
 	case n.Module.Incomplete, importTarget && ref.Expr.Traversal.RootName() == "module":
 		return none
 	}
-	p := failure(eval.UndefinedReference, ref.Range(), ref.Target+" is not declared.")
+	p := failure(problem.UndefinedReference, ref.Range(), ref.Target+" is not declared.")
 	p.Name = ref.Target
 	p.Candidates = n.Module.Addresses()
 	if importTarget {
-		p.Severity = eval.Warning
+		p.Severity = problem.Warning
 		p.When = "unless it is run with -generate-config-out"
 	}
 	return p

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -18,7 +18,7 @@ import (
 var modeNouns = map[schema.Mode]string{schema.Managed: "resource", schema.Data: "data source", schema.Ephemeral: "ephemeral resource"}
 
 // ResourceType returns the problem of a resource whose type its provider lacks or has deprecated.
-func ResourceType(d *config.Decl, provider workspace.Provider) eval.Problem {
+func ResourceType(d *config.Decl, provider workspace.Provider) problem.Problem {
 	if provider.Schema == nil {
 		return none
 	}
@@ -27,8 +27,8 @@ func ResourceType(d *config.Decl, provider workspace.Provider) eval.Problem {
 	switch {
 	case block == nil:
 		release := strings.TrimSpace(provider.Source + " " + provider.Schema.Version)
-		return eval.Problem{
-			Code: eval.InvalidArgument, Severity: provider.Severity(), Range: label,
+		return problem.Problem{
+			Code: problem.InvalidArgument, Severity: provider.Severity(), Range: label,
 			Message: fmt.Sprintf("%s has no %s %s.", release, modeNouns[d.Mode], d.Type),
 			Name:    d.Type, Candidates: provider.Schema.Types(d.Mode),
 		}
@@ -38,19 +38,19 @@ func ResourceType(d *config.Decl, provider workspace.Provider) eval.Problem {
 	return none
 }
 
-func deprecatedInSchema(name string, r hcl.Range, provider workspace.Provider) eval.Problem {
-	return eval.Problem{Code: eval.Deprecated, Severity: min(eval.Hint, provider.Severity()), Range: r, Message: name + " is deprecated."}
+func deprecatedInSchema(name string, r hcl.Range, provider workspace.Provider) problem.Problem {
+	return problem.Problem{Code: problem.Deprecated, Severity: min(problem.Hint, provider.Severity()), Range: r, Message: name + " is deprecated."}
 }
 
 // resourceReference checks the instance key and the attribute that follow the address of a resource.
-func resourceReference(ref config.Ref, target *config.Node, provider workspace.Provider) eval.Problem {
+func resourceReference(ref config.Ref, target *config.Node, provider workspace.Provider) problem.Problem {
 	rest := ref.Expr.Traversal[ref.Steps:]
 	if len(rest) == 0 || ref.Role != config.ForValue {
 		return none
 	}
 	if _, keyed := rest[0].(hcl.TraverseIndex); keyed {
 		if !target.Repeated() {
-			return failure(eval.InvalidExpression, rest[0].SourceRange(), target.Address+" has neither count nor for_each, so it takes no instance key.")
+			return failure(problem.InvalidExpression, rest[0].SourceRange(), target.Address+" has neither count nor for_each, so it takes no instance key.")
 		}
 		return attribute(rest[1:], target, provider)
 	}
@@ -59,9 +59,9 @@ func resourceReference(ref config.Ref, target *config.Node, provider workspace.P
 	upToName := ref.Expr.Traversal[:ref.Steps+1].SourceRange()
 	switch {
 	case name == "count":
-		return failure(eval.LegacySyntax, upToName, "A resource has no attribute count since Terraform 0.12. Write length("+target.Address+").")
+		return failure(problem.LegacySyntax, upToName, "A resource has no attribute count since Terraform 0.12. Write length("+target.Address+").")
 	case target.Repeated():
-		return failure(eval.MissingInstanceKey, upToName, missingKey(target, name))
+		return failure(problem.MissingInstanceKey, upToName, missingKey(target, name))
 	}
 	return attribute(rest, target, provider)
 }
@@ -75,7 +75,7 @@ func missingKey(target *config.Node, attribute string) string {
 }
 
 // attribute compares the steps that follow one instance of a resource with its schema.
-func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Provider) eval.Problem {
+func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Provider) problem.Problem {
 	if len(steps) == 0 {
 		return none
 	}
@@ -87,8 +87,8 @@ func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Prov
 	attr := block.Attribute(name)
 	switch {
 	case attr == nil:
-		p := eval.Problem{
-			Code: eval.UndefinedReference, Severity: provider.Severity(), Range: steps[0].SourceRange(),
+		p := problem.Problem{
+			Code: problem.UndefinedReference, Severity: provider.Severity(), Range: steps[0].SourceRange(),
 			Message: target.Type + " has no attribute " + value.Printable(name) + ".", Name: name,
 		}
 		for _, other := range block.Attributes {
@@ -99,7 +99,7 @@ func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Prov
 		return deprecatedInSchema(name, steps[0].SourceRange(), provider)
 	case len(steps) > 1 && attr.Type != cty.DynamicPseudoType:
 		if _, diags := steps[1:].TraverseRel(cty.UnknownVal(attr.Type)); diags.HasErrors() {
-			return eval.Problem{Code: eval.InvalidExpression, Severity: provider.Severity(), Range: *diags[0].Subject, Message: diags[0].Detail}
+			return problem.Problem{Code: problem.InvalidExpression, Severity: provider.Severity(), Range: *diags[0].Subject, Message: diags[0].Detail}
 		}
 	}
 	return none

@@ -9,6 +9,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/workspace"
 )
@@ -29,34 +30,34 @@ func (s Scope) secrets(n *config.Node) secret.Places {
 }
 
 // Names returns the problems of all that a declaration refers to.
-func Names(n *config.Node, scope Scope) []eval.Problem {
-	var problems []eval.Problem
+func Names(n *config.Node, scope Scope) []problem.Problem {
+	var problems []problem.Problem
 	for _, ref := range n.Refs {
 		if ref.Role == config.ForName && n.Kind != config.Import {
 			continue
 		}
 		p := Reference(n, ref, scope)
-		if p.Severity == eval.Silent {
+		if p.Severity == problem.Silent {
 			p = deprecatedOutput(n, ref, scope)
 		}
 		// Terraform looks at the content of a dynamic block only for each element.
-		if ref.Dynamic && p.Severity == eval.Error {
-			p.Severity = eval.Warning
+		if ref.Dynamic && p.Severity == problem.Error {
+			p.Severity = problem.Warning
 			p.When = eval.WhenExpanded
 		}
-		if p.Severity != eval.Silent {
+		if p.Severity != problem.Silent {
 			problems = append(problems, p)
 		}
 	}
-	if p := stillDeclared(n); p.Severity != eval.Silent {
+	if p := stillDeclared(n); p.Severity != problem.Silent {
 		problems = append(problems, p)
 	}
 	return problems
 }
 
 // none is the problem of something that is right.
-var none = eval.Problem{}
+var none = problem.Problem{}
 
-func failure(code eval.Code, r hcl.Range, message string) eval.Problem {
-	return eval.Problem{Code: code, Severity: eval.Error, Range: r, Message: message}
+func failure(code problem.Code, r hcl.Range, message string) problem.Problem {
+	return problem.Problem{Code: code, Severity: problem.Error, Range: r, Message: message}
 }

@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -42,7 +43,7 @@ func inputOfValue(v cty.Value) Input {
 func inputOfText(text string) Input { return Input{Text: text, Hash: digest.Of("text").Text(text)} }
 
 // ValueFor evaluates the input for a variable, and does not yet convert it.
-func (i Input) ValueFor(variable *config.Decl) (cty.Value, *eval.Problem) {
+func (i Input) ValueFor(variable *config.Decl) (cty.Value, *problem.Problem) {
 	switch {
 	case i.Value != cty.NilVal:
 		return i.Value, nil
@@ -51,10 +52,10 @@ func (i Input) ValueFor(variable *config.Decl) (cty.Value, *eval.Problem) {
 	case variable.Var.Type.IsPrimitiveType() || variable.Block.Body.Attributes["type"] == nil:
 		return cty.StringVal(i.Text), nil
 	}
-	expr, problem := syntax.ParseExpression(i.Text, "")
-	if problem != nil {
+	expr, fault := syntax.ParseExpression(i.Text, "")
+	if fault != nil {
 		message := "The value given for " + variable.Address + " is not a valid expression."
-		return value.Gap(value.Broken, variable.Address), &eval.Problem{Code: eval.Syntax, Severity: eval.Error, Message: message}
+		return value.Gap(value.Broken, variable.Address), &problem.Problem{Code: problem.Syntax, Severity: problem.Error, Message: message}
 	}
 	return eval.Constant(expr)
 }

@@ -8,8 +8,8 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 )
 
@@ -44,8 +44,8 @@ func (p Provider) SchemaOf(d *config.Decl) *schema.Block {
 }
 
 // Severity returns that of a disagreement with the schema.
-func (p Provider) Severity() eval.Severity {
-	return [...]eval.Severity{schema.NotInUse: eval.Silent, schema.MaybeInUse: eval.Warning, schema.InUse: eval.Error}[p.Match]
+func (p Provider) Severity() problem.Severity {
+	return [...]problem.Severity{schema.NotInUse: problem.Silent, schema.MaybeInUse: problem.Warning, schema.InUse: problem.Error}[p.Match]
 }
 
 // Provider returns the schema behind a provider's name in a module, such as aws or aws.west, in the environment that is shown.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/diagnostics"
 	"hcl-ls/internal/bug"
@@ -43,7 +43,7 @@ func checkCommand() *cobra.Command {
 		default:
 			err = writeText(out, s, found)
 		}
-		if err = cmp.Or(err, t.unseen); err == nil && slices.ContainsFunc(found, func(d diagnostics.Diagnostic) bool { return d.Severity == eval.Error }) {
+		if err = cmp.Or(err, t.unseen); err == nil && slices.ContainsFunc(found, func(d diagnostics.Diagnostic) bool { return d.Severity == problem.Error }) {
 			return errFailures
 		}
 		return err
@@ -65,7 +65,7 @@ func (t *tree) check(ctx context.Context) ([]diagnostics.Diagnostic, error) {
 		file := d.At.File
 		_, isNeighbour := slices.BinarySearch(t.dirs, file.Dir())
 		isNamed := slices.ContainsFunc(t.paths, func(path string) bool { return vfs.Within(path, file.Path) })
-		matters := d.Severity == eval.Error || d.Code.LeavesUnchecked() || d.Code == diagnostics.Settings
+		matters := d.Severity == problem.Error || d.Code.LeavesUnchecked() || d.Code == problem.Settings
 		return isNeighbour && !isNamed && !matters
 	}), err
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/hover"
@@ -32,7 +32,7 @@ func explainCommand() *cobra.Command {
 			return err
 		}
 		for _, p := range problems {
-			if p.Severity == eval.Error {
+			if p.Severity == problem.Error {
 				fmt.Fprintf(cmd.OutOrStdout(), "error: %s [%s]\n", value.Printable(p.Message), p.Code)
 				return errFailures
 			}

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/diagnostics"
@@ -39,9 +39,9 @@ func jsonReport(ctx context.Context, s *analysis.Snapshot, found []diagnostics.D
 		Safe  bool   `json:"safe"`
 	}
 	type diagnostic struct {
-		Code     eval.Code `json:"code"`
-		Severity string    `json:"severity"`
-		Message  string    `json:"message"`
+		Code     problem.Code `json:"code"`
+		Severity string       `json:"severity"`
+		Message  string       `json:"message"`
 		place
 		Related []related `json:"related"`
 		Fixes   []fix     `json:"fixes"`
@@ -64,12 +64,12 @@ func jsonReport(ctx context.Context, s *analysis.Snapshot, found []diagnostics.D
 func writeText(w io.Writer, s *analysis.Snapshot, found []diagnostics.Diagnostic) error {
 	out := bufio.NewWriter(w)
 	quoter := s.Quoter()
-	var counts [eval.Error + 1]int
+	var counts [problem.Error + 1]int
 	for _, d := range found {
 		counts[d.Severity]++
 		at := placeOf(d.At)
 		fmt.Fprintf(out, "%s:%d:%d: %s: %s [%s]\n", value.Printable(at.File), at.Line, at.Column, d.Severity, d.Message, d.Code)
-		if d.Severity == eval.Hint {
+		if d.Severity == problem.Hint {
 			continue
 		}
 		if quoter.MayQuote(d.At.File, at.Line-1) {
@@ -81,7 +81,7 @@ func writeText(w io.Writer, s *analysis.Snapshot, found []diagnostics.Diagnostic
 		}
 		fmt.Fprintln(out)
 	}
-	fmt.Fprintf(out, "%s, %s, %s\n", value.Count(counts[eval.Error], "error"), value.Count(counts[eval.Warning], "warning"), value.Count(counts[eval.Hint], "hint"))
+	fmt.Fprintf(out, "%s, %s, %s\n", value.Count(counts[problem.Error], "error"), value.Count(counts[problem.Warning], "warning"), value.Count(counts[problem.Hint], "hint"))
 	return out.Flush()
 }
 

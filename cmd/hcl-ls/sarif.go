@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
 	"hcl-ls/internal/version"
@@ -13,7 +13,7 @@ import (
 
 type object = map[string]any
 
-var sarifLevels = map[eval.Severity]string{eval.Error: "error", eval.Warning: "warning", eval.Hint: "note"}
+var sarifLevels = map[problem.Severity]string{problem.Error: "error", problem.Warning: "warning", problem.Hint: "note"}
 
 // sarifReport returns a SARIF 2.1.0 log.
 func sarifReport(found []diagnostics.Diagnostic) object {
@@ -24,7 +24,7 @@ func sarifReport(found []diagnostics.Diagnostic) object {
 			"region":           object{"startLine": at.Line, "startColumn": at.Column, "endLine": at.EndLine, "endColumn": at.EndColumn},
 		}}
 	}
-	var codes []eval.Code
+	var codes []problem.Code
 	rules, results := []object{}, []object{}
 	for _, d := range found {
 		if !slices.Contains(codes, d.Code) {
