@@ -76,7 +76,7 @@ func (in *Instance) enter(c *called, call *config.Node) {
 		c.arguments[argument.Name] = argument
 	}
 	when := in.when
-	if !c.expansion.Filled && when == "" {
+	if !c.expansion.NonEmpty && when == "" {
 		when = "if " + call.Address + " has an instance"
 	}
 	callKey := workspace.CallKey(in.callKey, call)

@@ -113,7 +113,7 @@ func (in *Instance) pending(n *config.Node) deferral {
 	}
 	d := noDeferral
 	for _, o := range set.Objects {
-		if o.Action == resource.Create && set.Filled {
+		if o.Action == resource.Create && set.NonEmpty {
 			return deferral{may: value.Unknown, pending: n, address: in.AddressOf(n)}
 		}
 		if o.Action != resource.Keep {
@@ -191,7 +191,7 @@ func (u upstream) inside(in *Instance, call *config.Node, output string) deferra
 	for _, child := range c.children {
 		for i := 0; i < len(nodes) && d.may != value.Unknown; i++ {
 			inner := u.of(child, nodes[i], "")
-			if !c.expansion.Filled {
+			if !c.expansion.NonEmpty {
 				inner.may |= value.Whole
 			}
 			d = d.or(inner)

@@ -56,5 +56,5 @@ func (in *Instance) builtin(address string) cty.Value {
 	if strings.HasSuffix(address, ".applying") {
 		unknown = cty.UnknownVal(cty.Bool).RefineNotNull().Mark(value.Ephemeral)
 	}
-	return value.From(value.Origin{Reason: value.Environment, Address: address}).On(unknown)
+	return value.From(value.Origin{Reason: value.RunContext, Address: address}).On(unknown)
 }

@@ -160,5 +160,5 @@ func sameEffect(a, b *result) bool {
 	}
 	// A read in another module waits for the resource only if that has a change.
 	sameAction := func(x, y *resource.Object) bool { return x.Action == y.Action }
-	return a.Set.Filled == b.Set.Filled && slices.EqualFunc(a.Set.Objects, b.Set.Objects, sameAction)
+	return a.Set.NonEmpty == b.Set.NonEmpty && slices.EqualFunc(a.Set.Objects, b.Set.Objects, sameAction)
 }

@@ -71,7 +71,7 @@ func (l *linter) quoteKey(p site, name string) (quotedKey, bool) {
 	key.collection = p.up().down(index.Collection)
 	block := key.collection.repeated()
 	_, splat := index.Collection.(*hclsyntax.SplatExpr)
-	isList := !splat && value.IsSequence(typeOf(l.s, key.collection))
+	isList := !splat && value.IsListSetOrTuple(typeOf(l.s, key.collection))
 	if isList || block != nil && block.Count != nil {
 		return key, false
 	}

@@ -157,7 +157,7 @@ func (l *linter) takesOnlyArgument(p site, name string) bool {
 // Terraform 0.11, a block was also the way to write one element of a list.
 func (x *fixer) takesMap(p site, block *hclsyntax.Block) bool {
 	want := x.argumentType(p, block.Type)
-	if want.IsPrimitiveType() || value.IsSequence(want) {
+	if want.IsPrimitiveType() || value.IsListSetOrTuple(want) {
 		return false
 	}
 	if p.n.Kind != config.Call || p.n.Core().Argument(block.Type) != nil {

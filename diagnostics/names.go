@@ -119,7 +119,7 @@ func placeholder(t cty.Type) string {
 		return "0"
 	case t == cty.Bool:
 		return "false"
-	case value.IsSequence(t):
+	case value.IsListSetOrTuple(t):
 		return "[]"
 	case t.IsMapType() || t.IsObjectType():
 		return "{}"

@@ -16,7 +16,7 @@ const nestedListMessage = "Brackets round a list make a list of lists. Terraform
 
 // isFlat reports whether a type is a list or a set whose elements can't be lists.
 func isFlat(t cty.Type) bool {
-	return (t.IsListType() || t.IsSetType()) && t.ElementType() != cty.DynamicPseudoType && !value.IsSequence(t.ElementType())
+	return (t.IsListType() || t.IsSetType()) && t.ElementType() != cty.DynamicPseudoType && !value.IsListSetOrTuple(t.ElementType())
 }
 
 // nestedList explains the value at p, which holds a list where a flat list is wanted.
@@ -26,7 +26,7 @@ func (l *linter) nestedList(d *Diagnostic, p site, v cty.Value, want cty.Type) b
 	if !ok || !isFlat(want) || !v.Type().IsTupleType() || v.Type().Length() != len(tuple.Exprs) {
 		return false
 	}
-	i := slices.IndexFunc(v.Type().TupleElementTypes(), value.IsSequence)
+	i := slices.IndexFunc(v.Type().TupleElementTypes(), value.IsListSetOrTuple)
 	if i < 0 {
 		return false
 	}
@@ -55,7 +55,7 @@ func (x *fixer) unnestRisk(p, element site) risk {
 	}
 	wantedByProvider := hasSchema(p.n) && !slices.ContainsFunc(p.path, isCall)
 	switch {
-	case !value.IsSequence(x.exact().typeOf(element)):
+	case !value.IsListSetOrTuple(x.exact().typeOf(element)):
 		return "which is wrong if the element is ever a single value"
 	case wantedByProvider && !x.hasExactSchema(p.n):
 		return riskVersion
@@ -79,7 +79,7 @@ func (l *linter) bracketed(p site) {
 	i := slices.IndexFunc(tuple.Exprs, func(x hclsyntax.Expression) bool {
 		_, nested := x.(*hclsyntax.TupleConsExpr)
 		_, plain := syntax.Literal(x)
-		return !nested && !plain && value.IsSequence(typeOf(l.s, p.down(x)))
+		return !nested && !plain && value.IsListSetOrTuple(typeOf(l.s, p.down(x)))
 	})
 	if i < 0 || slices.ContainsFunc(l.brackets, func(at syntax.Span) bool { return samePlace(at, p.span()) }) {
 		return

@@ -76,7 +76,7 @@ func (l *linter) splatIndex(p site, member cty.Type, key keyAfterSplat) {
 	if d == nil {
 		d = l.add(p, problem.SplatIndex, problem.Warning, "", nil)
 	}
-	if member.IsPrimitiveType() || value.IsSequence(member) {
+	if member.IsPrimitiveType() || value.IsListSetOrTuple(member) {
 		d.reword(problem.SplatIndex, at, "After .* an index applies to the list, which has no such key. Neither have its elements.")
 		return
 	}

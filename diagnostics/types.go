@@ -75,7 +75,7 @@ func (f *form) typeOf(p site) cty.Type {
 	case *hclsyntax.ConditionalExpr:
 		if yes, no := f.typeOf(p.down(x.TrueResult)), f.typeOf(p.down(x.FalseResult)); yes.Equals(no) {
 			return yes
-		} else if value.IsSequence(yes) && value.IsSequence(no) {
+		} else if value.IsListSetOrTuple(yes) && value.IsListSetOrTuple(no) {
 			return someList
 		}
 	case *hclsyntax.RelativeTraversalExpr:

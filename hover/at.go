@@ -342,10 +342,10 @@ func (h *hovering) traced(x hclsyntax.Expression, r hcl.Range) {
 }
 
 func describeInstances(x *eval.Expansion) string {
-	if x.Hidden == nil {
+	if x.Unseen == nil {
 		return value.Count(len(x.Instances), "instance")
 	}
-	if x.Hidden.May == value.Whole {
+	if x.Unseen.May == value.Whole {
 		return "instances known at plan"
 	}
 	return "instances not known"

@@ -178,11 +178,11 @@ func (h *hinted) valueText(v cty.Value) string {
 }
 
 func instancesText(x *eval.Expansion) string {
-	if x.Hidden != nil && x.Hidden.May != value.Whole {
+	if x.Unseen != nil && x.Unseen.May != value.Whole {
 		return ""
 	}
 	text := describeInstances(x)
-	if x.Repetition != eval.Keyed || x.Hidden != nil || len(x.Instances) == 0 {
+	if x.Repetition != eval.Keyed || x.Unseen != nil || len(x.Instances) == 0 {
 		return text
 	}
 	keys := make([]string, min(len(x.Instances), hintStyle.Size))

@@ -71,7 +71,7 @@ func labelOf(text string) string { return value.Printable(value.Clip(text, maxLa
 // instanceKeys returns the keys of a block with for_each, or how many positions to offer of one with count.
 func (s *scope) instanceKeys(n *config.Node) (keys []string, count int) {
 	x := s.in.Expansion(n)
-	if x.Hidden != nil {
+	if x.Unseen != nil {
 		return nil, 0
 	}
 	// Terraform allows a sensitive count.

@@ -42,7 +42,7 @@ func (w *snippet) value(t cty.Type) string {
 	switch {
 	case t == cty.String:
 		return `"` + w.stop() + `"`
-	case value.IsSequence(t):
+	case value.IsListSetOrTuple(t):
 		return "[" + w.stop() + "]"
 	case t.IsMapType() || t.IsObjectType():
 		return "{" + w.stop() + "}"

@@ -10,9 +10,9 @@ import (
 func (v *evaluation) call() {
 	x := v.Expand(v.decl)
 	v.result.Expansion = x
-	parts := []cty.Value{cty.NumberIntVal(int64(x.Repetition)), cty.BoolVal(x.Filled)}
-	if x.Hidden != nil {
-		parts = append(parts, x.Hidden.New(cty.DynamicPseudoType))
+	parts := []cty.Value{cty.NumberIntVal(int64(x.Repetition)), cty.BoolVal(x.NonEmpty)}
+	if x.Unseen != nil {
+		parts = append(parts, x.Unseen.New(cty.DynamicPseudoType))
 	}
 	for _, instance := range x.Instances {
 		for _, part := range []cty.Value{instance.Key, instance.Value} {

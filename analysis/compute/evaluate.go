@@ -183,11 +183,11 @@ func (v *evaluation) eachInstance(x *eval.Expansion, body func(eval.Instance)) {
 		leave := v.Enter(x, instance)
 		body(instance)
 		leave()
-		if !x.Filled {
+		if !x.NonEmpty {
 			v.Soften(before, "if there is an instance")
 		}
 		v.dropRepeats(before)
-		for i := before; i < len(v.Problems) && x.Hidden == nil; i++ {
+		for i := before; i < len(v.Problems) && x.Unseen == nil; i++ {
 			v.Problems[i].Key = addrs.KeyOf(instance.Key)
 		}
 	}

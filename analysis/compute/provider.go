@@ -35,7 +35,7 @@ func (v *evaluation) yieldProviderView(decoded *eval.Config) {
 	if defaults := decoded.Blocks["default_tags"]; defaults != nil {
 		view.Blocks = map[string]*eval.Blocks{"default_tags": defaults}
 		for _, item := range defaults.Items {
-			parts = append(parts, cty.ObjectVal(item.Arguments), cty.BoolVal(defaults.Hidden == nil))
+			parts = append(parts, cty.ObjectVal(item.Arguments), cty.BoolVal(defaults.Unseen == nil))
 		}
 	}
 	v.result.ProviderView = view

@@ -52,7 +52,7 @@ func (v *evaluation) resource() {
 		o := &resource.Object{
 			Dir: v.inputs.Dir, Address: addrs.Step{Name: d.Address, Key: addrs.KeyOf(instance.Key)},
 			Provider: provider.Source, Type: d.Type, Mode: d.Mode,
-			Schema: body.Schema, Exact: provider.Match == schema.InUse, Config: v.Decode(body),
+			Schema: body.Schema, SchemaInUse: provider.Match == schema.InUse, Config: v.Decode(body),
 		}
 		v.decide(o)
 		v.checkStack(o)

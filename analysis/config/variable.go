@@ -25,7 +25,7 @@ type Var struct {
 
 // Mark returns v with the marks that the declaration puts on its value.
 func (spec *Var) Mark(v cty.Value) cty.Value {
-	return value.Summary{Sensitive: spec.Sensitive, Ephemeral: spec.Ephemeral}.Hide(v)
+	return value.Summary{Sensitive: spec.Sensitive, Ephemeral: spec.Ephemeral}.MarkSecrets(v)
 }
 
 // bareTypes are the constraints that only a variable's own type argument may leave incomplete.

@@ -31,9 +31,9 @@ type Blocks struct {
 	Items  []*Config
 	// Labels has one for each item, if the blocks form a map.
 	Labels []string
-	// Hidden is set if a dynamic block's elements can't be seen. Then the last
+	// Unseen is set if a dynamic block's elements can't be seen. Then the last
 	// items stand for any number, from Sure on. Its May says whether the plan knows the number.
-	Hidden *value.Hole
+	Unseen *value.Hole
 	Sure   int
 	// Secret says that a dynamic block goes through a sensitive value.
 	Secret bool
@@ -236,10 +236,10 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 	item := content(key, element)
 	e.Soften(n, WhenExpanded)
 	number := value.Hole{May: unknownIfAny(collection), Origins: h.Origins}
-	if into.Hidden != nil {
-		number.May, number.Origins = together(number.May, into.Hidden.May), into.Hidden.Origins.With(h.Origins)
+	if into.Unseen != nil {
+		number.May, number.Origins = together(number.May, into.Unseen.May), into.Unseen.Origins.With(h.Origins)
 	}
-	into.Hidden, into.Items, into.Labels = &number, append(into.Items, item), append(into.Labels, "")
+	into.Unseen, into.Items, into.Labels = &number, append(into.Items, item), append(into.Labels, "")
 	may := unknownIfAny(collection)
 	if may != value.Unknown {
 		may |= item.May

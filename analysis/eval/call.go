@@ -190,7 +190,7 @@ func (e *Evaluator) invoke(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []
 	case f.When == funcs.AtApply:
 		return value.From(value.Origin{Reason: value.Impure, Address: f.Name + "()"}).On(c.bare)
 	case f.When == funcs.AtPlan && !c.Holes:
-		return value.From(value.Origin{Reason: value.Environment, Address: f.Name + "()"}).On(c.bare)
+		return value.From(value.Origin{Reason: value.RunContext, Address: f.Name + "()"}).On(c.bare)
 	}
 	result := c.label()
 	if !result.IsKnown() && !e.Validating && e.secretive == 0 {
@@ -209,7 +209,7 @@ func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, args []cty.Value, er
 	if errors.Is(err, bug.ErrInternal) {
 		e.Report(problem.Internal(x.Range()))
 		e.risks++
-		return value.ScanAll(args...).Hide(value.Gap(value.Internal, x.Name+"()"))
+		return value.ScanAll(args...).MarkSecrets(value.Gap(value.Internal, x.Name+"()"))
 	}
 	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.Range()}
 	var ofArgument function.ArgError
@@ -243,11 +243,11 @@ func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 		s := e.scan(args...)
 		origin := value.Origin{Reason: value.NoFunction, Address: name + "()"}
 		if s.May == value.Whole && !e.Failed(n) {
-			origin.Reason = value.Filled
+			origin.Reason = value.ProviderFills
 		}
 		h := value.From(origin)
 		h.Origins = h.Origins.With(s.Origins)
-		return s.Hide(h.New(cty.DynamicPseudoType))
+		return s.MarkSecrets(h.New(cty.DynamicPseudoType))
 	}
 	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.NameRange, Message: "There is no function " + name + ".", Name: name}
 	switch {
@@ -269,7 +269,7 @@ func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 	if e.Report(p); p.Severity == problem.Error {
 		return value.Blank(cty.DynamicPseudoType)
 	}
-	return value.ScanAll(args...).Hide(value.Gap(value.NoFunction, name+"()"))
+	return value.ScanAll(args...).MarkSecrets(value.Gap(value.NoFunction, name+"()"))
 }
 
 func (e *Evaluator) convertCall(x *hclsyntax.FunctionCallExpr) cty.Value {

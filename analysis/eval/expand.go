@@ -30,11 +30,11 @@ const (
 type Expansion struct {
 	Repetition Repetition
 	Instances  []Instance
-	// Hidden is set if the editor can't see the keys. Then one instance stands
+	// Unseen is set if the editor can't see the keys. Then one instance stands
 	// for any. Its May is Whole if the plan knows the keys or fails.
-	Hidden *value.Hole
-	// Filled says that there is certainly an instance.
-	Filled bool
+	Unseen *value.Hole
+	// NonEmpty says that there is certainly an instance.
+	NonEmpty bool
 }
 
 // Instance is one instance's count.index, or its each.key and each.value.
@@ -54,18 +54,18 @@ func (e *Evaluator) Enter(x *Expansion, i Instance) (leave func()) {
 
 // Collect returns what a reference to the block gives, from the value of each instance.
 func (x *Expansion) Collect(instance func(i int) cty.Value) cty.Value {
-	if x.Hidden != nil {
+	if x.Unseen != nil {
 		shape := map[Repetition]value.Shape{Counted: value.Sequence, Keyed: value.Mapping}[x.Repetition]
 		element := instance(0)
 		if x.Repetition == Switched {
-			element = value.Join(element, cty.NullVal(cty.DynamicPseudoType), x.Hidden.Origins)
-			if x.Hidden.May != value.Whole {
-				return value.OrUnknown(element, cty.DynamicPseudoType, x.Hidden.Origins)
+			element = value.Join(element, cty.NullVal(cty.DynamicPseudoType), x.Unseen.Origins)
+			if x.Unseen.May != value.Whole {
+				return value.OrUnknown(element, cty.DynamicPseudoType, x.Unseen.Origins)
 			}
 			return element
 		}
-		h := collectionOf(element, x.Hidden, shape)
-		if x.Filled && !value.MayOf(element).Has(value.Whole) {
+		h := collectionOf(element, x.Unseen, shape)
+		if x.NonEmpty && !value.MayOf(element).Has(value.Whole) {
 			h.May &^= value.Whole
 		}
 		return h.New(cty.DynamicPseudoType)
@@ -102,12 +102,12 @@ func (e *Evaluator) Expand(d *config.Decl) *Expansion {
 	case d.Enabled != nil:
 		x = e.expandEnabled(d.Enabled)
 	default:
-		return &Expansion{Instances: []Instance{{}}, Filled: true}
+		return &Expansion{Instances: []Instance{{}}, NonEmpty: true}
 	}
 	if x == nil || e.Failed(n) || e.Validating {
 		return Undecided(d, e.Validating)
 	}
-	x.Filled = x.Filled || x.Hidden == nil && len(x.Instances) > 0
+	x.NonEmpty = x.NonEmpty || x.Unseen == nil && len(x.Instances) > 0
 	return x
 }
 
@@ -127,7 +127,7 @@ func standingIn(d *config.Decl, reason value.Reason, validating bool) *Expansion
 	if validating {
 		unknown = value.Blank
 	}
-	x := &Expansion{Instances: []Instance{{}}, Hidden: &h, Filled: validating}
+	x := &Expansion{Instances: []Instance{{}}, Unseen: &h, NonEmpty: validating}
 	switch {
 	case d.Count != nil:
 		x.Repetition, x.Instances[0].Key = Counted, unknown(cty.Number)
@@ -136,7 +136,7 @@ func standingIn(d *config.Decl, reason value.Reason, validating bool) *Expansion
 	case d.Enabled != nil:
 		x.Repetition = Switched
 	default:
-		x.Hidden, x.Filled = nil, true
+		x.Unseen, x.NonEmpty = nil, true
 	}
 	return x
 }
@@ -202,7 +202,7 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	n, _ := f.Int64()
 	if n > MaxInstances {
 		expansion := hiddenCount(e.tooMany(x))
-		expansion.Filled = true
+		expansion.NonEmpty = true
 		return expansion
 	}
 	instances := make([]Instance, n)
@@ -214,7 +214,7 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 
 func hiddenCount(h *value.Hole) *Expansion {
 	index := value.Hole{May: value.Whole, Origins: h.Origins, Label: "count.index"}.On(cty.UnknownVal(cty.Number).RefineNotNull())
-	return &Expansion{Repetition: Counted, Hidden: h, Instances: []Instance{{Key: index}}}
+	return &Expansion{Repetition: Counted, Unseen: h, Instances: []Instance{{Key: index}}}
 }
 
 func (e *Evaluator) tooMany(x hclsyntax.Expression) *value.Hole {
@@ -229,7 +229,7 @@ func (e *Evaluator) expandEnabled(x hclsyntax.Expression) *Expansion {
 	case !ok || v.IsNull() || !e.NeedKnown(problem.UnknownCount, x, "enabled", v, value.Unknown):
 		return nil
 	case !v.IsKnown():
-		return &Expansion{Repetition: Switched, Hidden: hiddenBy(v), Instances: []Instance{{}}}
+		return &Expansion{Repetition: Switched, Unseen: hiddenBy(v), Instances: []Instance{{}}}
 	case value.Bare(v).True():
 		return &Expansion{Repetition: Switched, Instances: []Instance{{}}}
 	}
@@ -309,5 +309,5 @@ func hiddenKeys(v cty.Value, h *value.Hole) *Expansion {
 	if v.Type().IsSetType() {
 		element = key
 	}
-	return &Expansion{Repetition: Keyed, Hidden: h, Instances: []Instance{{key, element}}, Filled: !value.MayOf(v).Has(value.Whole)}
+	return &Expansion{Repetition: Keyed, Unseen: h, Instances: []Instance{{key, element}}, NonEmpty: !value.MayOf(v).Has(value.Whole)}
 }

@@ -145,7 +145,7 @@ func (e *Evaluator) entry(x *hclsyntax.ForExpr, b *entries, reached bool) {
 	if !b.add(key, v, !reached) {
 		shown := value.Format(key, value.Brief)
 		if e.secretive > 0 {
-			shown = value.Hidden
+			shown = value.Redacted
 		}
 		e.fail(problem.InvalidExpression, x.KeyExpr.Range(), "Two elements give the key %s. Put ... after the value to group them.", shown)
 	}

@@ -71,7 +71,7 @@ func (e *Evaluator) operate(x hclsyntax.Expression, op *hclsyntax.Operation, ope
 	s, bare := e.scan(operands...), operands
 	if equality && operands[0].IsNull() != operands[1].IsNull() && operands[0].IsKnown() && operands[1].IsKnown() {
 		// The library would first copy the other side.
-		return s.Hide(cty.BoolVal(op == hclsyntax.OpNotEqual))
+		return s.MarkSecrets(cty.BoolVal(op == hclsyntax.OpNotEqual))
 	}
 	if s.Holes {
 		bare = stripAll(operands)
@@ -82,7 +82,7 @@ func (e *Evaluator) operate(x hclsyntax.Expression, op *hclsyntax.Operation, ope
 		return value.Blank(op.Type)
 	}
 	if equality && result.IsKnown() && s.May == value.Whole && slices.ContainsFunc(operands, isLooseList) && !slices.ContainsFunc(operands, cty.Value.IsNull) {
-		return s.Hide(value.Hole{May: value.Whole, Origins: s.Origins}.New(cty.Bool))
+		return s.MarkSecrets(value.Hole{May: value.Whole, Origins: s.Origins}.New(cty.Bool))
 	}
 	if result.IsKnown() {
 		return checkNumber(result)

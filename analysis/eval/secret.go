@@ -37,7 +37,7 @@ func isLoopVariable(x hclsyntax.Expression) bool {
 }
 
 // maskedPiece stands for a concealed value in a preview, so that the text around it can be shown.
-var maskedPiece = value.Piece{Kind: value.Slot, Text: value.Hidden}
+var maskedPiece = value.Piece{Kind: value.Slot, Text: value.Redacted}
 
 // piecesOf is [value.PiecesOf] with a concealed value masked.
 func piecesOf(v cty.Value) []value.Piece {

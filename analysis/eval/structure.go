@@ -176,7 +176,7 @@ func (e *Evaluator) CheckCore(block *hclsyntax.Block, core *schema.Core) {
 	}
 	for _, attr := range syntax.Attributes(block.Body) {
 		if !core.Open && core.Argument(attr.Name) == nil {
-			e.Unheard(attr.NameRange, "This "+block.Type+" block has no argument "+attr.Name+".", attr.Name, arguments)
+			e.ReportUnknownName(attr.NameRange, "This "+block.Type+" block has no argument "+attr.Name+".", attr.Name, arguments)
 			guess := syntax.NearMiss(attr.Name, arguments)
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == guess })
 		}
@@ -190,14 +190,14 @@ func (e *Evaluator) CheckCore(block *hclsyntax.Block, core *schema.Core) {
 			e.fail(problem.LegacySyntax, nested.TypeRange, "%s is an argument, not a block. Write %s = { … }.", nested.Type, nested.Type)
 			missing = slices.DeleteFunc(missing, func(name string) bool { return name == nested.Type })
 		default:
-			e.Unheard(nested.TypeRange, "This "+block.Type+" block has no block "+nested.Type+".", nested.Type, blocks)
+			e.ReportUnknownName(nested.TypeRange, "This "+block.Type+" block has no block "+nested.Type+".", nested.Type, blocks)
 		}
 	}
 	e.Report(Missing(block.DefRange(), "This "+block.Type+" block", missing))
 }
 
-// Unheard reports a name that the language lacks. It may be newer than we are, so only a typo is an error.
-func (e *Evaluator) Unheard(r hcl.Range, message, name string, candidates []string) {
+// ReportUnknownName reports a name that the language lacks. It may be newer than we are, so only a typo is an error.
+func (e *Evaluator) ReportUnknownName(r hcl.Range, message, name string, candidates []string) {
 	p := problem.Problem{Code: problem.InvalidArgument, Severity: problem.Warning, Range: r, Message: message, Name: name, Candidates: candidates}
 	if e.Newer {
 		return

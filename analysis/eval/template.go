@@ -151,7 +151,7 @@ func (e *Evaluator) render(x *hclsyntax.FunctionCallExpr, args []cty.Value, from
 		if e.risks++; s.May != value.Whole {
 			may |= value.Unknown
 		}
-		return s.Hide(holeFor(s, may).New(cty.DynamicPseudoType))
+		return s.MarkSecrets(holeFor(s, may).New(cty.DynamicPseudoType))
 	}
 	file := syntax.NewFile("", value.Bare(source).AsString(), nil)
 	if fromFile {
@@ -240,5 +240,5 @@ func (e *Evaluator) fileProblem(x *hclsyntax.FunctionCallExpr, args []cty.Value,
 	if h.Label, h.Origins = "", h.Origins.With(s.Origins); s.May != value.Whole {
 		h.May |= value.Unknown
 	}
-	return s.Hide(h.New(t)), true
+	return s.MarkSecrets(h.New(t)), true
 }

@@ -175,7 +175,7 @@ func (e *Evaluator) failAccess(of, key cty.Value, r hcl.Range, diag *hcl.Diagnos
 	}
 	shown := value.Format(key, value.Brief)
 	if e.secretive > 0 {
-		shown = value.Hidden
+		shown = value.Redacted
 	}
 	t := of.Type()
 	switch {

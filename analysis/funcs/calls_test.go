@@ -116,7 +116,7 @@ func unknownLike(t cty.Type) string {
 		return "local.s"
 	case t == cty.Number:
 		return "local.n"
-	case value.IsSequence(t):
+	case value.IsListSetOrTuple(t):
 		return "local.l"
 	}
 	return "local.m"
@@ -215,7 +215,7 @@ func show(v cty.Value) string {
 		return v.AsBigFloat().Text('f', -1)
 	case t == cty.Bool:
 		return fmt.Sprint(v.True())
-	case value.IsSequence(t):
+	case value.IsListSetOrTuple(t):
 		for _, elem := range v.Elements() {
 			parts = append(parts, show(elem))
 		}

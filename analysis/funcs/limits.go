@@ -172,7 +172,7 @@ func guardDigits(args []cty.Value) error {
 
 // guardSet bounds the unknowns, which cty's sets compare each with each.
 func guardSet(args []cty.Value) error {
-	if !present(args[0]) || !value.IsSequence(args[0].Type()) || args[0].Type().IsSetType() {
+	if !present(args[0]) || !value.IsListSetOrTuple(args[0].Type()) || args[0].Type().IsSetType() {
 		return nil
 	}
 	unknowns := 0
@@ -190,7 +190,7 @@ func guardSet(args []cty.Value) error {
 func guardProduct(args []cty.Value) error {
 	rows := 1
 	for _, arg := range args {
-		if !present(arg) || !value.IsSequence(arg.Type()) {
+		if !present(arg) || !value.IsListSetOrTuple(arg.Type()) {
 			return nil
 		}
 		rows = min(rows*arg.LengthInt(), maxElements+1)

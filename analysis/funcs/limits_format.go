@@ -15,7 +15,7 @@ func guardFormatList(args []cty.Value) error { return checkFormat(text(args[0]),
 
 // checkFormat estimates the text that format makes, or that formatlist makes if spread is set.
 func checkFormat(format string, values []cty.Value, spread bool) error {
-	spreads := func(v cty.Value) bool { return spread && present(v) && value.IsSequence(v.Type()) }
+	spreads := func(v cty.Value) bool { return spread && present(v) && value.IsListSetOrTuple(v.Type()) }
 	rows := 1
 	for _, v := range values {
 		if spreads(v) {

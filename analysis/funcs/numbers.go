@@ -45,7 +45,7 @@ func sum() function.Function {
 			return cty.NilVal, errType
 		case list.LengthInt() == 0:
 			return cty.NilVal, function.NewArgErrorf(0, "there is nothing to add up in an empty list")
-		case !value.IsSequence(list.Type()):
+		case !value.IsListSetOrTuple(list.Type()):
 			return cty.NilVal, errType
 		case !list.IsWhollyKnown():
 			return cty.UnknownVal(cty.Number), nil

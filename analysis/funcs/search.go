@@ -49,7 +49,7 @@ func holds(list, want cty.Value) cty.Value {
 // contains is not cty's, which unlike Terraform's lets the value be null.
 func contains() function.Function {
 	return fixed(plain(cty.DynamicPseudoType, cty.DynamicPseudoType), cty.Bool, func(args []cty.Value) (cty.Value, error) {
-		if t := args[0].Type(); !value.IsSequence(t) {
+		if t := args[0].Type(); !value.IsListSetOrTuple(t) {
 			return cty.NilVal, function.NewArgErrorf(0, "a list, set or tuple is required, not %s", t.FriendlyName())
 		}
 		return holds(args[0], args[1]), nil

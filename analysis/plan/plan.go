@@ -63,7 +63,7 @@ func (p *Plan) add(s *analysis.Snapshot, in *analysis.Instance) {
 		}
 		x := in.Expansion(n)
 		switch {
-		case x.Hidden != nil,
+		case x.Unseen != nil,
 			n.Kind == config.Call && len(in.Children(n)) < len(x.Instances),
 			n.Kind == config.Resource && in.Resource(n) == nil:
 			p.Unexpanded = append(p.Unexpanded, in.AddressOf(n).String())

@@ -73,7 +73,7 @@ func (o *Object) given(name string) cty.Value {
 func (o *Object) derived(attr *schema.Attribute, may value.May, from cty.Value) cty.Value {
 	switch may {
 	case value.Whole:
-		return o.hole(value.Filled, attr.Name, attr.Type)
+		return o.hole(value.ProviderFills, attr.Name, attr.Type)
 	case value.Unknown:
 		return o.hole(value.Computed, attr.Name, attr.Type)
 	}
@@ -93,7 +93,7 @@ func filledFrom(argument string) func(*Object, *schema.Attribute) cty.Value {
 		if attr.Unset == schema.Unknown && o.given(argument).IsNull() {
 			return cty.NilVal
 		}
-		return o.hole(value.Filled, attr.Name, attr.Type)
+		return o.hole(value.ProviderFills, attr.Name, attr.Type)
 	}
 }
 
@@ -115,7 +115,7 @@ func (o *Object) region(attr *schema.Attribute) cty.Value {
 	if !attr.Optional || attr.Unset == schema.Unknown {
 		return cty.NilVal
 	}
-	return value.From(o.origin(value.Filled, attr.Name)).On(cty.UnknownVal(attr.Type).RefineNotNull())
+	return value.From(o.origin(value.ProviderFills, attr.Name)).On(cty.UnknownVal(attr.Type).RefineNotNull())
 }
 
 // echoedInput has the type of input, and is null without it.
@@ -138,7 +138,7 @@ func (o *Object) allTags(attr *schema.Attribute) cty.Value {
 	if o.ProviderConfig != nil {
 		if defaults := o.ProviderConfig.Blocks["default_tags"]; defaults != nil {
 			for _, item := range defaults.Items {
-				if tags, ok := item.Arguments["tags"]; ok && defaults.Hidden == nil {
+				if tags, ok := item.Arguments["tags"]; ok && defaults.Unseen == nil {
 					sources = []cty.Value{tags, sources[len(sources)-1]}
 				} else if ok {
 					return o.undecided(attr)
@@ -184,7 +184,7 @@ func (o *Object) validationOptions(attr *schema.Attribute) cty.Value {
 		return cty.ObjectVal(fields)
 	}
 	if !domain.IsKnown() || !others.IsWhollyKnown() {
-		element := option(cty.NilVal, o.hole(value.Filled, attr.Name+"[*].domain_name", cty.String))
+		element := option(cty.NilVal, o.hole(value.ProviderFills, attr.Name+"[*].domain_name", cty.String))
 		return value.Hole{May: value.Part, Elem: element, Origins: value.Scan(element).Origins}.On(cty.UnknownVal(attr.Type).RefineNotNull())
 	}
 	names := []cty.Value{domain}

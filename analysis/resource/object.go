@@ -47,12 +47,12 @@ type Object struct {
 	Provider string
 	Type     string
 	Mode     schema.Mode
-	// Schema is nil if there is none. Exact says that it is that of the version in use.
-	Schema *schema.Block
-	Exact  bool
-	Config *eval.Config
-	Action Action
-	Prior  *state.Instance
+	// Schema is nil if there is none. SchemaInUse says that it is that of the version in use.
+	Schema      *schema.Block
+	SchemaInUse bool
+	Config      *eval.Config
+	Action      Action
+	Prior       *state.Instance
 	// ProviderConfig is set where the provider's own settings matter.
 	ProviderConfig *eval.Config
 }
@@ -108,7 +108,7 @@ func (o *Object) Shown(name string) cty.Value {
 // Value returns what a reference to the whole instance gives.
 func (o *Object) Value() cty.Value {
 	if o.Action == Validate {
-		if !o.Exact || o.Schema == nil {
+		if !o.SchemaInUse || o.Schema == nil {
 			return value.Blank(cty.DynamicPseudoType)
 		}
 		return value.Blank(o.Schema.Type())
@@ -122,7 +122,7 @@ func (o *Object) Value() cty.Value {
 		rest := o.unlisted("")
 		h := value.Hole{May: value.Whole.With(value.MayOf(rest)), Shape: value.Mapping, Elem: rest, Fields: fields, Origins: value.HoleOf(rest).Origins}
 		return h.New(cty.DynamicPseudoType)
-	case !o.Exact:
+	case !o.SchemaInUse:
 		return cty.ObjectVal(fields).Mark(value.Loose)
 	}
 	return cty.ObjectVal(fields)
@@ -130,7 +130,7 @@ func (o *Object) Value() cty.Value {
 
 func (o *Object) attribute(name string, as view) cty.Value {
 	if o.Schema == nil || o.Schema.Attribute(name) == nil && o.Schema.Block(name) == nil {
-		if o.Schema != nil && o.Exact {
+		if o.Schema != nil && o.SchemaInUse {
 			return cty.NilVal
 		}
 		return o.unlisted(name)

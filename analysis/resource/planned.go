@@ -134,7 +134,7 @@ func (o *Object) unset(at place, attr *schema.Attribute, as view) cty.Value {
 	if o.Action != Create {
 		switch {
 		case attr.Computed && o.Action == Keep:
-			return o.hole(value.Filled, path, attr.Type)
+			return o.hole(value.ProviderFills, path, attr.Type)
 		case attr.Computed:
 			return o.hole(reasons[o.Action], path, attr.Type)
 		case quiet || o.Action == Defer:
@@ -147,8 +147,8 @@ func (o *Object) unset(at place, attr *schema.Attribute, as view) cty.Value {
 		return null
 	case schema.Defaulted:
 		return attr.Default
-	case schema.Filled:
-		return o.hole(value.Filled, path, attr.Type)
+	case schema.ProviderFills:
+		return o.hole(value.ProviderFills, path, attr.Type)
 	case schema.Unknown:
 		return o.hole(value.Computed, path, attr.Type)
 	case schema.UnknownNotNull:
@@ -180,8 +180,8 @@ func (o *Object) noBlocks(at place, nested *schema.Nested, as view) cty.Value {
 		reason = reasons[o.Action]
 	case nested.Unset == schema.Unknown:
 		reason = value.Computed
-	case nested.Unset == schema.Filled:
-		reason = value.Filled
+	case nested.Unset == schema.ProviderFills:
+		reason = value.ProviderFills
 	case nested.Unset != schema.Empty && (at.path == "" || as == referenced):
 		reason = value.ProviderDecides
 	}
@@ -212,7 +212,7 @@ func (o *Object) blocks(b *eval.Blocks, nested *schema.Nested, path string, as v
 	v := cty.TupleVal(items)
 	single := nested != nil && (nested.Nesting == schema.Single || nested.Nesting == schema.Group)
 	switch {
-	case b.Hidden != nil:
+	case b.Unseen != nil:
 		v = o.hiddenBlocks(b, items, nested, path, typeOf())
 	case single:
 		v = items[0]
@@ -234,19 +234,19 @@ func (o *Object) blocks(b *eval.Blocks, nested *schema.Nested, path string, as v
 }
 
 func (o *Object) hiddenBlocks(b *eval.Blocks, items []cty.Value, nested *schema.Nested, path string, t cty.Type) cty.Value {
-	if b.Hidden.May == value.Unknown {
-		return value.Hole{May: value.Unknown, Exact: true, Origins: b.Hidden.Origins}.New(t)
+	if b.Unseen.May == value.Unknown {
+		return value.Hole{May: value.Unknown, Exact: true, Origins: b.Unseen.Origins}.New(t)
 	}
 	all := cty.TupleVal(items)
 	s := value.Scan(all)
-	h := value.Hole{May: s.May | value.MayOf(cty.TupleVal(items[:b.Sure])) | b.Hidden.May&value.Unknown, Origins: b.Hidden.Origins.With(s.Origins)}
+	h := value.Hole{May: s.May | value.MayOf(cty.TupleVal(items[:b.Sure])) | b.Unseen.May&value.Unknown, Origins: b.Unseen.Origins.With(s.Origins)}
 	if b.Sure == 0 && nested != nil && nested.Unset == schema.Unknown && o.Action == Create {
 		h.May, h.Origins = h.May|value.Unknown, h.Origins.With(value.Origins{o.origin(value.Computed, path)})
 	}
 	if t.IsCollectionType() {
 		h.Elem = value.Elem(all)
 	}
-	return s.Hide(h.New(t))
+	return s.MarkSecrets(h.New(t))
 }
 
 // fillNested completes the objects in an attribute with a nested type.

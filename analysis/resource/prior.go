@@ -63,7 +63,7 @@ func matches(block *schema.Block, config *eval.Config, name string, old cty.Valu
 }
 
 func blocksMatch(blocks *eval.Blocks, old cty.Value) bool {
-	if blocks.Hidden != nil || blocks.Schema == nil || !value.IsContainer(old) {
+	if blocks.Unseen != nil || blocks.Schema == nil || !value.IsContainer(old) {
 		return false
 	}
 	olds := []cty.Value{old}
@@ -108,7 +108,7 @@ func (o *Object) remembered(name string, t cty.Type, given cty.Value, written bo
 	// The state does not mark the copy of a sensitive input.
 	if o.Provider == builtin && name == "output" {
 		if input, _ := o.Prior.Attribute("input", cty.DynamicPseudoType); value.Scan(o.given("input")).Secret() || input != cty.NilVal && value.Scan(input).Secret() {
-			return o.hole(value.Filled, name, t)
+			return o.hole(value.ProviderFills, name, t)
 		}
 	}
 	v, ok := o.Prior.Attribute(name, t)
@@ -120,7 +120,7 @@ func (o *Object) remembered(name string, t cty.Type, given cty.Value, written bo
 	inAttribute := attr != nil && attr.Nested != nil && secret.InBlock(attr.Nested.Body())
 	if inBlocks || inAttribute {
 		// Older states don't say which parts the schema hides.
-		return o.hole(value.Filled, name, t)
+		return o.hole(value.ProviderFills, name, t)
 	}
 	return v
 }

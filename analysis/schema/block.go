@@ -17,7 +17,7 @@ const (
 	Unprobed       Fact = iota // nobody has looked
 	Empty                      // null, or no blocks
 	Defaulted                  // the constant [Attribute.Default]
-	Filled                     // known, from the provider's configuration, the environment or other arguments
+	ProviderFills              // known, from the provider's configuration, the environment or other arguments
 	Unknown                    // known after apply
 	UnknownNotNull             // known after apply, yet `!= null` is known to be true
 	Varies                     // known in some plans and unknown in others, or known in part
@@ -64,7 +64,7 @@ type Nested struct {
 	Name     string
 	Nesting  Nesting
 	Min, Max int  // a Max of 0 is no limit
-	Unset    Fact // of a block type: Empty, Unknown, Filled or Unprobed
+	Unset    Fact // of a block type: Empty, Unknown, ProviderFills or Unprobed
 
 	once sync.Once
 	load func() *Block // nil if body is given

@@ -172,7 +172,7 @@ func (w *packer) attribute(a *Attribute, m *Measured, legacy bool) int {
 	if fact == Defaulted {
 		text, err := ctyjson.Marshal(m.Default, a.Type)
 		if err != nil {
-			fact = Filled
+			fact = ProviderFills
 		}
 		value = w.string(string(text))
 	}

@@ -22,7 +22,7 @@ func Shape(e *eval.Evaluator, d *config.Decl) {
 		e.Report(failure(problem.LegacySyntax, d.NameRange, fmt.Sprintf("A local is an argument, not a block. Write %s = { … }.", d.Block.Type)))
 	case d.Block == nil || d.Kind == config.Validation:
 	case core == nil:
-		e.Unheard(d.NameRange, "There is no block type "+d.Block.Type+".", d.Block.Type, blockTypes())
+		e.ReportUnknownName(d.NameRange, "There is no block type "+d.Block.Type+".", d.Block.Type, blockTypes())
 	default:
 		e.CheckCore(d.Block, core)
 		if d.Kind != config.Other {

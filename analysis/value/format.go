@@ -11,8 +11,8 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-// Hidden stands in for a secret.
-const Hidden = "(sensitive)"
+// Redacted stands in for a secret.
+const Redacted = "(sensitive)"
 
 // Style says how much of a value is shown.
 type Style struct {
@@ -83,7 +83,7 @@ func (p *printer) value(v cty.Value, at layout) {
 	t := v.Type()
 	switch {
 	case IsSecret(v):
-		p.WriteString(Hidden)
+		p.WriteString(Redacted)
 	case !v.IsKnown():
 		p.hole(v, at)
 	case v.IsNull():

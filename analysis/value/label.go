@@ -33,7 +33,7 @@ func SetOf(list cty.Value) cty.Value {
 		//   toset([var.a, var.b])
 		unknown := cty.UnknownVal(cty.Set(elementType)).Refine().NotNull().CollectionLengthLowerBound(1).NewValue()
 		h := Hole{May: s.May, Elem: Elem(list), Origins: s.Origins}
-		return s.Hide(Inherit(h.On(unknown), list))
+		return s.MarkSecrets(Inherit(h.On(unknown), list))
 	}
 	items := Bare(Strip(list)).AsValueSlice()
 	if len(items) == 0 {

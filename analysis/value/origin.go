@@ -22,11 +22,11 @@ const (
 	// The plan has the value.
 	Input
 	Read
-	Filled
+	ProviderFills
 	Defaulted
 	Rewritten
 	Imported
-	Environment
+	RunContext
 	Outside
 
 	// The plan may or may not have it.
@@ -54,11 +54,11 @@ var reasons = [...]struct {
 	Impure:          {Unknown, "gives a new result when the plan is applied"},
 	Input:           {Whole, "has no value here; the plan is given one"},
 	Read:            {Whole, "is read while planning"},
-	Filled:          {Whole, "the provider fills in while planning"},
+	ProviderFills:   {Whole, "the provider fills in while planning"},
 	Defaulted:       {Whole, "is not set, so the provider may give it a default"},
 	Rewritten:       {Whole, "the provider may rewrite while planning"},
 	Imported:        {Whole, "is read while planning, because the resource is imported"},
-	Environment:     {Whole, "depends on where and when the plan runs"},
+	RunContext:      {Whole, "depends on where and when the plan runs"},
 	Outside:         {Whole, "is outside the workspace, so hcl-ls does not read it; the setting readPaths allows it"},
 	MaybeDeferred:   {Any, "is read while planning or during apply, depending on values that the editor lacks"},
 	ProviderDecides: {Any, "the provider may or may not know while planning"},

@@ -26,5 +26,5 @@ func ShapeOf(v cty.Value) Shape {
 	return AnyShape
 }
 
-// IsSequence reports whether t is a list, set or tuple type.
-func IsSequence(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }
+// IsListSetOrTuple reports whether t is a list, set or tuple type.
+func IsListSetOrTuple(t cty.Type) bool { return t.IsListType() || t.IsSetType() || t.IsTupleType() }

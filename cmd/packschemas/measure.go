@@ -123,7 +123,7 @@ func (e *evidence) blockFact() schema.Fact {
 	}
 	for value := range e.values {
 		if value != "null" && value != "[]" && value != "{}" {
-			return schema.Filled
+			return schema.ProviderFills
 		}
 	}
 	return schema.Empty
@@ -139,14 +139,14 @@ func (e *evidence) attributeFact() (schema.Fact, cty.Value) {
 	case e.unknown:
 		return schema.Unknown, cty.NilVal
 	case len(e.values) > 1:
-		return schema.Filled, cty.NilVal
+		return schema.ProviderFills, cty.NilVal
 	case e.values["null"]:
 		return schema.Empty, cty.NilVal
 	}
 	onlyValue := slices.Collect(maps.Keys(e.values))[0]
 	v, err := ctyjson.Unmarshal([]byte(onlyValue), e.attribute.Type)
 	if err != nil {
-		return schema.Filled, cty.NilVal // a plan's JSON lacks the type of a dynamic value
+		return schema.ProviderFills, cty.NilVal // a plan's JSON lacks the type of a dynamic value
 	}
 	return schema.Defaulted, v
 }

@@ -80,7 +80,7 @@ func TestMeasure(t *testing.T) {
 	}{
 		{[]string{null, null}, schema.Empty},
 		{[]string{x, x}, schema.Defaulted},
-		{[]string{x, y}, schema.Filled},
+		{[]string{x, y}, schema.ProviderFills},
 		{[]string{later, later}, schema.Unknown},
 		{[]string{later, x}, schema.Varies},
 		{[]string{x}, schema.Unprobed},
