@@ -10,8 +10,8 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -41,7 +41,7 @@ func (l *linter) quotedReferences(p site) {
 	}
 	for _, item := range items {
 		text, quoted := syntax.String(item)
-		if !quoted || l.s.Describe(p.n, p.path).Core == nil {
+		if !quoted || scope.Describe(l.s, p.n, p.path).Core == nil {
 			continue
 		}
 		at := p.down(item)
@@ -149,8 +149,8 @@ func (l *linter) blockForMap(d *Diagnostic, p site) bool {
 
 // takesOnlyArgument reports whether the provider's schema for the block at p has an argument of that name that no block can stand for.
 func (l *linter) takesOnlyArgument(p site, name string) bool {
-	body := l.s.Describe(p.n, p.path).Block
-	return body != nil && body.Attribute(name) != nil && eval.NestedSchema(body, name) == nil
+	body := scope.Describe(l.s, p.n, p.path).Block
+	return body != nil && body.Attribute(name) != nil && body.BlockBody(name) == nil
 }
 
 // takesMap reports whether a block inside the one at p can only mean a map. In
@@ -169,7 +169,7 @@ func (x *fixer) takesMap(p site, block *hclsyntax.Block) bool {
 
 // argumentType returns the type of an argument of the block at p, or dynamic.
 func (x *fixer) argumentType(p site, name string) cty.Type {
-	if attr := x.s.Describe(p.n, p.down(&hclsyntax.Attribute{Name: name}).path).Attribute; attr != nil {
+	if attr := scope.Describe(x.s, p.n, p.down(&hclsyntax.Attribute{Name: name}).path).Attribute; attr != nil {
 		return attr.Type
 	}
 	if p.n.Kind == config.Variable && name == "default" {

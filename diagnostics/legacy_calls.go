@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -19,7 +20,7 @@ func (l *linter) removedFunction(p site) {
 		return
 	}
 	// In an output's type = list(string), it is no call.
-	if core := l.s.Describe(p.n, p.path).Core; core != nil && core.Static {
+	if core := scope.Describe(l.s, p.n, p.path).Core; core != nil && core.Static {
 		return
 	}
 	call := p.node().(*hclsyntax.FunctionCallExpr)

@@ -10,6 +10,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -98,7 +99,7 @@ func (l *linter) missingArguments(d *Diagnostic, p site) bool {
 	}
 	d.fixes = func(x *fixer) []Fix {
 		var lines, blocks []string
-		schema := x.s.Describe(p.n, p.path).Block
+		schema := scope.Describe(x.s, p.n, p.path).Block
 		for _, name := range missing {
 			if schema != nil && schema.Block(name) != nil {
 				blocks = append(blocks, name+" {}")

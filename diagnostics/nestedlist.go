@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -85,7 +86,7 @@ func (l *linter) bracketed(p site) {
 		return
 	}
 	want := cty.DynamicPseudoType
-	if member := l.s.Describe(p.n, p.path); member.Attribute != nil {
+	if member := scope.Describe(l.s, p.n, p.path); member.Attribute != nil {
 		want = member.Attribute.Type
 	} else if member.Variable != nil {
 		want = member.Variable.Var.Type

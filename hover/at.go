@@ -16,6 +16,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -50,7 +51,7 @@ func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card
 	}
 	m := s.Module(dir)
 	n := m.Place(config.Expression(expr, text), syntax.NewFile("", text, nil))
-	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}, node: n, secrets: s.Secrets(n)}
+	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}, node: n, secrets: scope.Secrets(s, n)}
 	if name, ok := strings.CutPrefix(text, "output."); ok && m.Output(name) != nil {
 		h.node = m.Output(name)
 		h.declaration()
@@ -126,8 +127,8 @@ func (h *hovering) inModule(at syntax.Span) {
 		return
 	}
 	h.node = n
-	member := h.snapshot.Describe(n, path)
-	h.secrets = h.snapshot.Secrets(n)
+	member := scope.Describe(h.snapshot, n, path)
+	h.secrets = scope.Secrets(h.snapshot, n)
 	switch last := path[len(path)-1].(type) {
 	case *hclsyntax.Block:
 		h.block(last, cursor, member)
@@ -140,7 +141,7 @@ func (h *hovering) inModule(at syntax.Span) {
 	}
 }
 
-func (h *hovering) block(block *hclsyntax.Block, cursor hcl.Range, member analysis.Member) {
+func (h *hovering) block(block *hclsyntax.Block, cursor hcl.Range, member scope.Member) {
 	n := h.node
 	label := slices.IndexFunc(block.LabelRanges, func(r hcl.Range) bool { return holds(r, cursor) })
 	switch {
@@ -209,7 +210,7 @@ func (h *hovering) supplier(in *analysis.Instance, variable *config.Node) string
 }
 
 // argument hovers the name of an argument.
-func (h *hovering) argument(attr *hclsyntax.Attribute, member analysis.Member) {
+func (h *hovering) argument(attr *hclsyntax.Attribute, member scope.Member) {
 	n := h.node
 	if n.Kind == config.Local {
 		h.declaration()
@@ -231,7 +232,7 @@ func (h *hovering) constant(x hclsyntax.Expression) {
 	}
 }
 
-func (h *hovering) subexpression(path []hclsyntax.Node, cursor hcl.Range, member analysis.Member) {
+func (h *hovering) subexpression(path []hclsyntax.Node, cursor hcl.Range, member scope.Member) {
 	x := path[len(path)-1].(hclsyntax.Expression)
 	if len(path) > 1 {
 		switch parent := path[len(path)-2].(type) {

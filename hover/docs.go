@@ -6,11 +6,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/ide"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -74,14 +74,14 @@ func variableDocs(n *config.Node) Docs {
 	return docs
 }
 
-func (h *hovering) blockDocs(member analysis.Member) Docs {
+func (h *hovering) blockDocs(member scope.Member) Docs {
 	if member.Block == nil {
 		return Docs{}
 	}
 	return Docs{Facts: append([]string{"block"}, facts("deprecated", member.Block.Deprecated)...), Text: member.Block.Description, URL: h.url(h.node)}
 }
 
-func (h *hovering) memberDocs(member analysis.Member) Docs {
+func (h *hovering) memberDocs(member scope.Member) Docs {
 	switch {
 	case member.Core != nil:
 		return Docs{Text: member.Core.Doc}

@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -87,7 +88,7 @@ func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 		attrs = syntax.Attributes(n.Block.Body)
 	}
 	var found []*hinted
-	places := sync.OnceValue(func() secret.Places { return s.Secrets(n) })
+	places := sync.OnceValue(func() secret.Places { return scope.Secrets(s, n) })
 	for _, attr := range attrs {
 		h := &hinted{node: n, attr: attr}
 		switch {

@@ -16,6 +16,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -47,7 +48,7 @@ func (h *hovering) inTemplate(at syntax.Span) {
 
 // renderingLevel returns the secrecy that a template inherits from the calls of templatefile in a declaration.
 func (h *hovering) renderingLevel(n *config.Node) secret.Level {
-	places := h.snapshot.Secrets(n)
+	places := scope.Secrets(h.snapshot, n)
 	level := secret.Open
 	syntax.Walk(n.Syntax(), func(path []hclsyntax.Node) {
 		if call, ok := path[len(path)-1].(*hclsyntax.FunctionCallExpr); ok && strings.HasSuffix(call.Name, "templatefile") {
@@ -87,7 +88,7 @@ func (h *hovering) inOtherFile(at syntax.Span) {
 	}
 	cursor := hcl.Range{Start: hcl.Pos{Byte: at.Start - chunk.Offset}, End: hcl.Pos{Byte: at.End - chunk.Offset}}
 	path := syntax.PathTo(chunk.Tree().Body, cursor.Start.Byte, cursor.End.Byte)
-	h.secrets = h.snapshot.SecretsIn(file, chunk)
+	h.secrets = scope.SecretsIn(h.snapshot, file, chunk)
 	title := func(r hcl.Range) { h.quote(chunk.Span(file, r), nil, true) }
 	core, inVariables := (*schema.Core)(nil), file.Kind == syntax.Variables
 	if file.Kind == syntax.Test {

@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -93,7 +94,7 @@ func (h *hovering) anchored(at syntax.Span, anchor string) (found, title string)
 		return "", ""
 	}
 	attr := chosen[len(chosen)-1].(*hclsyntax.Attribute)
-	h.secrets = h.snapshot.Secrets(n)
+	h.secrets = scope.Secrets(h.snapshot, n)
 	h.inherit(attr.Expr, attr.Expr.Range())
 	h.traced(attr.Expr, attr.Expr.Range())
 	if title = n.Title(); n.Block != nil && attr.Expr != n.Expr {

@@ -7,7 +7,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -63,7 +62,7 @@ func (r *request) nested(outer body, block statement) body {
 	name := block.name()
 	b := outer.child(name)
 	if name == "dynamic" {
-		return body{core: schema.Dynamic, content: eval.NestedSchema(outer.block, block.label(0))}
+		return body{core: schema.Dynamic, content: outer.block.BlockBody(block.label(0))}
 	}
 	if b.core == nil || !b.core.Open {
 		return b
@@ -99,7 +98,7 @@ func (b body) child(name string) body {
 	case b.fixed.Block(name) != nil:
 		return body{core: b.fixed.Block(name)}
 	}
-	return body{block: eval.NestedSchema(b.block, name)}
+	return body{block: b.block.BlockBody(name)}
 }
 
 func rankOf(required, deprecated bool) rank {
@@ -179,7 +178,7 @@ func (b body) providerFields(yield func(field) bool) bool {
 		}
 	}
 	holdsObjects := func(attr *schema.Attribute) bool {
-		return attr.Optional && eval.NestedSchema(b.block, attr.Name) != nil
+		return attr.Optional && b.block.BlockBody(attr.Name) != nil
 	}
 	return len(b.block.Blocks) == 0 && !slices.ContainsFunc(b.block.Attributes, holdsObjects) || yield(field{name: "dynamic", doc: schema.Dynamic.Doc, labels: schema.Dynamic.Labels, rank: rare})
 }

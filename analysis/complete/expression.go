@@ -116,7 +116,7 @@ func (r *request) operands() {
 	}
 	r.functions()
 	indexed := r.indexed(len(r.frames) - 1)
-	r.evaluating(func(s *scope) bool {
+	r.evaluating(func(s *evaluation) bool {
 		found := indexed == nil || r.keys(s, indexed, quote, true)
 		if found || s.last {
 			r.roots(s)
@@ -159,7 +159,7 @@ func (r *request) inString(core *schema.CoreArgument) {
 		if r.replace(at.start+1, r.offset); at.closed {
 			r.to = at.end() - 1
 		}
-		r.evaluating(func(s *scope) bool { return r.keys(s, indexed, unquoted, false) })
+		r.evaluating(func(s *evaluation) bool { return r.keys(s, indexed, unquoted, false) })
 	}
 }
 
@@ -225,7 +225,7 @@ func (r *request) objectKeys() {
 			offer(name, attribute, rankOf(!t.AttributeOptional(name), false))
 		}
 	} else if function, arguments := r.call(len(r.frames) - 2); function == "templatefile" && len(arguments) == 2 {
-		r.evaluating(func(s *scope) bool {
+		r.evaluating(func(s *evaluation) bool {
 			names := s.templateNames(arguments[0])
 			for _, name := range names {
 				offer(name, cty.DynamicPseudoType, first)

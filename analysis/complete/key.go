@@ -39,7 +39,7 @@ func entriesOf(v cty.Value) map[string]cty.Value {
 }
 
 // fields offers the keys of a value, after a dot.
-func (s *scope) fields(v cty.Value) (found bool) {
+func (s *evaluation) fields(v cty.Value) (found bool) {
 	entries := entriesOf(v)
 	for key, element := range entries {
 		describe := func(item *Item) { s.describe(item, element) }
@@ -54,7 +54,7 @@ func (s *scope) fields(v cty.Value) (found bool) {
 }
 
 // offerStep offers an index in place of the dot before the cursor. Finish may be nil.
-func (s *scope) offerStep(key, step string, finish func(*Item)) {
+func (s *evaluation) offerStep(key, step string, finish func(*Item)) {
 	if last(s.innermost().before).end() != s.start {
 		return
 	}
@@ -69,7 +69,7 @@ func (s *scope) offerStep(key, step string, finish func(*Item)) {
 func labelOf(text string) string { return value.Printable(value.Clip(text, maxLabel)) }
 
 // instanceKeys returns the keys of a block with for_each, or how many positions to offer of one with count.
-func (s *scope) instanceKeys(n *config.Node) (keys []string, count int) {
+func (s *evaluation) instanceKeys(n *config.Node) (keys []string, count int) {
 	x := s.in.Expansion(n)
 	if x.Unseen != nil {
 		return nil, 0
@@ -87,7 +87,7 @@ func (s *scope) instanceKeys(n *config.Node) (keys []string, count int) {
 }
 
 // keys offers the keys of a collection as spell writes them, and if asked its positions.
-func (r *request) keys(s *scope, collection []token, spell func(string) string, positions bool) (found bool) {
+func (r *request) keys(s *evaluation, collection []token, spell func(string) string, positions bool) (found bool) {
 	offer := func(key, text string, element cty.Value) {
 		found = true
 		r.offer(key, Key, fitting, func(item *Item) {

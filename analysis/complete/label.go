@@ -10,7 +10,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 )
 
@@ -59,7 +58,7 @@ func (r *request) label() {
 	switch {
 	case name == "dynamic" && outer.block != nil:
 		for f := range outer.fields {
-			if eval.NestedSchema(outer.block, f.name) != nil {
+			if outer.block.BlockBody(f.name) != nil {
 				offer(f.name, "block", usual, func() body { return body{core: schema.Dynamic} })
 			}
 		}

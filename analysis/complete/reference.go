@@ -44,7 +44,7 @@ func (r *request) isOwn(n *config.Node) bool {
 }
 
 // declarations yields what references may name, with its address.
-func (s *scope) declarations(yield func(string, *config.Node) bool) {
+func (s *evaluation) declarations(yield func(string, *config.Node) bool) {
 	if s.file.Kind == syntax.Plain {
 		return
 	}
@@ -66,7 +66,7 @@ func (s *scope) declarations(yield func(string, *config.Node) bool) {
 }
 
 // builtins returns the addresses that need no declaration.
-func (s *scope) builtins() []string {
+func (s *evaluation) builtins() []string {
 	if s.file.Kind == syntax.Plain {
 		return nil
 	}
@@ -76,7 +76,7 @@ func (s *scope) builtins() []string {
 }
 
 // roots offers the first names of references. Whole addresses fill a short list, so that "cidr" finds var.cidr.
-func (r *request) roots(s *scope) {
+func (r *request) roots(s *evaluation) {
 	for i, b := range s.bindings {
 		if b.name == "" || s.lookUp(b.name, len(s.bindings)) != i {
 			continue
@@ -111,7 +111,7 @@ func (r *request) roots(s *scope) {
 	r.cut = true
 }
 
-func (s *scope) offerDeclaration(best fit, name string, n *config.Node) {
+func (s *evaluation) offerDeclaration(best fit, name string, n *config.Node) {
 	if match(name, s.typed) == noFit {
 		return
 	}
@@ -134,7 +134,7 @@ func (s *scope) offerDeclaration(best fit, name string, n *config.Node) {
 const maxTyped = 64 << 10
 
 // describe gives an item its value, unless that is cty.NilVal. A test sets its own inputs and mostly applies, so there only the type holds.
-func (s *scope) describe(item *Item, v cty.Value) {
+func (s *evaluation) describe(item *Item, v cty.Value) {
 	if v == cty.NilVal {
 		return
 	}
@@ -170,7 +170,7 @@ func dotted(tokens []token) (names string, rest []token) {
 
 // members offers what may follow an operand and a dot.
 func (r *request) members(subject []token) {
-	r.evaluating(func(s *scope) bool {
+	r.evaluating(func(s *evaluation) bool {
 		names, rest := dotted(subject)
 		if i := s.lookUp(subject[0].text, len(s.bindings)); i >= 0 && s.bindings[i].role == self && len(subject) == 1 {
 			s.attributes(r.bodyOf(r.blocks[:1]).block, func(string) cty.Value { return cty.NilVal })
@@ -183,7 +183,7 @@ func (r *request) members(subject []token) {
 }
 
 // declaredMembers offers the next names that follow from declarations alone. It returns false if a value decides them.
-func (s *scope) declaredMembers(names string, rest []token) bool {
+func (s *evaluation) declaredMembers(names string, rest []token) bool {
 	n := s.in.Module.Lookup(names)
 	oneInstance := len(rest) == 1 && rest[0].kind == '[' || len(rest) == 2 && rest[0].kind == '.'
 	switch {
@@ -223,7 +223,7 @@ func (s *scope) declaredMembers(names string, rest []token) bool {
 }
 
 // namespace offers the next name of each address that has a prefix.
-func (s *scope) namespace(prefix string) (found bool) {
+func (s *evaluation) namespace(prefix string) (found bool) {
 	for address, n := range s.declarations {
 		if name, ok := strings.CutPrefix(address, prefix); ok {
 			found = true
@@ -265,7 +265,7 @@ func (r *request) earlierRuns() (runs []statement) {
 	return runs
 }
 
-func (s *scope) schemaOf(n *config.Node) *schema.Block {
+func (s *evaluation) schemaOf(n *config.Node) *schema.Block {
 	return s.snapshot.Provider(s.in.Module, n.ProviderName).Resource(n.Mode, n.Type)
 }
 
@@ -286,7 +286,7 @@ func ofInstance(instances []eval.Instance, suffix string, of func(i int) cty.Val
 }
 
 // attributes offers those of a resource. ValueOf may return cty.NilVal.
-func (s *scope) attributes(block *schema.Block, valueOf func(name string) cty.Value) (found bool) {
+func (s *evaluation) attributes(block *schema.Block, valueOf func(name string) cty.Value) (found bool) {
 	if block == nil {
 		return false
 	}
@@ -306,7 +306,7 @@ func (s *scope) attributes(block *schema.Block, valueOf func(name string) cty.Va
 }
 
 // outputs offers those of a module call, for the instance with a suffix.
-func (s *scope) outputs(call *config.Node, suffix string) {
+func (s *evaluation) outputs(call *config.Node, suffix string) {
 	callee, children := s.snapshot.Callee(call), s.in.Children(call)
 	if len(children) > 0 {
 		callee = children[0].Module

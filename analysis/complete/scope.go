@@ -24,8 +24,8 @@ const (
 	maxExpression = 64 << 10
 )
 
-// scope gives the values of the names at the cursor, in one module instance.
-type scope struct {
+// evaluation gives the values of the names at the cursor, in one module instance.
+type evaluation struct {
 	*request
 	in       *analysis.Instance
 	bindings []*binding
@@ -60,10 +60,10 @@ const (
 
 // evaluating calls offer with one scope after another, until it says that it
 // found something. Items are finished there, since an instance lives no longer.
-func (r *request) evaluating(offer func(*scope) (found bool)) {
+func (r *request) evaluating(offer func(*evaluation) (found bool)) {
 	found := false
 	try := func(in *analysis.Instance, bindings []*binding, byTypes, last bool) {
-		if found = offer(&scope{request: r, in: in, bindings: append(bindings, r.bindings()...), byTypes: byTypes, last: last}); found || last {
+		if found = offer(&evaluation{request: r, in: in, bindings: append(bindings, r.bindings()...), byTypes: byTypes, last: last}); found || last {
 			r.settle()
 		}
 	}
@@ -138,7 +138,7 @@ func (f frame) openDirectives() (open []*loop) {
 }
 
 // lookUp returns the place of the innermost binding of a name among the first n, or -1.
-func (s *scope) lookUp(name string, n int) int {
+func (s *evaluation) lookUp(name string, n int) int {
 	for i, b := range slices.Backward(s.bindings[:n]) {
 		if b.name == name {
 			return i
@@ -150,7 +150,7 @@ func (s *scope) lookUp(name string, n int) int {
 func unjudged() cty.Value { return value.Gap(value.Broken, "the expression") }
 
 // bound returns the value of a binding.
-func (s *scope) bound(i int) cty.Value {
+func (s *evaluation) bound(i int) cty.Value {
 	b := s.bindings[i]
 	if b.value != cty.NilVal {
 		return b.value
@@ -212,7 +212,7 @@ func anyEntry(collection cty.Value) (key, element cty.Value) {
 }
 
 // valueOf evaluates some tokens at the cursor. After a splat, it gives one element.
-func (s *scope) valueOf(tokens []token) cty.Value {
+func (s *evaluation) valueOf(tokens []token) cty.Value {
 	n, head := len(s.bindings), ""
 	defer func() { s.bindings = s.bindings[:n] }()
 	for isOperand := len(operand(tokens)) == len(tokens); isOperand && s.evaluations < maxEvaluations; {
@@ -237,7 +237,7 @@ func (s *scope) valueOf(tokens []token) cty.Value {
 }
 
 // evaluateText evaluates an expression that sees the first n bindings.
-func (s *scope) evaluateText(text string, n int) cty.Value {
+func (s *evaluation) evaluateText(text string, n int) cty.Value {
 	if len(text) <= maxExpression && s.evaluations < maxEvaluations {
 		if x, problem := syntax.ParseExpression("("+text+"\n)", ""); problem == nil {
 			return s.secrecyOf(x).Hide(s.evaluate(x, n))
@@ -248,7 +248,7 @@ func (s *scope) evaluateText(text string, n int) cty.Value {
 }
 
 // secrecyOf returns the secrecy of an expression that is taken from the text around the cursor.
-func (s *scope) secrecyOf(x hclsyntax.Expression) secret.Level {
+func (s *evaluation) secrecyOf(x hclsyntax.Expression) secret.Level {
 	// What a reference names is not secret just because it is used here. Of anything else, even the keys are.
 	if _, isReference := syntax.Unwrap(x).(*hclsyntax.ScopeTraversalExpr); !isReference && s.inSecret() {
 		return secret.Declared
@@ -256,7 +256,7 @@ func (s *scope) secrecyOf(x hclsyntax.Expression) secret.Level {
 	return secret.OfReference(x, x.Range())
 }
 
-func (s *scope) evaluate(x hclsyntax.Expression, n int) cty.Value {
+func (s *evaluation) evaluate(x hclsyntax.Expression, n int) cty.Value {
 	result := unjudged()
 	if s.evaluations++; s.evaluations > maxEvaluations {
 		return result
@@ -293,7 +293,7 @@ func (s *scope) evaluate(x hclsyntax.Expression, n int) cty.Value {
 }
 
 // byType returns what a declaration gives for any inputs, or cty.NilVal.
-func (s *scope) byType(n *config.Node) cty.Value {
+func (s *evaluation) byType(n *config.Node) cty.Value {
 	hole := value.From(value.Origin{Reason: value.NoInstance, Address: n.Address})
 	switch n.Kind {
 	case config.Variable:

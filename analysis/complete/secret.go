@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 )
 
@@ -23,7 +24,7 @@ func (r *request) inSecret() bool {
 	if !ok || len(r.line) < 2 {
 		return false
 	}
-	places := r.snapshot.SecretsIn(r.file, chunk)
+	places := scope.SecretsIn(r.snapshot, r.file, chunk)
 	// A mended statement keeps a stand-in for its value, right after the equals sign.
 	return slices.ContainsFunc([]int{r.offset, r.line[1].end()}, func(offset int) bool {
 		at := hcl.Pos{Byte: offset - chunk.Offset}

@@ -60,7 +60,7 @@ func plainString(v cty.Value) (string, bool) {
 }
 
 // templateNames returns the variables that the template at a path uses.
-func (s *scope) templateNames(path []token) (names []string) {
+func (s *evaluation) templateNames(path []token) (names []string) {
 	name, ok := plainString(s.valueOf(path))
 	if !ok {
 		return nil

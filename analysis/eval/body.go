@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -59,27 +58,6 @@ func (b Body) nested(body *hclsyntax.Body, block *schema.Block) Body {
 	return b
 }
 
-// NestedSchema returns the schema of a nested block. Terraform also lets blocks
-// stand for an argument that is a list or a set of objects.
-func NestedSchema(in *schema.Block, name string) *schema.Block {
-	if in == nil {
-		return nil
-	}
-	if nested := in.Block(name); nested != nil {
-		return nested.Body()
-	}
-	attr := in.Attribute(name)
-	if attr == nil || attr.Nested != nil || !attr.Type.IsListType() && !attr.Type.IsSetType() || !attr.Type.ElementType().IsObjectType() {
-		return nil
-	}
-	types := attr.Type.ElementType().AttributeTypes()
-	block := &schema.Block{Legacy: true}
-	for _, name := range slices.Sorted(maps.Keys(types)) {
-		block.Attributes = append(block.Attributes, &schema.Attribute{Name: name, Type: types[name], Optional: true})
-	}
-	return block
-}
-
 // parts returns the arguments and the nested blocks that are not the language's own.
 func (b Body) parts() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.Block) {
 	for _, attr := range syntax.Attributes(b.Body) {
@@ -118,7 +96,7 @@ func (e *Evaluator) Decode(b Body) *Config {
 			c.Blocks = map[string]*Blocks{}
 		}
 		if c.Blocks[name] == nil {
-			c.Blocks[name] = &Blocks{Schema: NestedSchema(b.Schema, name)}
+			c.Blocks[name] = &Blocks{Schema: b.Schema.BlockBody(name)}
 		}
 		into := c.Blocks[name]
 		if into.Schema == nil && b.Schema != nil && b.Schema.Attribute(name) != nil {

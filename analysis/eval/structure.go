@@ -40,7 +40,7 @@ func (e *Evaluator) CheckBody(b Body, header hcl.Range, title string) {
 	}
 	for _, block := range blocks {
 		name := config.BlockType(block)
-		inner := NestedSchema(b.Schema, name)
+		inner := b.Schema.BlockBody(name)
 		if written[name]++; inner == nil {
 			report(unknownBlock(b, block, title))
 			continue

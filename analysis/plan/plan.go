@@ -16,6 +16,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -50,13 +51,13 @@ func Predict(ctx context.Context, s *analysis.Snapshot, id workspace.Environment
 		for _, output := range root.Module.All(config.Output) {
 			p.Outputs[output.Name] = factOf(secret.Hide(output.Name, root.Value(output)))
 		}
-		p.add(s, root)
+		p.add(root)
 	})
 	slices.Sort(p.Unexpanded)
 	return p, err
 }
 
-func (p *Plan) add(s *analysis.Snapshot, in *analysis.Instance) {
+func (p *Plan) add(in *analysis.Instance) {
 	for _, n := range in.Module.Nodes {
 		if n.Kind != config.Call && (n.Kind != config.Resource || n.Mode == schema.Ephemeral) {
 			continue
@@ -69,10 +70,10 @@ func (p *Plan) add(s *analysis.Snapshot, in *analysis.Instance) {
 			p.Unexpanded = append(p.Unexpanded, in.AddressOf(n).String())
 		case n.Kind == config.Call:
 			for _, child := range in.Children(n) {
-				p.add(s, child)
+				p.add(child)
 			}
 		default:
-			places := s.Secrets(n)
+			places := scope.SecretsUnder(in.Root, n)
 			for _, o := range in.Resource(n).Objects {
 				facts := map[string]Fact{}
 				for _, name := range o.Names() {

@@ -9,6 +9,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/diagnostics"
@@ -48,7 +49,7 @@ func secretLines(s *analysis.Snapshot, file *syntax.File) func(int) bool {
 	for i, line := range lines {
 		starts[i+1] = starts[i] + len(line)
 	}
-	quoter := s.Quoter()
+	quoter := scope.NewQuoter(s)
 	return func(i int) bool {
 		return strings.Trim(lines[i], "{}[](), \t\r\n") != "" && !quoter.MayQuote(file, file.Position(starts[i], syntax.Bytes).Line)
 	}

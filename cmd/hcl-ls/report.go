@@ -9,6 +9,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/diagnostics"
@@ -63,7 +64,7 @@ func jsonReport(ctx context.Context, s *analysis.Snapshot, found []diagnostics.D
 
 func writeText(w io.Writer, s *analysis.Snapshot, found []diagnostics.Diagnostic) error {
 	out := bufio.NewWriter(w)
-	quoter := s.Quoter()
+	quoter := scope.NewQuoter(s)
 	var counts [problem.Error + 1]int
 	for _, d := range found {
 		counts[d.Severity]++
