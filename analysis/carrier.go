@@ -31,7 +31,7 @@ const maxCarriers = 4096
 // carriers yields those of a declaration. Values hold no positions, so it evaluates the declaration again, once for each result.
 func (in *Instance) carriers(n *config.Node) iter.Seq[carrier] {
 	r := &result{Result: compute.Result{Base: n.Range}}
-	if !n.IsPlaced() {
+	if !n.IsAdopted() {
 		r = in.result(n)
 	}
 	found := r.carriers.Load()

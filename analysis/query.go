@@ -30,7 +30,7 @@ func (in *Instance) Value(n *config.Node) cty.Value {
 	case config.Validation:
 		return in.Value(n.Parent)
 	case config.Variable, config.Local, config.Output, config.Resource, config.Call:
-		if n.IsPlaced() {
+		if n.IsAdopted() {
 			return in.evaluate(n, AsUsed, nil).Value
 		}
 		return in.valueOf(n, config.Use{Target: n.Address})
@@ -78,7 +78,7 @@ func (in *Instance) Supplier(variable *config.Node) (syntax.Span, bool) {
 	return syntax.Span{}, false
 }
 
-// Problems returns the faults of an expression that [config.Module.Place] has put in the module.
+// Problems returns the faults of an expression that [config.Module.Adopt] has put in the module.
 func (in *Instance) Problems(n *config.Node) []problem.Problem {
 	if problems := validate.Names(n, in.validationScope()); len(problems) > 0 {
 		return problems

@@ -9,6 +9,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
@@ -34,7 +35,7 @@ func (l *linter) removedFunction(p site) {
 		d.ground = ownText
 	}
 	d.fixes = func(*fixer) []Fix {
-		fix := Fix{Title: "Write to" + strings.TrimPrefix(call.Name, "core::") + "(…)", Safe: true}
+		fix := Fix{Title: "Write to" + funcs.Name(call.Name) + "(…)", Safe: true}
 		for _, inner := range removedCalls(call) {
 			if inner.ExpandFinal || inner.Name == "map" && len(inner.Args)%2 != 0 {
 				return nil

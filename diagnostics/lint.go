@@ -9,6 +9,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -145,7 +146,7 @@ func (l *linter) attribute(p site, deep bool) {
 	syntax.Walk(attr.Expr, func(path []hclsyntax.Node) {
 		switch x := path[len(path)-1].(type) {
 		case *hclsyntax.FunctionCallExpr:
-			if look := callLints[strings.TrimPrefix(x.Name, "core::")]; look != nil {
+			if look := callLints[funcs.Name(x.Name)]; look != nil {
 				look(l, keep(path...))
 			}
 		case *hclsyntax.SplatExpr:

@@ -70,7 +70,7 @@ func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) 
 }
 
 // problemsIn words the problems of a chunk that no plan is known to read.
-func problemsIn(file *syntax.File, chunk syntax.Placed, problems []problem.Problem, when string) []Diagnostic {
+func problemsIn(file *syntax.File, chunk syntax.FileChunk, problems []problem.Problem, when string) []Diagnostic {
 	var found []Diagnostic
 	for _, p := range problems {
 		if p.Severity == problem.Error && when != "" {

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -103,7 +104,7 @@ func (p site) outer() site {
 
 // call returns the expression if it is a call of one of these functions, without "...".
 func (p site) call(names ...string) *hclsyntax.FunctionCallExpr {
-	if call, ok := p.expr().(*hclsyntax.FunctionCallExpr); ok && !call.ExpandFinal && slices.Contains(names, strings.TrimPrefix(call.Name, "core::")) {
+	if call, ok := p.expr().(*hclsyntax.FunctionCallExpr); ok && !call.ExpandFinal && slices.Contains(names, funcs.Name(call.Name)) {
 		return call
 	}
 	return nil
@@ -122,7 +123,7 @@ func (p site) argumentOf(name string, i int) *hclsyntax.FunctionCallExpr {
 func (p site) inCall(names ...string) bool {
 	return slices.ContainsFunc(p.path[:len(p.path)-1], func(node hclsyntax.Node) bool {
 		call, ok := node.(*hclsyntax.FunctionCallExpr)
-		return ok && slices.Contains(names, strings.TrimPrefix(call.Name, "core::"))
+		return ok && slices.Contains(names, funcs.Name(call.Name))
 	})
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -67,7 +68,7 @@ func (f *form) typeOf(p site) cty.Type {
 		if slices.Contains(listFunctions, x.Name) {
 			return someList
 		}
-		if function := funcs.Lookup(x.Name, funcs.Terraform); function != nil {
+		if function := funcs.Lookup(x.Name, dialect.Terraform); function != nil {
 			if t := function.Returns(); t.IsPrimitiveType() || t.IsListType() {
 				return t
 			}

@@ -50,7 +50,7 @@ func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card
 		return nil, []problem.Problem{{Code: problem.Syntax, Severity: problem.Error, Message: fault.Message}}, nil
 	}
 	m := s.Module(dir)
-	n := m.Place(config.Expression(expr, text), syntax.NewFile("", text, nil))
+	n := m.Adopt(config.Expression(expr, text), syntax.NewFile("", text, nil))
 	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}, node: n, secrets: scope.Secrets(s, n)}
 	if name, ok := strings.CutPrefix(text, "output."); ok && m.Output(name) != nil {
 		h.node = m.Output(name)

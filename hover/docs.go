@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/ide"
 	"hcl-ls/analysis/schema"
@@ -124,9 +125,9 @@ func (h *hovering) attributeDocs(target *config.Node, steps hcl.Traversal, r hcl
 }
 
 func functionDocs(name string) Docs {
-	f := funcs.Lookup(name, funcs.Terraform)
+	f := funcs.Lookup(name, dialect.Terraform)
 	if f == nil {
-		if f = funcs.Lookup(name, funcs.OpenTofu); f == nil {
+		if f = funcs.Lookup(name, dialect.OpenTofu); f == nil {
 			return Docs{}
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope"
@@ -137,7 +138,7 @@ func (h *hovering) describeSetting(file *syntax.File, name string, core *schema.
 
 // selfContained gathers the values of x, inside whole, that need nothing but the file's locals.
 func (h *hovering) selfContained(file *syntax.File, whole, x hclsyntax.Expression, r hcl.Range) {
-	m := config.NewModule(file.Dir(), []*syntax.File{file}, false)
+	m := config.NewModule(file.Dir(), []*syntax.File{file}, dialect.OpenTofu)
 	e := &eval.Evaluator{Files: noFiles{}, Newer: true, Secrets: slices.Clone(h.secrets)}
 	for _, local := range m.All(config.Local) {
 		e.Secrets = append(e.Secrets, secret.InDeclaration(local.Decl, secret.Receiver{})...)

@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -219,7 +219,7 @@ func (r *request) names() {
 	alone := len(r.line) == 0 || len(r.line) == 1 && r.line[0].kind == word
 	var missing []field
 	for f := range b.fields {
-		if present[f.name] && (f.once || !f.isBlock()) || strings.HasPrefix(f.doc, "OpenTofu only") && r.dialect() != funcs.OpenTofu {
+		if present[f.name] && (f.once || !f.isBlock()) || strings.HasPrefix(f.doc, "OpenTofu only") && r.dialect() != dialect.OpenTofu {
 			continue
 		}
 		if f.rank == first && !present[f.name] {

@@ -13,7 +13,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
@@ -143,4 +143,4 @@ func (r *request) root() *workspace.Root {
 	return r.snapshot.ShownRoot(r.module().Dir)
 }
 
-func (r *request) dialect() funcs.Dialect { return r.root().Dialect }
+func (r *request) dialect() dialect.Dialect { return r.root().Dialect }

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
@@ -149,7 +150,7 @@ func (r *request) indexed(i int) []token {
 func (r *request) inString(core *schema.CoreArgument) {
 	at, i := r.innermost(), len(r.frames)-2
 	function, arguments := r.call(i)
-	function = strings.TrimPrefix(function, "core::")
+	function = funcs.Name(function)
 	switch indexed := r.indexed(i); {
 	case core != nil && core.Name == "source" && r.within("module") && i == 0:
 		r.sources(at)

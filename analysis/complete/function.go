@@ -117,8 +117,8 @@ func (r *request) functions() {
 		})
 	}
 	prefix := ""
-	if strings.HasPrefix(r.typed, "core::") {
-		prefix = "core::"
+	if strings.HasPrefix(r.typed, funcs.Namespace) {
+		prefix = funcs.Namespace
 	}
 	for _, f := range funcs.All(r.dialect()) {
 		offer(prefix+f.Name, func() *schema.Function { return describeBuiltin(f) })

@@ -9,8 +9,8 @@ import (
 
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/eval"
-	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
@@ -71,7 +71,7 @@ func (s *evaluation) builtins() []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(config.BuiltinValues), func(address string) bool {
-		return strings.HasPrefix(address, "tofu.") && s.in.Root.Dialect != funcs.OpenTofu
+		return strings.HasPrefix(address, "tofu.") && s.in.Root.Dialect != dialect.OpenTofu
 	})
 }
 

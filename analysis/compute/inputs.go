@@ -10,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/secret"
@@ -55,7 +55,7 @@ type Inputs struct {
 
 // Language is the program that plans a module.
 type Language struct {
-	Dialect funcs.Dialect
+	Dialect dialect.Dialect
 	// DialectAssumed says that nothing has chosen between Terraform and OpenTofu.
 	DialectAssumed bool
 	// Newer says that the module needs a later version than we know.

@@ -312,7 +312,7 @@ func Sources(file *syntax.File) []string {
 }
 
 // Prepare reads the declarations of some chunks ahead of [NewModule].
-func Prepare(chunks []syntax.Placed) {
+func Prepare(chunks []syntax.FileChunk) {
 	for _, chunk := range chunks {
 		declsOf(chunk.Chunk)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 )
@@ -74,11 +75,11 @@ func IsSource(path string) bool {
 	return syntax.KindOf(path) == syntax.Config && !strings.HasPrefix(filepath.Base(path), ".")
 }
 
-// NewModule reads the configuration files of a directory. With terraform set,
-// .tofu files are ignored; otherwise each replaces the .tf file of its name.
-func NewModule(dir string, files []*syntax.File, terraform bool) *Module {
+// NewModule reads the configuration files of a directory as reader does. Terraform
+// ignores .tofu files. For OpenTofu, each replaces the .tf file of its name.
+func NewModule(dir string, files []*syntax.File, reader dialect.Dialect) *Module {
 	m := &Module{Dir: dir, Hash: digest.Of(dir)}
-	m.choose(files, terraform)
+	m.choose(files, reader == dialect.Terraform)
 	size := 0
 	for _, file := range m.Files {
 		m.Hash = m.Hash.Text(file.Path).Mix(file.Hash)
@@ -249,8 +250,8 @@ func (m *Module) NodeAt(path string, offset int) *Node {
 	return found
 }
 
-// Place puts a declaration that is in no file into the module's scope.
-func (m *Module) Place(d *Decl, file *syntax.File) *Node {
+// Adopt puts a declaration that is in no file into the module's scope.
+func (m *Module) Adopt(d *Decl, file *syntax.File) *Node {
 	n := &Node{Decl: d, Module: m, File: file, Index: -1, Deps: make([]*Node, len(d.Uses))}
 	for i, use := range d.Uses {
 		n.Deps[i] = m.byAddress[use.Target]
@@ -258,8 +259,8 @@ func (m *Module) Place(d *Decl, file *syntax.File) *Node {
 	return n
 }
 
-// IsPlaced reports whether the node comes from [Module.Place], and so is not among its module's Nodes.
-func (n *Node) IsPlaced() bool { return n.Index < 0 }
+// IsAdopted reports whether the node comes from [Module.Adopt], and so is not among its module's Nodes.
+func (n *Node) IsAdopted() bool { return n.Index < 0 }
 
 // TargetOf returns the declaration that one of the node's references names, or nil.
 func (n *Node) TargetOf(ref Ref) *Node {

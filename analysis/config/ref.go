@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
@@ -284,7 +285,7 @@ func (c *collector) expression(expr hclsyntax.Expression) {
 	syntax.Walk(expr, func(path []hclsyntax.Node) {
 		switch node := path[len(path)-1].(type) {
 		case *hclsyntax.FunctionCallExpr:
-			c.Functions = append(c.Functions, strings.TrimPrefix(node.Name, "core::"))
+			c.Functions = append(c.Functions, funcs.Name(node.Name))
 		case *hclsyntax.ScopeTraversalExpr:
 			if name := node.Traversal.RootName(); !slices.Contains(c.iterators, name) && !boundIn(path, name) {
 				c.add(path)

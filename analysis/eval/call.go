@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
@@ -238,7 +239,7 @@ func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 		args[i] = e.Value(arg)
 	}
 	e.risks++
-	name := strings.TrimPrefix(x.Name, "core::")
+	name := funcs.Name(x.Name)
 	if strings.HasPrefix(name, "provider::") {
 		s := e.scan(args...)
 		origin := value.Origin{Reason: value.NoFunction, Address: name + "()"}
@@ -257,7 +258,7 @@ func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 		})
 		p.Code, p.Name = problem.LegacySyntax, ""
 		p.Message = map[string]string{"list": "list() went away after Terraform 0.14. Write tolist([…]).", "map": "map() went away after Terraform 0.14. Write tomap({…})."}[name]
-	case e.DialectAssumed && funcs.Lookup(name, funcs.OpenTofu) != nil:
+	case e.DialectAssumed && funcs.Lookup(name, dialect.OpenTofu) != nil:
 		p.Severity, p.Name, p.Message = problem.Warning, "", name+" exists only in OpenTofu. If you use that, set dialect to opentofu."
 	case e.Newer:
 		p.Severity = problem.Silent

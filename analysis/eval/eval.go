@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
@@ -41,7 +42,7 @@ type Evaluator struct {
 	// reported after each of its steps, with a shorter range.
 	Trace func(expr hclsyntax.Expression, r hcl.Range, v cty.Value)
 
-	Dialect funcs.Dialect
+	Dialect dialect.Dialect
 	// DialectAssumed says that nothing has chosen between Terraform and OpenTofu.
 	DialectAssumed bool
 	// Newer says that the module needs a later version than we know.

@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
@@ -177,7 +177,7 @@ func hiddenBy(v cty.Value) *value.Hole {
 func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	given := e.Value(x)
 	e.scan(given)
-	if given.HasMark(value.Ephemeral) && e.Dialect == funcs.Terraform {
+	if given.HasMark(value.Ephemeral) && e.Dialect == dialect.Terraform {
 		e.fail(problem.InvalidArgument, x.Range(), "count can't use an ephemeral value, because the plan records the instances.")
 		return nil
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -94,7 +95,7 @@ func library() map[string]function.Function {
 	open := func(p function.Parameter) function.Parameter {
 		return function.Parameter{Type: p.Type, AllowUnknown: true, AllowNull: true, AllowDynamicType: true, AllowMarked: true}
 	}
-	for _, f := range funcs.All(funcs.Terraform) {
+	for _, f := range funcs.All(dialect.Terraform) {
 		spec := &function.Spec{Type: function.StaticReturnType(cty.DynamicPseudoType), Impl: func(args []cty.Value, _ cty.Type) (cty.Value, error) { return f.Call(nil, args) }}
 		for _, p := range f.Params() {
 			spec.Params = append(spec.Params, open(p))

@@ -22,6 +22,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/value"
 )
 
@@ -51,7 +52,7 @@ func TestRecordedCalls(t *testing.T) {
 		recorded[fields[0]] = fields[1:]
 	}
 	for d, name := range programs {
-		ctx := scope(t, Dialect(d))
+		ctx := scope(t, dialect.Dialect(d))
 		for _, call := range calls {
 			results, ok := recorded[call]
 			if !ok {
@@ -68,7 +69,7 @@ func TestRecordedCalls(t *testing.T) {
 func TestEveryFunctionIsRecorded(t *testing.T) {
 	calls := readCalls(t)
 	for d := range programs {
-		for _, f := range All(Dialect(d)) {
+		for _, f := range All(dialect.Dialect(d)) {
 			called := slices.ContainsFunc(calls, func(call string) bool { return strings.HasPrefix(call, f.Name+"(") })
 			if !called && f.When != Special && f.Name != "plantimestamp" {
 				t.Errorf("no call of %s", f.Name)
@@ -88,7 +89,7 @@ func readLines(t *testing.T, name string) []string {
 
 func readCalls(t *testing.T) []string {
 	var calls []string
-	ctx, seen := scope(t, OpenTofu), map[string]bool{}
+	ctx, seen := scope(t, dialect.OpenTofu), map[string]bool{}
 	add := func(call string) {
 		if !seen[call] {
 			seen[call], calls = true, append(calls, call)
@@ -131,7 +132,7 @@ func parse(t testing.TB, src string) hclsyntax.Expression {
 }
 
 // scope lets hcl call the functions, with every argument passed on untouched.
-func scope(t testing.TB, d Dialect) *hcl.EvalContext {
+func scope(t testing.TB, d dialect.Dialect) *hcl.EvalContext {
 	files := sampleFiles()
 	ctx := &hcl.EvalContext{Functions: map[string]function.Function{}}
 	for _, f := range All(d) {

@@ -16,16 +16,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/value"
-)
-
-// Dialect is the program whose functions are meant.
-type Dialect uint8
-
-// The dialects.
-const (
-	Terraform Dialect = iota
-	OpenTofu
 )
 
 // Files is what the file functions may see. Paths are as written in the
@@ -86,11 +78,11 @@ type catalog struct {
 }
 
 var catalogs = [...]func() catalog{
-	Terraform: sync.OnceValue(func() catalog { return newCatalog(Terraform, terraformRows()) }),
-	OpenTofu:  sync.OnceValue(func() catalog { return newCatalog(OpenTofu, openTofuRows()) }),
+	dialect.Terraform: sync.OnceValue(func() catalog { return newCatalog(dialect.Terraform, terraformRows()) }),
+	dialect.OpenTofu:  sync.OnceValue(func() catalog { return newCatalog(dialect.OpenTofu, openTofuRows()) }),
 }
 
-func newCatalog(d Dialect, own []*Func) catalog {
+func newCatalog(d dialect.Dialect, own []*Func) catalog {
 	c := catalog{sorted: append(sharedRows(d), own...), byName: map[string]*Func{}}
 	slices.SortFunc(c.sorted, func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
 	for _, f := range c.sorted {
@@ -105,19 +97,25 @@ func newCatalog(d Dialect, own []*Func) catalog {
 		if f.varParam != nil {
 			f.varParam.Name, f.varParam.Description = names[len(f.params)], ""
 		}
-		f.unmarks = d == OpenTofu && slices.Contains(openTofuUnmarks, f.Name)
+		f.unmarks = d == dialect.OpenTofu && slices.Contains(openTofuUnmarks, f.Name)
 		c.byName[f.Name] = f
 	}
 	return c
 }
 
+// Namespace may stand before the name of any built-in function.
+const Namespace = "core::"
+
+// Name returns the name that is written in a call, without its [Namespace].
+func Name(written string) string { return strings.TrimPrefix(written, Namespace) }
+
 // Lookup finds a function by its name, with or without "core::". It returns nil if there is none.
-func Lookup(name string, d Dialect) *Func {
-	return catalogs[d]().byName[strings.TrimPrefix(name, "core::")]
+func Lookup(name string, d dialect.Dialect) *Func {
+	return catalogs[d]().byName[Name(name)]
 }
 
 // All lists the functions of a dialect by name. The caller must not change the list.
-func All(d Dialect) []*Func { return catalogs[d]().sorted }
+func All(d dialect.Dialect) []*Func { return catalogs[d]().sorted }
 
 // Params returns the fixed parameters. The caller must not change them.
 func (f *Func) Params() []function.Parameter { return f.params }

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/value"
 )
 
@@ -25,22 +26,22 @@ func eval(t testing.TB, ctx *hcl.EvalContext, src string) cty.Value {
 func TestLookup(t *testing.T) {
 	for _, c := range []struct {
 		name    string
-		dialect Dialect
+		dialect dialect.Dialect
 		found   bool
 	}{
-		{"core::upper", Terraform, true},
-		{"core::core::upper", Terraform, false},
-		{"list", Terraform, false},
-		{"urldecode", Terraform, false},
-		{"urldecode", OpenTofu, true},
-		{"convert", Terraform, true},
-		{"convert", OpenTofu, false},
+		{"core::upper", dialect.Terraform, true},
+		{"core::core::upper", dialect.Terraform, false},
+		{"list", dialect.Terraform, false},
+		{"urldecode", dialect.Terraform, false},
+		{"urldecode", dialect.OpenTofu, true},
+		{"convert", dialect.Terraform, true},
+		{"convert", dialect.OpenTofu, false},
 	} {
 		if found := Lookup(c.name, c.dialect) != nil; found != c.found {
 			t.Errorf("%s in %s: found is %t", c.name, programs[c.dialect], found)
 		}
 	}
-	if n := testing.AllocsPerRun(10, func() { Lookup("core::upper", Terraform) }); n != 0 {
+	if n := testing.AllocsPerRun(10, func() { Lookup("core::upper", dialect.Terraform) }); n != 0 {
 		t.Errorf("Lookup allocates %v times", n)
 	}
 }
@@ -50,14 +51,14 @@ func TestReturns(t *testing.T) {
 		"upper": cty.String, "length": cty.Number, "range": cty.List(cty.Number), "toset": cty.Set(cty.DynamicPseudoType),
 		"merge": cty.DynamicPseudoType, "coalesce": cty.DynamicPseudoType, "can": cty.Bool, "fileexists": cty.Bool,
 	} {
-		if got := Lookup(name, Terraform).Returns(); !got.Equals(want) {
+		if got := Lookup(name, dialect.Terraform).Returns(); !got.Equals(want) {
 			t.Errorf("%s returns %#v", name, got)
 		}
 	}
 }
 
 func TestMachineDependentResults(t *testing.T) {
-	ctx := scope(t, Terraform)
+	ctx := scope(t, dialect.Terraform)
 	for _, call := range []string{`abspath("a")`, `pathexpand("~/a")`, `pathexpand("~")`, `plantimestamp()`} {
 		if got := outcome(t, ctx, call); got != "? string not-null" {
 			t.Errorf("%s = %s", call, got)
@@ -67,7 +68,7 @@ func TestMachineDependentResults(t *testing.T) {
 
 func TestErrors(t *testing.T) {
 	call := func(name string, args ...cty.Value) error {
-		_, err := Lookup(name, Terraform).Call(sampleFiles(), args)
+		_, err := Lookup(name, dialect.Terraform).Call(sampleFiles(), args)
 		if err == nil {
 			t.Fatalf("%s did not fail", name)
 		}
@@ -95,7 +96,7 @@ func TestErrors(t *testing.T) {
 func TestOpaqueMarks(t *testing.T) {
 	const mark = "opaque"
 	for d := range programs {
-		ctx := scope(t, Dialect(d))
+		ctx := scope(t, dialect.Dialect(d))
 		ctx.Variables["x"] = cty.UnknownVal(cty.String).Mark(mark)
 		for _, call := range []string{
 			`upper(x)`, `tostring(x)`, `length(x)`, `lookup({a = x}, "a")`, `lookup({}, x, 1)`, `element([x], 0)`, `one([x])`,
@@ -110,14 +111,14 @@ func TestOpaqueMarks(t *testing.T) {
 
 // TestShortPaths checks each short path against the full function, on all pairs of some values.
 func TestShortPaths(t *testing.T) {
-	ctx := scope(t, Terraform)
+	ctx := scope(t, dialect.Terraform)
 	values := eval(t, ctx, `[
 		"a", sensitive("b"), local.s, -3, sensitive(1), 0.5, null, local.d, local.l, [], [sensitive(1), local.s], local.t,
 		tolist(["a", sensitive("b")]), sensitive(tolist(["c", local.s])), compact([]), tolist([local.d]),
 		toset(["a", local.s]), sensitive(toset(["a", "b"])), toset([]), {a = local.s}, sensitive(tomap({b = 1})),
 		[for i in range(40) : i], [for i in range(40) : [i, "a", sensitive("b"), local.s, null][i % 5]],
 	]`).AsValueSlice()
-	for _, f := range All(Terraform) {
+	for _, f := range All(dialect.Terraform) {
 		if f.short == nil {
 			continue
 		}
@@ -161,13 +162,13 @@ func fit(f *Func, args ...cty.Value) ([]cty.Value, bool) {
 
 func BenchmarkCatalog(b *testing.B) {
 	for b.Loop() {
-		newCatalog(Terraform, terraformRows())
+		newCatalog(dialect.Terraform, terraformRows())
 	}
 }
 
 // BenchmarkLarge calls functions on 50,000 elements.
 func BenchmarkLarge(b *testing.B) {
-	ctx := scope(b, Terraform)
+	ctx := scope(b, dialect.Terraform)
 	ctx.Variables["ns"] = eval(b, ctx, `flatten([for a in range(50) : [for b in range(1000) : a * 1000 + b]])`)
 	for _, def := range [][2]string{
 		{"ss", `[for n in ns : "s${n}"]`}, {"os", `[for s in ss : {name = s, on = true}]`}, {"m", `zipmap(ss, os)`},
@@ -206,7 +207,7 @@ func direct(ctx *hcl.EvalContext, expr hclsyntax.Expression) error {
 	if call.ExpandFinal {
 		args = args[0].AsValueSlice()
 	}
-	f := Lookup(call.Name, OpenTofu)
+	f := Lookup(call.Name, dialect.OpenTofu)
 	args, ok := fit(f, args...)
 	if !ok {
 		return errors.New("an argument has the wrong type")

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"hcl-ls/analysis/dialect"
+
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -20,7 +22,7 @@ func TestLimits(t *testing.T) {
 		return doc
 	}
 	bomb, _ := base64Gzip(strings.Repeat("a", maxBytes+1))
-	ctx := scope(t, OpenTofu)
+	ctx := scope(t, dialect.OpenTofu)
 	for name, s := range map[string]string{
 		"kilo": strings.Repeat("a", 1000), "mega": strings.Repeat("a", 4<<20), "digits": strings.Repeat("1", 1<<20),
 		"deep": nested(1001), "abyss": nested(100_000), "shallow": nested(100), "laughs": laughs(50), "smile": laughs(5),

@@ -4,6 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/value"
 )
 
@@ -32,11 +33,11 @@ func nonSensitive() function.Function {
 	return remarking(func(v cty.Value) (cty.Value, error) { return without(v, value.Sensitive), nil })
 }
 
-func ephemeralAsNull(d Dialect) function.Function {
+func ephemeralAsNull(d dialect.Dialect) function.Function {
 	return remarking(func(v cty.Value) (cty.Value, error) {
 		return cty.Transform(v, func(_ cty.Path, v cty.Value) (cty.Value, error) {
 			switch ephemeral := v.HasMark(value.Ephemeral); {
-			case !v.IsKnown() && (ephemeral || d == OpenTofu):
+			case !v.IsKnown() && (ephemeral || d == dialect.OpenTofu):
 				v = cty.UnknownVal(v.Type()).WithSameMarks(v)
 			case ephemeral:
 				v = cty.NullVal(v.Type()).WithSameMarks(v)
@@ -46,15 +47,15 @@ func ephemeralAsNull(d Dialect) function.Function {
 	})
 }
 
-func isSensitive(d Dialect) function.Function {
+func isSensitive(d dialect.Dialect) function.Function {
 	s := spec(params{param(cty.DynamicPseudoType, anything)}, cty.Bool, func(args []cty.Value) (cty.Value, error) {
 		v := args[0]
-		if is := v.HasMark(value.Sensitive); v.IsKnown() || is && d == Terraform {
+		if is := v.HasMark(value.Sensitive); v.IsKnown() || is && d == dialect.Terraform {
 			return cty.BoolVal(is), nil
 		}
 		return without(cty.UnknownVal(cty.Bool).WithSameMarks(v), value.Sensitive, value.Ephemeral), nil
 	})
-	if d == Terraform {
+	if d == dialect.Terraform {
 		s.RefineResult = nil
 	}
 	return define(s)

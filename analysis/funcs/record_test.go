@@ -13,11 +13,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"hcl-ls/analysis/dialect"
 )
 
 var record = flag.Bool("record", false, "rewrite the records in testdata, using terraform and tofu from PATH")
 
-var programs = [...]string{Terraform: "terraform", OpenTofu: "tofu"}
+var programs = [...]string{dialect.Terraform: "terraform", dialect.OpenTofu: "tofu"}
 
 func recordCalls(t *testing.T, calls []string) {
 	var out strings.Builder
@@ -32,7 +34,7 @@ func recordCalls(t *testing.T, calls []string) {
 		}
 	}
 	for i, call := range calls {
-		columns := slices.Compact([]string{results[Terraform][i], results[OpenTofu][i]})
+		columns := slices.Compact([]string{results[dialect.Terraform][i], results[dialect.OpenTofu][i]})
 		fmt.Fprintf(&out, "%s\t%s\n", call, strings.Join(columns, "\t"))
 	}
 	write(t, resultsFile, out.String())

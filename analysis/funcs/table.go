@@ -11,13 +11,15 @@ import (
 	"net/url"
 	"path"
 
+	"hcl-ls/analysis/dialect"
+
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
 // sharedRows lists the functions that both dialects have.
-func sharedRows(d Dialect) []*Func {
+func sharedRows(d dialect.Dialect) []*Func {
 	var (
 		dynamic     = cty.DynamicPseudoType
 		toHex       = hex.EncodeToString

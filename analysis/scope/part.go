@@ -48,7 +48,7 @@ func isTemplate(file *syntax.File) bool {
 	return file.Kind == syntax.Plain && len(file.Text) <= syntax.MaxFileSize
 }
 
-func partOf(file *syntax.File, chunk syntax.Placed) Part {
+func partOf(file *syntax.File, chunk syntax.FileChunk) Part {
 	return Part{file.Span(chunk.Offset, chunk.Offset+len(chunk.Text)), chunk.Chunk}
 }
 

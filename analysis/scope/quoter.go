@@ -53,6 +53,6 @@ func (q *Quoter) isHarmless(line syntax.Span) bool {
 }
 
 // RangeIn returns the range of a chunk's tree that lies at a span of its file.
-func RangeIn(chunk syntax.Placed, at syntax.Span) hcl.Range {
+func RangeIn(chunk syntax.FileChunk, at syntax.Span) hcl.Range {
 	return hcl.Range{Filename: chunk.ID(), Start: hcl.Pos{Byte: at.Start - chunk.Offset}, End: hcl.Pos{Byte: at.End - chunk.Offset}}
 }

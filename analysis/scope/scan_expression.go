@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -159,7 +160,7 @@ func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
 }
 
 // FunctionName returns the name of the function that is called, without core::.
-func FunctionName(x *hclsyntax.FunctionCallExpr) string { return strings.TrimPrefix(x.Name, "core::") }
+func FunctionName(x *hclsyntax.FunctionCallExpr) string { return funcs.Name(x.Name) }
 
 func (s *scanner) traversal(x hclsyntax.Expression) {
 	// The keys in an address are ordinary expressions.

@@ -22,6 +22,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -64,7 +65,7 @@ func (r *Resolver) TopOf(file *syntax.File) Scope {
 	case syntax.Variables, syntax.Test:
 		at.Module = r.snapshot.ModuleFor(file)
 	case syntax.Generic:
-		at.Module = config.NewModule(file.Dir(), []*syntax.File{file}, true)
+		at.Module = config.NewModule(file.Dir(), []*syntax.File{file}, dialect.Terraform)
 	}
 	return at
 }

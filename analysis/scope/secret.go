@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
@@ -26,7 +27,7 @@ func SecretsUnder(root *workspace.Root, n *config.Node) secret.Places {
 }
 
 // SecretsIn is like [Secrets], for a chunk of any file that has chunks.
-func SecretsIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.Placed) secret.Places {
+func SecretsIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk) secret.Places {
 	m := s.ModuleFor(file)
 	if file.Kind != syntax.Config {
 		return secret.InFile(chunk.Tree().Body, file.Kind, m)
@@ -34,11 +35,11 @@ func SecretsIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.Placed) sec
 	var places secret.Places
 	var call *config.Node
 	// The module merges overrides and drops duplicates, so it lacks some of the chunk's own text.
-	alone := config.NewModule(m.Dir, []*syntax.File{file.Only(chunk)}, false)
+	alone := config.NewModule(m.Dir, []*syntax.File{file.Only(chunk)}, dialect.OpenTofu)
 	for _, own := range alone.Nodes {
 		merged := m.Lookup(own.Address)
 		if merged == nil {
-			merged = m.Place(own.Decl, file)
+			merged = m.Adopt(own.Decl, file)
 			merged.Parent = call
 		}
 		if merged.Kind == config.Call {

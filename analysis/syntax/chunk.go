@@ -90,7 +90,7 @@ func (c *Chunk) Derived(derive func(*Chunk) any) any {
 func (c *Chunk) IsDerived() bool { return c.isDerived.Load() }
 
 // Span returns the place in file of a range of the chunk's tree.
-func (p Placed) Span(file *File, r hcl.Range) Span {
+func (p FileChunk) Span(file *File, r hcl.Range) Span {
 	return file.Span(p.Offset+r.Start.Byte, p.Offset+r.End.Byte)
 }
 

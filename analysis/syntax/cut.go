@@ -22,8 +22,8 @@ const rescans = 8
 // cut splits a text before each line that starts a block in column 0. Such a
 // line may also lie in a heredoc, a comment or an unindented block, so a piece
 // that leaves something open is joined to the next ones if that makes it parse.
-func cut(text string, previous *File) []Placed {
-	var old []Placed
+func cut(text string, previous *File) []FileChunk {
+	var old []FileChunk
 	if previous != nil {
 		old = previous.Chunks
 	}
@@ -39,7 +39,7 @@ func cut(text string, previous *File) []Placed {
 		return sharedChunk(text, hash)
 	}
 
-	chunks := make([]Placed, 0, len(old)+1)
+	chunks := make([]FileChunk, 0, len(old)+1)
 	budget := rescans * len(text)
 	for start := 0; start < len(text); {
 		end := nextBlock(text, start)
@@ -53,7 +53,7 @@ func cut(text string, previous *File) []Placed {
 				}
 			}
 		}
-		chunks = append(chunks, Placed{chunk, start})
+		chunks = append(chunks, FileChunk{chunk, start})
 		start = end
 	}
 	return chunks

@@ -61,7 +61,7 @@ type File struct {
 	Kind Kind
 	Hash digest.Hash
 	// Chunks cover the whole text, in order. A Plain file has none.
-	Chunks []Placed
+	Chunks []FileChunk
 	// Err is set if the file could not be read. It then has no text, and may declare anything.
 	Err error
 
@@ -76,8 +76,8 @@ type File struct {
 	templateProblem *Problem
 }
 
-// Placed is a chunk at its place in a file.
-type Placed struct {
+// FileChunk is a chunk with its offset in one file.
+type FileChunk struct {
 	*Chunk
 	Offset int
 }
@@ -114,9 +114,9 @@ func newFile(path, text string, kind Kind, previous *File) *File {
 	switch {
 	case f.Kind == Plain:
 	case len(text) > MaxFileSize:
-		f.Chunks = []Placed{{Chunk: refused(text, fmt.Sprintf("This file is not analysed: it is over the limit of %d MiB.", MaxFileSize>>20))}}
+		f.Chunks = []FileChunk{{Chunk: refused(text, fmt.Sprintf("This file is not analysed: it is over the limit of %d MiB.", MaxFileSize>>20))}}
 	case f.IsJSON():
-		f.Chunks = []Placed{{Chunk: newJSONChunk(text, f.Kind)}}
+		f.Chunks = []FileChunk{{Chunk: newJSONChunk(text, f.Kind)}}
 	default:
 		f.Chunks = cut(text, previous)
 	}
@@ -126,7 +126,7 @@ func newFile(path, text string, kind Kind, previous *File) *File {
 // UnreadFile stands for a file that exists and could not be read, for the reason in err.
 func UnreadFile(path string, err error) *File {
 	chunk := refused("", "This file can't be read: "+err.Error()+".")
-	return &File{Path: path, Kind: KindOf(path), Hash: digest.Of("\x00unread").Text(err.Error()), Chunks: []Placed{{Chunk: chunk}}, Err: err}
+	return &File{Path: path, Kind: KindOf(path), Hash: digest.Of("\x00unread").Text(err.Error()), Chunks: []FileChunk{{Chunk: chunk}}, Err: err}
 }
 
 // IsJSON reports whether the file is in HCL's JSON syntax.
@@ -142,21 +142,21 @@ func (f *File) Span(start, end int) Span {
 }
 
 // ChunkAt returns the chunk that holds an offset.
-func (f *File) ChunkAt(offset int) (Placed, bool) {
+func (f *File) ChunkAt(offset int) (FileChunk, bool) {
 	i := sort.Search(len(f.Chunks), func(i int) bool { return f.Chunks[i].Offset > offset })
 	if i == 0 {
-		return Placed{}, false
+		return FileChunk{}, false
 	}
 	return f.Chunks[i-1], true
 }
 
 // Only returns a configuration file that has one of the file's chunks, and that overrides nothing.
-func (f *File) Only(chunk Placed) *File {
+func (f *File) Only(chunk FileChunk) *File {
 	name := "main.tf"
 	if f.IsJSON() {
 		name += ".json"
 	}
-	return &File{Path: filepath.Join(f.Dir(), name), Text: f.Text, Kind: Config, Chunks: []Placed{chunk}}
+	return &File{Path: filepath.Join(f.Dir(), name), Text: f.Text, Kind: Config, Chunks: []FileChunk{chunk}}
 }
 
 // Broken reports whether the file has a syntax error or is over a limit.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
@@ -17,10 +18,13 @@ import (
 func (w *Workspace) Module(dir string) *config.Module {
 	return w.modules.Get(dir, func() *config.Module {
 		listed := w.files.Directory(dir)
-		onlyTerraform := w.chosenDialect(dir) == "terraform"
+		reader := dialect.OpenTofu
+		if w.chosenDialect(dir) == "terraform" {
+			reader = dialect.Terraform
+		}
 		edited := w.editedFiles(dir, syntax.Config)
 
-		key := digest.Hash{}.Bool(onlyTerraform)
+		key := digest.Hash{}.Int(int(reader))
 		for _, file := range edited {
 			key = key.Text(file.Path).Mix(file.Hash)
 		}
@@ -32,7 +36,7 @@ func (w *Workspace) Module(dir string) *config.Module {
 			if len(edited) > 0 {
 				parseOnAllCores(files)
 			}
-			return config.NewModule(dir, files, onlyTerraform)
+			return config.NewModule(dir, files, reader)
 		})
 	})
 }
@@ -48,7 +52,7 @@ const parseBatch = 32
 
 // parseOnAllCores is for a module that someone is waiting for.
 func parseOnAllCores(files []*syntax.File) {
-	var fresh []syntax.Placed
+	var fresh []syntax.FileChunk
 	for _, file := range files {
 		for _, chunk := range file.Chunks {
 			if !chunk.IsDerived() {
@@ -60,7 +64,7 @@ func parseOnAllCores(files []*syntax.File) {
 		return
 	}
 	// A chunk that this fails on is met again when the module is built.
-	_ = parallel.Each(slices.Collect(slices.Chunk(fresh, parseBatch)), func(_ int, batch []syntax.Placed) error {
+	_ = parallel.Each(slices.Collect(slices.Chunk(fresh, parseBatch)), func(_ int, batch []syntax.FileChunk) error {
 		config.Prepare(batch)
 		return nil
 	})

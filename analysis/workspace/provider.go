@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 )
@@ -138,7 +138,7 @@ func (w *Workspace) givenSchemas() (map[string]Provider, error) {
 // The result shows after [Workspace.WithOptions].
 func (w *Workspace) LoadSchemas(ctx context.Context, root, program string) ([]*schema.Provider, error) {
 	if program == "" {
-		program = map[funcs.Dialect]string{funcs.Terraform: "terraform", funcs.OpenTofu: "tofu"}[w.Root(root).Dialect]
+		program = map[dialect.Dialect]string{dialect.Terraform: "terraform", dialect.OpenTofu: "tofu"}[w.Root(root).Dialect]
 	}
 	return w.options.Cache.Load(ctx, program, root)
 }

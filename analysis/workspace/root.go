@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/internal/lazy"
 )
@@ -17,7 +17,7 @@ import (
 // environments: the program, the providers and the downloaded modules.
 type Root struct {
 	Dir     string
-	Dialect funcs.Dialect
+	Dialect dialect.Dialect
 	// DialectAssumed says that nothing has chosen between Terraform and OpenTofu.
 	DialectAssumed bool
 
@@ -56,10 +56,10 @@ func (w *Workspace) Root(dir string) *Root {
 
 		switch chosen := w.chosenDialect(dir); {
 		case chosen == "opentofu":
-			r.Dialect = funcs.OpenTofu
+			r.Dialect = dialect.OpenTofu
 		case chosen != "":
 		case w.Module(dir).OpenTofu || locked.openTofu:
-			r.Dialect = funcs.OpenTofu
+			r.Dialect = dialect.OpenTofu
 		default:
 			r.DialectAssumed = locked.isEmpty
 		}
