@@ -1,9 +1,6 @@
 package analysis
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/compute"
@@ -26,7 +23,7 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 		Decl: n.Decl, Dir: in.Module.Dir, Language: in.language, Validating: in.validating(),
 		Uses: in.hashOfUses(n), BadReferences: in.badReferences(n),
 	}
-	if slices.ContainsFunc(n.Functions, readsFiles) {
+	if n.ReadsFiles {
 		inputs.Files = new(in.fileScope())
 	}
 	switch n.Kind {
@@ -84,10 +81,6 @@ func (in *Instance) badReferences(n *config.Node) []compute.BadReference {
 		all = append(all, bad)
 	}
 	return all
-}
-
-func readsFiles(function string) bool {
-	return strings.HasPrefix(function, "file") || strings.HasPrefix(function, "template")
 }
 
 // fileScope returns where the instance's file functions read: the workspace, and the modules from the root down to this one.

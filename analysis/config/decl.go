@@ -73,6 +73,8 @@ type Decl struct {
 	Uses []Use
 	// Functions are the names of the functions that it calls.
 	Functions []string
+	// ReadsFiles says that one of them may read a file.
+	ReadsFiles bool
 
 	// JSON says that it is in HCL's JSON syntax, where nested blocks look like arguments.
 	JSON bool

@@ -286,6 +286,7 @@ func (c *collector) expression(expr hclsyntax.Expression) {
 		switch node := path[len(path)-1].(type) {
 		case *hclsyntax.FunctionCallExpr:
 			c.Functions = append(c.Functions, funcs.Name(node.Name))
+			c.ReadsFiles = c.ReadsFiles || funcs.Find(node.Name).Has(funcs.ReadsFiles)
 		case *hclsyntax.ScopeTraversalExpr:
 			if name := node.Traversal.RootName(); !slices.Contains(c.iterators, name) && !boundIn(path, name) {
 				c.add(path)
@@ -297,7 +298,7 @@ func (c *collector) expression(expr hclsyntax.Expression) {
 func boundIn(path []hclsyntax.Node, name string) bool {
 	for i, node := range path {
 		// The names in convert's second argument are types.
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "convert" && len(call.Args) == 2 && path[i+1] == call.Args[1] {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && isTypeArgument(call, path[i+1]) {
 			return true
 		}
 		if scope, ok := node.(hclsyntax.ChildScope); ok {
@@ -360,7 +361,7 @@ func useOf(ref Ref, path []hclsyntax.Node) Use {
 	}
 	switch parent := path[len(path)-2].(type) {
 	case *hclsyntax.FunctionCallExpr:
-		if parent.Name == "length" && !parent.ExpandFinal {
+		if f := funcs.Find(parent.Name); f != nil && f.Rule == funcs.RuleLength && !parent.ExpandFinal {
 			use.Via = KeysOnly
 		}
 	case *hclsyntax.SplatExpr:
@@ -387,4 +388,13 @@ func (u Use) Narrowed(target *Decl) Use {
 		return Use{Target: u.Target}
 	}
 	return u
+}
+
+// isTypeArgument reports whether an argument of a call is a type constraint, as in convert("1", number).
+func isTypeArgument(call *hclsyntax.FunctionCallExpr, argument hclsyntax.Node) bool {
+	if len(call.Args) != 2 || argument != call.Args[1] {
+		return false
+	}
+	f := funcs.Find(call.Name)
+	return f != nil && f.Form == funcs.FormConvert
 }

@@ -35,9 +35,9 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 		return e.fail(problem.InvalidExpression, x.NameRange, "Only constants are allowed here, not function calls.")
 	case f == nil:
 		return e.foreignCall(x)
-	case f.Name == "try" || f.Name == "can":
-		return e.attempt(x, f.Name == "can")
-	case f.Name == "convert" && len(x.Args) == 2:
+	case f.Form == funcs.FormTry || f.Form == funcs.FormCan:
+		return e.attempt(x, f.Form == funcs.FormCan)
+	case f.Form == funcs.FormConvert && len(x.Args) == 2:
 		return e.convertCall(x)
 	}
 	n := len(e.Problems)
@@ -51,19 +51,17 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 	if !e.fitArguments(x, f, args) {
 		return value.Blank(cty.DynamicPseudoType)
 	}
-	if f.When == funcs.Special {
-		return e.render(x, args, f.Name == "templatefile")
+	if f.Form == funcs.FormTemplateFile || f.Form == funcs.FormTemplateString {
+		return e.render(x, args, f.Form == funcs.FormTemplateFile)
 	}
-	if short := shortPaths[f.Name]; short != nil {
-		if v := short(args); v != cty.NilVal {
-			return v
-		}
+	if v, ok := shortcut(f, args); ok {
+		return v
 	}
-	if f.Name == "flatten" {
+	if f.Rule == funcs.RuleFlatten {
 		args[0] = liftMarks(args[0])
 	}
 	result := e.invoke(x, f, args)
-	if traits[f.Name]&unmarks != 0 {
+	if f.Has(funcs.Unmarks) {
 		return result
 	}
 	return hiddenLike(result, args)
@@ -112,20 +110,13 @@ func (e *Evaluator) spreadHole(f *funcs.Func, args []cty.Value, spread cty.Value
 	}
 	e.risks++
 	result := holeFor(s, value.Any).New(cty.DynamicPseudoType)
-	if element := value.Elem(spread); f.Name == "merge" || f.Name == "concat" {
+	if element := value.Elem(spread); f.Rule == funcs.RuleMerge || f.Rule == funcs.RuleConcat {
 		// The call with one element stands for the call with any number, once the lengths are forgotten.
-		shape := map[string]value.Shape{"merge": value.Mapping, "concat": value.Sequence}[f.Name]
+		shape := map[funcs.Rule]value.Shape{funcs.RuleMerge: value.Mapping, funcs.RuleConcat: value.Sequence}[f.Rule]
 		some := value.Hole{May: value.MayOf(element) | value.Whole | h.May&value.Unknown, Shape: shape, Elem: value.Elem(element), Origins: s.Origins}
-		result = rules[f.Name](&invocation{Func: f, args: append(args, some.New(cty.DynamicPseudoType)), Summary: s, bare: cty.DynamicVal})
+		result = rules[f.Rule](&invocation{Func: f, args: append(args, some.New(cty.DynamicPseudoType)), Summary: s, bare: cty.DynamicVal})
 	}
 	return value.Inherit(result, append(args, spread)...)
-}
-
-func parameter(f *funcs.Func, i int) *function.Parameter {
-	if params := f.Params(); i < len(params) {
-		return &params[i]
-	}
-	return f.VarParam()
 }
 
 func argumentRange(x *hclsyntax.FunctionCallExpr, i int) hcl.Range {
@@ -147,7 +138,7 @@ func (e *Evaluator) fitArguments(x *hclsyntax.FunctionCallExpr, f *funcs.Func, a
 		return false
 	}
 	for i, arg := range args {
-		param := parameter(f, i)
+		param := f.Param(i)
 		if param.Type == cty.DynamicPseudoType || arg.Type().IsPrimitiveType() && arg.Type() == param.Type {
 			continue
 		}
@@ -218,7 +209,7 @@ func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, args []cty.Value, er
 		p.Range = argumentRange(x, ofArgument.Index)
 	}
 	p.Message = x.Name + " fails. " + e.detail(firstLine(err), args...)
-	if x.Name == "lookup" && len(args) == 2 && value.IsContainer(args[0]) && isPlain(args[1]) && !e.hides(args...) {
+	if funcs.Find(x.Name).Rule == funcs.RuleLookup && len(args) == 2 && value.IsContainer(args[0]) && isPlain(args[1]) && !e.hides(args...) {
 		p.Code, p.Name, p.Candidates, p.Range = problem.UnknownKey, args[1].AsString(), keysOf(args[0]), argumentRange(x, 1)
 		p.Message = fmt.Sprintf("This %s has no key %q, and lookup is given no default.", value.Noun(args[0].Type()), p.Name)
 	}
@@ -290,45 +281,29 @@ func (e *Evaluator) convertCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 	return converted
 }
 
-// shortPaths answer without walking their whole first argument, as a call
-// would. Each returns cty.NilVal for what it leaves to the library.
-var shortPaths = map[string]func(args []cty.Value) cty.Value{
-	"length": func(args []cty.Value) cty.Value {
-		if v := args[0]; value.IsContainer(v) && !v.Type().IsSetType() {
-			return value.Inherit(cty.NumberIntVal(int64(value.Bare(v).LengthInt())), v)
+// shortcut answers a call without the walk over its whole first argument that
+// taking the holes off needs. With that walk, this would take quadratic time:
+//
+//	[for i, name in local.names : element(local.subnets, i)]
+func shortcut(f *funcs.Func, args []cty.Value) (cty.Value, bool) {
+	if !f.Has(funcs.Shallow) {
+		return cty.NilVal, false
+	}
+	// A set carries the hole of its unknown elements, on which its length turns.
+	collection := args[0]
+	if !value.IsContainer(collection) || collection.Type().IsSetType() {
+		return cty.NilVal, false
+	}
+	for _, arg := range args[1:] {
+		// lookup converts its default to the type of a map's elements, which would spoil the holes in it.
+		mayBeConverted := collection.Type().IsMapType() && !arg.Type().Equals(collection.Type().ElementType())
+		if arg.IsMarked() || !arg.IsKnown() || mayBeConverted && arg.ContainsMarked() {
+			return cty.NilVal, false
 		}
-		return cty.NilVal
-	},
-	"element": func(args []cty.Value) cty.Value {
-		list, index := args[0], args[1]
-		if !value.IsContainer(list) || value.ShapeOf(list) != value.Sequence || !isPlain(index) {
-			return cty.NilVal
-		}
-		i, accuracy := index.AsBigFloat().Int64()
-		n := int64(value.Bare(list).LengthInt())
-		if accuracy != 0 || i < 0 || n == 0 {
-			return cty.NilVal
-		}
-		return value.Inherit(value.Bare(list).Index(cty.NumberIntVal(i%n)), list)
-	},
-	"lookup": func(args []cty.Value) cty.Value {
-		of := args[0]
-		if len(args) != 3 || !isPlain(args[1]) || !value.IsContainer(of) || value.ShapeOf(of) != value.Mapping {
-			return cty.NilVal
-		}
-		fallback := args[2]
-		if !fallback.IsKnown() || fallback.IsMarked() {
-			return cty.NilVal
-		}
-		if of.Type().IsMapType() {
-			var err error
-			if fallback, err = Convert(fallback, of.Type().ElementType()); err != nil {
-				return cty.NilVal
-			}
-		}
-		if field, ok := value.Field(of, args[1].AsString()); ok {
-			return value.Inherit(field, of)
-		}
-		return value.Inherit(fallback, of)
-	},
+	}
+	v, ok := f.Shortcut(append([]cty.Value{value.Bare(collection)}, args[1:]...))
+	if !ok {
+		return cty.NilVal, false
+	}
+	return value.Inherit(checkNumber(v), collection), true
 }

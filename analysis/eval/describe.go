@@ -7,12 +7,10 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 )
-
-// previewed are the functions that copy the text of their arguments into their result.
-var previewed = map[string]bool{"jsonencode": true, "yamlencode": true, "join": true, "format": true}
 
 // tokenPrefix starts the plain word that stands in for a piece while the real function runs.
 const tokenPrefix = "hclsPiece"
@@ -29,7 +27,7 @@ func (c *invocation) describe(result cty.Value) cty.Value {
 	if c.Sensitive || c.Ephemeral || h.Label != "" || h.Pieces != nil {
 		return result
 	}
-	if previewed[c.Name] {
+	if c.Has(funcs.CopiesText) {
 		h.Pieces = c.preview()
 	}
 	if c.Concealed && h.Pieces == nil {
@@ -39,7 +37,7 @@ func (c *invocation) describe(result cty.Value) cty.Value {
 	if c.Concealed {
 		return secret.Reveal(h.On(result))
 	}
-	if c.Name == "base64encode" && !c.args[0].IsKnown() && value.HoleOf(c.args[0]).Pieces != nil {
+	if c.Has(funcs.EncodesBase64) && !c.args[0].IsKnown() && value.HoleOf(c.args[0]).Pieces != nil {
 		h.Pieces = value.Encoded(piecesOf(c.args[0]))
 	}
 	if h.Pieces == nil && len(c.args) > 0 {
@@ -65,14 +63,14 @@ func (c *invocation) describe(result cty.Value) cty.Value {
 
 // preview puts a token in each hole, calls the real function, and cuts its result at the tokens.
 func (c *invocation) preview() []value.Piece {
-	if first := c.args[0]; c.Name == "format" && (!first.IsKnown() || value.IsSecret(first) || paddedVerb.MatchString(value.Bare(first).AsString())) {
+	if first := c.args[0]; c.Has(funcs.Formats) && (!first.IsKnown() || value.IsSecret(first) || paddedVerb.MatchString(value.Bare(first).AsString())) {
 		return nil
 	}
 	var t tokens
 	args := make([]cty.Value, len(c.args))
 	for i, arg := range c.args {
 		var err error
-		if args[i], err = Convert(t.fill(arg), parameter(c.Func, i).Type); err != nil {
+		if args[i], err = Convert(t.fill(arg), c.Param(i).Type); err != nil {
 			return nil
 		}
 	}

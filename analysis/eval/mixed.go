@@ -5,62 +5,41 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/value"
 )
 
-// trait is a fact about what a function does with unknowns.
-type trait uint8
-
-const (
-	// moves says that it only moves elements about, and leaves their marks on them.
-	moves trait = 1 << iota
-	// picks says that its result is an argument or an element, so its rule also serves exact arguments.
-	picks
-	// strict says that any unknown inside an argument makes the whole result unknown.
-	strict
-	// total says that it can't fail on arguments of the right types that are not null.
-	total
-	// unmarks says that its result may be plain though an argument is secret.
-	unmarks
-)
-
-var traits = map[string]trait{
-	"merge": moves | total, "concat": moves | total, "flatten": moves | total, "values": moves | total,
-	"reverse": moves | total, "slice": moves, "chunklist": moves, "zipmap": moves, "setproduct": moves,
-	"ephemeralasnull": moves | total | unmarks,
-	"one":             picks, "coalesce": picks, "coalescelist": picks, "lookup": picks, "element": picks,
-	"tostring": picks | total, "tonumber": picks, "tobool": picks, "tolist": picks | total, "tomap": picks | total, "toset": picks | total,
-	"sensitive": picks | total, "nonsensitive": picks | total | unmarks, "issensitive": unmarks, "formatlist": picks,
-	"jsonencode": strict | total, "yamlencode": strict | total, "join": strict, "format": strict, "compact": strict | total,
-	"distinct": strict | total, "sum": strict, "transpose": strict, "setintersection": strict, "setsubtract": strict,
-	"length": total, "keys": total, "contains": total, "lower": total, "upper": total, "title": total, "split": total,
-	"trim": total, "trimspace": total, "trimprefix": total, "trimsuffix": total, "substr": total, "md5": total,
-	"startswith": total, "endswith": total, "strcontains": total, "base64encode": total, "max": total, "min": total,
-}
-
-// rules label a result for which the traits are not enough. One that returns cty.NilVal leaves it to them.
-var rules = map[string]func(*invocation) cty.Value{
-	"length": (*invocation).length, "keys": (*invocation).keys,
-	"values": (*invocation).sameElements, "reverse": (*invocation).sameElements, "sort": (*invocation).sort,
-	"merge": (*invocation).merge, "concat": (*invocation).concat, "setunion": (*invocation).concat,
-	"flatten": (*invocation).flatten, "slice": (*invocation).slice, "zipmap": (*invocation).zipmap,
-	"element": (*invocation).element, "one": (*invocation).one, "lookup": (*invocation).lookup,
-	"coalesce": (*invocation).coalesce, "coalescelist": (*invocation).coalesce,
-	"tostring": (*invocation).convert, "tonumber": (*invocation).convert, "tobool": (*invocation).convert,
-	"tolist": (*invocation).convert, "tomap": (*invocation).convert, "toset": (*invocation).convert,
-	"sensitive": (*invocation).remark, "nonsensitive": (*invocation).remark, "formatlist": (*invocation).formatlist,
+// rules label a result for which a function's traits are not enough. One that returns cty.NilVal leaves it to them.
+var rules = [...]func(*invocation) cty.Value{
+	funcs.RuleCoalesce:     (*invocation).coalesce,
+	funcs.RuleCoalesceList: (*invocation).coalesce,
+	funcs.RuleConcat:       (*invocation).concat,
+	funcs.RuleConversion:   (*invocation).convert,
+	funcs.RuleElement:      (*invocation).element,
+	funcs.RuleFlatten:      (*invocation).flatten,
+	funcs.RuleFormatList:   (*invocation).formatlist,
+	funcs.RuleKeys:         (*invocation).keys,
+	funcs.RuleLength:       (*invocation).length,
+	funcs.RuleLookup:       (*invocation).lookup,
+	funcs.RuleMarks:        (*invocation).remark,
+	funcs.RuleMerge:        (*invocation).merge,
+	funcs.RuleOne:          (*invocation).one,
+	funcs.RuleSameElements: (*invocation).sameElements,
+	funcs.RuleSlice:        (*invocation).slice,
+	funcs.RuleSort:         (*invocation).sort,
+	funcs.RuleUnion:        (*invocation).concat,
+	funcs.RuleZipmap:       (*invocation).zipmap,
 }
 
 func (c *invocation) cannotFail() bool {
-	return traits[c.Name]&total != 0 && !slices.ContainsFunc(c.args, func(arg cty.Value) bool {
+	return c.Has(funcs.Total) && !slices.ContainsFunc(c.args, func(arg cty.Value) bool {
 		return inexact(arg) && !value.IsUnknown(arg) && !value.NotNull(arg) && (arg.Type() != cty.DynamicPseudoType || value.ShapeOf(arg) == value.AnyShape)
 	})
 }
 
 // label puts holes on the unknowns in the library's result.
 func (c *invocation) label() cty.Value {
-	trait := traits[c.Name]
-	if trait&moves != 0 && c.bare.IsKnown() && !slices.ContainsFunc(c.args, isHole) {
+	if c.Has(funcs.Moves) && c.bare.IsKnown() && !slices.ContainsFunc(c.args, isHole) {
 		// Marks show where each unknown went, but they can also change the result.
 		if marked, err := c.Call(nil, c.args); err == nil && value.Strip(marked).RawEquals(c.bare) {
 			return value.Settle(marked, c.vague())
@@ -70,7 +49,7 @@ func (c *invocation) label() cty.Value {
 	if needed == value.Unknown {
 		return value.Label(c.bare, c.certainlyUnknown())
 	}
-	if rule := rules[c.Name]; rule != nil && !c.refusesNull() && (c.Inexact || trait&picks != 0) {
+	if rule := rules[c.Rule]; rule != nil && !c.refusesNull() && (c.Inexact || c.Has(funcs.Picks)) {
 		if v := rule(c); v != cty.NilVal && (c.Inexact || !value.Scan(v).Inexact && value.Strip(v).RawEquals(c.bare)) {
 			if needed.Has(value.Unknown) {
 				v = value.OrUnknown(v, c.bare.Type(), c.Origins)
@@ -78,7 +57,7 @@ func (c *invocation) label() cty.Value {
 			return value.Inherit(v, c.bare)
 		}
 	}
-	if trait&strict != 0 && !c.May.Has(value.Whole) {
+	if c.Has(funcs.Strict) && !c.May.Has(value.Whole) {
 		return value.Label(c.bare, c.certainlyUnknown())
 	}
 	return value.Label(c.bare, c.vague())
@@ -87,7 +66,7 @@ func (c *invocation) label() cty.Value {
 // refusesNull reports a null that the library did not get to, because an earlier argument has no type.
 func (c *invocation) refusesNull() bool {
 	for i, arg := range c.args {
-		if arg.IsNull() && !parameter(c.Func, i).AllowNull {
+		if arg.IsNull() && !c.Param(i).AllowNull {
 			return true
 		}
 	}
@@ -100,7 +79,7 @@ func isHole(v cty.Value) bool { return !v.IsKnown() }
 func (c *invocation) needed() value.May {
 	var needed []cty.Value
 	for i, arg := range c.args {
-		if !parameter(c.Func, i).AllowUnknown {
+		if !c.Param(i).AllowUnknown {
 			needed = append(needed, arg)
 		}
 	}
@@ -116,13 +95,13 @@ func (c *invocation) certainlyUnknown() value.Hole {
 			origins = value.HoleOf(arg).Origins.With(origins)
 		}
 	}
-	exact := !c.Inexact || !c.Untyped && !c.bare.Type().HasDynamicTypes() && (c.Name != "format" || c.args[0].IsKnown())
+	exact := !c.Inexact || !c.Untyped && !c.bare.Type().HasDynamicTypes() && (!c.Has(funcs.Formats) || c.args[0].IsKnown())
 	return value.Hole{May: value.Unknown, Exact: exact, Origins: origins}
 }
 
 // vague is the hole when no rule applies.
 func (c *invocation) vague() value.Hole {
-	if c.bare.Type().IsPrimitiveType() || traits[c.Name]&strict != 0 || !slices.ContainsFunc(c.args, mayHavePart) {
+	if c.bare.Type().IsPrimitiveType() || c.Has(funcs.Strict) || !slices.ContainsFunc(c.args, mayHavePart) {
 		return holeFor(c.Summary, value.Whole|value.Unknown)
 	}
 	return holeFor(c.Summary, value.Any)

@@ -3,6 +3,7 @@ package eval
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/value"
 )
 
@@ -65,11 +66,11 @@ func (c *invocation) lookup() cty.Value {
 func (c *invocation) coalesce() cty.Value {
 	result := cty.NilVal
 	for _, arg := range c.args {
-		if arg.IsNull() || isEmpty(arg, c.Name == "coalescelist") {
+		if arg.IsNull() || isEmpty(arg, c.Rule == funcs.RuleCoalesceList) {
 			continue
 		}
 		picked := c.picked(arg)
-		if value.MayBeUnknown(arg) && (c.Inexact || c.Name == "coalescelist") {
+		if value.MayBeUnknown(arg) && (c.Inexact || c.Rule == funcs.RuleCoalesceList) {
 			// The function gives a fresh unknown, and not this one.
 			if picked = value.OrUnknown(picked, c.bare.Type(), nil); value.IsUnknown(arg) {
 				picked = value.Hole{May: value.Unknown, Exact: !c.Untyped, Origins: value.HoleOf(arg).Origins}.On(c.bare)

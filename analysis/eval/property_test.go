@@ -103,7 +103,7 @@ func library() map[string]function.Function {
 		if p := f.VarParam(); p != nil {
 			spec.VarParam = new(open(*p))
 		}
-		if f.When != funcs.Special {
+		if f.Form == funcs.FormPlain {
 			table[f.Name] = function.New(spec)
 		}
 	}
@@ -269,8 +269,8 @@ func TestFilledPreviews(t *testing.T) {
 	}
 }
 
-// TestShortPaths compares the calls that skip the library with the library.
-func TestShortPaths(t *testing.T) {
+// TestShortcuts compares the calls that skip the library with the library.
+func TestShortcuts(t *testing.T) {
 	collections := []string{`[]`, `["a", 1]`, `tolist(["a", "b"])`, `{ a = 1 }`, `tomap({ a = "x" })`, `sensitive(["a"])`, `sensitive({ a = 1 })`, `{ a = sensitive(1) }`, `[sensitive("a")]`}
 	context := &hcl.EvalContext{Functions: library()}
 	for _, form := range []string{"length(%s)", "element(%s, 0)", "element(%s, 3)", `lookup(%s, "a", 2)`, `lookup(%s, "z", 2)`, `lookup(%s, "z", null)`, `lookup(%s, "a", [])`} {

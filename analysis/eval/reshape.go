@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/value"
 )
 
@@ -73,7 +74,7 @@ func together(a, b value.May) value.May {
 
 func (c *invocation) concat() cty.Value {
 	h := value.Hole{May: value.Whole}
-	if c.Name == "concat" {
+	if c.Rule == funcs.RuleConcat {
 		h.Shape = value.Sequence
 	}
 	for _, arg := range c.args {

@@ -1,11 +1,10 @@
 package eval
 
 import (
-	"strings"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 )
@@ -22,7 +21,7 @@ func (e *Evaluator) discreetly(x hclsyntax.Expression) cty.Value {
 	if level == secret.Named && !isLoopVariable(x) {
 		return secret.Named.Conceal(v)
 	}
-	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && strings.HasSuffix(call.Name, "decode") && !e.scan(v).Secret() {
+	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && funcs.Find(call.Name).Has(funcs.Decodes) && !e.scan(v).Secret() {
 		// A document's keys are in no place of the source.
 		return secret.Open.Conceal(v)
 	}

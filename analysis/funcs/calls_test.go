@@ -71,7 +71,7 @@ func TestEveryFunctionIsRecorded(t *testing.T) {
 	for d := range programs {
 		for _, f := range All(dialect.Dialect(d)) {
 			called := slices.ContainsFunc(calls, func(call string) bool { return strings.HasPrefix(call, f.Name+"(") })
-			if !called && f.When != Special && f.Name != "plantimestamp" {
+			if !called && f.Form == FormPlain && f.Name != "plantimestamp" {
 				t.Errorf("no call of %s", f.Name)
 			}
 		}

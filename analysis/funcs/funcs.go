@@ -32,75 +32,43 @@ type Files interface {
 	Glob(dir, pattern string) ([]string, error)
 }
 
-// When says at which stage a function's result is settled.
-type When uint8
-
-const (
-	// Pure results follow from the arguments and the files.
-	Pure When = iota
-	// AtApply results are unknown in every plan. Call returns that unknown.
-	AtApply
-	// AtPlan results depend on the planning machine. Call returns an unknown
-	// string, unless the argument settles the result.
-	AtPlan
-	// Special functions need expressions, not values, so the evaluator
-	// implements them: try, can, templatefile, templatestring, and convert,
-	// whose second argument is a type constraint.
-	Special
-)
-
-// Func is one built-in function.
-type Func struct {
-	Name string
-	Doc  string
-	When When
-
-	names string // of the parameters, separated by spaces
-	impl  function.Function
-	// bind stands in for impl in a function that reads files.
-	bind func(Files) function.Function
-	// guard refuses a call before the work: for its size, or because it fails only
-	// in the older libraries of Terraform. It sees no marks at the top of an argument.
-	guard func(args []cty.Value) error
-	// short answers without cty's walk over whole arguments, or returns false.
-	short func(args []cty.Value) (cty.Value, bool)
-	// returns is set where the type can't be learnt by asking impl.
-	returns cty.Type
-
-	params   []function.Parameter
-	varParam *function.Parameter
-	unmarks  bool
-}
-
 type catalog struct {
 	sorted []*Func
 	byName map[string]*Func
 }
 
 var catalogs = [...]func() catalog{
-	dialect.Terraform: sync.OnceValue(func() catalog { return newCatalog(dialect.Terraform, terraformRows()) }),
-	dialect.OpenTofu:  sync.OnceValue(func() catalog { return newCatalog(dialect.OpenTofu, openTofuRows()) }),
+	dialect.Terraform: sync.OnceValue(func() catalog { return newCatalog(dialect.Terraform) }),
+	dialect.OpenTofu:  sync.OnceValue(func() catalog { return newCatalog(dialect.OpenTofu) }),
 }
 
-func newCatalog(d dialect.Dialect, own []*Func) catalog {
-	c := catalog{sorted: append(sharedRows(d), own...), byName: map[string]*Func{}}
-	slices.SortFunc(c.sorted, func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
-	for _, f := range c.sorted {
-		if f.bind != nil {
-			f.impl = f.bind(nil)
+func newCatalog(d dialect.Dialect) catalog {
+	c := catalog{byName: map[string]*Func{}}
+	for _, f := range rows(d) {
+		if f.Dialects.Has(d) {
+			f.complete(d)
+			c.sorted = append(c.sorted, f)
+			c.byName[f.Name] = f
 		}
-		f.params, f.varParam = f.impl.Params(), f.impl.VarParam()
-		names := strings.Fields(f.names)
-		for i := range f.params {
-			f.params[i].Name, f.params[i].Description = names[i], ""
-		}
-		if f.varParam != nil {
-			f.varParam.Name, f.varParam.Description = names[len(f.params)], ""
-		}
-		f.unmarks = d == dialect.OpenTofu && slices.Contains(openTofuUnmarks, f.Name)
-		c.byName[f.Name] = f
 	}
+	slices.SortFunc(c.sorted, func(a, b *Func) int { return strings.Compare(a.Name, b.Name) })
 	return c
+}
+
+// complete fills in what follows from a row in the dialect d.
+func (f *Func) complete(d dialect.Dialect) {
+	f.dialect = d
+	if f.bind != nil {
+		f.impl = f.bind(nil)
+		f.Traits |= ReadsFiles
+	}
+	f.params = f.impl.Params()
+	f.varParam = f.impl.VarParam()
+	for i, name := range strings.Fields(f.names) {
+		p := f.Param(i)
+		p.Name = name
+		p.Description = ""
+	}
 }
 
 // Namespace may stand before the name of any built-in function.
@@ -114,6 +82,14 @@ func Lookup(name string, d dialect.Dialect) *Func {
 	return catalogs[d]().byName[Name(name)]
 }
 
+// Find is [Lookup] in whichever dialect has the function. It serves what holds for a text under any root.
+func Find(name string) *Func {
+	if f := Lookup(name, dialect.Terraform); f != nil {
+		return f
+	}
+	return Lookup(name, dialect.OpenTofu)
+}
+
 // All lists the functions of a dialect by name. The caller must not change the list.
 func All(d dialect.Dialect) []*Func { return catalogs[d]().sorted }
 
@@ -122,6 +98,14 @@ func (f *Func) Params() []function.Parameter { return f.params }
 
 // VarParam returns the parameter that takes any further arguments, or nil.
 func (f *Func) VarParam() *function.Parameter { return f.varParam }
+
+// Param returns the parameter that takes the argument at index i, or nil.
+func (f *Func) Param(i int) *function.Parameter {
+	if i < len(f.params) {
+		return &f.params[i]
+	}
+	return f.varParam
+}
 
 // Returns is the result type to display, or cty.DynamicPseudoType if it varies.
 func (f *Func) Returns() cty.Type {
@@ -144,32 +128,45 @@ var errUnusable = errors.New("the function cannot work with these arguments")
 // Call runs the function. The arguments must be right in number and already
 // converted to the types of the parameters. An error about one argument is a
 // [function.ArgError]. No error's text shows a sensitive or ephemeral argument.
-func (f *Func) Call(files Files, args []cty.Value) (result cty.Value, err error) {
-	defer func() {
-		if err != nil && errors.As(err, new(function.PanicError)) {
-			err = errUnusable
-		}
-		if err != nil {
-			result, err = cty.DynamicVal, conceal(err, args)
-		}
-	}()
+func (f *Func) Call(files Files, args []cty.Value) (cty.Value, error) {
+	result, err := f.run(files, args)
+	if err == nil {
+		return result, nil
+	}
+	if errors.As(err, new(function.PanicError)) {
+		err = errUnusable
+	}
+	return cty.DynamicVal, conceal(err, args)
+}
+
+func (f *Func) run(files Files, args []cty.Value) (cty.Value, error) {
 	if err := f.admit(args); err != nil {
 		return cty.NilVal, err
 	}
-	if f.short != nil {
-		if v, ok := f.short(args); ok {
-			return v, nil
-		}
+	if v, ok := f.Shortcut(args); ok {
+		return v, nil
 	}
 	impl := f.impl
 	if f.bind != nil {
 		impl = f.bind(files)
 	}
-	result, err = impl.Call(args)
-	if err == nil && f.unmarks && slices.ContainsFunc(args[:len(f.params)], isUnknown) {
-		result = without(result, value.Sensitive, value.Ephemeral)
+	result, err := impl.Call(args)
+	if err != nil {
+		return cty.NilVal, err
 	}
-	return result, err
+	unmarks := f.dialect == dialect.OpenTofu && f.Has(unmarksInOpenTofu)
+	if unmarks && slices.ContainsFunc(args[:len(f.params)], isUnknown) {
+		return without(result, value.Sensitive, value.Ephemeral), nil
+	}
+	return result, nil
+}
+
+// Shortcut gives the result of [Func.Call] if there is a quick way to it, and else returns false.
+func (f *Func) Shortcut(args []cty.Value) (cty.Value, bool) {
+	if f.shortcut == nil {
+		return cty.NilVal, false
+	}
+	return f.shortcut(args)
 }
 
 // admit applies the limits that can be judged from the arguments.

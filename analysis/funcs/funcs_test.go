@@ -109,8 +109,8 @@ func TestOpaqueMarks(t *testing.T) {
 	}
 }
 
-// TestShortPaths checks each short path against the full function, on all pairs of some values.
-func TestShortPaths(t *testing.T) {
+// TestShortcuts checks each shortcut against the full function, on all pairs of some values.
+func TestShortcuts(t *testing.T) {
 	ctx := scope(t, dialect.Terraform)
 	values := eval(t, ctx, `[
 		"a", sensitive("b"), local.s, -3, sensitive(1), 0.5, null, local.d, local.l, [], [sensitive(1), local.s], local.t,
@@ -119,7 +119,7 @@ func TestShortPaths(t *testing.T) {
 		[for i in range(40) : i], [for i in range(40) : [i, "a", sensitive("b"), local.s, null][i % 5]],
 	]`).AsValueSlice()
 	for _, f := range All(dialect.Terraform) {
-		if f.short == nil {
+		if f.shortcut == nil {
 			continue
 		}
 		taken := 0
@@ -129,7 +129,7 @@ func TestShortPaths(t *testing.T) {
 				if !ok {
 					continue
 				}
-				if got, ok := f.short(args); ok {
+				if got, ok := f.shortcut(args); ok {
 					taken++
 					if want, err := f.impl.Call(args); err != nil || !got.RawEquals(want) {
 						t.Errorf("%s(%#v)\n got %#v\nwant %#v, %v", f.Name, args, got, want, err)
@@ -138,7 +138,7 @@ func TestShortPaths(t *testing.T) {
 			}
 		}
 		if taken == 0 {
-			t.Errorf("the short path of %s was never taken", f.Name)
+			t.Errorf("the shortcut of %s was never taken", f.Name)
 		}
 	}
 }
@@ -162,7 +162,7 @@ func fit(f *Func, args ...cty.Value) ([]cty.Value, bool) {
 
 func BenchmarkCatalog(b *testing.B) {
 	for b.Loop() {
-		newCatalog(dialect.Terraform, terraformRows())
+		newCatalog(dialect.Terraform)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
@@ -376,7 +377,7 @@ func (f *finder) expression(x hclsyntax.Expression, level Level) {
 }
 
 // IsWrapper reports whether a function makes its argument secret.
-func IsWrapper(function string) bool { return function == "sensitive" || function == "core::sensitive" }
+func IsWrapper(function string) bool { return funcs.Find(function).Has(funcs.Hides) }
 
 func (f *finder) object(x *hclsyntax.ObjectConsExpr) {
 	labelled := Open

@@ -9,9 +9,9 @@ import (
 )
 
 // cty walks all of every argument in every call, and compares the types of
-// many arguments each with each. These paths give the same results without that.
+// many arguments each with each. These shortcuts give the same results without that.
 
-func shortLength(args []cty.Value) (cty.Value, bool) {
+func quickLength(args []cty.Value) (cty.Value, bool) {
 	v, marks := args[0].Unmark()
 	if !present(v) || v.Type().IsPrimitiveType() {
 		return cty.NilVal, false
@@ -19,7 +19,7 @@ func shortLength(args []cty.Value) (cty.Value, bool) {
 	return count(v).WithMarks(marks), true
 }
 
-func shortElement(args []cty.Value) (cty.Value, bool) {
+func quickElement(args []cty.Value) (cty.Value, bool) {
 	list, marks := args[0].Unmark()
 	at, atMarks := args[1].Unmark()
 	if t := list.Type(); !present(list) || !present(at) || !t.IsListType() && !t.IsTupleType() {
@@ -33,7 +33,7 @@ func shortElement(args []cty.Value) (cty.Value, bool) {
 	return list.Index(cty.NumberIntVal((i%n+n)%n)).WithMarks(marks, atMarks), true
 }
 
-func shortLookup(args []cty.Value) (cty.Value, bool) {
+func quickLookup(args []cty.Value) (cty.Value, bool) {
 	if !present(args[0]) || !present(args[1]) {
 		return cty.NilVal, false
 	}
@@ -45,8 +45,8 @@ func shortLookup(args []cty.Value) (cty.Value, bool) {
 	return v, err == nil
 }
 
-// shortProduct turns long tuples into lists first, since cty takes quadratic time to find their element type.
-func shortProduct(args []cty.Value) (cty.Value, bool) {
+// quickProduct turns long tuples into lists first, since cty takes quadratic time to find their element type.
+func quickProduct(args []cty.Value) (cty.Value, bool) {
 	lists := make([]cty.Value, len(args))
 	for i, arg := range args {
 		lists[i] = arg
@@ -74,7 +74,7 @@ func gather(args []cty.Value) (elems []cty.Value, marks []cty.ValueMarks) {
 	return elems, marks
 }
 
-func shortConcat(args []cty.Value) (cty.Value, bool) {
+func quickConcat(args []cty.Value) (cty.Value, bool) {
 	if !alike(args) || !args[0].Type().IsListType() {
 		return cty.NilVal, false
 	}
@@ -82,7 +82,7 @@ func shortConcat(args []cty.Value) (cty.Value, bool) {
 	return listOf(args[0].Type().ElementType(), elems).WithMarks(marks...), true
 }
 
-func shortUnion(args []cty.Value) (cty.Value, bool) {
+func quickUnion(args []cty.Value) (cty.Value, bool) {
 	if !alike(args) {
 		return cty.NilVal, false
 	}
