@@ -3,11 +3,13 @@ package scope
 import (
 	"cmp"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
 )
 
 // Member is what describes an argument or a block. All of it is nil if nothing does.
@@ -18,8 +20,8 @@ type Member struct {
 	// Attribute and Block are set for a provider's. The Block of a dynamic block is the one that it makes.
 	Attribute *schema.Attribute
 	Block     *schema.Block
-	// Variable is set for an argument that gives a variable its value.
-	Variable *config.Node
+	// Variable is set for an argument that gives a variable its value, and Output for a step that reads an output.
+	Variable, Output *config.Node
 }
 
 // Describe returns what describes the innermost argument or block on a path from the top of a declaration.
@@ -30,18 +32,100 @@ func Describe(s *analysis.Snapshot, n *config.Node, path []hclsyntax.Node) Membe
 	case config.Argument:
 		return Member{Variable: lookup(s.Callee(n.Parent), "var."+n.Name)}
 	}
-	body := schema.Body{Core: n.Core(), Provider: SchemaOf(s, n)}
+	if len(path) > 0 && path[0] == n.Block {
+		path = path[1:]
+	}
+	return describe(schema.Body{Core: n.Core(), Provider: SchemaOf(s, n)}, path)
+}
+
+// DescribeIn is like [Describe], for a path from the top of a chunk of a variable file, a test or any other HCL.
+func DescribeIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk, path []hclsyntax.Node) Member {
+	member := describe(schema.Body{Core: Language(file.Kind)}, path)
+	if len(path) == 0 {
+		return member
+	}
+	attr, ok := path[len(path)-1].(*hclsyntax.Attribute)
+	if !ok {
+		return member
+	}
+	r := NewResolver(s)
+	if name, ok := r.At(file, chunk.Offset+attr.NameRange.Start.Byte); ok && name.SetsVariable() {
+		if symbols := r.Symbols(name); len(symbols) > 0 {
+			member.Variable = symbols[0].Node
+		}
+	}
+	return member
+}
+
+// describe follows a path from inside a body.
+func describe(body schema.Body, path []hclsyntax.Node) Member {
 	for _, node := range path {
 		switch node := node.(type) {
 		case *hclsyntax.Block:
-			if node != n.Block {
-				body = body.Enter(node.Type, node.Labels...)
-			}
+			body = body.Enter(node.Type, node.Labels...)
 		case *hclsyntax.Attribute:
 			return Member{Core: body.Core.Argument(node.Name), Attribute: body.Attribute(node.Name)}
 		}
 	}
 	return Member{CoreBlock: body.Core, Block: cmp.Or(body.Provider, body.Generated)}
+}
+
+// DescribeRead returns what describes the attribute or the output that a path from a
+// resource or a module call ends at. In aws_vpc.main[0].id, the path is [0].id.
+func DescribeRead(s *analysis.Snapshot, n *config.Node, path hcl.Traversal) Member {
+	path = PastInstance(n, path)
+	if len(path) != 1 {
+		return Member{}
+	}
+	name := nameOf(path[0])
+	if n.Kind == config.Call {
+		return Member{Output: lookup(s.Callee(n), "output:"+name)}
+	}
+	return Member{Attribute: schema.Body{Provider: SchemaOf(s, n)}.Attribute(name)}
+}
+
+// Language returns the description of the top level of a kind of file, or nil if we don't know its blocks.
+func Language(kind syntax.Kind) *schema.Core {
+	switch kind {
+	case syntax.Config:
+		return schema.ConfigFile
+	case syntax.Test:
+		return schema.TestFile
+	}
+	return nil
+}
+
+// Body is all that a block may hold.
+type Body struct {
+	schema.Body
+	// Inputs is the module whose variables are its arguments, or nil.
+	Inputs *config.Module
+}
+
+// BodyIn returns what the last of some nested blocks may hold, or with none, the top of the file.
+// m is the module that a file of that kind serves.
+func BodyIn(s *analysis.Snapshot, m *config.Module, kind syntax.Kind, blocks []Heading) Body {
+	body := Body{Body: schema.Body{Core: Language(kind)}}
+	if kind == syntax.Variables {
+		body.Inputs = m
+	}
+	for _, h := range blocks {
+		body = Body{Body: body.Enter(h.Type, h.Labels...)}
+		if body.Core == nil || !body.Core.Open {
+			continue
+		}
+		switch mode, isResource := config.ResourceMode(h.Type); {
+		case isResource:
+			body.Provider = SchemaOf(s, m.SketchResource(mode, h.firstLabel(), h.Provider))
+		case h.Type == "provider":
+			body.Provider = SchemaOf(s, m.SketchProvider(h.firstLabel()))
+		case h.Type == "module":
+			body.Inputs = s.Callee(m.SketchCall(h.firstLabel(), h.Source))
+		case h.Type == "variables":
+			body.Inputs = Tested(s, m, blocks[0])
+		}
+	}
+	return body
 }
 
 // SchemaOf returns the schema of a resource or a provider block in the environment that is shown, or nil.

@@ -14,6 +14,11 @@ import (
 // wildcard stands in a path for a part that the text does not show.
 const wildcard = "\x00"
 
+// ReadsFile reports whether a function, named without core::, takes the path of a file as its first argument.
+func ReadsFile(function string) bool {
+	return function == "templatefile" || strings.HasPrefix(function, "file") && function != "fileset"
+}
+
 // FileRead is a call of a function that reads a file.
 type FileRead struct {
 	// Argument is the place of the path in the call.
@@ -36,6 +41,9 @@ func (r *Resolver) FileReads(at Scope, part Part) []FileRead {
 	return reads
 }
 
+// maxSpelledLocals is the number of locals, one naming the next, that a path is spelled through.
+const maxSpelledLocals = 2
+
 // spell returns the text of a path, with wildcards. In it, path.module is absolute.
 // Depth counts the locals that were followed.
 func (r *Resolver) spell(at Scope, x hclsyntax.Expression, depth int) string {
@@ -51,12 +59,14 @@ func (r *Resolver) spell(at Scope, x hclsyntax.Expression, depth int) string {
 		return text.String()
 	case *hclsyntax.ScopeTraversalExpr:
 		address, length := config.Target(x.Traversal)
-		switch n := lookup(at.Module, address); {
+		n := lookup(at.Module, address)
+		isWholeLocal := n != nil && n.Kind == config.Local && length == len(x.Traversal)
+		switch {
 		case address == "path.module" && at.Module != nil:
 			return at.Module.Dir
 		case address == "path.root" || address == "path.cwd":
 			return "."
-		case n != nil && n.Kind == config.Local && length == len(x.Traversal) && depth < 2:
+		case isWholeLocal && depth < maxSpelledLocals:
 			return r.spell(Of(n), n.Expr, depth+1)
 		}
 	}
@@ -81,8 +91,8 @@ func (r *Resolver) absolute(at Scope, path string) []string {
 // paths returns the files that an expression in a module may name, with wildcards.
 func (r *Resolver) paths(at Scope, x hclsyntax.Expression) []string {
 	var paths []string
-	for _, l := range r.sources(at, x) {
-		paths = append(paths, r.absolute(at, r.spell(l.Scope, l.Expr, 0))...)
+	for _, source := range r.sources(at, x) {
+		paths = append(paths, r.absolute(at, r.spell(source.Scope, source.Expr, 0))...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths)
@@ -92,24 +102,33 @@ func (r *Resolver) paths(at Scope, x hclsyntax.Expression) []string {
 func (r *Resolver) Files(m *config.Module, patterns []string) []*syntax.File {
 	var files []*syntax.File
 	for _, pattern := range patterns {
-		paths := []string{pattern}
-		if before, _, open := strings.Cut(pattern, wildcard); open {
-			paths = nil
-			if dir := filepath.Dir(before); before != "" && r.snapshot.Readable(m.Dir, dir) {
-				for _, entry := range r.snapshot.List(dir) {
-					paths = append(paths, filepath.Join(dir, entry.Name()))
-				}
+		for _, path := range r.candidates(m, pattern) {
+			if !matches(pattern, path) || !r.snapshot.Readable(m.Dir, path) {
+				continue
 			}
-		}
-		for _, path := range paths {
-			if matches(pattern, path) && r.snapshot.Readable(m.Dir, path) {
-				if file := r.snapshot.File(path); file != nil {
-					files = append(files, file)
-				}
+			if file := r.snapshot.File(path); file != nil {
+				files = append(files, file)
 			}
 		}
 	}
 	return files
+}
+
+// candidates returns the paths to compare with a pattern: those in the directory that has its first wildcard.
+func (r *Resolver) candidates(m *config.Module, pattern string) []string {
+	before, _, hasWildcard := strings.Cut(pattern, wildcard)
+	if !hasWildcard {
+		return []string{pattern}
+	}
+	dir := filepath.Dir(before)
+	if before == "" || !r.snapshot.Readable(m.Dir, dir) {
+		return nil
+	}
+	var paths []string
+	for _, entry := range r.snapshot.List(dir) {
+		paths = append(paths, filepath.Join(dir, entry.Name()))
+	}
+	return paths
 }
 
 // matches reports whether a path fits a pattern with wildcards. A pattern of nothing but wildcards fits none.

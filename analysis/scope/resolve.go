@@ -37,7 +37,7 @@ type Resolver struct {
 	snapshot *analysis.Snapshot
 	// found and budget belong to the word that is being resolved.
 	found []Symbol
-	// leaf, if set, gets the expressions at the end of a path, and no symbols are found.
+	// onSource, if set, gets the expressions at the end of a path, and no symbols are found.
 	// It gets nil where the text does not show them.
 	onSource func(Scope, hclsyntax.Expression)
 	budget   int
@@ -135,7 +135,9 @@ func (r *Resolver) resolve(at Scope, w *Word) []Symbol {
 	case Binds:
 		r.loop(at, w.loops.lookup(w.Name))
 	case Reads, Leads:
-		r.chain(at, chain{w.chain.base, w.chain.steps[:w.step+1], w.chain.isAddress}, nil)
+		upToWord := *w.chain
+		upToWord.steps = upToWord.steps[:w.step+1]
+		r.chain(at, upToWord, nil)
 	case Sets:
 		r.input(at, w.chain.steps)
 	}
@@ -169,15 +171,13 @@ func (r *Resolver) reference(at Scope, c chain) {
 		}
 		return
 	}
-	address, length := config.Target(path)
+	address, length := AddressOf(at.File.Kind, path)
 	switch {
 	case address == "":
 	case root == "each" || root == "count":
 		r.repetition(at, address, path[length:])
 	case c.isAddress && root == "module" && len(path) > length:
 		r.nested(r.Callee(lookup(r.ModuleOf(at), address)), path[length:])
-	case root == "output" || root == "check":
-		r.address(at, strings.Replace(address, ".", ":", 1), path[length:])
 	default:
 		r.address(at, address, path[length:])
 	}
@@ -197,14 +197,9 @@ func (r *Resolver) throughLoop(at Scope, b *Binding, path hcl.Traversal) {
 	}
 }
 
-func lookup(m *config.Module, address string) *config.Node {
-	if m == nil {
-		return nil
-	}
-	return m.Lookup(address)
-}
-
-// nested follows the part of an address that lies inside a module call.
+// nested follows the part of an address that lies inside a module call:
+//
+//	moved { to = module.network[0].aws_vpc.main }
 func (r *Resolver) nested(callee *config.Module, path hcl.Traversal) {
 	if _, keyed := path[0].(hcl.TraverseIndex); keyed {
 		path = path[1:]
@@ -217,16 +212,12 @@ func (r *Resolver) nested(callee *config.Module, path hcl.Traversal) {
 
 // repetition leads from each and count to the argument that makes the instances.
 func (r *Resolver) repetition(at Scope, address string, path hcl.Traversal) {
-	name := "for_each"
-	if address == "count.index" {
-		name = "count"
-	}
-	if at.Top == nil || at.Top.Body == nil || at.Top.Body.Attributes[name] == nil {
-		return
-	}
-	switch attr := at.Top.Body.Attributes[name]; {
+	name, _, _ := strings.Cut(address, ".")
+	attr := repetitionOf(at.Top, name)
+	switch {
+	case attr == nil:
 	case r.endsAt(path):
-		r.found = append(r.found, Symbol{Target: at.Target(name, attr.NameRange, attr.SrcRange), Private: true})
+		r.found = append(r.found, Symbol{Target: at.Target(attr.Name, attr.NameRange, attr.SrcRange), Private: true})
 	case address == "each.value":
 		at.Loops = nil
 		r.follow(at, attr.Expr, prepend(anyElement, path))

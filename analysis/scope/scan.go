@@ -12,7 +12,7 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-// scanner makes the index of a tree.
+// scanner makes the index of a tree: its words, and its calls that read files.
 type scanner struct {
 	index
 	text  string
@@ -22,9 +22,6 @@ type scanner struct {
 	// addresses says that traversals are addresses, as in a moved block.
 	addresses bool
 }
-
-// languages describe the kinds of file whose blocks we know.
-var languages = map[syntax.Kind]*schema.Core{syntax.Config: schema.ConfigFile, syntax.Test: schema.TestFile}
 
 // labelled gives, for the blocks that declare a name, how its address starts and the class of the name.
 var labelled = map[string]struct {
@@ -51,7 +48,7 @@ func scanChunk(file *syntax.File, chunk *syntax.Chunk) *index {
 	}
 	for _, block := range body.Blocks {
 		s.top = block
-		s.block(block, languages[file.Kind].Block(block.Type))
+		s.block(block, Language(file.Kind).Block(block.Type))
 	}
 	return s.finish()
 }
@@ -97,7 +94,8 @@ func (s *scanner) block(block *hclsyntax.Block, core *schema.Core) {
 			s.add(attr.NameRange, attr.Name, Property, Defines)
 			s.coreArgument(block, attr, known)
 		case block == s.top && block.Type == "locals":
-			s.add(attr.NameRange, attr.Name, Variable, Declares).Address = "local." + attr.Name
+			w := s.add(attr.NameRange, attr.Name, Variable, Declares)
+			w.Address = "local." + attr.Name
 			s.expression(attr.Expr, nil)
 		case core != nil && setsVariables:
 			s.input(attr)
@@ -142,7 +140,8 @@ func (s *scanner) argument(attr *hclsyntax.Attribute) {
 // input records an argument that sets a variable.
 func (s *scanner) input(attr *hclsyntax.Attribute) {
 	trail := hcl.Traversal{hcl.TraverseRoot{Name: attr.Name}}
-	s.add(attr.NameRange, attr.Name, Parameter, Sets).chain = &chain{steps: trail}
+	w := s.add(attr.NameRange, attr.Name, Parameter, Sets)
+	w.chain = &chain{steps: trail}
 	s.expression(attr.Expr, trail)
 }
 
@@ -154,7 +153,8 @@ func (s *scanner) coreArgument(block *hclsyntax.Block, attr *hclsyntax.Attribute
 		s.expression(attr.Expr, hcl.Traversal{hcl.TraverseRoot{Name: block.Labels[0]}})
 	case name == "alias" && len(block.Labels) == 1:
 		alias, _ := syntax.String(attr.Expr)
-		s.add(attr.Expr.Range(), alias, Variable, Declares).Address = "provider:" + block.Labels[0] + "." + alias
+		w := s.add(attr.Expr.Range(), alias, Variable, Declares)
+		w.Address = "provider:" + block.Labels[0] + "." + alias
 	case name == "provider":
 		s.provider(attr.Expr)
 	case name == "providers":
@@ -166,6 +166,7 @@ func (s *scanner) coreArgument(block *hclsyntax.Block, attr *hclsyntax.Attribute
 	case name == "depends_on":
 		s.dependsOn(attr.Expr)
 	case name == "ignore_changes" || name == "events" || name == "experiments":
+		// These hold bare words that are no references: ignore_changes = [tags]
 	case known.Static && hcl.ExprAsKeyword(attr.Expr) != "":
 		s.add(attr.Expr.Range(), "", Keyword, Inert)
 	default:
@@ -201,7 +202,13 @@ func (s *scanner) provider(x hclsyntax.Expression) {
 		return
 	}
 	for i, step := range traversal.Traversal[:min(2, len(traversal.Traversal))] {
-		s.add(step.SourceRange(), nameOf(step), []Class{Type, Variable}[i], Selects).Address = "provider:" + config.StaticName(x)
+		// In aws.west, the provider is followed by an alias.
+		class := Type
+		if i > 0 {
+			class = Variable
+		}
+		w := s.add(step.SourceRange(), nameOf(step), class, Selects)
+		w.Address = "provider:" + config.StaticName(x)
 	}
 }
 

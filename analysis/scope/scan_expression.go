@@ -76,10 +76,11 @@ func extend(trail hcl.Traversal, step hcl.Traverser) hcl.Traversal {
 
 // template leaves escapes and heredocs to the editor's grammar, which colours inside them.
 func (s *scanner) template(x *hclsyntax.TemplateExpr) {
-	if start, end := locate(s.text, x.SrcRange.Start.Byte, x.SrcRange.End.Byte, ""); x.IsStringLiteral() && s.kind != syntax.Plain {
-		if text := s.text[start:end]; strings.HasPrefix(text, `"`) && !strings.ContainsAny(text, "\\\r\n") {
-			s.add(x.SrcRange, "", String, Inert)
-		}
+	start, end := locate(s.text, x.SrcRange.Start.Byte, x.SrcRange.End.Byte, "")
+	text := s.text[start:end]
+	isQuoted := x.IsStringLiteral() && s.kind != syntax.Plain && strings.HasPrefix(text, `"`)
+	if isQuoted && !strings.ContainsAny(text, "\\\r\n") {
+		s.add(x.SrcRange, "", String, Inert)
 	}
 	for _, part := range x.Parts {
 		s.expression(part, nil)
@@ -113,6 +114,15 @@ func (s *scanner) loop(x *hclsyntax.ForExpr, trail hcl.Traversal) {
 	s.expression(x.CollExpr, nil)
 	around := s.loops
 	s.loops = around.bind(x)
+	s.loopVariables(x)
+	s.expression(x.KeyExpr, nil)
+	s.expression(x.ValExpr, extend(trail, anyElement))
+	s.expression(x.CondExpr, nil)
+	s.loops = around
+}
+
+// loopVariables records the names in the head of the innermost loop, and gives their bindings a place.
+func (s *scanner) loopVariables(x *hclsyntax.ForExpr) {
 	variables := []*Binding{s.loops}
 	if x.KeyVar != "" {
 		variables = []*Binding{s.loops.outer, s.loops}
@@ -130,17 +140,12 @@ func (s *scanner) loop(x *hclsyntax.ForExpr, trail hcl.Traversal) {
 		}
 		opened = opened || name == "for"
 	}
-	s.expression(x.KeyExpr, nil)
-	s.expression(x.ValExpr, extend(trail, anyElement))
-	s.expression(x.CondExpr, nil)
-	s.loops = around
 }
 
 func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
 	s.add(x.NameRange, "", Function, Inert)
 	name := FunctionName(x)
-	readsFile := name == "templatefile" || strings.HasPrefix(name, "file") && name != "fileset"
-	if readsFile && len(x.Args) > 0 {
+	if ReadsFile(name) && len(x.Args) > 0 {
 		s.fileCalls = append(s.fileCalls, fileCall{x, s.top, s.loops})
 	}
 	if flows[name] != passes {
@@ -152,7 +157,9 @@ func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
 		case i == 1 && name == "convert":
 			s.constraint(arg)
 		case i == 1 && name == "lookup" && literal:
-			s.add(arg.Range(), key, Property, Reads).chain = &chain{base: x.Args[0], steps: hcl.Traversal{hcl.TraverseAttr{Name: key}}}
+			// lookup(x, "id") reads x.id.
+			w := s.add(arg.Range(), key, Property, Reads)
+			w.chain = &chain{base: x.Args[0], steps: hcl.Traversal{hcl.TraverseAttr{Name: key}}}
 		default:
 			s.expression(arg, trail)
 		}

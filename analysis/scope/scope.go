@@ -1,4 +1,5 @@
-// Package scope says what a name means at a place: where it is declared, and where it is used.
+// Package scope says what a name means at a place: where it is declared, where it is used,
+// what describes it, and whether it is secret.
 //
 // A [Resolver] serves one request, and is not safe for concurrent use. It answers these questions:
 //
@@ -9,6 +10,13 @@
 //   - Which module does a call, a test or a variable file mean? [Resolver.Callee], [Resolver.ModuleOf], [Resolver.Receivers]
 //   - Who calls a module? [Resolver.CallsOf]
 //   - Which files does a call read, and which calls render a template? [Resolver.FileReads], [Resolver.RenderingsOf]
+//
+// These need no resolver. Those that take a [Heading] also serve text that does not parse:
+//
+//   - What describes this argument or block? [Describe], [DescribeIn], [DescribeRead]
+//   - What may this block hold? [BodyIn]
+//   - Which names exist here? [BlockNames], [VisibleIn], [Tested]
+//   - Which expressions are secret, and which lines may be quoted? [Secrets], [SecretsIn], [Quoter]
 //
 // Each [Part] of a file is scanned once into words, which depend on its text
 // alone. A search resolves each candidate as a cursor there would, so

@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/syntax"
 )
 
 // Role says how to find what a word names.
@@ -107,12 +106,12 @@ func (w *Word) expand(loops *Binding, c chain, path hcl.Traversal) hcl.Traversal
 		}
 		return w.expand(b.around, unroll(b.collection, nil), inner)
 	}
-	if steps.RootName() != "each" || w.top == nil {
+	if steps.RootName() != "each" {
 		return steps
 	}
-	forEach := syntax.Argument(w.top.Body, "for_each")
+	forEach := repetitionOf(w.top, "each")
 	if address, length := config.Target(steps); address == "each.value" && forEach != nil {
-		return w.expand(nil, unroll(forEach, nil), prepend(anyElement, steps[length:]))
+		return w.expand(nil, unroll(forEach.Expr, nil), prepend(anyElement, steps[length:]))
 	}
 	return steps
 }

@@ -84,6 +84,8 @@ variable "<(size)>" { default = 1 }
 <(size)> = 2
 -- child/env/prod.tfvars.json --
 {"<(size)>": 3}
+-- child/env/eu/prod/a.tfvars --
+<(size)> = 4
 -- child/tests/a.tftest.hcl --
 variables { <(size)> = 1 }
 run "r" {

@@ -1,0 +1,32 @@
+package config
+
+import (
+	"strings"
+
+	"hcl-ls/analysis/schema"
+)
+
+// ResourceMode returns the mode of a block type that declares a resource: resource, data or ephemeral.
+func ResourceMode(blockType string) (schema.Mode, bool) {
+	mode, ok := modes[blockType]
+	return mode, ok
+}
+
+// SketchResource returns a resource that need not parse, with only what leads to its
+// schema. provider is the name in its provider argument, and may be empty.
+func (m *Module) SketchResource(mode schema.Mode, resourceType, provider string) *Node {
+	if provider == "" {
+		provider, _, _ = strings.Cut(resourceType, "_")
+	}
+	return &Node{Decl: &Decl{Kind: Resource, Mode: mode, Type: resourceType, ProviderName: provider}, Module: m}
+}
+
+// SketchProvider is like [Module.SketchResource], for a provider block.
+func (m *Module) SketchProvider(name string) *Node {
+	return &Node{Decl: &Decl{Kind: Provider, Name: name, ProviderName: name}, Module: m}
+}
+
+// SketchCall returns a module call that need not parse, with only what leads to its module.
+func (m *Module) SketchCall(name, source string) *Node {
+	return &Node{Decl: &Decl{Kind: Call, Name: name, Source: source}, Module: m}
+}
