@@ -1,135 +1,156 @@
 package hover
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-
+	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/ide"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope"
-	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
-// facts returns the names whose flags are set.
-func facts(names string, flags ...bool) []string {
-	var set []string
-	for i, name := range strings.Fields(names) {
-		if flags[i] {
-			set = append(set, name)
-		}
-	}
-	return set
+// fact is a word that describes something, if it holds.
+type fact struct {
+	word  string
+	holds bool
 }
 
-func (h *hovering) url(n *config.Node) string {
+// addFacts adds the words of the facts that hold.
+func (d *Docs) addFacts(facts ...fact) {
+	for _, f := range facts {
+		if f.holds {
+			d.Facts = append(d.Facts, f.word)
+		}
+	}
+}
+
+// docsURL returns the public page of a resource's type. It returns "" for any other declaration.
+func docsURL(s *analysis.Snapshot, n *config.Node) string {
 	if n.Kind != config.Resource {
 		return ""
 	}
-	provider, version := h.snapshot.Provider(n.Module, n.ProviderName), ""
+	provider := s.Provider(n.Module, n.ProviderName)
+	version := ""
 	if provider.Schema != nil {
 		version = provider.Schema.Version
 	}
 	return ide.DocsURL(provider.Source, version, n.Mode, n.Type)
 }
 
-func (h *hovering) typeDocs(n *config.Node) Docs {
-	provider := h.snapshot.Provider(n.Module, n.ProviderName)
-	docs := Docs{Facts: []string{provider.Source}, URL: h.url(n)}
-	block := provider.Resource(n.Mode, n.Type)
+func resourceTypeDocs(s *analysis.Snapshot, n *config.Node) Docs {
+	provider := s.Provider(n.Module, n.ProviderName)
+	block := provider.SchemaOf(n.Decl)
 	if block == nil {
-		docs.Text = "It " + value.NoSchema.Clause() + "."
-		return docs
+		return Docs{Facts: []string{provider.Source}, Text: "It " + value.NoSchema.Clause() + ".", URL: docsURL(s, n)}
 	}
-	docs.Facts[0] = strings.TrimSpace(provider.Source + " " + provider.Schema.Version)
-	docs.Facts, docs.Text = append(docs.Facts, facts("deprecated", block.Deprecated)...), block.Description
+	release := strings.TrimSpace(provider.Source + " " + provider.Schema.Version)
+	docs := Docs{Facts: []string{release}, Text: block.Description, URL: docsURL(s, n)}
+	docs.addFacts(fact{"deprecated", block.Deprecated})
 	return docs
 }
 
-func (h *hovering) declarationDocs(n *config.Node) Docs {
+func declarationDocs(s *analysis.Snapshot, n *config.Node) Docs {
 	switch n.Kind {
 	case config.Variable, config.Validation, config.Output:
-		return variableDocs(n)
+		return variableDocs(s, n)
 	case config.Resource:
-		return Docs{URL: h.url(n)}
+		return Docs{URL: docsURL(s, n)}
 	case config.Provider:
 		return Docs{Facts: []string{n.Module.Requirement(n.Name).Source}}
 	}
 	return Docs{}
 }
 
-func variableDocs(n *config.Node) Docs {
-	docs := Docs{Text: n.Var.Description, Facts: facts("required sensitive ephemeral deprecated", n.Required(), n.Var.Sensitive, n.Var.Ephemeral, n.Var.Deprecated != "")}
-	// A type may hold a secret: optional(string, "hunter2").
-	if x := syntax.Argument(n.Block.Body, "type"); x != nil && secret.InDeclaration(n.Decl, secret.Receiver{}).MayQuote(x.Range()) {
-		if text := n.Text(x.Range()); strings.Contains(text, "object") {
-			docs.Signature = value.Card.Cut(strings.ReplaceAll(value.Printable(text), "\n  ", "\n"))
-		}
-	}
+// variableDocs describes a variable or an output.
+func variableDocs(s *analysis.Snapshot, n *config.Node) Docs {
+	docs := Docs{Signature: objectType(s, n), Text: n.Var.Description}
+	docs.addFacts(
+		fact{"required", n.Required()},
+		fact{"sensitive", n.Var.Sensitive},
+		fact{"ephemeral", n.Var.Ephemeral},
+		fact{"deprecated", n.Var.Deprecated != ""},
+	)
 	return docs
 }
 
-func (h *hovering) blockDocs(member scope.Member) Docs {
-	if member.Block == nil {
-		return Docs{}
+// objectType returns the source of the type of a variable or an output, if it has an object in it, and else "".
+func objectType(s *analysis.Snapshot, n *config.Node) string {
+	constraint := syntax.Argument(n.Block.Body, "type")
+	if constraint == nil {
+		return ""
 	}
-	return Docs{Facts: append([]string{"block"}, facts("deprecated", member.Block.Deprecated)...), Text: member.Block.Description, URL: h.url(h.node)}
+	text := n.Text(constraint.Range())
+	// A type may hold a secret: optional(string, "hunter2")
+	if !strings.Contains(text, "object") || !scope.Secrets(s, n).MayQuote(constraint.Range()) {
+		return ""
+	}
+	unindented := strings.ReplaceAll(value.Printable(text), "\n  ", "\n")
+	return value.Card.Cut(unindented)
 }
 
-func (h *hovering) memberDocs(member scope.Member) Docs {
+// blockDocs describes a nested block of a declaration. block may be nil.
+func blockDocs(s *analysis.Snapshot, n *config.Node, block *schema.Block) Docs {
+	if block == nil {
+		return Docs{}
+	}
+	docs := Docs{Facts: []string{"block"}, Text: block.Description, URL: docsURL(s, n)}
+	docs.addFacts(fact{"deprecated", block.Deprecated})
+	return docs
+}
+
+// memberDocs describes an argument, an attribute or an output of a declaration.
+func memberDocs(s *analysis.Snapshot, n *config.Node, member scope.Member) Docs {
 	switch {
 	case member.Core != nil:
 		return Docs{Text: member.Core.Doc}
 	case member.Variable != nil:
-		return variableDocs(member.Variable)
+		return variableDocs(s, member.Variable)
+	case member.Output != nil:
+		return variableDocs(s, member.Output)
 	case member.Attribute != nil:
-		return h.schemaDocs(h.node, member.Attribute)
+		return attributeDocs(member.Attribute, docsURL(s, n))
 	}
 	return Docs{}
 }
 
-func (h *hovering) schemaDocs(n *config.Node, attr *schema.Attribute) Docs {
-	flags := facts("required optional computed sensitive write-only deprecated", attr.Required, attr.Optional, attr.Computed, attr.Sensitive, attr.WriteOnly, attr.Deprecated)
+// settingDocs describes an argument in a variable file or a test.
+func settingDocs(s *analysis.Snapshot, member scope.Member) Docs {
+	switch {
+	case member.Core != nil:
+		return Docs{Facts: []string{member.Core.Type}, Text: member.Core.Doc}
+	case member.Variable != nil:
+		return variableDocs(s, member.Variable)
+	}
+	return Docs{}
+}
+
+func attributeDocs(attr *schema.Attribute, url string) Docs {
+	docs := Docs{Facts: []string{value.TypeName(attr.Type)}, Text: attr.Description, URL: url}
+	docs.addFacts(
+		fact{"required", attr.Required},
+		fact{"optional", attr.Optional},
+		fact{"computed", attr.Computed},
+		fact{"sensitive", attr.Sensitive},
+		fact{"write-only", attr.WriteOnly},
+		fact{"deprecated", attr.Deprecated},
+	)
 	if attr.Unset == schema.Defaulted && !attr.Sensitive {
-		flags = append(flags, "default "+value.Format(attr.Default, value.Brief))
+		docs.Facts = append(docs.Facts, "default "+value.Format(attr.Default, value.Brief))
 	}
-	return Docs{Facts: slices.Insert(flags, 0, value.TypeName(attr.Type)), Text: attr.Description, URL: h.url(n)}
+	return docs
 }
 
-// attributeDocs describes the attribute or output that the steps of a reference lead to, if r ends there.
-func (h *hovering) attributeDocs(target *config.Node, steps hcl.Traversal, r hcl.Range) Docs {
-	if _, keyed := steps[0].(hcl.TraverseIndex); keyed {
-		steps = steps[1:]
-	}
-	if len(steps) == 0 || steps[0].SourceRange().End.Byte != r.End.Byte {
-		return Docs{}
-	}
-	name, _ := syntax.StepName(steps[0])
-	switch target.Kind {
-	case config.Call:
-		if callee := h.snapshot.Callee(target); callee != nil && callee.Output(name) != nil {
-			return variableDocs(callee.Output(name))
-		}
-	case config.Resource:
-		if block := h.snapshot.Provider(target.Module, target.ProviderName).Resource(target.Mode, target.Type); block != nil && block.Attribute(name) != nil {
-			return h.schemaDocs(target, block.Attribute(name))
-		}
-	}
-	return Docs{}
-}
-
+// functionDocs describes a built-in function of either dialect.
 func functionDocs(name string) Docs {
-	f := funcs.Lookup(name, dialect.Terraform)
+	f := cmp.Or(funcs.Lookup(name, dialect.Terraform), funcs.Lookup(name, dialect.OpenTofu))
 	if f == nil {
-		if f = funcs.Lookup(name, dialect.OpenTofu); f == nil {
-			return Docs{}
-		}
+		return Docs{}
 	}
 	var params []string
 	for _, param := range f.Params() {

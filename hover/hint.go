@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -57,7 +56,7 @@ func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, e
 		return nil, nil
 	}
 	var all []*hinted
-	for _, n := range s.Module(file.Dir()).Nodes {
+	for _, n := range s.ModuleFor(file).Nodes {
 		if n.File.Path == file.Path && !n.Broken && n.Span(n.Range).Overlaps(in) {
 			all = append(all, hintedIn(s, n, in)...)
 		}
@@ -73,12 +72,13 @@ func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, e
 	var hints []Hint
 	for _, h := range all {
 		if text := h.text(); text != "" {
-			hints = append(hints, Hint{h.offset(), h.kind, text})
+			hints = append(hints, Hint{Offset: h.offset(), Kind: h.shownKind(), Text: text})
 		}
 	}
 	return hints, err
 }
 
+// hintedIn returns the arguments of a declaration that touch a span, and are worth a hint.
 func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 	var attrs []*hclsyntax.Attribute
 	switch n.Kind {
@@ -88,22 +88,26 @@ func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 		attrs = syntax.Attributes(n.Block.Body)
 	}
 	var found []*hinted
-	places := sync.OnceValue(func() secret.Places { return scope.Secrets(s, n) })
 	for _, attr := range attrs {
-		h := &hinted{node: n, attr: attr}
-		switch {
-		case !n.Span(attr.SrcRange).Overlaps(in) || !isComputed(n, attr.Expr):
-			continue
-		case attr.Expr == n.Count || attr.Expr == n.ForEach:
-			h.kind = InstancesHint
-		case n.Kind == config.Call || n.Core().Argument(attr.Name) != nil && attr.Expr != n.Expr:
+		if !n.Span(attr.SrcRange).Overlaps(in) || !isComputed(n, attr.Expr) {
 			continue
 		}
-		r := attr.Expr.Range()
-		h.secrecy = max(places().LevelAt(r), secret.OfReference(attr.Expr, r))
-		found = append(found, h)
+		if kind, ok := hintKindOf(n, attr); ok {
+			secrecy := whole(attr.Expr).secrecy(scope.Secrets(s, n))
+			found = append(found, &hinted{node: n, attr: attr, kind: kind, secrecy: secrecy})
+		}
 	}
 	return found
+}
+
+// hintKindOf returns the kind of hint that an argument of a declaration gets, if any.
+func hintKindOf(n *config.Node, attr *hclsyntax.Attribute) (HintKind, bool) {
+	if attr.Expr == n.Count || attr.Expr == n.ForEach {
+		return InstancesHint, true
+	}
+	isMetaArgument := n.Core().Argument(attr.Name) != nil && attr.Expr != n.Expr
+	// The other arguments of a module call are declarations of their own.
+	return ValueHint, !isMetaArgument && n.Kind != config.Call
 }
 
 // isComputed reports whether an expression's value is more than its text.
@@ -111,7 +115,8 @@ func isComputed(n *config.Node, x hclsyntax.Expression) bool {
 	switch x := x.(type) {
 	case *hclsyntax.TupleConsExpr, *hclsyntax.ObjectConsExpr, *hclsyntax.TemplateExpr:
 		r := x.Range()
-		return slices.ContainsFunc(n.Refs, func(ref config.Ref) bool { return r.Overlaps(ref.Expr.SrcRange) }) || len(n.Functions) > 0 && strings.Contains(n.Text(r), "(")
+		refers := slices.ContainsFunc(n.Refs, func(ref config.Ref) bool { return r.Overlaps(ref.Expr.SrcRange) })
+		return refers || len(n.Functions) > 0 && strings.Contains(n.Text(r), "(")
 	case *hclsyntax.UnaryOpExpr:
 		return isComputed(n, x.Val)
 	}
@@ -137,6 +142,7 @@ func (h *hinted) note(text string) {
 	}
 }
 
+// evaluate notes what one instance of the module gives.
 func (h *hinted) evaluate(in *analysis.Instance) {
 	switch n := h.node; {
 	case len(h.texts) == maxTexts:
@@ -193,16 +199,24 @@ func instancesText(x *eval.Expansion) string {
 	return text + ": " + value.Clip(strings.Join(keys, ", "), hintStyle.Size)
 }
 
+// isLate reports whether any instance has something that is known only after apply.
+func (h *hinted) isLate() bool {
+	return slices.Contains(h.texts, afterApply) || slices.Contains(h.texts, partlyAfterApply)
+}
+
+func (h *hinted) shownKind() HintKind {
+	if h.isLate() {
+		return ApplyHint
+	}
+	return h.kind
+}
+
 // text joins the results. An unknown in any instance matters most, so it is what a mixed hint says.
 func (h *hinted) text() string {
-	late := slices.ContainsFunc(h.texts, func(text string) bool { return text == afterApply || text == partlyAfterApply })
-	if late {
-		h.kind = ApplyHint
-	}
 	switch {
 	case len(h.texts) == 1:
 		return h.texts[0]
-	case late:
+	case h.isLate():
 		return "may be " + afterApply
 	case len(h.texts) == 0 || slices.Contains(h.texts, ""):
 		return ""

@@ -2,6 +2,8 @@ package hover
 
 import (
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"hcl-ls/analysis/value"
 )
@@ -21,17 +23,32 @@ func (w *writer) text(text string) string {
 		return text
 	}
 	var out strings.Builder
-	isWord := func(i int) bool {
-		return i >= 0 && i < len(text) && (text[i]|0x20 >= 'a' && text[i]|0x20 <= 'z' || text[i] >= '0' && text[i] <= '9')
-	}
 	for i := range len(text) {
-		c := text[i]
-		if strings.IndexByte("\\`*[]<&~|", c) >= 0 || c == '_' && (!isWord(i-1) || !isWord(i+1)) || i == 0 && strings.IndexByte("#>-+=", c) >= 0 {
+		if needsEscape(text, i) {
 			out.WriteByte('\\')
 		}
-		out.WriteByte(c)
+		out.WriteByte(text[i])
 	}
 	return out.String()
+}
+
+// needsEscape reports whether the byte at an index of a line would be read as Markdown.
+func needsEscape(line string, i int) bool {
+	switch line[i] {
+	case '\\', '`', '*', '[', ']', '<', '&', '~', '|':
+		return true
+	case '#', '>', '-', '+', '=':
+		return i == 0
+	case '_':
+		// Inside a word, as in aws_vpc, it starts no emphasis.
+		isInner := 0 < i && i < len(line)-1
+		return !isInner || !isAlphanumeric(line[i-1]) || !isAlphanumeric(line[i+1])
+	}
+	return false
+}
+
+func isAlphanumeric(c byte) bool {
+	return c < utf8.RuneSelf && (unicode.IsLetter(rune(c)) || unicode.IsDigit(rune(c)))
 }
 
 // prose is like text, but keeps code spans, which descriptions often have.
@@ -41,18 +58,22 @@ func (w *writer) prose(text string) string {
 		return w.text(text)
 	}
 	for i, part := range parts {
-		if parts[i] = w.text(part); i%2 == 1 {
+		if i%2 == 1 {
 			parts[i] = w.code(part)
+		} else {
+			parts[i] = w.text(part)
 		}
 	}
 	return strings.Join(parts, "")
 }
 
-// ticks returns a run of backticks that is longer than any in the text, and at least that long.
+// ticks returns a run of backticks that is longer than any in the text, and no shorter than least.
 func ticks(text string, least int) string {
 	run := 0
 	for i := range len(text) {
-		if run++; text[i] != '`' {
+		if text[i] == '`' {
+			run++
+		} else {
 			run = 0
 		}
 		least = max(least, run+1)

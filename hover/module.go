@@ -1,353 +1,187 @@
 package hover
 
 import (
-	"context"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis"
-	"hcl-ls/analysis/addrs"
-	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
-	"hcl-ls/analysis/problem"
-	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/value"
 )
 
-// maxTitle is the length at which a hovered expression is cut.
-const maxTitle = 80
-
-// At returns the card for the tightest expression or name around a span, which
-// is empty for a cursor. It returns nil if there is nothing to say.
-func At(ctx context.Context, s *analysis.Snapshot, at syntax.Span) (*Card, error) {
-	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}}
-	switch file := at.File; file.Kind {
-	case syntax.Config:
-		h.inModule(at)
-	case syntax.Plain:
-		h.inTemplate(at)
-	default:
-		h.inOtherFile(at)
-	}
-	if c := h.card; h.err != nil || c.At.File == nil || len(c.Results) == 0 && c.Docs.Text == "" && c.Docs.Signature == "" && len(c.Docs.Facts) == 0 {
-		return nil, h.err
-	}
-	return h.card, nil
-}
-
-// Explain returns the card for an expression in a module.
-func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card, []problem.Problem, error) {
-	expr, fault := syntax.ParseExpression(text, "expression")
-	if fault != nil {
-		return nil, []problem.Problem{{Code: problem.Syntax, Severity: problem.Error, Message: fault.Message}}, nil
-	}
-	m := s.Module(dir)
-	n := m.Adopt(config.Expression(expr, text), syntax.NewFile("", text, nil))
-	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s}, node: n, secrets: scope.Secrets(s, n)}
-	if name, ok := strings.CutPrefix(text, "output."); ok && m.Output(name) != nil {
-		h.node = m.Output(name)
-		h.declaration()
-		return h.card, nil, h.err
-	}
-	var problems []problem.Problem
-	h.err = s.Visit(ctx, dir, func(in *analysis.Instance) bool {
-		problems = in.Problems(n)
-		return false
-	})
-	h.expression(expr, expr.Range())
-	return h.card, problems, h.err
-}
-
-// hovering is one request for a card.
-type hovering struct {
-	gatherer
-	ctx  context.Context
-	node *config.Node
-	// secrets are the secret places of the declaration or the chunk that is hovered.
-	secrets secret.Places
-	err     error
-}
-
-func (h *hovering) visit(dir string, visit func(*analysis.Instance)) {
-	if h.err != nil {
-		return
-	}
-	h.err = h.snapshot.Visit(h.ctx, dir, func(in *analysis.Instance) bool {
-		if !h.more() {
-			return false
-		}
-		visit(in)
-		return true
-	})
-}
-
-// title makes the name at r the subject of the card.
-func (h *hovering) title(r hcl.Range) { h.quote(h.node.Span(r), nil, h.secrets.MayQuote(r)) }
-
-// quote makes a span the subject of the card. x is the expression there, or nil for a name.
-// The title is the source if that is harmless, as the secret places tell, and seems so too.
-func (h *hovering) quote(at syntax.Span, x hclsyntax.Expression, harmless bool) {
-	h.card.At = at
-	h.card.Title = value.Clip(at.Text(), maxTitle)
-	if secret.IsReference(x) || harmless && !secret.SpelledIn(h.card.Title) {
-		return
-	}
-	h.card.Title = "…"
-	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok {
-		h.card.Title = call.Name + "(…)"
-	}
-}
-
-// inherit takes the secrecy of the part of x that ends with r, from the places around it and the names that it reads.
-func (h *hovering) inherit(x hclsyntax.Expression, r hcl.Range) {
-	h.secrecy = max(h.secrets.LevelAt(r), secret.OfReference(x, r))
-}
-
-func holds(r, cursor hcl.Range) bool {
-	return r.Start.Byte <= cursor.Start.Byte && cursor.End.Byte <= r.End.Byte
-}
-
-func (h *hovering) inModule(at syntax.Span) {
-	n := h.snapshot.Module(at.File.Dir()).NodeAt(at.File.Path, at.Start)
+// inModule hovers a configuration file.
+func (r *request) inModule(at syntax.Span) {
+	n := r.snapshot.ModuleFor(at.File).NodeAt(at.File.Path, at.Start)
 	if n == nil {
 		return
 	}
-	cursor, _ := n.RangeAt(at.File.Path, at.Start)
-	cursor.End.Byte += at.End - at.Start
-	path := n.PathTo(cursor)
+	hovered, _ := n.RangeAt(at.File.Path, at.Start)
+	hovered.End.Byte += at.End - at.Start
+	path := n.PathTo(hovered)
 	if len(path) == 0 {
 		return
 	}
-	h.node = n
-	member := scope.Describe(h.snapshot, n, path)
-	h.secrets = scope.Secrets(h.snapshot, n)
+	member := scope.Describe(r.snapshot, n, path)
 	switch last := path[len(path)-1].(type) {
 	case *hclsyntax.Block:
-		h.block(last, cursor, member)
+		r.in(n).header(last, hovered, member)
 	case *hclsyntax.Attribute:
-		if holds(last.NameRange, cursor) {
-			h.argument(last, member)
+		if holds(last.NameRange, hovered) {
+			r.in(n).argumentName(last, member)
 		}
 	case hclsyntax.Expression:
-		h.subexpression(path, cursor, member)
+		r.in(n).subexpression(path, hovered, member)
 	}
 }
 
-func (h *hovering) block(block *hclsyntax.Block, cursor hcl.Range, member scope.Member) {
-	n := h.node
-	label := slices.IndexFunc(block.LabelRanges, func(r hcl.Range) bool { return holds(r, cursor) })
-	switch {
-	case holds(block.TypeRange, cursor) && member.CoreBlock != nil:
-		h.title(block.TypeRange)
-		h.card.Docs.Text = member.CoreBlock.Doc
-	case block != n.Block && (holds(block.TypeRange, cursor) || label == 0):
-		h.title(block.TypeRange)
-		if label == 0 {
-			h.title(block.LabelRanges[0])
-		}
-		h.card.Title, h.card.Docs = config.BlockType(block), h.blockDocs(member)
-	case label == 0 && n.Kind == config.Resource:
-		h.title(block.LabelRanges[0])
-		h.card.Title, h.card.Docs = n.Type, h.typeDocs(n)
-	case label >= 0:
-		h.declaration()
-	}
+// inDeclaration is a request, with the declaration that is hovered.
+type inDeclaration struct {
+	*request
+	node    *config.Node
+	secrets secret.Places
 }
 
-// declaration hovers a declared name.
-func (h *hovering) declaration() {
-	n := h.node
-	h.title(n.NameRange)
-	h.card.Title = n.Title()
-	h.card.Docs = h.declarationDocs(n)
-	h.declared(n)
+func (r *request) in(n *config.Node) inDeclaration {
+	return inDeclaration{r, n, scope.Secrets(r.snapshot, n)}
 }
 
-// declared gathers what a reference to a whole declaration gives.
-func (h *hovering) declared(n *config.Node) {
-	h.secrecy = max(h.secrecy, secret.OfDeclaration(n.Decl))
-	h.visit(n.Module.Dir, func(in *analysis.Instance) {
-		r := h.add(in, "", in.Value(n))
-		if r == nil {
-			return
-		}
-		r.noteState(in, func(empty *analysis.Instance) cty.Value { return empty.Value(n) })
-		switch n.Kind {
-		case config.Resource, config.Call:
-			if n.Repeated() {
-				r.Notes = append(r.Notes, describeInstances(in.Expansion(n)))
-			}
-			if n.Kind == config.Resource && n.Mode != schema.Managed {
-				r.Chain = in.ChainOf(n, "", r.Value)
-			}
-		case config.Variable:
-			if r.Chain = in.ChainOf(n, "", r.Value); len(r.Chain) == 0 {
-				r.source = h.supplier(in, n)
-			}
-		default:
-			r.Chain = in.Chain(n, n.Range, r.Value)
-		}
-	})
-}
-
-func (h *hovering) supplier(in *analysis.Instance, variable *config.Node) string {
-	at, ok := in.Supplier(variable)
-	switch _, set := h.snapshot.Options().Vars[variable.Name]; {
-	case ok:
-		return "set at " + at.String()
-	case set && in.Parent == nil:
-		return "set in the settings"
-	}
-	return "the default"
-}
-
-// argument hovers the name of an argument.
-func (h *hovering) argument(attr *hclsyntax.Attribute, member scope.Member) {
-	n := h.node
-	if n.Kind == config.Local {
-		h.declaration()
-		return
-	}
-	h.inherit(attr.Expr, attr.Expr.Range())
-	if n.Kind == config.Variable && attr.Expr == n.Expr {
-		h.constant(attr.Expr)
+// subject makes a range the subject of the card. x is the expression there, or nil for a name.
+func (d inDeclaration) subject(at hcl.Range, x hclsyntax.Expression) {
+	if d.secrets.MayQuote(at) {
+		d.quote(d.node.Span(at), x)
 	} else {
-		h.traced(attr.Expr, attr.Expr.Range())
-	}
-	h.title(attr.NameRange)
-	h.card.Docs = h.memberDocs(member)
-}
-
-func (h *hovering) constant(x hclsyntax.Expression) {
-	if v, fault := eval.Constant(x); fault == nil {
-		h.add(nil, "", v)
+		d.withhold(d.node.Span(at), x)
 	}
 }
 
-func (h *hovering) subexpression(path []hclsyntax.Node, cursor hcl.Range, member scope.Member) {
+// name makes a range the subject of the card, with a title that is not its source.
+func (d inDeclaration) name(at hcl.Range, title string, docs Docs) {
+	d.card.At = d.node.Span(at)
+	d.card.Title = title
+	d.card.Docs = docs
+}
+
+// header hovers the type or a label of a block.
+func (d inDeclaration) header(block *hclsyntax.Block, hovered hcl.Range, member scope.Member) {
+	n := d.node
+	onType := holds(block.TypeRange, hovered)
+	label := slices.IndexFunc(block.LabelRanges, func(at hcl.Range) bool { return holds(at, hovered) })
+	isNested := block != n.Block
+	switch {
+	case onType && member.CoreBlock != nil:
+		d.subject(block.TypeRange, nil)
+		d.card.Docs.Text = member.CoreBlock.Doc
+	case isNested && label == 0:
+		d.name(block.LabelRanges[0], config.BlockType(block), blockDocs(d.snapshot, n, member.Block))
+	case isNested && onType:
+		d.name(block.TypeRange, config.BlockType(block), blockDocs(d.snapshot, n, member.Block))
+	case label == 0 && n.Kind == config.Resource:
+		d.name(block.LabelRanges[0], n.Type, resourceTypeDocs(d.snapshot, n))
+	case label >= 0:
+		d.declaredName()
+	}
+}
+
+// declaredName hovers the name of the declaration.
+func (d inDeclaration) declaredName() {
+	n := d.node
+	d.name(n.NameRange, n.Title(), declarationDocs(d.snapshot, n))
+	d.gather(declarationQuestion(d.snapshot, n, secret.Open))
+}
+
+// argumentName hovers the name of an argument, which stands for its value.
+func (d inDeclaration) argumentName(attr *hclsyntax.Attribute, member scope.Member) {
+	n := d.node
+	if n.Kind == config.Local {
+		d.declaredName()
+		return
+	}
+	d.subject(attr.NameRange, nil)
+	d.card.Docs = memberDocs(d.snapshot, n, member)
+	if n.Kind == config.Variable && attr.Expr == n.Expr {
+		d.constant(whole(attr.Expr))
+	} else {
+		d.gather(expressionQuestion(n, whole(attr.Expr), d.secrets))
+	}
+}
+
+// constant gives the card the value of a part of a variable's default, which no instance evaluates.
+func (d inDeclaration) constant(f focus) {
+	if v, fault := eval.Constant(f.expr); fault == nil {
+		d.card.add(Holder{}, f.secrecy(d.secrets), v)
+	}
+}
+
+// subexpression hovers the expression that a path ends with.
+func (d inDeclaration) subexpression(path []hclsyntax.Node, hovered hcl.Range, member scope.Member) {
 	x := path[len(path)-1].(hclsyntax.Expression)
+	var parent hclsyntax.Node
 	if len(path) > 1 {
-		switch parent := path[len(path)-2].(type) {
-		case *hclsyntax.TemplateExpr:
-			// A piece of text stands for its whole string.
-			if _, ok := x.(*hclsyntax.LiteralValueExpr); ok {
-				x = parent
-			}
-		case *hclsyntax.ObjectConsExpr:
-			if i := slices.IndexFunc(parent.Items, func(item hclsyntax.ObjectConsItem) bool { return item.KeyExpr == x }); i >= 0 {
-				h.expression(parent.Items[i].ValueExpr, parent.Items[i].ValueExpr.Range())
-				h.title(x.Range())
-				return
-			}
-		case *hclsyntax.SplatExpr:
-			if parent.Each == x {
-				x = parent
-			}
-		}
+		parent = path[len(path)-2]
 	}
-	if h.node.Kind == config.Variable && (member.Core == nil || member.Core.Name != "default") {
+	if entry := valueOfKey(parent, x); entry != nil {
+		d.expression(whole(entry))
+		d.subject(x.Range(), nil)
 		return
 	}
-	h.expression(x, upTo(h.node, x, cursor))
-	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && holds(call.NameRange, cursor) {
-		h.card.Docs = functionDocs(call.Name)
-	}
-}
-
-// upTo returns the range of an expression. A traversal ends with the step under the cursor, or else with its address.
-func upTo(n *config.Node, x hclsyntax.Expression, cursor hcl.Range) hcl.Range {
-	var steps hcl.Traversal
-	switch x := x.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		if steps = x.Traversal; n != nil && n.RefOf(x) != nil {
-			steps = steps[min(n.RefOf(x).Steps, len(steps))-1:]
-		}
-	case *hclsyntax.RelativeTraversalExpr:
-		steps = x.Traversal
-	}
-	for _, step := range steps {
-		if cursor.End.Byte < step.SourceRange().End.Byte || !cursor.Empty() && cursor.End.Byte == step.SourceRange().End.Byte {
-			return hcl.RangeBetween(x.Range(), step.SourceRange())
-		}
-	}
-	return x.Range()
-}
-
-// expression hovers the part of an expression that ends with r.
-func (h *hovering) expression(x hclsyntax.Expression, r hcl.Range) {
-	n := h.node
-	h.quote(n.Span(r), x, h.secrets.MayQuote(r))
-	h.inherit(x, r)
-	traversal, _ := x.(*hclsyntax.ScopeTraversalExpr)
-	ref := n.RefOf(traversal)
-	if ref == nil || n.Module.Lookup(ref.Target) == nil {
-		if n.Kind == config.Variable {
-			h.constant(x)
-			return
-		}
-		h.traced(x, r)
+	inDefault := member.Core != nil && member.Core.Name == "default"
+	if d.node.Kind == config.Variable && !inDefault {
 		return
 	}
-	target := n.Module.Lookup(ref.Target)
-	if r.End.Byte != ref.Range().End.Byte {
-		h.card.Docs = h.attributeDocs(target, traversal.Traversal[ref.Steps:], r)
-		h.traced(x, r)
-		return
-	}
-	h.card.Docs = h.declarationDocs(target)
-	h.declared(target)
+	x = widen(parent, x)
+	_, addressSteps := scope.Referent(d.node, x)
+	d.expression(focusOn(x, hovered, addressSteps))
+	d.documentCall(x, hovered)
 }
 
-// traced gathers the values of a subexpression, in each instance of its block.
-func (h *hovering) traced(x hclsyntax.Expression, r hcl.Range) {
-	n := h.node
-	// A reference that is hovered before its attribute needs whole objects.
-	_, entire := x.(*hclsyntax.IndexExpr)
-	if traversal, ok := x.(*hclsyntax.ScopeTraversalExpr); ok {
-		entire = r.End.Byte != traversal.SrcRange.End.Byte
+// valueOfKey returns the value that x is the key of in parent, or nil.
+func valueOfKey(parent hclsyntax.Node, x hclsyntax.Expression) hclsyntax.Expression {
+	object, ok := parent.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		return nil
 	}
-	extent := analysis.AsUsed
-	if entire {
-		extent = analysis.WholeObjects
-	}
-	values := func(in *analysis.Instance, visit func(key string, v cty.Value)) {
-		in.Trace(n, extent, compute.Tracer{Focus: r, Visit: func(key addrs.Key, traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
-			if traced == x && at.End.Byte == r.End.Byte {
-				visit(key.String(), v)
-			}
-		}})
-	}
-	h.visit(n.Module.Dir, func(in *analysis.Instance) {
-		var fresh []*Result
-		values(in, func(key string, v cty.Value) {
-			if result := h.add(in, instanceName(n, key), v); result != nil {
-				fresh = append(fresh, result)
-			}
-		})
-		for _, result := range fresh {
-			result.Chain = in.Chain(n, r, result.Value)
-			result.noteState(in, func(empty *analysis.Instance) (first cty.Value) {
-				values(empty, func(_ string, v cty.Value) { first = value.Join(first, v, nil) })
-				return first
-			})
+	for _, item := range object.Items {
+		if item.KeyExpr == x {
+			return item.ValueExpr
 		}
-	})
+	}
+	return nil
 }
 
-func describeInstances(x *eval.Expansion) string {
-	if x.Unseen == nil {
-		return value.Count(len(x.Instances), "instance")
+// widen returns the parent of an expression that means little alone, and else the expression.
+// A piece of text stands for its whole string, and .id for all of x[*].id.
+func widen(parent hclsyntax.Node, x hclsyntax.Expression) hclsyntax.Expression {
+	switch parent := parent.(type) {
+	case *hclsyntax.TemplateExpr:
+		if _, isText := x.(*hclsyntax.LiteralValueExpr); isText {
+			return parent
+		}
+	case *hclsyntax.SplatExpr:
+		if parent.Each == x {
+			return parent
+		}
 	}
-	if x.Unseen.May == value.Whole {
-		return "instances known at plan"
+	return x
+}
+
+// expression hovers a part of the declaration's value.
+func (d inDeclaration) expression(f focus) {
+	d.subject(f.at, f.expr)
+	target, addressSteps := scope.Referent(d.node, f.expr)
+	switch steps := f.steps(); {
+	case target == nil && d.node.Kind == config.Variable:
+		d.constant(f)
+	case target == nil:
+		d.gather(expressionQuestion(d.node, f, d.secrets))
+	case len(steps) > addressSteps:
+		d.card.Docs = memberDocs(d.snapshot, target, scope.DescribeRead(d.snapshot, target, steps[addressSteps:]))
+		d.gather(expressionQuestion(d.node, f, d.secrets))
+	default:
+		d.card.Docs = declarationDocs(d.snapshot, target)
+		d.gather(declarationQuestion(d.snapshot, target, f.secrecy(d.secrets)))
 	}
-	return "instances not known"
 }

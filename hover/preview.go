@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -27,28 +28,34 @@ type Preview struct {
 // Show renders a template file, or the argument of a configuration that has
 // that anchor. With no anchor, it is the argument at the span. It returns nil if there is none.
 func Show(ctx context.Context, s *analysis.Snapshot, at syntax.Span, anchor string) (*Preview, error) {
-	h := &hovering{ctx: ctx, gatherer: gatherer{card: &Card{}, snapshot: s, oneDocument: true}}
-	title := filepath.Base(at.File.Path)
+	r := newRequest(ctx, s)
+	r.untilDocument = true
+	p := &Preview{Title: filepath.Base(at.File.Path), Anchor: anchor}
 	if at.File.Kind == syntax.Config {
-		anchor, title = h.anchored(at, anchor)
-	} else if root, problem := at.File.Template(); problem == nil {
-		h.rendered(at.File, root, root.Range())
+		r.gatherArgument(at, p)
+	} else if root, fault := at.File.Template(); fault == nil {
+		r.gatherRenderings(at.File, whole(root))
 	}
-	if h.err != nil || len(h.card.Results) == 0 {
-		return nil, h.err
+	if r.err != nil || len(r.card.Results) == 0 {
+		return nil, r.err
 	}
 	// Of several results, one with text is the one that was asked for.
-	v := h.card.Results[max(0, slices.IndexFunc(h.card.Results, (*Result).isDocument))].Value
-	p := &Preview{Title: title, Anchor: anchor, Language: "hcl", Text: value.Format(v, value.Full) + "\n"}
-	v = sole(v)
-	if text, ok := Document(v); ok || v.IsKnown() && v.Type() == cty.String && !v.IsNull() && !value.IsSecret(v) {
-		p.Text, p.Language = value.Printable(text), Language(text)
-	}
+	chosen := max(0, slices.IndexFunc(r.card.Results, (*Result).isDocument))
+	p.Text, p.Language = previewOf(r.card.Results[chosen].Value)
 	return p, nil
 }
 
+// previewOf returns a string as the text that it is, and any other value as HCL.
+func previewOf(v cty.Value) (text, language string) {
+	text, isDocument := documentOf(sole(v))
+	if isDocument || isPlainString(sole(v)) {
+		return value.Printable(text), languageOf(text)
+	}
+	return value.Format(v, value.Full) + "\n", "hcl"
+}
+
 func (r *Result) isDocument() bool {
-	_, ok := Document(sole(r.Value))
+	_, ok := documentOf(sole(r.Value))
 	return ok
 }
 
@@ -62,43 +69,53 @@ func sole(v cty.Value) cty.Value {
 	return v
 }
 
-// anchored gathers the values of one argument. An anchor is the address of its
-// declaration, then the names of the blocks and the argument inside it.
-func (h *hovering) anchored(at syntax.Span, anchor string) (found, title string) {
-	m := h.snapshot.Module(at.File.Dir())
-	address, _, _ := strings.Cut(anchor, " ")
-	if h.node = m.Lookup(address); anchor == "" {
-		h.node = m.NodeAt(at.File.Path, at.Start)
+// gatherArgument adds the values of the argument that has the preview's anchor, or
+// with none, of that at a span. It gives the preview its title and anchor.
+func (r *request) gatherArgument(at syntax.Span, p *Preview) {
+	m := r.snapshot.ModuleFor(at.File)
+	address, _, _ := strings.Cut(p.Anchor, " ")
+	n := m.Lookup(address)
+	if p.Anchor == "" {
+		n = m.NodeAt(at.File.Path, at.Start)
 	}
-	n := h.node
 	if n == nil {
-		return "", ""
+		return
 	}
-	var chosen []hclsyntax.Node
+	var chosen *hclsyntax.Attribute
 	syntax.Walk(n.Syntax(), func(path []hclsyntax.Node) {
 		attr, ok := path[len(path)-1].(*hclsyntax.Attribute)
 		if !ok || chosen != nil {
 			return
 		}
-		name := n.Address
-		for _, outer := range path[1:] {
-			if block, ok := outer.(*hclsyntax.Block); ok {
-				name += " " + block.Type
-			}
-		}
-		if name += " " + attr.Name; name == anchor || anchor == "" && n.Span(attr.SrcRange).Overlaps(at) {
-			chosen, found = append(chosen, path...), name
+		anchor := anchorOf(n, path)
+		if anchor == p.Anchor || p.Anchor == "" && n.Span(attr.SrcRange).Overlaps(at) {
+			chosen = attr
+			p.Anchor = anchor
 		}
 	})
 	if chosen == nil {
-		return "", ""
+		return
 	}
-	attr := chosen[len(chosen)-1].(*hclsyntax.Attribute)
-	h.secrets = scope.Secrets(h.snapshot, n)
-	h.inherit(attr.Expr, attr.Expr.Range())
-	h.traced(attr.Expr, attr.Expr.Range())
-	if title = n.Title(); n.Block != nil && attr.Expr != n.Expr {
-		title += "." + attr.Name
+	p.Title = n.Title()
+	if n.Block != nil && chosen.Expr != n.Expr {
+		p.Title += "." + chosen.Name
 	}
-	return found, title
+	r.gather(expressionQuestion(n, whole(chosen.Expr), scope.Secrets(r.snapshot, n)))
+}
+
+// anchorOf returns the anchor of the argument that a path from the top of a declaration ends at.
+// It is the declaration's address, then the names on the path: "helm_release.app set value".
+func anchorOf(n *config.Node, path []hclsyntax.Node) string {
+	anchor := n.Address
+	for _, node := range path {
+		switch node := node.(type) {
+		case *hclsyntax.Block:
+			if node != n.Block {
+				anchor += " " + node.Type
+			}
+		case *hclsyntax.Attribute:
+			anchor += " " + node.Name
+		}
+	}
+	return anchor
 }

@@ -1,10 +1,8 @@
 package hover
 
 import (
-	"bytes"
-	"encoding/base64"
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,20 +27,24 @@ type Format struct {
 // Render returns the name and its verdict, then the value, then why, and the docs last.
 func (c *Card) Render(f Format) string {
 	w := &writer{Format: f}
-	if len(c.Results) == 1 {
-		w.result(w.code(c.Title), c.Results[0], c, true)
-		w.unseen(c)
-	} else {
-		w.several(c)
+	switch len(c.Results) {
+	case 0:
+		if f.NoDocs {
+			return ""
+		}
+		w.add(w.code(c.Title))
+	case 1:
+		w.onlyResult(c)
+	default:
+		w.severalResults(c)
 	}
 	if !f.NoDocs {
 		w.docs(c.Docs)
-	} else if len(c.Results) == 0 {
-		return ""
 	}
 	return strings.Join(w.paragraphs, "\n\n")
 }
 
+// writer collects the paragraphs of a card.
 type writer struct {
 	Format
 	paragraphs []string
@@ -50,27 +52,47 @@ type writer struct {
 
 func (w *writer) add(paragraph string) { w.paragraphs = append(w.paragraphs, paragraph) }
 
-func (w *writer) several(c *Card) {
-	if len(c.Results) == 0 {
-		w.add(w.code(c.Title))
-		return
+// addLine adds a paragraph of short parts.
+func (w *writer) addLine(parts ...string) { w.add(strings.Join(parts, " · ")) }
+
+func (w *writer) onlyResult(c *Card) {
+	r := c.Results[0]
+	summary := value.Scan(r.Value)
+	style := value.Card
+	if w.Whole {
+		style = value.Full
 	}
-	header, state := w.code(c.Title), value.StateOf(c.Results[0].Value)
+	parts := []string{w.code(c.Title), w.verdict(summary)}
+	if r.Value.Type() != cty.DynamicPseudoType {
+		parts = append(parts, w.code(value.TypeOf(r.Value)))
+	}
+	w.addLine(append(parts, w.notes(r, summary)...)...)
+	w.content(r.Value, contentOf(r.Value, style))
+	w.reasons(r, style)
+	w.unseen(c)
+}
+
+func (w *writer) severalResults(c *Card) {
+	state := value.StateOf(c.Results[0].Value)
 	differ := slices.ContainsFunc(c.Results, func(r *Result) bool { return value.StateOf(r.Value) != state })
+	header := []string{w.code(c.Title)}
 	if !differ {
-		header += " · " + w.bold(state.Phrase())
+		header = append(header, w.bold(state.Phrase()))
 	}
-	w.add(header + " · " + value.Count(len(c.Results), "result"))
+	w.addLine(append(header, value.Count(len(c.Results), "result"))...)
+
 	shown := c.Results
 	if !w.Whole {
 		shown = shown[:min(len(shown), maxResults)]
 	}
 	for i, r := range shown {
-		label := w.instances(r.Where)
-		if label == "" {
-			label = fmt.Sprint("Result ", i+1)
+		summary := value.Scan(r.Value)
+		parts := []string{cmp.Or(w.holders(r.Holders), fmt.Sprint("Result ", i+1))}
+		// Each result may depend on something else.
+		if differ || state == value.Depends {
+			parts = append(parts, w.verdict(summary))
 		}
-		w.result(label, r, c, differ || state == value.Depends)
+		w.listedResult(parts, r, summary)
 	}
 	if rest := len(c.Results) - len(shown); rest > 0 {
 		w.add(w.text(fmt.Sprintf("… and %s. Pin a root or an instance to see fewer.", value.Count(rest, "other result"))))
@@ -79,75 +101,97 @@ func (w *writer) several(c *Card) {
 	}
 }
 
+// listedResult writes one of several results, more briefly than an only one. Its first line starts with parts.
+func (w *writer) listedResult(parts []string, r *Result, summary value.Summary) {
+	v := r.Value
+	speaksForItself := v.IsKnown() && v.Type().IsPrimitiveType()
+	if v.Type() != cty.DynamicPseudoType && !speaksForItself {
+		parts = append(parts, w.code(value.TypeOf(v)))
+	}
+	style := value.Full
+	if !w.Whole {
+		style = value.Card
+		style.Lines /= 3
+		style.Size /= 3
+	}
+	shown := contentOf(v, style)
+	if shown.language == "hcl" && !strings.Contains(shown.text, "\n") {
+		parts = append(parts, w.code(shown.text))
+		shown = content{}
+	}
+	w.addLine(append(parts, w.notes(r, summary)...)...)
+	w.content(v, shown)
+	w.reasons(r, style)
+}
+
 func (w *writer) unseen(c *Card) {
 	if c.Unseen {
 		w.add(w.text("There are further instances. Pin a root or an instance to see those."))
 	}
 }
 
-func (w *writer) instances(where []string) string {
+// holders names the first few instances that have a result.
+func (w *writer) holders(holders []Holder) string {
 	const most = 2
 	var names []string
-	for _, name := range where[:min(len(where), most)] {
-		if name != "" {
-			names = append(names, w.code(name))
+	for _, holder := range holders[:min(len(holders), most)] {
+		if holder.Name != "" {
+			names = append(names, w.code(holder.Name))
 		}
 	}
-	if len(where) > most {
-		return strings.Join(names, ", ") + fmt.Sprintf(" and %d more", len(where)-most)
+	if len(holders) > most {
+		return strings.Join(names, ", ") + fmt.Sprintf(" and %d more", len(holders)-most)
 	}
 	return strings.Join(names, ", ")
 }
 
-// result writes one value. Its state is left out if the header has given it.
-func (w *writer) result(label string, r *Result, c *Card, withState bool) {
-	v, s := r.Value, value.Scan(r.Value)
-	parts := []string{label}
-	if withState {
-		parts = append(parts, w.bold(s.State().Phrase()))
-	}
+// verdict says when a value is known, or what that depends on.
+func (w *writer) verdict(s value.Summary) string {
+	verdict := w.bold(s.State().Phrase())
 	if s.State() == value.Depends {
-		parts[1] += " on " + w.text(s.Cause())
+		verdict += " on " + w.text(s.Cause())
 	}
-	// In a list of results, a known primitive speaks for itself.
-	if v.Type() != cty.DynamicPseudoType && (len(c.Results) == 1 || !v.IsKnown() || !v.Type().IsPrimitiveType()) {
-		parts = append(parts, w.code(value.TypeOf(v)))
+	return verdict
+}
+
+// notes returns the short remarks that end the first line of a result.
+func (w *writer) notes(r *Result, s value.Summary) []string {
+	notes := slices.Concat(remarks(r.Value, s), r.Notes)
+	if len(r.Holders) == 1 && r.supplier != "" {
+		notes = append(notes, r.supplier)
 	}
-	style := value.Card
-	if w.Whole {
-		style = value.Full
-	} else if len(c.Results) > 1 {
-		style.Lines, style.Size = style.Lines/3, style.Size/3
+	for i, note := range notes {
+		notes[i] = w.text(note)
 	}
-	body, language := content(v, style)
-	// In a list of results, a short value stays on its line.
-	if len(c.Results) > 1 && body != "" && language == "hcl" && !strings.Contains(body, "\n") {
-		parts, body = append(parts, w.code(body)), ""
+	return notes
+}
+
+// content writes what is shown of v, if anything.
+func (w *writer) content(v cty.Value, shown content) {
+	if shown.text != "" {
+		w.add(w.fence(shown.text, shown.language))
 	}
-	notes := slices.Concat(remarks(v, s), r.Notes)
-	if len(r.Where) == 1 && r.source != "" {
-		notes = append(notes, r.source)
-	}
-	for _, note := range notes {
-		parts = append(parts, w.text(note))
-	}
-	w.add(strings.Join(parts, " · "))
-	if body != "" {
-		w.add(w.fence(body, language))
-	}
-	if strings.HasSuffix(body, "…") && v.Type() == cty.String {
+	if strings.HasSuffix(shown.text, "…") && v.Type() == cty.String {
 		w.add(w.text("Cut here. The preview command shows all of it."))
 	}
-	if h := value.HoleOf(v); h != nil && len(h.Keys) > 0 && !value.IsSecret(v) {
-		keys := make([]string, min(len(h.Keys), style.Lines))
-		for i := range keys {
-			keys[i] = w.code(h.Keys[i])
+}
+
+// reasons writes what is known of a result that has no value yet, and what it waits for.
+func (w *writer) reasons(r *Result, style value.Style) {
+	if h := value.HoleOf(r.Value); h != nil && len(h.Keys) > 0 && !value.IsSecret(r.Value) {
+		var keys []string
+		for _, key := range h.Keys[:min(len(h.Keys), style.Lines)] {
+			keys = append(keys, w.code(key))
 		}
-		w.add("The stack's template has the outputs " + strings.Join(keys, ", ") + strings.Repeat(", …", min(1, len(h.Keys)-len(keys))) + ".")
+		if len(keys) < len(h.Keys) {
+			keys = append(keys, "…")
+		}
+		w.add("The stack's template has the outputs " + strings.Join(keys, ", ") + ".")
 	}
 	w.chain(r.Chain)
 }
 
+// remarks says why a value is hidden, or what its known part is good for.
 func remarks(v cty.Value, s value.Summary) []string {
 	switch {
 	case v.HasMark(value.Ephemeral):
@@ -167,59 +211,20 @@ func remarks(v cty.Value, s value.Summary) []string {
 	return nil
 }
 
-// content returns what there is to show of a value, and its language.
-func content(v cty.Value, style value.Style) (text, language string) {
+// content is what there is to show of a value. It is zero if there is nothing.
+type content struct{ text, language string }
+
+func contentOf(v cty.Value, style value.Style) content {
 	if value.IsSecret(v) {
-		return "", ""
+		return content{}
 	}
-	if text, ok := Document(v); ok {
-		return style.Cut(strings.TrimSuffix(value.Printable(text), "\n")), Language(text)
+	if text, ok := documentOf(v); ok {
+		return content{style.Cut(strings.TrimSuffix(value.Printable(text), "\n")), languageOf(text)}
 	}
 	if !v.IsKnown() {
-		return "", ""
+		return content{}
 	}
-	return value.Format(v, style), "hcl"
-}
-
-// longString is the length from which a known string is shown as a document.
-const longString = 80
-
-// Document returns the text of a string that has a preview, or that is long or has several lines.
-func Document(v cty.Value) (string, bool) {
-	if !v.IsKnown() {
-		return value.Preview(v)
-	}
-	if v.Type() != cty.String || v.IsNull() || value.IsSecret(v) {
-		return "", false
-	}
-	text := value.Bare(v).AsString()
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && bytes.Contains(decoded, []byte("\n")) && value.Printable(string(decoded)) == string(decoded) {
-		return value.Spell(value.Encoded([]value.Piece{{Kind: value.Text, Text: string(decoded)}})), true
-	}
-	return text, len(text) > longString || strings.Contains(strings.TrimSuffix(text, "\n"), "\n")
-}
-
-var languages = []struct {
-	name  string
-	start *regexp.Regexp
-}{
-	{"json", regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*["{\[\]])`)},
-	{"sh", regexp.MustCompile(`^\s*#!.*sh\b`)},
-	{"powershell", regexp.MustCompile(`^\s*<powershell>`)},
-	{"xml", regexp.MustCompile(`^\s*<[?\w]`)},
-	{"toml", regexp.MustCompile(`^(\s*#.*\n)*\s*\[[\w."-]+\]\s*\n`)},
-	{"yaml", regexp.MustCompile(`^(\s*#.*\n)*\s*(---|(- )?"?[\w./-]+"?:( .*)?\r?\n)`)},
-}
-
-// Language guesses the language of a rendered text from its start.
-func Language(text string) string {
-	text = strings.TrimPrefix(text, "%{ base64 }\n")
-	for _, language := range languages {
-		if language.start.MatchString(text[:min(len(text), 1024)]) {
-			return language.name
-		}
-	}
-	return "text"
+	return content{value.Format(v, style), "hcl"}
 }
 
 // maxChain is the number of steps that a hover shows. The middle of a longer chain is left out.
@@ -252,7 +257,7 @@ func (w *writer) chain(steps []analysis.Step) {
 const maxDocs = 2000
 
 func (w *writer) docs(d Docs) {
-	if d.Signature == "" && d.Text == "" && len(d.Facts) == 0 && d.URL == "" {
+	if !d.hasWords() && d.URL == "" {
 		return
 	}
 	if w.Markdown {
@@ -274,6 +279,6 @@ func (w *writer) docs(d Docs) {
 		last = append(last, d.URL)
 	}
 	if len(last) > 0 {
-		w.add(strings.Join(last, " · "))
+		w.addLine(last...)
 	}
 }

@@ -1,0 +1,122 @@
+package hover
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/value"
+)
+
+// A hover evaluates this many instances of a module, and shows this many different results.
+const (
+	maxInstances = 16
+	maxResults   = 4
+)
+
+// question is what a hover asks of each instance of a module.
+type question struct {
+	// dir is that of the module.
+	dir string
+	// secrecy hides the values, because of where they go or what they are called.
+	secrecy secret.Level
+	// answer calls found with each value that an instance gives. A block with count or
+	// for_each gives several, and block then names the one: aws_subnet.private[0].
+	answer func(in *analysis.Instance, found func(block string, v cty.Value))
+	// explain says why a result is as it is, in the first instance that gave it.
+	explain func(in *analysis.Instance, result *Result)
+}
+
+// gather puts a question to the instances of its module, and adds their answers to the card.
+func (r *request) gather(q question) {
+	if r.err != nil {
+		return
+	}
+	asked := 0
+	r.err = r.snapshot.Visit(r.ctx, q.dir, func(in *analysis.Instance) bool {
+		if asked == maxInstances {
+			r.card.Unseen = true
+			return false
+		}
+		if r.untilDocument && slices.ContainsFunc(r.card.Results, (*Result).isDocument) {
+			return false
+		}
+		asked++
+		r.ask(q, in)
+		return true
+	})
+}
+
+// ask adds the answers of one instance. Explaining costs more than evaluating, so it is done only for new results that are shown.
+func (r *request) ask(q question, in *analysis.Instance) {
+	before := len(r.card.Results)
+	q.answer(in, func(block string, v cty.Value) { r.card.add(r.holder(in, block), q.secrecy, v) })
+	for i := before; i < min(len(r.card.Results), maxResults); i++ {
+		result := r.card.Results[i]
+		if q.needsState(in, result.Value) {
+			result.Notes = append(result.Notes, "from state")
+		}
+		q.explain(in, result)
+	}
+}
+
+// needsState reports whether v, an instance's answer, is known at plan only because of the state.
+func (q question) needsState(in *analysis.Instance, v cty.Value) bool {
+	empty := in.WithoutState()
+	if empty == nil || value.MayOf(v) != value.Whole {
+		return false
+	}
+	joined := cty.NilVal
+	q.answer(empty, func(_ string, v cty.Value) { joined = value.Join(joined, v, nil) })
+	return joined != cty.NilVal && value.MayOf(joined) != value.Whole
+}
+
+// holder names an instance of a module, or of a block in it. Where several environments plan the module, the root comes first.
+func (r *request) holder(in *analysis.Instance, block string) Holder {
+	name := strings.Trim(in.Address.String()+"."+block, ".")
+	if in.Parent != nil && len(r.snapshot.Environments(in.Module.Dir)) > 1 {
+		root := filepath.ToSlash(strings.TrimPrefix(in.Root.Dir, r.snapshot.Folder(in.Root.Dir)))
+		name = strings.TrimPrefix(root+": "+name, "/")
+	}
+	return Holder{Environment: in.Environment.ID, Name: name}
+}
+
+// add puts a holder's value under the result that equals it, or makes a new one. It ignores cty.NilVal.
+func (c *Card) add(holder Holder, secrecy secret.Level, v cty.Value) {
+	if v == cty.NilVal {
+		return
+	}
+	v, hash := displayed(secrecy.Hide(v))
+	if i := slices.IndexFunc(c.Results, func(result *Result) bool { return result.hash == hash }); i >= 0 {
+		result := c.Results[i]
+		// A loop gives one holder the same value many times.
+		if result.Holders[len(result.Holders)-1] != holder {
+			result.Holders = append(result.Holders, holder)
+		}
+		return
+	}
+	if len(c.Results) > maxInstances {
+		c.Unseen = true
+		return
+	}
+	c.Results = append(c.Results, &Result{Value: v, Holders: []Holder{holder}, hash: hash})
+}
+
+// displayed returns what is shown for a value, and a hash that is equal for values that make one result.
+func displayed(v cty.Value) (cty.Value, digest.Hash) {
+	hash, summary := value.Hash(v)
+	if summary.Huge() {
+		v = value.Gap(value.Limit, "the value")
+		hash, summary = value.Hash(v)
+	}
+	if summary.Secret() {
+		// Telling secrets apart would show which are equal.
+		hash = digest.Of(value.Format(v, value.Full)).Text(string(summary.State()))
+	}
+	return v, hash
+}
