@@ -71,13 +71,13 @@ func checkEnvironments(ctx context.Context, s *analysis.Snapshot, ids []workspac
 
 // inFocus returns all diagnostics of a module and of the other files beside it.
 func inFocus(s *analysis.Snapshot, m *config.Module, findings []analysis.Finding) []Diagnostic {
-	found := slices.Concat(inNodes(s, m.Nodes, findings), inModule(s, m), unused(m))
+	found := slices.Concat(inNodes(s, m.Nodes, findings), inModule(s, m, problem.Hint))
 	return append(found, inOtherFiles(s, m.Dir, found)...)
 }
 
 // beyondFocus returns only the errors and warnings of a module.
 func beyondFocus(s *analysis.Snapshot, m *config.Module, findings []analysis.Finding) []Diagnostic {
-	found := slices.Concat(inNodes(s, nodesOf(m, findings), findings), inModule(s, m))
+	found := slices.Concat(inNodes(s, nodesOf(m, findings), findings), inModule(s, m, problem.Warning))
 	return slices.DeleteFunc(found, func(d Diagnostic) bool { return d.Severity < problem.Warning })
 }
 
@@ -149,7 +149,7 @@ func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
 	Sort(diagnostics)
 	// Each root reports a fault of the project file that they share.
 	diagnostics = slices.CompactFunc(diagnostics, func(a, b Diagnostic) bool {
-		return a.Code == problem.Settings && a.Message == b.Message && samePlace(a.At, b.At)
+		return a.Code == problem.Settings && a.Message == b.Message && a.At.Same(b.At)
 	})
 	var file *syntax.File
 	var settings *project.Project

@@ -1,8 +1,10 @@
-// Package diagnostics words what the analysis finds, adds what the text alone shows, and offers fixes.
+// Package diagnostics checks modules and other HCL files, and words what the analysis and the rules find.
 //
 // An error means that the plan certainly fails, in an instance that certainly
 // exists. One mistake gives one diagnostic, however many instances share it.
-// No message shows a secret.
+// No message shows a secret, and nothing reads a message.
+//
+// It builds on the packages form and rules below it. The packages fix and report build on it.
 package diagnostics
 
 import (
@@ -11,9 +13,9 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/diagnostics/rules"
 )
 
 // Diagnostic is one report to the user.
@@ -23,32 +25,22 @@ type Diagnostic struct {
 	At       syntax.Span
 	Message  string
 	// Related is the chain of causes, for each caller that has one.
-	Related []Related
+	Related []rules.Related
 
-	// node is the declaration that it was found in, if any.
-	node *config.Node
-	// finding is the surest of the findings behind it, if any.
-	finding *analysis.Finding
-	// fixes works out the fixes, if it can have any.
-	fixes func(*fixer) []Fix
-	// ground is what must hold for one of them to be safe.
-	ground ground
+	// Node is the declaration that it was found in, if any.
+	Node *config.Node
+	// Finding is the surest of the findings behind it, if any.
+	Finding *analysis.Finding
+	// Remedy leads to its fixes. Only package fix can tell which of them are safe.
+	Remedy rules.Remedy
 }
 
-// Related is a place that bears on a diagnostic.
-type Related struct {
-	At      syntax.Span
-	Message string
-}
-
-// Fix is a change that answers a diagnostic.
-type Fix struct {
-	Title string
-	// Safe says that it keeps value, type, knowability and sensitivity for all
-	// inputs, or turns what fails for all inputs into its one meaning.
-	Safe bool
-	// Edits don't overlap. They may lie in several files.
-	Edits []edit.Edit
+// diagnose words a report. Others is the number of further instances that fail in the same way.
+func diagnose(r rules.Report, others int) Diagnostic {
+	return Diagnostic{
+		Code: r.Code, Severity: r.Severity, At: r.At, Message: message(r, others),
+		Related: r.Related, Node: r.Node, Finding: r.Finding, Remedy: r.Remedy,
+	}
 }
 
 // Sort orders diagnostics by place.

@@ -7,6 +7,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
@@ -36,8 +37,8 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 	}
 	carried := map[digest.Hash][]Diagnostic{}
 	for _, d := range diagnostics {
-		if d.node != nil && d.node.File.Path == file.Path {
-			carried[identity(d.node)] = append(carried[identity(d.node)], d)
+		if d.Node != nil && d.Node.File.Path == file.Path {
+			carried[identity(d.Node)] = append(carried[identity(d.Node)], d)
 		}
 	}
 	var found []Diagnostic
@@ -49,15 +50,15 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 			changed = append(changed, n)
 		case len(carried) > 0:
 			for _, d := range carried[identity(n)] {
-				shift := n.Span(n.Range).Start - d.node.Span(d.node.Range).Start
-				d.At, d.node = file.Span(d.At.Start+shift, d.At.End+shift), n
+				shift := n.Span(n.Range).Start - d.Node.Span(d.Node.Range).Start
+				d.At, d.Node = file.Span(d.At.Start+shift, d.At.End+shift), n
 				found = append(found, d)
 			}
 			delete(carried, identity(n))
 		}
 	}
 	findings, err := s.Check(ctx, m.Dir, changed, instances)
-	found = slices.Concat(found, inNodes(s, changed, findings), inModule(s, m), unused(m))
+	found = slices.Concat(found, inNodes(s, changed, findings), inModule(s, m, problem.Hint))
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return d.At.File.Path != file.Path })), err
 }
 
@@ -79,7 +80,7 @@ func touching(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instanc
 		nodes := slices.DeleteFunc(slices.Clone(m.Nodes), func(n *config.Node) bool { return !n.Span(n.Range).Overlaps(at) })
 		var findings []analysis.Finding
 		findings, err = s.Check(ctx, m.Dir, nodes, instances)
-		found = slices.Concat(inNodes(s, nodes, findings), inModule(s, m), unused(m))
+		found = slices.Concat(inNodes(s, nodes, findings), inModule(s, m, problem.Hint))
 	} else {
 		found = inOtherFile(s, file, nil)
 	}

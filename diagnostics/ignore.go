@@ -8,10 +8,14 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 )
 
 const ignoreWord = "hcl-ls:ignore"
+
+// IgnoreComment returns the comment that silences a code in the argument or block below it.
+func IgnoreComment(code problem.Code) string { return "# " + ignoreWord + " " + string(code) }
 
 var ignoreComment = regexp.MustCompile(`^(?:#|//|/\*)\s*` + ignoreWord + `\s+([a-z-]+(?:\s*,\s*[a-z-]+)*)`)
 

@@ -6,8 +6,8 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/diagnostics/rules"
 )
 
 // maxChains is the number of callers whose chains one diagnostic lists.
@@ -15,62 +15,82 @@ const maxChains = 8
 
 // inNodes returns the diagnostics of some declarations, given their findings.
 func inNodes(s *analysis.Snapshot, nodes []*config.Node, findings []analysis.Finding) []Diagnostic {
-	type place struct {
+	groups := groupFindings(findings)
+	leaders := make([]*analysis.Finding, len(groups))
+	for i, group := range groups {
+		leaders[i] = group[0]
+	}
+	reports := rules.InNodes(s, nodes, leaders)
+	var found []Diagnostic
+	for i, group := range groups {
+		d := diagnose(reports[i], len(group)-1)
+		d.Related = append(causesOf(group), d.Related...)
+		found = append(found, d)
+		if template := d.Finding.Template; template.File != nil && s.Buffer(template.File.Path) != nil {
+			found = append(found, inOpenTemplate(d))
+		}
+	}
+	for _, r := range reports[len(groups):] {
+		found = append(found, diagnose(r, 0))
+	}
+	return found
+}
+
+// groupFindings gathers the findings with the same code and place, and keeps the gravest of each group.
+func groupFindings(findings []analysis.Finding) [][]*analysis.Finding {
+	type groupKey struct {
 		path       string
 		start, end int
 		code       problem.Code
 	}
-	var order []place
-	groups := map[place][]*analysis.Finding{}
+	var groups [][]*analysis.Finding
+	indexes := map[groupKey]int{}
 	for i := range findings {
 		f := &findings[i]
-		key := place{f.At.File.Path, f.At.Start, f.At.End, f.Code}
-		switch group := groups[key]; {
-		case group == nil:
-			order, groups[key] = append(order, key), []*analysis.Finding{f}
-		case f.Severity > group[0].Severity:
-			groups[key] = []*analysis.Finding{f}
-		case f.Severity == group[0].Severity && group[0].Environment != nil:
-			groups[key] = append(group, f)
-		}
-	}
-	var found []Diagnostic
-	for _, key := range order {
-		d := merge(groups[key])
-		found = append(found, d)
-		if template := d.finding.Template; template.File != nil && s.Buffer(template.File.Path) != nil {
-			twin := Diagnostic{Code: d.Code, Severity: d.Severity, At: template, Message: d.Message, Related: []Related{{d.At, "the call that renders this"}}}
-			found = append(found, twin)
-		}
-	}
-	return lint(s, nodes, found)
-}
-
-// merge makes one diagnostic of the same finding in several instances.
-func merge(group []*analysis.Finding) Diagnostic {
-	f := group[0]
-	d := Diagnostic{Code: f.Code, Severity: f.Severity, At: f.At, Message: message(f, len(group)-1), node: f.Node, finding: f}
-	if f.Template.File != nil {
-		d.Related = append(d.Related, Related{f.Template, "here in the template"})
-	}
-	chains := 0
-	for _, each := range group {
-		if len(each.Chain) == 0 || chains == maxChains {
+		key := groupKey{f.At.File.Path, f.At.Start, f.At.End, f.Code}
+		index, seen := indexes[key]
+		if !seen {
+			indexes[key] = len(groups)
+			groups = append(groups, []*analysis.Finding{f})
 			continue
 		}
-		before := len(d.Related)
-		for _, step := range each.Chain {
-			if !slices.ContainsFunc(d.Related[:before], func(r Related) bool { return samePlace(r.At, step.At) }) {
-				d.Related = append(d.Related, Related{step.At, value.Printable(step.String())})
-			}
-		}
-		if len(d.Related) > before {
-			chains++
+		leader := groups[index][0]
+		holdsInEveryInstance := leader.Environment == nil
+		if f.Severity > leader.Severity {
+			groups[index] = []*analysis.Finding{f}
+		} else if f.Severity == leader.Severity && !holdsInEveryInstance {
+			groups[index] = append(groups[index], f)
 		}
 	}
-	return d
+	return groups
 }
 
-func samePlace(a, b syntax.Span) bool {
-	return a.File.Path == b.File.Path && a.Start == b.Start && a.End == b.End
+// causesOf returns the chains of a group of findings, less the steps that an earlier chain has shown.
+func causesOf(group []*analysis.Finding) []rules.Related {
+	var related []rules.Related
+	if template := group[0].Template; template.File != nil {
+		related = append(related, rules.Related{At: template, Message: "here in the template"})
+	}
+	chains := 0
+	for _, f := range group {
+		earlier := related
+		for _, step := range f.Chain {
+			if !slices.ContainsFunc(earlier, func(r rules.Related) bool { return r.At.Same(step.At) }) {
+				related = append(related, rules.Related{At: step.At, Message: value.Printable(step.String())})
+			}
+		}
+		if len(related) > len(earlier) {
+			chains++
+		}
+		if chains == maxChains {
+			break
+		}
+	}
+	return related
+}
+
+// inOpenTemplate repeats the diagnostic of a call of templatefile at its place in the template.
+func inOpenTemplate(d Diagnostic) Diagnostic {
+	call := rules.Related{At: d.At, Message: "the call that renders this"}
+	return Diagnostic{Code: d.Code, Severity: d.Severity, At: d.Finding.Template, Message: d.Message, Related: []rules.Related{call}}
 }

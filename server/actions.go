@@ -9,6 +9,8 @@ import (
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/fix"
+	"hcl-ls/diagnostics/rules"
 )
 
 func init() {
@@ -71,19 +73,19 @@ func (c *call) quickFixes(found []diagnostics.Diagnostic) (actions []protocol.Co
 	var silencers []protocol.CodeAction
 	var comments []edit.Edit
 	for _, d := range found[:min(len(found), maxAnswered)] {
-		answer := func(fix diagnostics.Fix, edits []edit.Edit) protocol.CodeAction {
-			action := c.action(fix.Title, protocol.CodeActionKindQuickFix, edits)
+		answer := func(change rules.Fix, edits []edit.Edit) protocol.CodeAction {
+			action := c.action(change.Title, protocol.CodeActionKindQuickFix, edits)
 			action.Diagnostics = []protocol.Diagnostic{c.diagnostic(d)}
-			if fix.Safe && yes(or(c.client.text.CodeAction).IsPreferredSupport) {
+			if change.Safe && yes(or(c.client.text.CodeAction).IsPreferredSupport) {
 				action.IsPreferred = new(true)
 			}
 			return action
 		}
-		for _, fix := range diagnostics.Fixes(c.ctx, c.snapshot, d) {
-			actions, anySafe = append(actions, answer(fix, edit.Formatted(fix.Edits))), anySafe || fix.Safe
+		for _, change := range fix.Answers(c.ctx, c.snapshot, d) {
+			actions, anySafe = append(actions, answer(change, edit.Formatted(change.Edits))), anySafe || change.Safe
 		}
-		if fix, ok := diagnostics.Silence(d); ok && !slices.Contains(comments, fix.Edits[0]) {
-			silencers, comments = append(silencers, answer(fix, edit.Formatted(fix.Edits))), append(comments, fix.Edits[0])
+		if change, ok := fix.Silence(d); ok && !slices.Contains(comments, change.Edits[0]) {
+			silencers, comments = append(silencers, answer(change, edit.Formatted(change.Edits))), append(comments, change.Edits[0])
 		}
 	}
 	return append(actions, silencers...), anySafe
@@ -94,7 +96,7 @@ func (c *call) fixAll(file *syntax.File) ([]edit.Edit, error) {
 	if file.Kind != syntax.Config {
 		return nil, nil
 	}
-	bulk, err := diagnostics.FixAll(c.ctx, c.snapshot, []string{file.Dir()}, func(path string) bool { return path == file.Path })
+	bulk, err := fix.All(c.ctx, c.snapshot, []string{file.Dir()}, func(path string) bool { return path == file.Path })
 	var edits []edit.Edit
 	for _, r := range bulk.Rewrites {
 		edits = append(edits, edit.Between(r.Before.Span(0, len(r.Before.Text)), r.After)...)

@@ -27,6 +27,17 @@ func Insert(file *syntax.File, offset int, text string) Edit {
 	return Edit{file.Span(offset, offset), text}
 }
 
+// Around replaces what outer holds before and after inner, which lies inside it.
+func Around(outer, inner syntax.Span, before, after string) []Edit {
+	return []Edit{
+		Replace(outer.File.Span(outer.Start, inner.Start), before),
+		Replace(outer.File.Span(inner.End, outer.End), after),
+	}
+}
+
+// Wrap adds text before and after a span.
+func Wrap(at syntax.Span, before, after string) []Edit { return Around(at, at, before, after) }
+
 // Sort orders edits by file and place. Insertions at one offset keep their order.
 func Sort(edits []Edit) {
 	slices.SortStableFunc(edits, func(a, b Edit) int {

@@ -154,6 +154,7 @@ func (e *Evaluator) NeedKnown(code problem.Code, x hclsyntax.Expression, subject
 			return true
 		}
 		p.Severity, p.When = problem.Warning, "depending on "+s.Cause()
+		p.MayBeKnown = true
 	} else if len(s.Origins) == 0 {
 		// It comes from an expression that failed, which has its own report.
 		return false

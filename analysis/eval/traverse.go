@@ -169,6 +169,7 @@ func (e *Evaluator) accessLabel(of, key cty.Value) string {
 
 func (e *Evaluator) failAccess(of, key cty.Value, r hcl.Range, diag *hcl.Diagnostic) cty.Value {
 	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: r, Value: of, Message: e.detail(diag.Detail, key)}
+	p.IndexIsNoNumber = refusesAsIndex(of, key)
 	if of.IsNull() || key.IsNull() || !key.IsKnown() {
 		e.Report(p)
 		return value.Blank(cty.DynamicPseudoType)
@@ -207,4 +208,14 @@ func keysOf(v cty.Value) []string {
 		return slices.Sorted(maps.Keys(v.Type().AttributeTypes()))
 	}
 	return slices.Sorted(maps.Keys(value.Fields(v)))
+}
+
+// refusesAsIndex reports whether of is a list or a tuple, and key can't be converted to a number.
+func refusesAsIndex(of, key cty.Value) bool {
+	isList := of.Type().IsListType() || of.Type().IsTupleType()
+	if !isList || of.IsNull() || key.IsNull() {
+		return false
+	}
+	_, err := Convert(key, cty.Number)
+	return err != nil
 }

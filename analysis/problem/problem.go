@@ -43,6 +43,10 @@ type Problem struct {
 	// Value is the value at fault, if any. For a type mismatch, Want is the type that it should have.
 	Value cty.Value
 	Want  cty.Type
+	// MayBeKnown says that the value that planning needs is unknown in only some of the plans that may happen.
+	MayBeKnown bool
+	// IndexIsNoNumber says that a list refuses its index, as in list["name"].
+	IndexIsNoNumber bool
 	// Key is that of the first instance that has the problem.
 	Key addrs.Key
 	// Inner is the place in a template file, when Range is the call that renders it.

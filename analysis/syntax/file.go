@@ -94,6 +94,16 @@ func (s Span) Text() string { return s.File.Text[s.Start:s.End] }
 // Holds reports whether a cursor at offset touches the span.
 func (s Span) Holds(offset int) bool { return s.Start <= offset && offset <= s.End }
 
+// Contains reports whether all of inner lies in the span.
+func (s Span) Contains(inner Span) bool {
+	return s.File.Path == inner.File.Path && s.Start <= inner.Start && inner.End <= s.End
+}
+
+// Same reports whether two spans cover the same bytes of a file with the same path.
+func (s Span) Same(other Span) bool {
+	return s.File.Path == other.File.Path && s.Start == other.Start && s.End == other.End
+}
+
 // Overlaps reports whether two spans of one file touch.
 func (s Span) Overlaps(other Span) bool {
 	return s.File.Path == other.File.Path && s.Start <= other.End && other.Start <= s.End

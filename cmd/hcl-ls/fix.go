@@ -15,7 +15,7 @@ import (
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/analysis/workspace"
-	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/fix"
 )
 
 func fixCommand() *cobra.Command {
@@ -47,7 +47,7 @@ func fixCommand() *cobra.Command {
 }
 
 // fixPaths returns one rewrite for each file that changes, however many links lead to it, and why others are skipped.
-func fixPaths(ctx context.Context, s *analysis.Snapshot, paths, dirs []string) ([]diagnostics.Rewrite, map[string]string, error) {
+func fixPaths(ctx context.Context, s *analysis.Snapshot, paths, dirs []string) ([]fix.Rewrite, map[string]string, error) {
 	skipped := map[string]string{}
 	resolve := s.View().Resolve
 	under := func(tops []string, path string) bool {
@@ -70,7 +70,7 @@ func fixPaths(ctx context.Context, s *analysis.Snapshot, paths, dirs []string) (
 			}
 		}
 	}
-	bulk, err := diagnostics.FixAll(ctx, s, dirs, func(path string) bool { return under(paths, path) && skipped[path] == "" })
+	bulk, err := fix.All(ctx, s, dirs, func(path string) bool { return under(paths, path) && skipped[path] == "" })
 	for _, path := range bulk.Disputed {
 		skipped[path] = "modules share it through a link, and need different fixes"
 	}
@@ -78,7 +78,7 @@ func fixPaths(ctx context.Context, s *analysis.Snapshot, paths, dirs []string) (
 }
 
 // writeFixes prints nothing until every file is written, since a closed pipe ends the process.
-func writeFixes(ctx context.Context, out io.Writer, rewrites []diagnostics.Rewrite) error {
+func writeFixes(ctx context.Context, out io.Writer, rewrites []fix.Rewrite) error {
 	ctx, release := catchSignals(ctx)
 	err := writeAll(ctx, rewrites, openInPlace)
 	release()

@@ -12,10 +12,10 @@ import (
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
-	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/fix"
 )
 
-func writeDiffs(w io.Writer, s *analysis.Snapshot, rewrites []diagnostics.Rewrite) error {
+func writeDiffs(w io.Writer, s *analysis.Snapshot, rewrites []fix.Rewrite) error {
 	out := bufio.NewWriter(w)
 	for _, r := range rewrites {
 		name := value.Printable(relative(r.Before.Path))

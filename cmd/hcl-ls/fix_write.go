@@ -10,7 +10,7 @@ import (
 	"strings"
 	"syscall"
 
-	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/fix"
 )
 
 // diskFile is the part of [os.File] that rewriting needs. Tests make it fail.
@@ -32,7 +32,7 @@ func catchSignals(ctx context.Context) (_ context.Context, release func()) {
 
 // openRewrite is a rewrite whose file is open.
 type openRewrite struct {
-	diagnostics.Rewrite
+	fix.Rewrite
 	file diskFile
 	// touched says that the file may differ from Before.
 	touched bool
@@ -40,7 +40,7 @@ type openRewrite struct {
 
 // writeAll writes every rewrite or none, since one fix may span files. If a
 // step fails or ctx ends, it puts the old texts back.
-func writeAll(ctx context.Context, rewrites []diagnostics.Rewrite, open func(path string) (diskFile, error)) error {
+func writeAll(ctx context.Context, rewrites []fix.Rewrite, open func(path string) (diskFile, error)) error {
 	var all []*openRewrite
 	for _, r := range rewrites {
 		file, err := open(r.Before.Path)

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/fix"
 	"hcl-ls/internal/fixture"
 )
 
@@ -34,7 +34,7 @@ var spanningFixed = map[string]string{
 	"outputs.tf": "output \"o\" {\n  value = length(random_pet.a) > 0 ? random_pet.a[0].id : \"\"\n}\n",
 }
 
-func rewritesOf(t *testing.T, f *fixture.Fixture) []diagnostics.Rewrite {
+func rewritesOf(t *testing.T, f *fixture.Fixture) []fix.Rewrite {
 	t.Helper()
 	rewrites, _, err := fixPaths(t.Context(), f.Snapshot(), []string{f.Dir}, []string{f.Dir})
 	if err != nil || len(rewrites) != 2 {

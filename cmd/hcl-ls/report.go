@@ -13,6 +13,7 @@ import (
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/fix"
 	"hcl-ls/internal/parallel"
 )
 
@@ -35,7 +36,7 @@ func jsonReport(ctx context.Context, s *analysis.Snapshot, found []diagnostics.D
 		place
 		Message string `json:"message"`
 	}
-	type fix struct {
+	type offer struct {
 		Title string `json:"title"`
 		Safe  bool   `json:"safe"`
 	}
@@ -45,16 +46,16 @@ func jsonReport(ctx context.Context, s *analysis.Snapshot, found []diagnostics.D
 		Message  string       `json:"message"`
 		place
 		Related []related `json:"related"`
-		Fixes   []fix     `json:"fixes"`
+		Fixes   []offer   `json:"fixes"`
 	}
 	items := make([]diagnostic, len(found))
 	_ = parallel.Each(found, func(i int, d diagnostics.Diagnostic) error {
-		item := diagnostic{d.Code, d.Severity.String(), d.Message, placeOf(d.At), []related{}, []fix{}}
+		item := diagnostic{d.Code, d.Severity.String(), d.Message, placeOf(d.At), []related{}, []offer{}}
 		for _, r := range d.Related {
 			item.Related = append(item.Related, related{placeOf(r.At), r.Message})
 		}
-		for _, f := range diagnostics.Fixes(ctx, s, d) {
-			item.Fixes = append(item.Fixes, fix{f.Title, f.Safe})
+		for _, f := range fix.Answers(ctx, s, d) {
+			item.Fixes = append(item.Fixes, offer{f.Title, f.Safe})
 		}
 		items[i] = item
 		return nil

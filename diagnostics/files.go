@@ -1,0 +1,81 @@
+package diagnostics
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/project"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+	"hcl-ls/diagnostics/rules"
+)
+
+// inOtherFiles returns the diagnostics of the files in a directory that are no
+// configuration. Planned are those that evaluation has already given.
+func inOtherFiles(s *analysis.Snapshot, dir string, planned []Diagnostic) []Diagnostic {
+	files := slices.Concat(s.Files(dir, syntax.Variables), s.Files(dir, syntax.Test), s.Files(dir, syntax.Generic))
+	for _, file := range s.Buffers() {
+		if file.Dir() == dir && file.Kind != syntax.Config && !slices.Contains(files, file) {
+			files = append(files, file)
+		}
+	}
+	var found []Diagnostic
+	for _, file := range files {
+		found = append(found, inOtherFile(s, file, planned)...)
+	}
+	return found
+}
+
+// inProjectFiles returns the diagnostics of the project files that apply to some directories, less those that are open.
+func inProjectFiles(s *analysis.Snapshot, dirs []string) []Diagnostic {
+	var found []Diagnostic
+	seen := map[*syntax.File]bool{nil: true}
+	for _, dir := range dirs {
+		if file := s.Project(dir).File; !seen[file] && s.Buffer(file.Path) == nil {
+			seen[file] = true
+			found = append(found, inOtherFile(s, file, nil)...)
+		}
+	}
+	return found
+}
+
+func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) []Diagnostic {
+	found := syntaxErrors(file)
+	switch {
+	case strings.HasSuffix(file.Path, ".tftpl"):
+		if _, fault := file.Template(); fault != nil {
+			found = append(found, syntaxError(file, 0, fault))
+		}
+	case filepath.Base(file.Path) == project.FileName:
+		for _, fault := range project.Parse(file).Faults {
+			found = append(found, Diagnostic{Code: problem.Settings, Severity: problem.Warning, At: fault.At, Message: value.Printable(fault.Message)})
+		}
+	case file.Kind == syntax.Variables:
+		found = append(found, inVariableFile(s, file)...)
+	case file.Kind == syntax.Test:
+		found = append(found, inTestFile(s, file)...)
+	}
+	return slices.DeleteFunc(found, func(d Diagnostic) bool {
+		return slices.ContainsFunc(planned, func(other Diagnostic) bool { return other.At.Overlaps(d.At) })
+	})
+}
+
+// problemsIn words the problems of a chunk that no plan is known to read.
+func problemsIn(file *syntax.File, chunk syntax.FileChunk, problems []problem.Problem, when string) []Diagnostic {
+	var found []Diagnostic
+	for _, p := range problems {
+		if p.Severity == problem.Error && when != "" {
+			p.Severity = problem.Warning
+			p.When = when
+		}
+		if file.Kind == syntax.Test {
+			p.When = ""
+		}
+		f := &analysis.Finding{Problem: p, At: chunk.Span(file, p.Range)}
+		found = append(found, diagnose(rules.ReportOf(f), 0))
+	}
+	return found
+}
