@@ -17,7 +17,7 @@ var (
 	benchFile      = flag.String("file", "main.tf", "the file of the workspace to edit")
 )
 
-// workspace returns a snapshot and the file to edit: a module of 600 declarations with ten callers.
+// benchSnapshot returns a snapshot and the file to edit: a module of 600 declarations with ten callers.
 func benchSnapshot(b *testing.B) (*analysis.Snapshot, string) {
 	if *benchWorkspace != "" {
 		return analysis.New(workspace.Options{Folders: []string{*benchWorkspace}}), filepath.Join(*benchWorkspace, *benchFile)
@@ -62,7 +62,8 @@ func BenchmarkDraft(b *testing.B) {
 	s, path := benchSnapshot(b)
 	text := s.File(path).Text
 	s = typed(s, path, text, -1)
-	found, n := checkAround(b, s, path), 0
+	found := checkAround(b, s, path)
+	n := 0
 	for b.Loop() {
 		before := s.Module(filepath.Dir(path))
 		n++
@@ -74,7 +75,8 @@ func BenchmarkDraft(b *testing.B) {
 // BenchmarkCheckAfterEdit is the work that follows a pause in typing.
 func BenchmarkCheckAfterEdit(b *testing.B) {
 	s, path := benchSnapshot(b)
-	text, n := s.File(path).Text, 0
+	text := s.File(path).Text
+	n := 0
 	s = typed(s, path, text, -1)
 	checkAround(b, s, path)
 	for b.Loop() {

@@ -145,24 +145,27 @@ func nodesOf(m *config.Module, findings []analysis.Finding) []*config.Node {
 func distinct(dirs []string) []string { return slices.Compact(slices.Sorted(slices.Values(dirs))) }
 
 // finish applies the ignore comments and the project file, and sorts.
-func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
-	Sort(diagnostics)
+func finish(s *analysis.Snapshot, found []Diagnostic) []Diagnostic {
+	Sort(found)
 	// Each root reports a fault of the project file that they share.
-	diagnostics = slices.CompactFunc(diagnostics, func(a, b Diagnostic) bool {
+	found = slices.CompactFunc(found, func(a, b Diagnostic) bool {
 		return a.Code == problem.Settings && a.Message == b.Message && a.At.Same(b.At)
 	})
 	var file *syntax.File
 	var settings *project.Project
-	var ignored []ignore
-	kept := diagnostics[:0]
-	for _, d := range diagnostics {
+	var comments []ignore
+	kept := found[:0]
+	for _, d := range found {
 		if d.At.File != file {
-			file, ignored, settings = d.At.File, ignores(d.At.File), s.Project(d.At.File.Dir())
+			file = d.At.File
+			comments = ignores(file)
+			settings = s.Project(file.Dir())
 		}
 		if severity, ok := settings.Severity[d.Code]; ok {
 			d.Severity = severity
 		}
-		if d.Severity != problem.Silent && !settings.Skips(file.Path) && !slices.ContainsFunc(ignored, d.silencedBy) {
+		isOff := d.Severity == problem.Silent || settings.Skips(file.Path)
+		if !isOff && !slices.ContainsFunc(comments, d.silencedBy) {
 			kept = append(kept, d)
 		}
 	}

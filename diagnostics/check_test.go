@@ -101,7 +101,8 @@ output "name" { value = local.name }
 `)
 	describe := func(s *analysis.Snapshot) (lines []string) {
 		found, err := CheckOpen(t.Context(), s)
-		if s.EndRound(); err != nil {
+		s.EndRound()
+		if err != nil {
 			t.Fatal(err)
 		}
 		for _, d := range found {

@@ -41,7 +41,8 @@ func TestManual(t *testing.T) {
 			got = append(got, fmt.Sprint(at.Line, at.Column, at.Column+d.At.End-d.At.Start, " ", d.Severity, " ", d.Code))
 		}
 		for i, mark := range f.Marks {
-			want, shown = append(want, fmt.Sprint(mark.Line, mark.Start, mark.End, " ", mark.Severity, " ", mark.Code)), append(shown, mark.Code)
+			want = append(want, fmt.Sprint(mark.Line, mark.Start, mark.End, " ", mark.Severity, " ", mark.Code))
+			shown = append(shown, mark.Code)
 			if i < len(found) && !strings.Contains(found[i].Message, mark.Text) {
 				t.Errorf("%q lacks %q", found[i].Message, mark.Text)
 			}

@@ -25,41 +25,54 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 		return finish(s, inOtherFile(s, file, nil)), nil
 	}
 	m := s.Module(file.Dir())
-	identity := func(n *config.Node) digest.Hash { return n.Closure().Mix(n.Hash) }
-	unchanged := func(n *config.Node) bool {
-		// Most nodes keep their place, or their distance from the end.
-		for _, i := range [...]int{n.Index, n.Index + len(before.Nodes) - len(m.Nodes)} {
-			if i >= 0 && i < len(before.Nodes) && before.Nodes[i].Decl == n.Decl && before.Nodes[i].Closure() == n.Closure() {
-				return before.Nodes[i].File.Path == file.Path
-			}
-		}
-		return false
-	}
-	carried := map[digest.Hash][]Diagnostic{}
+	previous := map[digest.Hash][]Diagnostic{}
 	for _, d := range diagnostics {
 		if d.Node != nil && d.Node.File.Path == file.Path {
-			carried[identity(d.Node)] = append(carried[identity(d.Node)], d)
+			previous[identity(d.Node)] = append(previous[identity(d.Node)], d)
 		}
 	}
-	var found []Diagnostic
+	var carried []Diagnostic
 	var changed []*config.Node
 	for _, n := range m.Nodes {
 		switch {
 		case n.File.Path != file.Path:
-		case before == nil || !unchanged(n):
+		case before == nil || !isUnchanged(n, before):
 			changed = append(changed, n)
-		case len(carried) > 0:
-			for _, d := range carried[identity(n)] {
-				shift := n.Span(n.Range).Start - d.Node.Span(d.Node.Range).Start
-				d.At, d.Node = file.Span(d.At.Start+shift, d.At.End+shift), n
-				found = append(found, d)
+		case len(previous) > 0:
+			for _, d := range previous[identity(n)] {
+				carried = append(carried, d.movedTo(n, file))
 			}
-			delete(carried, identity(n))
+			delete(previous, identity(n))
 		}
 	}
 	findings, err := s.Check(ctx, m.Dir, changed, instances)
-	found = slices.Concat(found, inNodes(s, changed, findings), inModule(s, m, problem.Hint))
+	found := slices.Concat(carried, inNodes(s, changed, findings), inModule(s, m, problem.Hint))
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return d.At.File.Path != file.Path })), err
+}
+
+// identity hashes the text of a declaration with all that it needs in its module.
+func identity(n *config.Node) digest.Hash { return n.Closure().Mix(n.Hash) }
+
+// isUnchanged reports whether the module before had n, in the same file and with the same needs.
+func isUnchanged(n *config.Node, before *config.Module) bool {
+	// Most nodes keep their place, or their distance from the end.
+	for _, i := range [...]int{n.Index, n.Index + len(before.Nodes) - len(n.Module.Nodes)} {
+		if i < 0 || i >= len(before.Nodes) {
+			continue
+		}
+		if old := before.Nodes[i]; old.Decl == n.Decl && old.Closure() == n.Closure() {
+			return old.File.Path == n.File.Path
+		}
+	}
+	return false
+}
+
+// movedTo returns d at its place in n, which is d's declaration in a later version of the file.
+func (d Diagnostic) movedTo(n *config.Node, file *syntax.File) Diagnostic {
+	shift := n.Span(n.Range).Start - d.Node.Span(d.Node.Range).Start
+	d.At = file.Span(d.At.Start+shift, d.At.End+shift)
+	d.Node = n
+	return d
 }
 
 // Around returns the diagnostics that touch a span, without waiting for the rest of the workspace.

@@ -63,16 +63,13 @@ func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) 
 	})
 }
 
-// problemsIn words the problems of a chunk that no plan is known to read.
+// problemsIn words the problems of a chunk. If when is set, it says which plans read the chunk, and errors become warnings.
 func problemsIn(file *syntax.File, chunk syntax.FileChunk, problems []problem.Problem, when string) []Diagnostic {
 	var found []Diagnostic
 	for _, p := range problems {
 		if p.Severity == problem.Error && when != "" {
 			p.Severity = problem.Warning
 			p.When = when
-		}
-		if file.Kind == syntax.Test {
-			p.When = ""
 		}
 		f := &analysis.Finding{Problem: p, At: chunk.Span(file, p.Range)}
 		found = append(found, diagnose(rules.ReportOf(f), 0))

@@ -36,25 +36,38 @@ func ignores(file *syntax.File) []ignore {
 	}
 	var found []ignore
 	for _, chunk := range file.Chunks {
-		if fault := chunk.Tree().Problem; !strings.Contains(chunk.Text, ignoreWord) || fault != nil && fault.Limit {
+		fault := chunk.Tree().Problem
+		isOverLimit := fault != nil && fault.Limit
+		if strings.Contains(chunk.Text, ignoreWord) && !isOverLimit {
+			found = append(found, ignoresIn(file, chunk)...)
+		}
+	}
+	return found
+}
+
+// ignoresIn returns the ignore comments of a chunk. One covers its own line or, on a line by itself, the item that follows:
+//
+//	# hcl-ls:ignore unused, deprecated
+//	variable "team" {}
+func ignoresIn(file *syntax.File, chunk syntax.FileChunk) []ignore {
+	isCode := func(token hclsyntax.Token) bool {
+		return token.Type != hclsyntax.TokenComment && token.Type != hclsyntax.TokenNewline
+	}
+	var found []ignore
+	tokens, _ := hclsyntax.LexConfig([]byte(chunk.Text), "", hcl.InitialPos)
+	for i, token := range tokens {
+		match := ignoreComment.FindSubmatch(token.Bytes)
+		if token.Type != hclsyntax.TokenComment || match == nil {
 			continue
 		}
-		tokens, _ := hclsyntax.LexConfig([]byte(chunk.Text), "", hcl.InitialPos)
-		for i, token := range tokens {
-			match := ignoreComment.FindSubmatch(token.Bytes)
-			if token.Type != hclsyntax.TokenComment || match == nil {
-				continue
-			}
-			at := chunk.Offset + token.Range.Start.Byte
-			in := file.Line(file.Position(at, syntax.Bytes).Line)
-			if strings.Trim(file.Text[in.Start:at], " \t\ufeff") == "" {
-				next := slices.IndexFunc(tokens[i:], func(t hclsyntax.Token) bool {
-					return t.Type != hclsyntax.TokenComment && t.Type != hclsyntax.TokenNewline
-				})
-				in = itemAt(file, chunk.Offset+tokens[i+next].Range.Start.Byte)
-			}
-			found = append(found, ignore{strings.Split(strings.Join(strings.Fields(string(match[1])), ""), ","), in})
+		start := chunk.Offset + token.Range.Start.Byte
+		covered := file.Line(file.Position(start, syntax.Bytes).Line)
+		if strings.Trim(file.Text[covered.Start:start], " \t\ufeff") == "" {
+			next := tokens[i+slices.IndexFunc(tokens[i:], isCode)]
+			covered = itemAt(file, chunk.Offset+next.Range.Start.Byte)
 		}
+		codes := strings.Fields(strings.ReplaceAll(string(match[1]), ",", " "))
+		found = append(found, ignore{codes: codes, in: covered})
 	}
 	return found
 }

@@ -31,11 +31,16 @@ func inTestFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 				}
 			})
 		}
-		found = append(found, problemsIn(file, chunk, e.Problems, "in this test")...)
+		for i := range e.Problems {
+			e.Problems[i].Severity = min(e.Problems[i].Severity, problem.Warning)
+			e.Problems[i].When = ""
+		}
+		found = append(found, problemsIn(file, chunk, e.Problems, "")...)
 	}
 	return found
 }
 
+// checkAssertions reports the names in a run's conditions that m lacks. A run that chooses another module is left alone.
 func checkAssertions(e *eval.Evaluator, m *config.Module, run *hclsyntax.Block) {
 	if slices.ContainsFunc(run.Body.Blocks, func(block *hclsyntax.Block) bool { return block.Type == "module" }) {
 		return
@@ -47,8 +52,8 @@ func checkAssertions(e *eval.Evaluator, m *config.Module, run *hclsyntax.Block) 
 		}
 		for _, traversal := range condition.Variables() {
 			address, steps := config.Target(traversal)
-			root := traversal.RootName()
-			if address == "" || root == "var" || root == "run" || config.IsBuiltin(address) {
+			belongsToTest := traversal.RootName() == "var" || traversal.RootName() == "run"
+			if address == "" || belongsToTest || config.IsBuiltin(address) {
 				continue
 			}
 			if m.Lookup(strings.Replace(address, "output.", "output:", 1)) == nil && m.Lookup(address) == nil {

@@ -16,7 +16,8 @@ import (
 func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 	m := s.ModuleFor(file)
 	when := "if it is given this file"
-	if m != nil && m.Dir == file.Dir() && workspace.IsAutomatic(file.Path) && s.IsRoot(m.Dir) {
+	isBesideModule := m != nil && m.Dir == file.Dir()
+	if isBesideModule && workspace.IsAutomatic(file.Path) && s.IsRoot(m.Dir) {
 		when = ""
 	}
 	var found []Diagnostic
@@ -29,8 +30,14 @@ func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 			e.Report(problem.Problem{Code: problem.Syntax, Severity: problem.Error, Range: block.TypeRange, Message: "A variable file has only arguments. Write " + block.Type + " = …."})
 		}
 		for _, attr := range syntax.Attributes(chunk.Tree().Body) {
-			if m != nil && !m.Incomplete {
-				e.Guard(attr.NameRange, func() { checkValue(e, m, attr, m.Dir == file.Dir()) })
+			if m == nil || m.Incomplete {
+				break
+			}
+			// A file in another directory may serve several modules, each with some of its names.
+			if variable := m.Variable(attr.Name); variable != nil {
+				e.Guard(attr.NameRange, func() { checkValue(e, variable, attr) })
+			} else if isBesideModule {
+				e.Report(unusedValue(m, attr))
 			}
 		}
 		found = append(found, problemsIn(file, chunk, e.Problems, when)...)
@@ -38,23 +45,27 @@ func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 	return found
 }
 
-// checkValue compares a value in a variable file with its variable.
-func checkValue(e *eval.Evaluator, m *config.Module, attr *hclsyntax.Attribute, sure bool) {
-	variable := m.Variable(attr.Name)
-	if variable == nil {
-		if sure {
-			e.Report(problem.Problem{Code: problem.InvalidArgument, Severity: problem.Warning, Range: attr.NameRange, Name: attr.Name, Candidates: m.Names(config.Variable),
-				Message: "The module has no variable " + attr.Name + ", so this value is not used."})
-		}
-		return
+func unusedValue(m *config.Module, attr *hclsyntax.Attribute) problem.Problem {
+	return problem.Problem{
+		Code: problem.InvalidArgument, Severity: problem.Warning, Range: attr.NameRange,
+		Name: attr.Name, Candidates: m.Names(config.Variable),
+		Message: "The module has no variable " + attr.Name + ", so this value is not used.",
 	}
+}
+
+// checkValue compares a value in a variable file with its variable.
+func checkValue(e *eval.Evaluator, variable *config.Node, attr *hclsyntax.Attribute) {
 	v, fault := eval.Constant(attr.Expr)
-	if v = variable.Var.Mark(v); fault != nil {
+	if fault != nil {
 		if secret.OfVariable(variable.Decl) != secret.Open {
-			fault.Message, fault.Name = "This is not a valid constant.", ""
+			fault.Message = "This is not a valid constant."
+			fault.Name = ""
 		}
 		e.Report(*fault)
-	} else if _, err := eval.Convert(eval.WithDefaults(v, variable.Var.Defaults), variable.Var.Type); err != nil {
+		return
+	}
+	v = variable.Var.Mark(v)
+	if _, err := eval.Convert(eval.WithDefaults(v, variable.Var.Defaults), variable.Var.Type); err != nil {
 		e.Mismatch(attr.Expr.Range(), v, variable.Var.Type, variable.Address, err)
 	}
 }

@@ -85,7 +85,8 @@ func isAligned(text string) bool { return string(hclwrite.Format([]byte(text))) 
 
 // ownMessage returns the message, if it is worded here and not by the analysis.
 func ownMessage(d diagnostics.Diagnostic) string {
-	if d.Finding != nil && (d.Code == problem.UnknownCount || d.Code == problem.UnknownForEach || d.Code == problem.DeferredRead || strings.HasPrefix(d.Message, d.Finding.Message)) {
+	hasChain := d.Code.NeedsKnown() || d.Code == problem.DeferredRead
+	if d.Finding != nil && (hasChain || strings.HasPrefix(d.Message, d.Finding.Message)) {
 		return "…"
 	}
 	return d.Message
@@ -225,7 +226,8 @@ var layouts = flag.Int("layouts", 3, "the number of random layouts of each file 
 
 // TestFixesInOddLayouts puts line ends, comments, parentheses and heredocs wherever they parse.
 func TestFixesInOddLayouts(t *testing.T) {
-	random, dir := rand.New(rand.NewPCG(1, 2)), t.TempDir()
+	random := rand.New(rand.NewPCG(1, 2))
+	dir := t.TempDir()
 	gaps := []string{"\n", " ", " # note\n", "/* note */", "\r\n"}
 	wraps := [][2]string{{"(", ")"}, {`"${`, `}"`}, {"(\n", "\n)"}, {"true ? ", " : null"}}
 	for _, seed := range fixSeeds(t) {
@@ -240,7 +242,9 @@ func TestFixesInOddLayouts(t *testing.T) {
 					}
 				})
 				slices.SortFunc(ranges, func(a, b hcl.Range) int { return cmp.Or(a.Start.Byte-b.Start.Byte, a.End.Byte-b.End.Byte) })
-				r, gap, wrap := ranges[random.IntN(len(ranges))], gaps[random.IntN(len(gaps))], wraps[random.IntN(len(wraps))]
+				r := ranges[random.IntN(len(ranges))]
+				gap := gaps[random.IntN(len(gaps))]
+				wrap := wraps[random.IntN(len(wraps))]
 				part := text[r.Start.Byte:r.End.Byte]
 				changes := []string{gap + part, part + gap, gap + part, part + gap, wrap[0] + part + wrap[1], "<<EOT\na\nEOT\n"}
 				changed := text[:r.Start.Byte] + changes[random.IntN(len(changes))] + text[r.End.Byte:]

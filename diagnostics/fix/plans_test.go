@@ -45,7 +45,8 @@ func TestSafeFixesKeepThePlan(t *testing.T) {
 		if text != f.Sections["fixed"] {
 			t.Error(udiff.Unified("planned", "fixed", f.Sections["fixed"], text))
 		}
-		before, after := f.Sections["plan-before"], f.Sections["plan-fixed"]
+		before := f.Sections["plan-before"]
+		after := f.Sections["plan-fixed"]
 		if wantsFailure := strings.Contains(f.Comment, "fails before"); after == "" || after == failed || wantsFailure != (before == failed) {
 			t.Errorf("the plan was %.40q, and is %.40q", before, after)
 		} else if !wantsFailure && before != after {
