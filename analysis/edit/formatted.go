@@ -1,24 +1,15 @@
 package edit
 
 import (
+	"sort"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"hcl-ls/analysis/format"
 	"hcl-ls/analysis/syntax"
 )
 
-// Between returns small edits that turn the text of a span into another.
-func Between(before syntax.Span, after string) []Edit {
-	var edits []Edit
-	for _, e := range format.Edits([]byte(before.Text()), []byte(after)) {
-		edits = append(edits, Edit{before.File.Span(before.Start+e.Start, before.Start+e.End), e.Text})
-	}
-	return edits
-}
-
-// Formatted returns edits with the same effect that also keep a formatted file formatted.
+// Formatted returns edits with the same effect that also keep a formatted file formatted. Other files get only the edits given.
 func Formatted(edits []Edit) []Edit {
 	var out []Edit
 	for _, inFile := range ByFile(edits) {
@@ -28,22 +19,66 @@ func Formatted(edits []Edit) []Edit {
 }
 
 func formattedIn(file *syntax.File, edits []Edit) []Edit {
+	if file.Kind == syntax.Plain || file.IsJSON() || file.Broken() {
+		return edits
+	}
 	var out []Edit
 	realigned := false
-	for _, inChunk := range ByChunk(edits) {
-		chunk := Chunk(inChunk)
-		edited := Apply(chunk, inChunk)
-		if aligned := align(edited); aligned != edited {
+	paragraphs := Paragraphs(file)
+	for rest := edits; len(rest) > 0; {
+		at, count := firstTouched(file, paragraphs, rest)
+		inside := rest[:count]
+		rest = rest[count:]
+		edited := Apply(at, inside)
+		if aligned := align(edited); aligned != edited && !syntax.NewFile(file.Path, edited, nil).Broken() {
 			realigned = true
-			inChunk = Between(chunk, aligned)
+			inside = Between(at, aligned)
 		}
-		out = append(out, inChunk...)
+		out = append(out, inside...)
 	}
 	// Laying out the whole file is the slow part, and is seldom needed.
-	if !realigned || file.Broken() || align(file.Text) != file.Text {
+	if !realigned || align(file.Text) != file.Text {
 		return edits
 	}
 	return out
+}
+
+// Paragraphs cuts a file after each chunk that ends with a blank line. Each can be laid out alone.
+// A chunk can't, since alignment runs from one block into the next:
+//
+//	variable "a" {}    # one
+//	variable "long" {} # two
+func Paragraphs(file *syntax.File) []syntax.Span {
+	var paragraphs []syntax.Span
+	start := 0
+	for i, chunk := range file.Chunks {
+		endsBlank := strings.HasSuffix(chunk.Text, "\n\n") || strings.HasSuffix(chunk.Text, "\n\r\n")
+		if endsBlank || i == len(file.Chunks)-1 {
+			end := chunk.Offset + len(chunk.Text)
+			paragraphs = append(paragraphs, file.Span(start, end))
+			start = end
+		}
+	}
+	return paragraphs
+}
+
+// firstTouched returns the paragraphs that the first of edits lies in or joins, and the number of edits in those.
+func firstTouched(file *syntax.File, paragraphs []syntax.Span, edits []Edit) (syntax.Span, int) {
+	// An offset between two paragraphs belongs to the second, since an edit that ends there may take the blank line.
+	around := func(offset int) syntax.Span {
+		if len(paragraphs) == 0 {
+			return file.Span(0, len(file.Text))
+		}
+		i := sort.Search(len(paragraphs), func(i int) bool { return paragraphs[i].End > offset })
+		return paragraphs[min(i, len(paragraphs)-1)]
+	}
+	at := around(edits[0].At.Start)
+	count := 0
+	for count < len(edits) && around(edits[count].At.Start).End <= at.End {
+		at.End = around(edits[count].At.End).End
+		count++
+	}
+	return at, count
 }
 
 // ByChunk groups edits by the chunk that they start in.
@@ -66,6 +101,6 @@ func (e Edit) chunk() syntax.Span {
 
 // align lays out blanks as terraform fmt does, and keeps a byte order mark.
 func align(text string) string {
-	body := strings.TrimPrefix(text, "\ufeff")
+	body := strings.TrimPrefix(text, byteOrderMark)
 	return text[:len(text)-len(body)] + string(hclwrite.Format([]byte(body)))
 }

@@ -1,4 +1,4 @@
-// Package format lays out HCL files, and finds the edits that lead there.
+// Package format lays out the text of HCL files.
 //
 // A file with syntax errors is never formatted. Callers must refuse deep
 // nesting first, as hcl's parser recurses.
@@ -26,7 +26,7 @@ func Terraform(src []byte) ([]byte, error) {
 		return nil, err
 	}
 	edits := rewriteBody(src, body, topLevel)
-	slices.SortFunc(edits, func(a, b Edit) int { return a.Start - b.Start })
+	slices.SortFunc(edits, func(a, b replacement) int { return a.Start - b.Start })
 	out := apply(src, edits)
 	if slices.ContainsFunc(edits, spansLines) {
 		// This starts and ends with a parenthesis, so it gets no further pair, and then does not parse:
@@ -56,12 +56,18 @@ func parse(src []byte) (*hclsyntax.Body, error) {
 	return file.Body.(*hclsyntax.Body), nil
 }
 
-func spansLines(e Edit) bool {
+// replacement puts Text in the place of the bytes from Start up to End.
+type replacement struct {
+	Start, End int
+	Text       string
+}
+
+func spansLines(e replacement) bool {
 	return strings.Contains(e.Text, "\n")
 }
 
 // apply returns src with the edits, which are sorted and do not overlap.
-func apply(src []byte, edits []Edit) []byte {
+func apply(src []byte, edits []replacement) []byte {
 	var out bytes.Buffer
 	out.Grow(len(src))
 	done := 0

@@ -1,12 +1,10 @@
 package format
 
 import (
-	"bytes"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 )
 
 type formatCase struct{ src, want string }
@@ -78,52 +76,6 @@ func TestBrokenFile(t *testing.T) {
 	}
 }
 
-// checkEdits tests what holds for any two texts.
-func checkEdits(t *testing.T, src, want []byte) []Edit {
-	t.Helper()
-	edits := Edits(src, want)
-	valid := utf8.Valid(src)
-	done := 0
-	for _, e := range edits {
-		if e.Start < done || e.End < e.Start {
-			t.Fatalf("%q to %q: out of order: %v", src, want, edits)
-		}
-		for _, at := range []int{e.Start, e.End} {
-			if at == 0 || at >= len(src) {
-				continue
-			}
-			splitsRune := valid && !utf8.RuneStart(src[at])
-			if splitsRune || string(src[at-1:at+1]) == "\r\n" {
-				t.Errorf("%q to %q: %v splits a character", src, want, e)
-			}
-		}
-		done = e.End
-	}
-	if got := apply(src, edits); !bytes.Equal(got, want) {
-		t.Errorf("%q: edits give %q, want %q", src, got, want)
-	}
-	return edits
-}
-
-func TestEdits(t *testing.T) {
-	for _, c := range []struct {
-		src, formatted string
-		want           []Edit
-	}{
-		{"a = 1\n", "a = 1\n", nil},
-		{"é=1\n", "é = 1\n", []Edit{{2, 2, " "}, {3, 3, " "}}},
-		{"\t a   = 1 \r\n", "  a = 1\r\n", []Edit{{0, 1, " "}, {4, 6, ""}, {9, 10, ""}}},
-		{`a = "${x}"`, `a = x`, []Edit{{4, 7, ""}, {8, 10, ""}}},
-		{"a = \"${\r\nx}\"\r\nb=1", "a = x\r\nb =1", []Edit{{4, 9, ""}, {10, 12, ""}, {15, 15, " "}}},
-		{"é\r\n", "è\n", []Edit{{0, 4, "è\n"}}},
-		{"", "a\n", []Edit{{0, 0, "a\n"}}},
-	} {
-		if got := checkEdits(t, []byte(c.src), []byte(c.formatted)); !slices.Equal(got, c.want) {
-			t.Errorf("%q: got %#v, want %#v", c.src, got, c.want)
-		}
-	}
-}
-
 func untidy(blocks int) (src []byte) {
 	for i := range blocks {
 		src = fmt.Appendf(src, `resource "a" "b%d" {
@@ -136,33 +88,18 @@ count=var.create ? length(var.subnets) : 0
 	return src
 }
 
-func TestEditsStaySmall(t *testing.T) {
-	src := append([]byte("a = \"${\nx\n}\"\n"), untidy(500)...)
-	formatted, err := Terraform(src)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, e := range checkEdits(t, src, formatted) {
-		if e.End-e.Start > 4 || len(e.Text) > 2 {
-			t.Fatalf("large edit %#v", e)
-		}
-	}
-}
-
 func FuzzTerraform(f *testing.F) {
 	for _, c := range slices.Concat(recorded, damaged) {
-		f.Add([]byte(c.src), []byte(c.want))
+		f.Add([]byte(c.src))
 	}
-	f.Fuzz(func(t *testing.T, src, other []byte) {
+	f.Fuzz(func(t *testing.T, src []byte) {
 		if len(src) > 1000 {
 			t.Skip("may nest deeper than callers allow")
 		}
-		checkEdits(t, src, other)
 		got, err := Terraform(src)
 		if err != nil {
 			return
 		}
-		checkEdits(t, src, got)
 		if _, err := parse(got); err != nil {
 			t.Errorf("%q became %q: %v", src, got, err)
 		}
@@ -172,10 +109,8 @@ func FuzzTerraform(f *testing.F) {
 func BenchmarkTerraform(b *testing.B) {
 	src := untidy(300)
 	for b.Loop() {
-		formatted, err := Terraform(src)
-		if err != nil {
+		if _, err := Terraform(src); err != nil {
 			b.Fatal(err)
 		}
-		Edits(src, formatted)
 	}
 }

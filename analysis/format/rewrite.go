@@ -29,7 +29,7 @@ var legacyTypes = map[string]string{
 }
 
 // rewriteBody returns, in no order, the changes that go beyond whitespace.
-func rewriteBody(src []byte, body *hclsyntax.Body, kind bodyKind) (edits []Edit) {
+func rewriteBody(src []byte, body *hclsyntax.Body, kind bodyKind) (edits []replacement) {
 	for name, attribute := range body.Attributes {
 		r := attribute.Expr.Range()
 		_, isWrapped := attribute.Expr.(*hclsyntax.TemplateWrapExpr)
@@ -41,7 +41,7 @@ func rewriteBody(src []byte, body *hclsyntax.Body, kind bodyKind) (edits []Edit)
 			text = unwrap(r.SliceBytes(src))
 		}
 		if text != "" {
-			edits = append(edits, Edit{Start: r.Start.Byte, End: r.End.Byte, Text: text})
+			edits = append(edits, replacement{Start: r.Start.Byte, End: r.End.Byte, Text: text})
 		}
 	}
 	for _, block := range body.Blocks {
@@ -58,14 +58,14 @@ func rewriteBody(src []byte, body *hclsyntax.Body, kind bodyKind) (edits []Edit)
 }
 
 // quoteLabels writes the labels anew. Like `terraform fmt`, it loses a comment that stands before one.
-func quoteLabels(block *hclsyntax.Block) Edit {
+func quoteLabels(block *hclsyntax.Block) replacement {
 	var text []byte
 	for _, label := range block.Labels {
 		text = append(text, ' ')
 		text = append(text, hclwrite.TokensForValue(cty.StringVal(label)).Bytes()...)
 	}
 	lastLabel := block.LabelRanges[len(block.Labels)-1]
-	return Edit{Start: block.TypeRange.End.Byte, End: lastLabel.End.Byte, Text: string(text)}
+	return replacement{Start: block.TypeRange.End.Byte, End: lastLabel.End.Byte, Text: string(text)}
 }
 
 // unwrap returns the x of "${x}", or "" if it stays as it is.

@@ -13,7 +13,7 @@ import (
 	"hcl-ls/internal/derived"
 )
 
-var chunkEdits derived.Cache[syntax.Chunk, []format.Edit]
+var formattedChunks derived.Cache[syntax.Chunk, string]
 
 // Format returns the edits that lay out the lines that a span touches. There
 // are none for a file that is broken, over a limit, JSON, or a template.
@@ -23,45 +23,34 @@ func Format(within syntax.Span) []edit.Edit {
 		return nil
 	}
 	var edits []edit.Edit
-	for chunks := file.Chunks; len(chunks) > 0; {
-		// Alignment may run from one block into the next, but not across a blank line.
-		n := 1
-		for n < len(chunks) && !strings.HasSuffix(chunks[n-1].Text, "\n\n") && !strings.HasSuffix(chunks[n-1].Text, "\n\r\n") {
-			n++
-		}
-		first := chunks[0]
-		last := chunks[n-1]
-		chunks = chunks[n:]
-		group := file.Span(first.Offset, last.Offset+len(last.Text))
-		if !group.Overlaps(within) {
-			continue
-		}
-		var found []format.Edit
-		if n == 1 {
-			found = chunkEdits.Get(first.Chunk, first.Hash.Int(int(file.Kind)), func() []format.Edit { return layOut(group) })
-		} else {
-			found = layOut(group)
-		}
-		for _, e := range found {
-			edits = append(edits, edit.Replace(file.Span(group.Start+e.Start, group.Start+e.End), e.Text))
+	for _, paragraph := range edit.Paragraphs(file) {
+		if paragraph.Overlaps(within) {
+			edits = append(edits, edit.Between(paragraph, formatted(paragraph))...)
 		}
 	}
 	within = widen(within, edits)
 	return slices.DeleteFunc(edits, func(e edit.Edit) bool { return !e.At.Overlaps(within) })
 }
 
-// layOut returns the edits that format some chunks. Their offsets count from the start of text.
-func layOut(text syntax.Span) []format.Edit {
+// formatted returns the text of a paragraph, laid out. It remembers that of one chunk.
+func formatted(paragraph syntax.Span) string {
+	chunk, _ := paragraph.File.ChunkAt(paragraph.Start)
+	if len(chunk.Text) != len(paragraph.Text()) {
+		return layOut(paragraph)
+	}
+	return formattedChunks.Get(chunk.Chunk, chunk.Hash.Int(int(paragraph.File.Kind)), func() string { return layOut(paragraph) })
+}
+
+func layOut(paragraph syntax.Span) string {
 	style := format.Terraform
-	if text.File.Kind == syntax.Generic {
+	if paragraph.File.Kind == syntax.Generic {
 		style = format.Generic
 	}
-	source := []byte(text.Text())
-	formatted, err := style(source)
+	text, err := style([]byte(paragraph.Text()))
 	if err != nil {
-		return nil
+		return paragraph.Text()
 	}
-	return format.Edits(source, formatted)
+	return string(text)
 }
 
 // widen extends a span to whole lines. It also takes in an argument at either

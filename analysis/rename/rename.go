@@ -86,7 +86,7 @@ func Edits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, offset 
 	if err := n.comparePlans(ctx); err != nil {
 		return nil, err
 	}
-	return keepFormatted(n.edits), nil
+	return edit.Formatted(n.edits), nil
 }
 
 // start finds what is at an offset, and refuses what no new name could make safe.

@@ -18,15 +18,11 @@ const MaxHops = 32
 // Reference returns the declaration that the expression refers to, and the steps after its name.
 // It returns nil if the expression is no reference.
 func (p Path) Reference() (*config.Node, hcl.Traversal) {
-	x, ok := p.Expr().(*hclsyntax.ScopeTraversalExpr)
-	if !ok {
+	target, steps := scope.Referent(p.Owner, p.Expr())
+	if target == nil {
 		return nil, nil
 	}
-	ref := p.Owner.RefOf(x)
-	if ref == nil || ref.Target == "" {
-		return nil, nil
-	}
-	return p.Owner.Module.Lookup(ref.Target), x.Traversal[ref.Steps:]
+	return target, p.Expr().(*hclsyntax.ScopeTraversalExpr).Traversal[steps:]
 }
 
 // Repeated returns the resource or module call with count or for_each that the expression names as a whole, or nil.
@@ -110,11 +106,8 @@ func ReferencesTo(target *config.Node) []Path {
 			continue
 		}
 		syntax.Walk(n.Syntax(), func(nodes []hclsyntax.Node) {
-			x, ok := nodes[len(nodes)-1].(*hclsyntax.ScopeTraversalExpr)
-			if !ok {
-				return
-			}
-			if ref := n.RefOf(x); ref != nil && ref.Target == target.Address {
+			x, _ := nodes[len(nodes)-1].(hclsyntax.Expression)
+			if referent, _ := scope.Referent(n, x); referent == target {
 				found = append(found, NewPath(n, nodes))
 			}
 		})

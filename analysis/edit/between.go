@@ -1,4 +1,4 @@
-package format
+package edit
 
 import (
 	"slices"
@@ -6,25 +6,24 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"hcl-ls/analysis/syntax"
+
 	"github.com/aymanbagabas/go-udiff/lcs"
 )
 
-// Edit replaces the bytes from Start up to End with Text.
-type Edit struct {
-	Start, End int
-	Text       string
-}
-
-// Edits returns the changes that turn src into formatted. They are sorted,
-// don't overlap, and never split a rune or a CRLF pair.
+// Between returns small edits that turn the text of a span into another. They
+// are sorted, don't overlap, and never split a rune or a CRLF pair.
 //
 // A general diff gives up after some dozens of changes and replaces the rest
 // whole, which loses the editor's cursor and marks. Formatting may change every
 // line but hardly ever a word, so lines are paired first and compared one by one.
-func Edits(src, formatted []byte) []Edit {
-	before := slices.Collect(strings.Lines(string(src)))
-	after := slices.Collect(strings.Lines(string(formatted)))
-	var d differ
+func Between(at syntax.Span, text string) []Edit {
+	if at.Text() == text {
+		return nil
+	}
+	before := slices.Collect(strings.Lines(at.Text()))
+	after := slices.Collect(strings.Lines(text))
+	d := differ{file: at.File, offset: at.Start}
 	// done is the last hunk, after which the lines are still to be compared.
 	var done lcs.Diff
 	// The formatter joins lines but splits none, so with equal counts they pair in order.
@@ -56,6 +55,7 @@ func words(lines []string) []string {
 // A differ collects edits while it moves through the source. Each of its methods
 // takes the next part of the source as before, and moves offset past that part.
 type differ struct {
+	file   *syntax.File
 	offset int
 	edits  []Edit
 }
@@ -132,7 +132,7 @@ func (d *differ) diff(before, after string) {
 
 func (d *differ) replace(before, after string) {
 	if before != after {
-		d.edits = append(d.edits, Edit{Start: d.offset, End: d.offset + len(before), Text: after})
+		d.edits = append(d.edits, Replace(d.file.Span(d.offset, d.offset+len(before)), after))
 	}
 	d.offset += len(before)
 }
