@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/report"
 	"hcl-ls/internal/bug"
 	"hcl-ls/internal/parallel"
 )
@@ -37,11 +38,11 @@ func checkCommand() *cobra.Command {
 		}
 		switch out := cmd.OutOrStdout(); *format {
 		case "json":
-			err = writeJSON(out, jsonReport(cmd.Context(), s, found))
+			err = report.JSON(cmd.Context(), out, s, found)
 		case "sarif":
-			err = writeJSON(out, sarifReport(found))
+			err = report.SARIF(out, found)
 		default:
-			err = writeText(out, s, found)
+			err = report.Text(out, s, found)
 		}
 		if err = cmp.Or(err, t.unseen); err == nil && slices.ContainsFunc(found, func(d diagnostics.Diagnostic) bool { return d.Severity == problem.Error }) {
 			return errFailures

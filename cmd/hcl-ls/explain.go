@@ -8,6 +8,7 @@ import (
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/diagnostics/report"
 	"hcl-ls/hover"
 )
 
@@ -38,7 +39,7 @@ func explainCommand() *cobra.Command {
 			}
 		}
 		_, err = fmt.Fprintln(cmd.OutOrStdout(), card.Render(hover.Format{Whole: true, Place: func(span syntax.Span) (string, string) {
-			at := placeOf(span)
+			at := report.PlaceOf(span)
 			return fmt.Sprintf("%s:%d", at.File, at.Line), ""
 		}}))
 		return err

@@ -16,6 +16,7 @@ import (
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/fix"
+	"hcl-ls/diagnostics/report"
 )
 
 func fixCommand() *cobra.Command {
@@ -25,7 +26,8 @@ func fixCommand() *cobra.Command {
 		Long: "Apply the fixes that can't change a plan, to everything under each path, until none is left.\n\n" +
 			"A file with a syntax error is skipped. The exit status is 0 if it ran, and 2 if it could not.",
 	}
-	in, diff := addInputs(cmd), cmd.Flags().Bool("diff", false, "print the changes, and write nothing")
+	in := addInputs(cmd)
+	diff := cmd.Flags().Bool("diff", false, "print the changes, and write nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		t, err := in.openTree(args, cmd.ErrOrStderr())
 		if err != nil {
@@ -36,10 +38,10 @@ func fixCommand() *cobra.Command {
 			return err
 		}
 		for _, path := range slices.Sorted(maps.Keys(skipped)) {
-			fmt.Fprintf(cmd.ErrOrStderr(), "%s: skipped, because %s\n", value.Printable(relative(path)), skipped[path])
+			fmt.Fprintf(cmd.ErrOrStderr(), "%s: skipped, because %s\n", value.Printable(report.Relative(path)), skipped[path])
 		}
 		if *diff {
-			return cmp.Or(writeDiffs(cmd.OutOrStdout(), t.snapshot, rewrites), t.unseen)
+			return cmp.Or(report.Diff(cmd.OutOrStdout(), t.snapshot, rewrites), t.unseen)
 		}
 		return cmp.Or(writeFixes(cmd.Context(), cmd.OutOrStdout(), rewrites), t.unseen)
 	}
@@ -59,9 +61,9 @@ func fixPaths(ctx context.Context, s *analysis.Snapshot, paths, dirs []string) (
 	}
 	for _, dir := range dirs {
 		for _, file := range s.Files(dir, syntax.Config) {
-			switch target := resolve(file.Path); {
+			switch {
 			case !under(paths, file.Path):
-			case !under(resolved, target):
+			case !under(resolved, resolve(file.Path)):
 				skipped[file.Path] = "it is a link to a file outside the given paths"
 			case file.Err != nil:
 				skipped[file.Path] = "it can't be read"
@@ -87,7 +89,7 @@ func writeFixes(ctx context.Context, out io.Writer, rewrites []fix.Rewrite) erro
 	}
 	total := 0
 	for _, r := range rewrites {
-		fmt.Fprintf(out, "%s: %d fixed\n", value.Printable(relative(r.Before.Path)), r.Fixes)
+		fmt.Fprintf(out, "%s: %d fixed\n", value.Printable(report.Relative(r.Before.Path)), r.Fixes)
 		total += r.Fixes
 	}
 	_, err = fmt.Fprintf(out, "%d fixed, in %s\n", total, value.Count(len(rewrites), "file"))

@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"hcl-ls/diagnostics/fix"
+	"hcl-ls/diagnostics/report"
 )
 
 // diskFile is the part of [os.File] that rewriting needs. Tests make it fail.
@@ -70,7 +71,7 @@ func writeAll(ctx context.Context, rewrites []fix.Rewrite, open func(path string
 func (r *openRewrite) verify() error {
 	text, err := io.ReadAll(r.file)
 	if err == nil && string(text) != r.Before.Text {
-		return fmt.Errorf("%s is no longer as it was read", relative(r.Before.Path))
+		return fmt.Errorf("%s is no longer as it was read", report.Relative(r.Before.Path))
 	}
 	return err
 }
@@ -118,7 +119,7 @@ func undo(all []*openRewrite, cause error) error {
 	var damaged []string
 	for _, r := range all {
 		if r.restore() != nil {
-			damaged = append(damaged, relative(r.Before.Path))
+			damaged = append(damaged, report.Relative(r.Before.Path))
 		}
 	}
 	if len(damaged) > 0 {

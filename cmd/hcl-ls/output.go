@@ -1,11 +1,8 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -13,16 +10,6 @@ import (
 
 	"github.com/spf13/cobra"
 )
-
-// relative returns a path from the working directory, with forward slashes.
-func relative(path string) string {
-	if cwd, err := os.Getwd(); err == nil {
-		if short, err := filepath.Rel(cwd, path); err == nil {
-			path = short
-		}
-	}
-	return filepath.ToSlash(path)
-}
 
 // addFormat adds --format, whose default is the first choice.
 func addFormat(cmd *cobra.Command, choices ...string) *string {
@@ -35,12 +22,6 @@ func addFormat(cmd *cobra.Command, choices ...string) *string {
 		return nil
 	}
 	return format
-}
-
-func writeJSON(out io.Writer, v any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(v)
 }
 
 // note prints what is wrong on one line.

@@ -24,7 +24,8 @@ func showProgress(ctx context.Context, out io.Writer) (_ context.Context, done f
 		return ctx, func() {}
 	}
 	var mu sync.Mutex
-	last, width := time.Now(), 0
+	last := time.Now()
+	width := 0
 	ctx = diagnostics.WithProgress(ctx, func(finished, total int) {
 		mu.Lock()
 		defer mu.Unlock()

@@ -7,6 +7,7 @@ import (
 
 	"hcl-ls/analysis/plan"
 	"hcl-ls/analysis/workspace"
+	"hcl-ls/diagnostics/report"
 )
 
 func valuesCommand() *cobra.Command {
@@ -29,7 +30,7 @@ func valuesCommand() *cobra.Command {
 			return err
 		}
 		if *format == "json" {
-			return writeJSON(cmd.OutOrStdout(), predicted)
+			return report.WriteJSON(cmd.OutOrStdout(), predicted)
 		}
 		_, err = io.WriteString(cmd.OutOrStdout(), predicted.String())
 		return err

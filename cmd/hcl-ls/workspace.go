@@ -16,6 +16,7 @@ import (
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
+	"hcl-ls/diagnostics/report"
 )
 
 // open returns a snapshot whose workspace is the git repository of each path, and the paths as the snapshot knows them.
@@ -64,7 +65,7 @@ func (in *inputs) openModule(args []string, notes io.Writer) (*analysis.Snapshot
 		return nil, "", unreadable(dir, err)
 	}
 	if !s.HasModule(dir) {
-		return nil, "", fmt.Errorf("%s holds no .tf file", relative(dir))
+		return nil, "", fmt.Errorf("%s holds no .tf file", report.Relative(dir))
 	}
 	for _, file := range s.Module(dir).Files {
 		if errors.Is(file.Err, fs.ErrPermission) {
@@ -78,7 +79,7 @@ func (in *inputs) openModule(args []string, notes io.Writer) (*analysis.Snapshot
 }
 
 func unreadable(path string, cause error) error {
-	return fmt.Errorf("%s can't be read: %w", relative(path), cause)
+	return fmt.Errorf("%s can't be read: %w", report.Relative(path), cause)
 }
 
 // tree is everything under the paths of a command.
@@ -105,7 +106,7 @@ func (in *inputs) openTree(args []string, notes io.Writer) (*tree, error) {
 		}
 		dirs = slices.DeleteFunc(dirs, t.skips)
 		if len(dirs) == 0 {
-			note(notes, fmt.Errorf("%s is left out, because %s skips it", relative(path), project.FileName))
+			note(notes, fmt.Errorf("%s is left out, because %s skips it", report.Relative(path), project.FileName))
 		}
 		t.dirs = append(t.dirs, dirs...)
 	}
@@ -123,14 +124,14 @@ func (t *tree) skips(dir string) bool { return t.snapshot.Project(dir).Skips(dir
 func (t *tree) search(path string) ([]string, error) {
 	dir := dirOf(path)
 	if workspace.Downloaded(dir) {
-		return nil, fmt.Errorf("%s is downloaded code, which is checked only through the root module that calls it", relative(path))
+		return nil, fmt.Errorf("%s is downloaded code, which is checked only through the root module that calls it", report.Relative(path))
 	}
 	if err := t.snapshot.View().Directory(dir).Err; err != nil {
 		return nil, unreadable(dir, err)
 	}
 	if dir != path {
 		if syntax.KindOf(path) == syntax.Plain && !t.snapshot.HasModule(dir) {
-			return nil, fmt.Errorf("%s is no HCL file, and there is no module beside it", relative(path))
+			return nil, fmt.Errorf("%s is no HCL file, and there is no module beside it", report.Relative(path))
 		}
 		return []string{dir}, nil
 	}
@@ -141,7 +142,7 @@ func (t *tree) search(path string) ([]string, error) {
 		}
 	}
 	if len(found.WithHCL) == 0 {
-		return nil, cmp.Or(t.unseen, fmt.Errorf("there is no .tf file or other HCL under %s", relative(path)))
+		return nil, cmp.Or(t.unseen, fmt.Errorf("there is no .tf file or other HCL under %s", report.Relative(path)))
 	}
 	return found.WithHCL, nil
 }

@@ -1,6 +1,7 @@
-package main
+package report
 
 import (
+	"io"
 	"net/url"
 	"slices"
 	"strings"
@@ -15,10 +16,10 @@ type object = map[string]any
 
 var sarifLevels = map[problem.Severity]string{problem.Error: "error", problem.Warning: "warning", problem.Hint: "note"}
 
-// sarifReport returns a SARIF 2.1.0 log.
-func sarifReport(found []diagnostics.Diagnostic) object {
+// SARIF prints a SARIF 2.1.0 log.
+func SARIF(w io.Writer, found []diagnostics.Diagnostic) error {
 	location := func(span syntax.Span) object {
-		at := placeOf(span)
+		at := PlaceOf(span)
 		return object{"physicalLocation": object{
 			"artifactLocation": object{"uri": (&url.URL{Path: at.File}).String()},
 			"region":           object{"startLine": at.Line, "startColumn": at.Column, "endLine": at.EndLine, "endColumn": at.EndColumn},
@@ -41,11 +42,11 @@ func sarifReport(found []diagnostics.Diagnostic) object {
 			"message": sarifText(d.Message), "locations": []object{location(d.At)}, "relatedLocations": related,
 		})
 	}
-	return object{"version": "2.1.0", "runs": []object{{
+	return WriteJSON(w, object{"version": "2.1.0", "runs": []object{{
 		"tool":       object{"driver": object{"name": "hcl-ls", "version": version.Number, "rules": rules}},
 		"columnKind": "unicodeCodePoints",
 		"results":    results,
-	}}}
+	}}})
 }
 
 // In a SARIF message, brackets make links and braces make placeholders.
