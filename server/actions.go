@@ -13,15 +13,10 @@ import (
 	"hcl-ls/diagnostics/rules"
 )
 
-func init() {
-	register(feature{
-		requests: map[string]handler{protocol.MethodTextDocumentCodeAction: route((*call).codeActions)},
-		offer: func(offered *protocol.ServerCapabilities, c *client) {
-			if c.takesActions() {
-				offered.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll}}
-			}
-		},
-	})
+func offerActions(offered *protocol.ServerCapabilities, c *client) {
+	if c.takesActions() {
+		offered.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll}}
+	}
 }
 
 // takesActions reports whether the client takes actions that hold an edit. The others take only commands.

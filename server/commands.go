@@ -1,7 +1,6 @@
 package server
 
 import (
-	"context"
 	"encoding/json"
 	"maps"
 	"path/filepath"
@@ -38,13 +37,8 @@ var commands = map[string]func(*call, *commandArgument) (any, error){
 	"hcl-ls.loadSchemas": (*call).loadRootSchemas,
 }
 
-func init() {
-	register(feature{
-		requests: map[string]handler{protocol.MethodWorkspaceExecuteCommand: route((*call).executeCommand)},
-		offer: func(offered *protocol.ServerCapabilities, _ *client) {
-			offered.ExecuteCommandProvider.Commands = slices.Sorted(maps.Keys(commands))
-		},
-	})
+func offerCommands(offered *protocol.ServerCapabilities, _ *client) {
+	offered.ExecuteCommandProvider.Commands = slices.Sorted(maps.Keys(commands))
 }
 
 func (c *call) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {
@@ -82,26 +76,4 @@ func (c *call) explain(argument *commandArgument) (any, error) {
 	format := c.format(at.File)
 	format.Markdown, format.Whole = true, true
 	return &hover.Preview{Title: card.Title, Language: "markdown", Text: card.Render(format)}, nil
-}
-
-func (c *call) loadRootSchemas(argument *commandArgument) (any, error) {
-	loaded, err := c.server.loadSchemas(c.ctx, c.view, c.shownFor(argument.at.File).Dir)
-	if err != nil && c.ctx.Err() == nil {
-		return nil, refusal(plainText(err.Error()))
-	}
-	return loaded, err
-}
-
-// loadSchemas returns the source and version of each provider that it loaded.
-func (s *server) loadSchemas(ctx context.Context, v *view, root string) ([]string, error) {
-	providers, err := v.snapshot.LoadSchemas(ctx, root, v.settings.Program)
-	if err != nil {
-		return nil, err
-	}
-	s.update(func(v *view) { v.snapshot = v.snapshot.WithOptions(v.snapshot.Options()) })
-	loaded := make([]string, len(providers))
-	for i, provider := range providers {
-		loaded[i] = provider.Source + " " + provider.Version
-	}
-	return loaded, nil
 }

@@ -15,20 +15,9 @@ import (
 	"hcl-ls/hover"
 )
 
-func init() {
-	register(feature{
-		everyday: true,
-		requests: map[string]handler{
-			protocol.MethodTextDocumentCompletion:    route((*call).completion),
-			protocol.MethodCompletionItemResolve:     route((*call).resolveCompletion),
-			protocol.MethodTextDocumentSignatureHelp: route((*call).signatureHelp),
-		},
-		offer: func(offered *protocol.ServerCapabilities, _ *client) {
-			// No bracket triggers a list: Enter often follows one, and would accept an item.
-			offered.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`, "/"}, ResolveProvider: new(true)}
-			offered.SignatureHelpProvider = &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}}
-		},
-	})
+func offerCompletion(offered *protocol.ServerCapabilities, _ *client) {
+	// No bracket triggers a list: Enter often follows one, and would accept an item.
+	offered.CompletionProvider = &protocol.CompletionOptions{TriggerCharacters: []string{".", `"`, "/"}, ResolveProvider: new(true)}
 }
 
 var completionKinds = [...]protocol.CompletionItemKind{
@@ -151,27 +140,4 @@ func (c *call) resolveCompletion(out *protocol.CompletionItem) (any, error) {
 		}
 	}
 	return out, err
-}
-
-func (c *call) signatureHelp(params *protocol.SignatureHelpParams) (any, error) {
-	at, ok := c.cursor(params.TextDocumentPositionParams)
-	if !ok {
-		return nil, nil
-	}
-	signature := complete.SignatureAt(c.snapshot, at.File, at.Start)
-	if signature == nil {
-		return nil, nil
-	}
-	// A bare string is plain text.
-	out := protocol.SignatureInformation{Label: signature.Label, Documentation: protocol.String(signature.Doc)}
-	offsets := yes(or(or(or(c.client.text.SignatureHelp).SignatureInformation).ParameterInformation).LabelOffsetSupport)
-	column := func(offset int) uint32 { return uint32(syntax.Width(signature.Label[:offset], syntax.UTF16)) }
-	for _, p := range signature.Parameters {
-		parameter := protocol.ParameterInformation{Label: protocol.String(signature.Label[p.Start:p.End])}
-		if offsets {
-			parameter.Label = protocol.ParameterInformationLabelTuple{column(p.Start), column(p.End)}
-		}
-		out.Parameters = append(out.Parameters, parameter)
-	}
-	return &protocol.SignatureHelp{Signatures: []protocol.SignatureInformation{out}, ActiveParameter: protocol.NewNullable(uint32(signature.Active))}, nil
 }

@@ -99,10 +99,3 @@ func (s *server) didClose(params *protocol.DidCloseTextDocumentParams) {
 		v.snapshot = v.snapshot.WithoutText(path)
 	})
 }
-
-// openPath is like pathOf, and reports whether the document is open under that very URI.
-func (v *view) openPath(u uri.URI) (path string, open bool) {
-	path = v.pathOf(u)
-	doc, open := v.documents[path]
-	return path, open && doc.spelt == speltPath(u)
-}

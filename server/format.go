@@ -8,28 +8,25 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-func init() {
-	register(feature{
-		everyday: true,
-		// The client's tab size is not used: terraform fmt has one layout.
-		requests: map[string]handler{
-			protocol.MethodTextDocumentFormatting: route(func(c *call, params *protocol.DocumentFormattingParams) (any, error) {
-				if file := c.file(params.TextDocument.URI); file != nil {
-					return c.layOut(file.Span(0, len(file.Text))), nil
-				}
-				return nil, nil
-			}),
-			protocol.MethodTextDocumentRangeFormatting: route(func(c *call, params *protocol.DocumentRangeFormattingParams) (any, error) {
-				if within, ok := c.span(params.TextDocument.URI, params.Range); ok {
-					return c.layOut(within), nil
-				}
-				return nil, nil
-			}),
-		},
-		offer: func(offered *protocol.ServerCapabilities, _ *client) {
-			offered.DocumentFormattingProvider, offered.DocumentRangeFormattingProvider = protocol.Boolean(true), protocol.Boolean(true)
-		},
-	})
+func offerFormatting(offered *protocol.ServerCapabilities, _ *client) {
+	offered.DocumentFormattingProvider, offered.DocumentRangeFormattingProvider = protocol.Boolean(true), protocol.Boolean(true)
+}
+
+// formatFile ignores the client's tab size: terraform fmt has one layout.
+func (c *call) formatFile(params *protocol.DocumentFormattingParams) (any, error) {
+	file := c.file(params.TextDocument.URI)
+	if file == nil {
+		return nil, nil
+	}
+	return c.layOut(file.Span(0, len(file.Text))), nil
+}
+
+func (c *call) formatRange(params *protocol.DocumentRangeFormattingParams) (any, error) {
+	within, ok := c.span(params.TextDocument.URI, params.Range)
+	if !ok {
+		return nil, nil
+	}
+	return c.layOut(within), nil
 }
 
 func (v *view) layOut(within syntax.Span) []protocol.TextEdit {

@@ -10,16 +10,8 @@ import (
 	"hcl-ls/hover"
 )
 
-func init() {
-	register(feature{
-		requests: map[string]handler{
-			protocol.MethodTextDocumentHover:     route((*call).hover),
-			protocol.MethodTextDocumentInlayHint: route((*call).inlayHints),
-		},
-		offer: func(offered *protocol.ServerCapabilities, _ *client) {
-			offered.HoverProvider, offered.InlayHintProvider = protocol.Boolean(true), protocol.Boolean(true)
-		},
-	})
+func offerHover(offered *protocol.ServerCapabilities, _ *client) {
+	offered.HoverProvider = protocol.Boolean(true)
 }
 
 // format returns how to render a card for a file. Places are named from that file's directory.
@@ -55,22 +47,4 @@ func (c *call) hover(params *protocol.HoverParams) (any, error) {
 		content.Kind = protocol.MarkupKindMarkdown
 	}
 	return &protocol.Hover{Contents: content, Range: new(c.rangeOf(card.At))}, nil
-}
-
-func (c *call) inlayHints(params *protocol.InlayHintParams) (any, error) {
-	in, ok := c.span(params.TextDocument.URI, params.Range)
-	wanted := c.settings.InlayHints
-	shown := [...]bool{hover.ValueHint: wanted.Values, hover.ApplyHint: wanted.AfterApply, hover.InstancesHint: wanted.Instances}
-	if !ok || shown == [len(shown)]bool{} {
-		return nil, nil
-	}
-	hints, err := hover.Hints(c.ctx, c.snapshot, in)
-	out := make([]protocol.InlayHint, 0, len(hints))
-	padded := new(true)
-	for _, hint := range hints {
-		if shown[hint.Kind] {
-			out = append(out, protocol.InlayHint{Position: c.position(in.File, hint.Offset), Label: protocol.String(hint.Text), PaddingLeft: padded})
-		}
-	}
-	return out, err
 }

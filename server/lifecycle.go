@@ -41,17 +41,11 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 		offered.PositionEncoding = protocol.PositionEncodingKindUTF8
 	}
 	for _, f := range features {
-		if !f.everyday || !v.settings.Companion {
+		if f.isOn(v.settings) {
 			f.offer(&offered, v.client)
 		}
 	}
 	return &protocol.InitializeResult{Capabilities: offered, ServerInfo: protocol.ServerInfo{Name: "hcl-ls", Version: protocol.NewOptional(version.Number)}}
-}
-
-func (s *server) current() *view {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.view
 }
 
 func (s *server) initialized(*protocol.InitializedParams) {

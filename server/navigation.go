@@ -16,44 +16,26 @@ import (
 // showReferences is a command of the client. It takes a URI and a position.
 const showReferences = "hcl-ls.showReferences"
 
-func init() {
-	register(feature{
-		everyday: true,
-		requests: map[string]handler{
-			protocol.MethodTextDocumentDefinition: route(func(c *call, params *protocol.DefinitionParams) (any, error) {
-				return c.definition(params.TextDocumentPositionParams, yes(or(c.client.text.Definition).LinkSupport)), nil
-			}),
-			protocol.MethodTextDocumentDeclaration: route(func(c *call, params *protocol.DeclarationParams) (any, error) {
-				return c.definition(params.TextDocumentPositionParams, yes(or(c.client.text.Declaration).LinkSupport)), nil
-			}),
-			protocol.MethodTextDocumentReferences:        route((*call).references),
-			protocol.MethodTextDocumentDocumentHighlight: route((*call).highlights),
-			protocol.MethodTextDocumentDocumentLink:      route((*call).links),
-			protocol.MethodTextDocumentCodeLens:          route((*call).lenses),
-		},
-		offer: func(offered *protocol.ServerCapabilities, c *client) {
-			offered.DefinitionProvider, offered.DeclarationProvider = protocol.Boolean(true), protocol.Boolean(true)
-			offered.ReferencesProvider, offered.DocumentHighlightProvider = protocol.Boolean(true), protocol.Boolean(true)
-			offered.DocumentLinkProvider = &protocol.DocumentLinkOptions{}
-			if c.showsReferences() {
-				offered.CodeLensProvider = &protocol.CodeLensOptions{}
-			}
-		},
-	})
+func offerNavigation(offered *protocol.ServerCapabilities, c *client) {
+	offered.DefinitionProvider, offered.DeclarationProvider = protocol.Boolean(true), protocol.Boolean(true)
+	offered.ReferencesProvider, offered.DocumentHighlightProvider = protocol.Boolean(true), protocol.Boolean(true)
+	offered.DocumentLinkProvider = &protocol.DocumentLinkOptions{}
+	if c.showsReferences() {
+		offered.CodeLensProvider = &protocol.CodeLensOptions{}
+	}
+}
+
+func (c *call) definition(params *protocol.DefinitionParams) (any, error) {
+	return c.targets(params.TextDocumentPositionParams, or(c.client.text.Definition).LinkSupport), nil
+}
+
+func (c *call) declaration(params *protocol.DeclarationParams) (any, error) {
+	return c.targets(params.TextDocumentPositionParams, or(c.client.text.Declaration).LinkSupport), nil
 }
 
 func (c *client) showsReferences() bool { return c.declares("showReferencesCommand") }
 
-// convert returns a list that is never null in JSON.
-func convert[From, To any](v *view, items []From, one func(*view, From) To) []To {
-	out := make([]To, len(items))
-	for i, item := range items {
-		out[i] = one(v, item)
-	}
-	return out
-}
-
-func (c *call) definition(params protocol.TextDocumentPositionParams, links bool) any {
+func (c *call) targets(params protocol.TextDocumentPositionParams, linkSupport *bool) any {
 	at, ok := c.cursor(params)
 	if !ok {
 		return nil
@@ -62,7 +44,7 @@ func (c *call) definition(params protocol.TextDocumentPositionParams, links bool
 	if len(targets) == 0 {
 		return nil
 	}
-	if !links {
+	if !yes(linkSupport) {
 		return convert(c.view, targets, func(v *view, t scope.Target) protocol.Location { return v.location(t.Name) })
 	}
 	from := c.rangeOf(origin)

@@ -7,20 +7,11 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-func init() {
-	register(feature{
-		everyday: true,
-		requests: map[string]handler{
-			protocol.MethodTextDocumentPrepareRename: route((*call).prepareRename),
-			protocol.MethodTextDocumentRename:        route((*call).rename),
-		},
-		offer: func(offered *protocol.ServerCapabilities, c *client) {
-			offered.RenameProvider = protocol.Boolean(true)
-			if yes(or(c.text.Rename).PrepareSupport) {
-				offered.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
-			}
-		},
-	})
+func offerRename(offered *protocol.ServerCapabilities, c *client) {
+	offered.RenameProvider = protocol.Boolean(true)
+	if yes(or(c.text.Rename).PrepareSupport) {
+		offered.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
+	}
 }
 
 func (c *call) prepareRename(params *protocol.PrepareRenameParams) (any, error) {

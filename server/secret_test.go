@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"go.lsp.dev/protocol"
+
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/canary"
-
-	"go.lsp.dev/protocol"
 )
 
 // TestSecretsNeverAppear asks everything of a workspace whose secrets all hold "canary".

@@ -10,17 +10,13 @@ import (
 	"context"
 	"errors"
 	"io"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
 	"go.lsp.dev/jsonrpc2"
-	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
-	"hcl-ls/internal/bug"
 )
 
 // ErrNoShutdown says that the client sent exit without shutdown.
@@ -68,95 +64,6 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options workspace.O
 	return nil
 }
 
-// guard keeps the connection open: jsonrpc2 closes it after a panic, or after any error from a notification.
-func guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
-		isCall, method := req.IsCall(), strings.Clone(req.Method())
-		defer func() {
-			if failure := recover(); failure != nil {
-				_ = bug.Recovered(failure, "answering "+strconv.Quote(method))
-				result, err = nil, jsonrpc2.NewError(jsonrpc2.InternalError, "internal error; see the log")
-			}
-			if errors.Is(err, context.Canceled) {
-				err = protocol.ErrRequestCancelled
-			}
-			if !isCall {
-				err = nil
-			}
-		}()
-		return handle(ctx, req)
-	}
-}
-
-func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (any, error) {
-	s.mu.Lock()
-	v, shutDown := s.view, s.shutDown
-	s.mu.Unlock()
-	method := req.Method()
-	switch {
-	case method == protocol.MethodExit && shutDown:
-		s.exit(nil)
-	case method == protocol.MethodExit:
-		s.exit(ErrNoShutdown)
-	case method == protocol.MethodInitialize && v == nil:
-		params, err := decode[protocol.InitializeParams](req.Params())
-		if err != nil {
-			return nil, err
-		}
-		return s.initialize(params), nil
-	case v == nil:
-		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
-	case shutDown || method == protocol.MethodInitialize:
-		return nil, jsonrpc2.ErrInvalidRequest
-	case method == protocol.MethodShutdown:
-		s.mu.Lock()
-		s.shutDown = true
-		s.mu.Unlock()
-	case !req.IsCall():
-		if apply := notifications[method]; apply != nil {
-			return nil, apply(s, req.Params())
-		}
-	default:
-		return s.answer(ctx, v, req)
-	}
-	return nil, nil
-}
-
-func (s *server) answer(ctx context.Context, v *view, req *jsonrpc2.Request) (any, error) {
-	r, ok := requests[req.Method()]
-	switch {
-	case !ok:
-		return nil, jsonrpc2.ErrMethodNotFound
-	case r.everyday && v.settings.Companion:
-		return nil, nil
-	}
-	// jsonrpc2 recycles a request's context, so one derived from it, as by its
-	// CancelHandler, can crash the process after the handler has returned.
-	own, cancel := context.WithCancel(s.ctx)
-	defer cancel()
-	id := req.ID()
-	if text, ok := id.StringValue(); ok {
-		id = jsonrpc2.NewStringID(strings.Clone(text))
-	}
-	s.running.Store(id, cancel)
-	defer s.running.Delete(id)
-	jsonrpc2.Async(ctx)
-	return r.handle(&call{view: v, ctx: own, server: s}, req.Params())
-}
-
-func (s *server) cancelRequest(params *protocol.CancelParams) {
-	var id jsonrpc2.ID
-	switch given := params.ID.(type) {
-	case protocol.Integer:
-		id = jsonrpc2.NewNumberID(int64(given))
-	case protocol.String:
-		id = jsonrpc2.NewStringID(string(given))
-	}
-	if cancel, ok := s.running.Load(id); ok {
-		cancel.(context.CancelFunc)()
-	}
-}
-
 // update replaces the view by a changed copy, and has it checked.
 func (s *server) update(change func(*view)) { s.edit("", change) }
 
@@ -174,10 +81,8 @@ func (s *server) edit(path string, change func(*view)) {
 	s.publisher.schedule(&next, path)
 }
 
-// notify sends a notification. If that fails, the connection is ending anyway.
-func (s *server) notify(method string, params any) { _ = s.conn.Notify(s.ctx, method, params) }
-
-// ask sends a request whose answer does not matter, without waiting for it.
-func (s *server) ask(method string, params any) {
-	go func() { _, _ = s.conn.Call(s.ctx, method, params, nil) }()
+func (s *server) current() *view {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.view
 }

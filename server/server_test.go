@@ -178,7 +178,7 @@ func TestAddedFolderBringsCallers(t *testing.T) {
 }
 
 func init() {
-	requests["test/panic"] = request{handle: func(*call, []byte) (any, error) { panic(bug.Drill{}) }}
+	featureOf["test/panic"] = feature{requests: handlers{"test/panic": func(*call, []byte) (any, error) { panic(bug.Drill{}) }}}
 }
 
 func TestBadRequestsCostOneAnswer(t *testing.T) {

@@ -6,14 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
-
-	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/project"
-	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -106,50 +101,4 @@ func (s *settings) apply(options workspace.Options) workspace.Options {
 		}
 	}
 	return options
-}
-
-func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
-	if !s.fetchSettings() {
-		s.configure(params.Settings)
-	}
-}
-
-// fetchSettings asks for the settings, if the client can answer.
-func (s *server) fetchSettings() bool {
-	if !yes(s.current().client.workspace.Configuration) {
-		return false
-	}
-	turn := s.settingsTurn.Add(1)
-	go func() {
-		var answers []protocol.LSPAny
-		params := &protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new(section)}}}
-		if _, err := s.conn.Call(s.ctx, protocol.MethodWorkspaceConfiguration, params, &answers); err == nil && len(answers) == 1 && s.settingsTurn.Load() == turn {
-			s.configure(answers[0])
-		}
-	}()
-	return true
-}
-
-func (s *server) configure(data []byte) {
-	old := s.current().settings
-	next := old.initial.with(data)
-	next.trusted = old.trusted
-	if s.warn(next.fault); reflect.DeepEqual(next, old) {
-		return
-	}
-	s.update(func(v *view) {
-		v.settings, v.snapshot = next, v.snapshot.WithOptions(next.apply(v.snapshot.Options()))
-	})
-}
-
-// warn shows a fault in the settings.
-func (s *server) warn(fault error) {
-	if fault != nil {
-		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: "hcl-ls: " + plainText(fault.Error()) + "."})
-	}
-}
-
-// plainText keeps a message from being read as a link.
-func plainText(message string) string {
-	return strings.ReplaceAll(value.Printable(message), "](", "] (")
 }

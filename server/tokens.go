@@ -25,30 +25,27 @@ const (
 // tokenModifiers holds one of our own. Clients list only the protocol's, and learn others from the legend.
 var tokenModifiers = []string{"declaration", "apply"}
 
-func init() {
-	register(feature{
-		everyday: true,
-		requests: map[string]handler{
-			protocol.MethodTextDocumentSemanticTokensFull: route(func(c *call, params *protocol.SemanticTokensParams) (any, error) {
-				if file := c.file(params.TextDocument.URI); file != nil {
-					return c.tokens(file.Span(0, len(file.Text)))
-				}
-				return nil, nil
-			}),
-			protocol.MethodTextDocumentSemanticTokensRange: route(func(c *call, params *protocol.SemanticTokensRangeParams) (any, error) {
-				if within, ok := c.span(params.TextDocument.URI, params.Range); ok {
-					return c.tokens(within)
-				}
-				return nil, nil
-			}),
-		},
-		offer: func(offered *protocol.ServerCapabilities, _ *client) {
-			offered.SemanticTokensProvider = &protocol.SemanticTokensOptions{
-				Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: tokenModifiers},
-				Full:   protocol.Boolean(true), Range: protocol.Boolean(true),
-			}
-		},
-	})
+func offerTokens(offered *protocol.ServerCapabilities, _ *client) {
+	offered.SemanticTokensProvider = &protocol.SemanticTokensOptions{
+		Legend: protocol.SemanticTokensLegend{TokenTypes: tokenTypes[:], TokenModifiers: tokenModifiers},
+		Full:   protocol.Boolean(true), Range: protocol.Boolean(true),
+	}
+}
+
+func (c *call) fileTokens(params *protocol.SemanticTokensParams) (any, error) {
+	file := c.file(params.TextDocument.URI)
+	if file == nil {
+		return nil, nil
+	}
+	return c.tokens(file.Span(0, len(file.Text)))
+}
+
+func (c *call) rangeTokens(params *protocol.SemanticTokensRangeParams) (any, error) {
+	within, ok := c.span(params.TextDocument.URI, params.Range)
+	if !ok {
+		return nil, nil
+	}
+	return c.tokens(within)
 }
 
 func (c *call) tokens(within syntax.Span) (any, error) {

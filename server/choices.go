@@ -1,8 +1,6 @@
 package server
 
 import (
-	"encoding/json"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,19 +9,6 @@ import (
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
-
-// moduleOf returns the directory of the module that a file belongs to.
-func (v *view) moduleOf(file *syntax.File) string {
-	if m := v.snapshot.ModuleFor(file); m != nil {
-		return m.Dir
-	}
-	return file.Dir()
-}
-
-// shownFor returns the environment that is shown for a file.
-func (v *view) shownFor(file *syntax.File) workspace.EnvironmentID {
-	return v.snapshot.Shown(v.moduleOf(file))
-}
 
 // evaluationContext is what a file is evaluated with, and what else could be chosen. Paths are absolute.
 type evaluationContext struct {
@@ -93,49 +78,4 @@ func (out *evaluationContext) addFileChoices(s *analysis.Snapshot) {
 			}
 		}
 	}
-}
-
-// pinChange is one field of a pin command. One that is absent stays, and one that is null is lifted.
-type pinChange[T any] struct {
-	given bool
-	to    *T
-}
-
-func (p *pinChange[T]) UnmarshalJSON(data []byte) error {
-	p.given = true
-	return json.Unmarshal(data, &p.to)
-}
-
-// applyTo returns the pins of some environments, with that of one changed.
-func (p pinChange[T]) applyTo(pins map[workspace.EnvironmentID]T, id workspace.EnvironmentID) map[workspace.EnvironmentID]T {
-	next := map[workspace.EnvironmentID]T{}
-	maps.Copy(next, pins)
-	if p.to != nil {
-		next[id] = *p.to
-	} else if p.given {
-		delete(next, id)
-	}
-	return next
-}
-
-func (c *call) pin(argument *commandArgument) (any, error) {
-	dir := c.moduleOf(argument.at.File)
-	environments := c.snapshot.AllEnvironments(dir)
-	// The change is made to the latest pins, and not to those that the request saw: another may have come between.
-	c.server.update(func(v *view) {
-		options := v.snapshot.Options()
-		pins := &options.Pins
-		if argument.Root.given {
-			pins.Environment = workspace.EnvironmentID{Dir: *or(argument.Root.to)}
-		}
-		if argument.Instance.given {
-			pins.Instance = *or(argument.Instance.to)
-		}
-		shown := pins.Among(environments)[0]
-		pins.VarFiles = argument.VarFiles.applyTo(pins.VarFiles, shown)
-		pins.StateFile = argument.StateFile.applyTo(pins.StateFile, shown)
-		v.snapshot = v.snapshot.WithOptions(options)
-		c.view = v
-	})
-	return c.listContext(argument)
 }

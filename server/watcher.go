@@ -12,33 +12,9 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
-	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
 )
-
-func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) {
-	paths := make([]string, len(params.Changes))
-	for i, change := range params.Changes {
-		paths[i] = speltPath(change.URI)
-	}
-	s.changedOnDisk(paths)
-}
-
-func (s *server) changedOnDisk(paths []string) {
-	files := s.current().snapshot.View()
-	paths = slices.DeleteFunc(paths, func(path string) bool {
-		if path == "" || vfs.HasElement(filepath.Dir(path), ".git") {
-			return true
-		}
-		// Its buffer hides an open configuration file, so saving one is no news. It is read again when it is closed.
-		return syntax.KindOf(path) == syntax.Config && !files.Misses(path)
-	})
-	if len(paths) > 0 {
-		s.update(func(v *view) { v.snapshot = v.snapshot.WithChanges(paths...) })
-	}
-}
 
 // gather is how long changes on disk are collected: a checkout makes thousands.
 const gather = 40 * time.Millisecond

@@ -9,9 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"go.lsp.dev/protocol"
-
-	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
@@ -46,19 +43,6 @@ type publisher struct {
 	outsideSeen int
 	// warnedOfBug keeps a fault that comes with every key from showing each time.
 	warnedOfBug bool
-}
-
-// report is the diagnostics of one file.
-type report struct {
-	found []diagnostics.Diagnostic
-	// module is the version of the file's module that they were found in.
-	module *config.Module
-	items  []protocol.Diagnostic
-	id     string
-	// version is that of the document, if it is open.
-	version *int32
-	// served is "id " and the id that a client that pulls has last been given.
-	served string
 }
 
 func newPublisher(s *server) *publisher {
@@ -201,84 +185,4 @@ func (p *publisher) complete(ctx context.Context, v *view) error {
 		p.loadSchemas(v)
 	}
 	return err
-}
-
-// set records a file's report, and pushes it if it is news. It returns true if a client that pulls has an older one.
-func (p *publisher) set(ctx context.Context, v *view, path string, r *report) (stale bool) {
-	r.items, r.id = v.diagnostics(r.found)
-	doc, open := v.documents[path]
-	if open {
-		r.version = &doc.version
-	}
-	p.mu.Lock()
-	last, edited := or(p.reports[path]), p.edited[path]
-	// After a later edit, the file is still to be drafted.
-	if ctx.Err() == nil {
-		delete(p.edited, path)
-	}
-	if r.served, p.reports[path] = last.served, r; len(r.items) == 0 && !open {
-		delete(p.reports, path)
-	}
-	p.mu.Unlock()
-	if v.client.pulls {
-		return r.id != last.id && (!open || r.served != "" && r.served != "id "+r.id)
-	}
-	if edited && open || r.id != last.id {
-		params := &protocol.PublishDiagnosticsParams{URI: v.uriOf(path), Diagnostics: r.items}
-		if open && v.client.versions {
-			params.Version.Set(doc.version)
-		}
-		p.server.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
-	}
-	return false
-}
-
-// advance lets the requests that wait for this view go on.
-func (p *publisher) advance(v *view) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	close(p.changed)
-	p.drafted, p.changed = v.sequence, make(chan struct{})
-}
-
-// refresh tells the client to ask again for what may have changed without an edit of its own file.
-func (p *publisher) refresh(v *view, diagnosticsStale bool) {
-	w, s := v.client.workspace, p.server
-	if diagnosticsStale {
-		s.ask(protocol.MethodWorkspaceDiagnosticRefresh, nil)
-	}
-	if v.client.declares("didEvaluateNotification") {
-		s.notify("hcl-ls/didEvaluate", struct{}{})
-	}
-	// With one open file, the client asks by itself after each edit.
-	if v.outsideChanges == p.outsideSeen && v.settings == p.optionsOf && len(v.documents) < 2 {
-		return
-	}
-	p.outsideSeen = v.outsideChanges
-	for method, supported := range map[string]*bool{
-		protocol.MethodWorkspaceInlayHintRefresh:      or(w.InlayHint).RefreshSupport,
-		protocol.MethodWorkspaceSemanticTokensRefresh: or(w.SemanticTokens).RefreshSupport,
-		protocol.MethodWorkspaceCodeLensRefresh:       or(w.CodeLens).RefreshSupport,
-	} {
-		if yes(supported) {
-			s.ask(method, nil)
-		}
-	}
-	if v.settings != p.optionsOf {
-		p.optionsOf = v.settings
-		s.warn(v.snapshot.OptionFault())
-	}
-}
-
-// loadSchemas runs the providers of each root once, if the user's own settings ask for that.
-func (p *publisher) loadSchemas(v *view) {
-	for _, file := range v.snapshot.Buffers() {
-		if root := v.shownFor(file).Dir; !p.loaded[root] && v.snapshot.Root(root).LacksSchemas() {
-			p.loaded[root] = true
-			go func() {
-				_, err := p.server.loadSchemas(p.server.ctx, v, root)
-				p.server.warn(err)
-			}()
-		}
-	}
 }
