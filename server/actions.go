@@ -15,13 +15,15 @@ import (
 
 func offerActions(offered *protocol.ServerCapabilities, c *client) {
 	if c.takesActions() {
-		offered.CodeActionProvider = &protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll}}
+		offered.CodeActionProvider = &protocol.CodeActionOptions{
+			CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSourceFixAll},
+		}
 	}
 }
 
 // takesActions reports whether the client takes actions that hold an edit. The others take only commands.
 func (c *client) takesActions() bool {
-	return or(c.text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil
+	return orZero(c.text.CodeAction).CodeActionLiteralSupport.CodeActionKind.ValueSet != nil
 }
 
 // maxAnswered is the number of diagnostics in a selection that get actions, the gravest first.
@@ -30,18 +32,16 @@ const maxAnswered = 16
 func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
 	at, ok := c.span(params.TextDocument.URI, params.Range)
 	// A client that declares nothing of actions is offered none, so one that asks anyway is made for this server.
-	if !ok || c.client.text.CodeAction != nil && !c.client.takesActions() {
+	refusesActions := c.client.text.CodeAction != nil && !c.client.takesActions()
+	if !ok || refusesActions {
 		return nil, nil
 	}
 	only := params.Context.Only
-	named := func(kind protocol.CodeActionKind) bool {
-		return slices.ContainsFunc(only, func(wanted protocol.CodeActionKind) bool {
-			return wanted == "" || strings.HasPrefix(string(kind)+".", string(wanted)+".")
-		})
-	}
-	actions, anySafe := []protocol.CodeAction{}, false
-	if len(only) == 0 || named(protocol.CodeActionKindQuickFix) {
-		ours := slices.DeleteFunc(params.Context.Diagnostics, func(d protocol.Diagnostic) bool { return d.Source != protocol.NewOptional(section) })
+	actions := []protocol.CodeAction{}
+	anySafe := false
+	if len(only) == 0 || includesKind(only, protocol.CodeActionKindQuickFix) {
+		isForeign := func(d protocol.Diagnostic) bool { return d.Source != protocol.NewOptional(section) }
+		ours := slices.DeleteFunc(params.Context.Diagnostics, isForeign)
 		found, err := diagnostics.Around(c.ctx, c.snapshot, at, len(ours))
 		if err != nil {
 			return nil, err
@@ -49,7 +49,8 @@ func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
 		actions, anySafe = c.quickFixes(found)
 	}
 	// Fixing a whole file is too much work for each move of the cursor.
-	if named(protocol.CodeActionKindSourceFixAll) || len(only) == 0 && anySafe && params.Context.TriggerKind == protocol.CodeActionTriggerKindInvoked {
+	askedForAll := len(only) == 0 && params.Context.TriggerKind == protocol.CodeActionTriggerKindInvoked
+	if includesKind(only, protocol.CodeActionKindSourceFixAll) || askedForAll && anySafe {
 		edits, err := c.fixAll(at.File)
 		if err != nil {
 			return nil, err
@@ -61,29 +62,39 @@ func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
 	return actions, c.ctx.Err()
 }
 
-// quickFixes returns the fixes of some diagnostics, and then the ways to ignore them.
+// includesKind reports whether kind is one of wanted, or lies under one, as source.fixAll does under source.
+func includesKind(wanted []protocol.CodeActionKind, kind protocol.CodeActionKind) bool {
+	return slices.ContainsFunc(wanted, func(parent protocol.CodeActionKind) bool {
+		return parent == "" || strings.HasPrefix(string(kind)+".", string(parent)+".")
+	})
+}
+
+// quickFixes returns the fixes of found, and then the ways to ignore them. anySafe says that a fix changes no plan.
 func (c *call) quickFixes(found []diagnostics.Diagnostic) (actions []protocol.CodeAction, anySafe bool) {
-	slices.SortStableFunc(found, func(a, b diagnostics.Diagnostic) int { return int(b.Severity) - int(a.Severity) })
 	actions = []protocol.CodeAction{}
 	var silencers []protocol.CodeAction
+	// One comment may silence several diagnostics, and is offered once.
 	var comments []edit.Edit
-	for _, d := range found[:min(len(found), maxAnswered)] {
-		answer := func(change rules.Fix, edits []edit.Edit) protocol.CodeAction {
-			action := c.action(change.Title, protocol.CodeActionKindQuickFix, edits)
-			action.Diagnostics = []protocol.Diagnostic{c.diagnostic(d)}
-			if change.Safe && yes(or(c.client.text.CodeAction).IsPreferredSupport) {
-				action.IsPreferred = new(true)
-			}
-			return action
-		}
+	for _, d := range gravestFirst(found)[:min(len(found), maxAnswered)] {
 		for _, change := range fix.Answers(c.ctx, c.snapshot, d) {
-			actions, anySafe = append(actions, answer(change, edit.Formatted(change.Edits))), anySafe || change.Safe
+			actions = append(actions, c.quickFix(d, change))
+			anySafe = anySafe || change.Safe
 		}
 		if change, ok := fix.Silence(d); ok && !slices.Contains(comments, change.Edits[0]) {
-			silencers, comments = append(silencers, answer(change, edit.Formatted(change.Edits))), append(comments, change.Edits[0])
+			silencers = append(silencers, c.quickFix(d, change))
+			comments = append(comments, change.Edits[0])
 		}
 	}
 	return append(actions, silencers...), anySafe
+}
+
+func (c *call) quickFix(d diagnostics.Diagnostic, change rules.Fix) protocol.CodeAction {
+	action := c.action(change.Title, protocol.CodeActionKindQuickFix, edit.Formatted(change.Edits))
+	action.Diagnostics = []protocol.Diagnostic{c.diagnostic(d)}
+	if change.Safe && isTrue(orZero(c.client.text.CodeAction).IsPreferredSupport) {
+		action.IsPreferred = new(true)
+	}
+	return action
 }
 
 // fixAll leaves out the fixes that reach into other files, since editors run it on saving one.
@@ -100,6 +111,5 @@ func (c *call) fixAll(file *syntax.File) ([]edit.Edit, error) {
 }
 
 func (c *call) action(title string, kind protocol.CodeActionKind, edits []edit.Edit) protocol.CodeAction {
-	changes := c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].At, edits[i].Text })
-	return protocol.CodeAction{Title: title, Kind: &kind, Edit: changes}
+	return protocol.CodeAction{Title: title, Kind: &kind, Edit: c.workspaceEdit(edits)}
 }

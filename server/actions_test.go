@@ -70,7 +70,7 @@ func TestQuickFixEndsItsDiagnostic(t *testing.T) {
 		t.Fatalf("got %q", titles)
 	}
 	fix := actions[0]
-	if fix.Kind != "quickfix" || !yes(fix.IsPreferred) || actions[1].IsPreferred != nil || fix.Diagnostics[0].Range != published[0].Range {
+	if fix.Kind != "quickfix" || !isTrue(fix.IsPreferred) || actions[1].IsPreferred != nil || fix.Diagnostics[0].Range != published[0].Range {
 		t.Errorf("got %+v", actions)
 	}
 	e.perform(fix)

@@ -36,8 +36,12 @@ func (c *call) listContext(argument *commandArgument) (any, error) {
 	shown := s.Environment(s.Shown(dir))
 	pins := s.Options().Pins
 	out := &evaluationContext{
-		Roots: s.Roots(dir), Root: shown.Root.Dir, RootPinned: shown.ID == pins.Environment, StateFile: shown.StateFile,
-		AutomaticVarFiles: pathsOf(shown.AutomaticVarFiles), VarFiles: pathsOf(shown.SelectedVarFiles),
+		Roots:             s.Roots(dir),
+		Root:              shown.Root.Dir,
+		RootPinned:        shown.ID == pins.Environment,
+		StateFile:         shown.StateFile,
+		AutomaticVarFiles: pathsOf(shown.AutomaticVarFiles),
+		VarFiles:          pathsOf(shown.SelectedVarFiles),
 	}
 	out.addFileChoices(s)
 	err := s.VisitAll(c.ctx, dir, func(in *analysis.Instance) bool {

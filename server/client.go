@@ -17,18 +17,25 @@ type client struct {
 	// experimental holds the flags of our own extensions.
 	experimental map[string]any
 
-	unit                           syntax.Unit
-	hoverMarkdown, documentChanges bool
-	watchesFiles, showsProgress    bool
-	related, tags, versions        bool
+	// unit is what its columns count.
+	unit syntax.Unit
+
+	hoverMarkdown   bool
+	documentChanges bool
+	watchesFiles    bool
+	showsProgress   bool
+
 	// pulls says that it asks for diagnostics, and can be told to ask again.
 	pulls bool
+	// These say which optional parts of diagnostics it takes.
+	takesRelated, takesTags, takesVersions bool
 }
 
-func yes(flag *bool) bool { return flag != nil && *flag }
+// isTrue reports whether an optional flag is present and true.
+func isTrue(flag *bool) bool { return flag != nil && *flag }
 
-// or returns what a pointer points at, or an empty value.
-func or[T any](p *T) *T {
+// orZero returns p or, if p is nil, a pointer to a new zero value.
+func orZero[T any](p *T) *T {
 	if p == nil {
 		return new(T)
 	}
@@ -36,20 +43,22 @@ func or[T any](p *T) *T {
 }
 
 func newClient(declared *protocol.ClientCapabilities) *client {
-	c := &client{workspace: or(declared.Workspace), text: or(declared.TextDocument)}
+	c := &client{workspace: orZero(declared.Workspace), text: orZero(declared.TextDocument)}
 	_ = json.Unmarshal(declared.Experimental, &c.experimental)
-	if slices.Contains(or(declared.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
+	if slices.Contains(orZero(declared.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
 		c.unit = syntax.Bytes
 	}
-	c.hoverMarkdown = slices.Contains(or(c.text.Hover).ContentFormat, protocol.MarkupKindMarkdown)
-	c.documentChanges = yes(or(c.workspace.WorkspaceEdit).DocumentChanges)
-	c.watchesFiles = yes(or(c.workspace.DidChangeWatchedFiles).DynamicRegistration)
-	c.showsProgress = yes(or(declared.Window).WorkDoneProgress)
-	c.pulls = c.text.Diagnostic != nil && yes(or(c.workspace.Diagnostics).RefreshSupport)
-	published := or(c.text.PublishDiagnostics)
-	c.versions = yes(published.VersionSupport)
-	for _, shown := range []protocol.DiagnosticsCapabilities{published.DiagnosticsCapabilities, or(c.text.Diagnostic).DiagnosticsCapabilities} {
-		c.related, c.tags = c.related || yes(shown.RelatedInformation), c.tags || len(shown.TagSupport.ValueSet) > 0
+	c.hoverMarkdown = slices.Contains(orZero(c.text.Hover).ContentFormat, protocol.MarkupKindMarkdown)
+	c.documentChanges = isTrue(orZero(c.workspace.WorkspaceEdit).DocumentChanges)
+	c.watchesFiles = isTrue(orZero(c.workspace.DidChangeWatchedFiles).DynamicRegistration)
+	c.showsProgress = isTrue(orZero(declared.Window).WorkDoneProgress)
+	c.pulls = c.text.Diagnostic != nil && isTrue(orZero(c.workspace.Diagnostics).RefreshSupport)
+	published := orZero(c.text.PublishDiagnostics)
+	c.takesVersions = isTrue(published.VersionSupport)
+	pulled := orZero(c.text.Diagnostic)
+	for _, shown := range []protocol.DiagnosticsCapabilities{published.DiagnosticsCapabilities, pulled.DiagnosticsCapabilities} {
+		c.takesRelated = c.takesRelated || isTrue(shown.RelatedInformation)
+		c.takesTags = c.takesTags || len(shown.TagSupport.ValueSet) > 0
 	}
 	return c
 }

@@ -122,8 +122,10 @@ func overlay(base, more obj) {
 		inner, isObject := v.(obj)
 		if old, ok := base[key].(obj); ok && isObject {
 			overlay(old, inner)
-		} else if base[key] = v; v == nil {
+		} else if v == nil {
 			delete(base, key)
+		} else {
+			base[key] = v
 		}
 	}
 }

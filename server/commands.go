@@ -25,6 +25,7 @@ type commandArgument struct {
 	Root, Instance, StateFile pinChange[string]
 	VarFiles                  pinChange[[]string]
 
+	// at is the span that URI and Range name.
 	at syntax.Span
 }
 
@@ -42,15 +43,19 @@ func offerCommands(offered *protocol.ServerCapabilities, _ *client) {
 }
 
 func (c *call) executeCommand(params *protocol.ExecuteCommandParams) (any, error) {
-	var argument commandArgument
 	run := commands[params.Command]
-	if run == nil || len(params.Arguments) != 1 || json.Unmarshal(params.Arguments[0], &argument) != nil {
+	if run == nil || len(params.Arguments) != 1 {
 		return nil, jsonrpc2.ErrInvalidParams
 	}
-	var ok bool
-	if argument.at, ok = c.span(argument.URI, argument.Range); !ok {
+	var argument commandArgument
+	if err := json.Unmarshal(params.Arguments[0], &argument); err != nil {
+		return nil, jsonrpc2.ErrInvalidParams
+	}
+	at, ok := c.span(argument.URI, argument.Range)
+	if !ok {
 		return nil, refusal("The file can't be read.")
 	}
+	argument.at = at
 	return run(c, &argument)
 }
 
@@ -64,6 +69,7 @@ func (c *call) plan(argument *commandArgument) (any, error) {
 	return &hover.Preview{Title: "Predicted plan of " + filepath.Base(shown.Dir), Language: "hcl", Text: predicted.String()}, err
 }
 
+// explain shows the whole hover of the selection, less the space around it.
 func (c *call) explain(argument *commandArgument) (any, error) {
 	at := argument.at
 	selected := strings.TrimSpace(at.Text())
@@ -73,7 +79,8 @@ func (c *call) explain(argument *commandArgument) (any, error) {
 	if card == nil {
 		return nil, err
 	}
-	format := c.format(at.File)
-	format.Markdown, format.Whole = true, true
+	format := c.hoverFormat(at.File)
+	format.Markdown = true
+	format.Whole = true
 	return &hover.Preview{Title: card.Title, Language: "markdown", Text: card.Render(format)}, nil
 }

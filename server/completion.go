@@ -38,7 +38,7 @@ var completionKinds = [...]protocol.CompletionItemKind{
 
 func (c *client) completionKind(kind complete.Kind) protocol.CompletionItemKind {
 	// A client that lists no kinds knows only those of the protocol's first version.
-	if kind == complete.Folder && or(or(c.text.Completion).CompletionItemKind).ValueSet == nil {
+	if kind == complete.Folder && orZero(orZero(c.text.Completion).CompletionItemKind).ValueSet == nil {
 		kind = complete.File
 	}
 	return completionKinds[kind]
@@ -61,8 +61,9 @@ func (c *call) completion(params *protocol.CompletionParams) (any, error) {
 		return out, err
 	}
 	data, err := json.Marshal(completionPlace{at.File.Path, at.Start})
-	if slices.Contains(or(or(c.client.text.Completion).CompletionList).ItemDefaults, "data") {
-		out.ItemDefaults, data = &protocol.CompletionItemDefaults{Data: data}, nil
+	if slices.Contains(orZero(orZero(c.client.text.Completion).CompletionList).ItemDefaults, "data") {
+		out.ItemDefaults = &protocol.CompletionItemDefaults{Data: data}
+		data = nil
 	}
 	var replaced *protocol.Range
 	if span := at.File.Span(list.Start, list.End); !isPlainWord(span, at.Start) {
@@ -70,8 +71,9 @@ func (c *call) completion(params *protocol.CompletionParams) (any, error) {
 	}
 	for i, item := range list.Items {
 		out.Items[i] = c.client.completionItem(item, replaced)
+		out.Items[i].Data = data
 		// All have four digits, so they sort as text.
-		out.Items[i].SortText, out.Items[i].Data = protocol.NewOptional(strconv.Itoa(1000+i)), data
+		out.Items[i].SortText = protocol.NewOptional(strconv.Itoa(1000 + i))
 	}
 	return out, err
 }
@@ -84,11 +86,14 @@ func isPlainWord(span syntax.Span, cursor int) bool {
 	return span.End == cursor && strings.Trim(span.Text(), letters) == "" && strings.Contains(" \t\n.,([{", before)
 }
 
+// completionItem converts item. replaced is the range that it replaces, or nil for the word before the cursor.
 func (c *client) completionItem(item complete.Item, replaced *protocol.Range) protocol.CompletionItem {
-	can := or(or(c.text.Completion).CompletionItem)
-	out, text := protocol.CompletionItem{Label: item.Label, Kind: c.completionKind(item.Kind)}, item.Text
-	if item.Snippet != "" && yes(can.SnippetSupport) {
-		text, out.InsertTextFormat = item.Snippet, protocol.InsertTextFormatSnippet
+	can := orZero(orZero(c.text.Completion).CompletionItem)
+	out := protocol.CompletionItem{Label: item.Label, Kind: c.completionKind(item.Kind)}
+	text := item.Text
+	if item.Snippet != "" && isTrue(can.SnippetSupport) {
+		text = item.Snippet
+		out.InsertTextFormat = protocol.InsertTextFormatSnippet
 	}
 	if replaced != nil {
 		out.TextEdit = &protocol.TextEdit{Range: *replaced, NewText: text}
@@ -101,7 +106,7 @@ func (c *client) completionItem(item complete.Item, replaced *protocol.Range) pr
 	}
 	switch {
 	case item.Detail == "":
-	case yes(can.LabelDetailsSupport):
+	case isTrue(can.LabelDetailsSupport):
 		out.LabelDetails = &protocol.CompletionItemLabelDetails{Description: new(item.Detail)}
 	default:
 		out.Detail = protocol.NewOptional(item.Detail)
@@ -122,22 +127,31 @@ func (c *call) resolveCompletion(out *protocol.CompletionItem) (any, error) {
 	}
 	list, err := complete.At(c.ctx, c.snapshot, file, at.Offset)
 	for _, item := range list.Items {
-		if item.Label != out.Label || c.client.completionKind(item.Kind) != out.Kind || item.Doc == "" && item.Value == cty.NilVal {
-			continue
-		}
-		card := &hover.Card{Title: item.Label, Docs: hover.Docs{Text: item.Doc}}
-		if item.Value != cty.NilVal {
-			card.Results = []*hover.Result{{Value: item.Value}}
-		}
-		if item.Instance != "" {
-			card.Results[0].Notes = []string{"in " + item.Instance}
-		}
-		markdown := slices.Contains(or(or(c.client.text.Completion).CompletionItem).DocumentationFormat, protocol.MarkupKindMarkdown)
-		if text := card.Render(hover.Format{Markdown: markdown}); markdown {
-			out.Documentation = &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
-		} else {
-			out.Documentation = protocol.String(text)
+		isSame := item.Label == out.Label && c.client.completionKind(item.Kind) == out.Kind
+		hasMore := item.Doc != "" || item.Value != cty.NilVal
+		if isSame && hasMore {
+			c.client.addDocumentation(out, item)
 		}
 	}
 	return out, err
+}
+
+// addDocumentation gives out the description and the value of item.
+func (c *client) addDocumentation(out *protocol.CompletionItem, item complete.Item) {
+	card := &hover.Card{Title: item.Label, Docs: hover.Docs{Text: item.Doc}}
+	if item.Value != cty.NilVal {
+		result := &hover.Result{Value: item.Value}
+		if item.Instance != "" {
+			result.Notes = []string{"in " + item.Instance}
+		}
+		card.Results = []*hover.Result{result}
+	}
+	formats := orZero(orZero(c.text.Completion).CompletionItem).DocumentationFormat
+	markdown := slices.Contains(formats, protocol.MarkupKindMarkdown)
+	text := card.Render(hover.Format{Markdown: markdown})
+	if markdown {
+		out.Documentation = &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
+	} else {
+		out.Documentation = protocol.String(text)
+	}
 }

@@ -7,6 +7,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -41,40 +42,49 @@ func (v *view) location(at syntax.Span) protocol.Location {
 	return protocol.Location{URI: v.uriOf(at.File.Path), Range: v.rangeOf(at)}
 }
 
-// workspaceEdit returns n edits, each of which replaces a span by a text, in the form that the client takes.
-func (v *view) workspaceEdit(n int, edit func(i int) (syntax.Span, string)) *protocol.WorkspaceEdit {
+func (v *view) textEdit(e edit.Edit) protocol.TextEdit {
+	return protocol.TextEdit{Range: v.rangeOf(e.At), NewText: e.Text}
+}
+
+// workspaceEdit returns edits in the form that the client takes.
+func (v *view) workspaceEdit(edits []edit.Edit) *protocol.WorkspaceEdit {
 	byPath := map[string][]protocol.TextEdit{}
-	for i := range n {
-		at, text := edit(i)
-		byPath[at.File.Path] = append(byPath[at.File.Path], protocol.TextEdit{Range: v.rangeOf(at), NewText: text})
+	for _, e := range edits {
+		path := e.At.File.Path
+		byPath[path] = append(byPath[path], v.textEdit(e))
 	}
 	out := &protocol.WorkspaceEdit{}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
-		if !v.client.documentChanges {
-			if out.Changes == nil {
-				out.Changes = map[uri.URI][]protocol.TextEdit{}
-			}
-			out.Changes[v.uriOf(path)] = byPath[path]
+		if v.client.documentChanges {
+			out.DocumentChanges = append(out.DocumentChanges, v.documentEdit(path, byPath[path]))
 			continue
 		}
-		change := &protocol.TextDocumentEdit{}
-		change.TextDocument.URI = v.uriOf(path)
-		if doc, ok := v.documents[path]; ok {
-			change.TextDocument.Version = &doc.version
+		if out.Changes == nil {
+			out.Changes = map[uri.URI][]protocol.TextEdit{}
 		}
-		for i := range byPath[path] {
-			change.Edits = append(change.Edits, &byPath[path][i])
-		}
-		out.DocumentChanges = append(out.DocumentChanges, change)
+		out.Changes[v.uriOf(path)] = byPath[path]
 	}
 	return out
 }
 
-// convert returns a list that is never null in JSON.
-func convert[From, To any](v *view, items []From, one func(*view, From) To) []To {
+// documentEdit ties edits to the version of the file at path, so that the client refuses them once it has changed.
+func (v *view) documentEdit(path string, edits []protocol.TextEdit) *protocol.TextDocumentEdit {
+	change := &protocol.TextDocumentEdit{}
+	change.TextDocument.URI = v.uriOf(path)
+	if doc, open := v.documents[path]; open {
+		change.TextDocument.Version = &doc.version
+	}
+	for i := range edits {
+		change.Edits = append(change.Edits, &edits[i])
+	}
+	return change
+}
+
+// convertEach returns what convert makes of each item. The list is never null in JSON.
+func convertEach[From, To any](items []From, convert func(From) To) []To {
 	out := make([]To, len(items))
 	for i, item := range items {
-		out[i] = one(v, item)
+		out[i] = convert(item)
 	}
 	return out
 }

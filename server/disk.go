@@ -11,13 +11,11 @@ import (
 )
 
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) {
-	paths := make([]string, len(params.Changes))
-	for i, change := range params.Changes {
-		paths[i] = speltPath(change.URI)
-	}
+	paths := convertEach(params.Changes, func(change protocol.FileEvent) string { return speltPath(change.URI) })
 	s.changedOnDisk(paths)
 }
 
+// changedOnDisk has paths read anew, unless that could change nothing.
 func (s *server) changedOnDisk(paths []string) {
 	files := s.current().snapshot.View()
 	paths = slices.DeleteFunc(paths, func(path string) bool {

@@ -22,11 +22,14 @@ type call struct {
 // guard keeps the connection open: jsonrpc2 closes it after a panic, or after any error from a notification.
 func guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	return func(ctx context.Context, req *jsonrpc2.Request) (result any, err error) {
-		isCall, method := req.IsCall(), strings.Clone(req.Method())
+		// jsonrpc2 may have recycled req by the time that handle returns.
+		isCall := req.IsCall()
+		method := strings.Clone(req.Method())
 		defer func() {
 			if failure := recover(); failure != nil {
 				_ = bug.Recovered(failure, "answering "+strconv.Quote(method))
-				result, err = nil, jsonrpc2.NewError(jsonrpc2.InternalError, "internal error; see the log")
+				result = nil
+				err = jsonrpc2.NewError(jsonrpc2.InternalError, "internal error; see the log")
 			}
 			if errors.Is(err, context.Canceled) {
 				err = protocol.ErrRequestCancelled
@@ -39,9 +42,11 @@ func guard(handle jsonrpc2.Handler) jsonrpc2.Handler {
 	}
 }
 
+// handle enforces the order of initialize, shutdown and exit, and passes on all other messages.
 func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (any, error) {
 	s.mu.Lock()
-	v, shutDown := s.view, s.shutDown
+	v := s.view
+	shutDown := s.shutDown
 	s.mu.Unlock()
 	method := req.Method()
 	switch {
@@ -73,6 +78,7 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (any, error)
 	return nil, nil
 }
 
+// answer runs a request on the view v, while later messages are read.
 func (s *server) answer(ctx context.Context, v *view, req *jsonrpc2.Request) (any, error) {
 	f, ok := featureOf[req.Method()]
 	handle := f.requests[req.Method()]

@@ -22,19 +22,19 @@ func (v *view) setText(path string, doc document, text string) {
 
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
-	doc := document{item.URI, speltPath(item.URI), item.Version}
+	doc := document{uri: item.URI, spelt: speltPath(item.URI), version: item.Version}
 	if doc.spelt == "" {
 		return
 	}
 	current := s.current()
 	path := current.pathOf(item.URI)
-	other, taken := current.documents[path]
-	taken = taken && other.spelt != doc.spelt
-	// A file may be open under two names, with two texts. Each tab then keeps its own.
-	if taken && doc.spelt != path {
-		path = doc.spelt
-	} else if taken {
-		s.edit(other.spelt, func(v *view) { v.setText(other.spelt, other, v.snapshot.Buffer(path).Text) })
+	// A file may be open under two names, with two texts. The one that was opened through a link then keeps the link's path.
+	if other, open := current.documents[path]; open && other.spelt != doc.spelt {
+		if doc.spelt == path {
+			s.edit(other.spelt, func(v *view) { v.setText(other.spelt, other, v.snapshot.Buffer(path).Text) })
+		} else {
+			path = doc.spelt
+		}
 	}
 	s.edit(path, func(v *view) {
 		v.setText(path, doc, item.Text)

@@ -3,13 +3,13 @@ package server
 import (
 	"go.lsp.dev/protocol"
 
-	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/ide"
 	"hcl-ls/analysis/syntax"
 )
 
 func offerFormatting(offered *protocol.ServerCapabilities, _ *client) {
-	offered.DocumentFormattingProvider, offered.DocumentRangeFormattingProvider = protocol.Boolean(true), protocol.Boolean(true)
+	offered.DocumentFormattingProvider = protocol.Boolean(true)
+	offered.DocumentRangeFormattingProvider = protocol.Boolean(true)
 }
 
 // formatFile ignores the client's tab size: terraform fmt has one layout.
@@ -30,7 +30,5 @@ func (c *call) formatRange(params *protocol.DocumentRangeFormattingParams) (any,
 }
 
 func (v *view) layOut(within syntax.Span) []protocol.TextEdit {
-	return convert(v, ide.Format(within), func(v *view, e edit.Edit) protocol.TextEdit {
-		return protocol.TextEdit{Range: v.rangeOf(e.At), NewText: e.Text}
-	})
+	return convertEach(ide.Format(within), v.textEdit)
 }

@@ -14,7 +14,9 @@ import (
 func (s *server) initialize(params *protocol.InitializeParams) *protocol.InitializeResult {
 	v := &view{client: newClient(&params.Capabilities), settings: initialSettings(s.flags, params.InitializationOptions)}
 	// Neovim answers a refresh with a workspace pull, whose results it drops for open files.
-	v.client.pulls = v.client.pulls && params.ClientInfo.Name != "Neovim"
+	if params.ClientInfo.Name == "Neovim" {
+		v.client.pulls = false
+	}
 	options := s.flags
 	folders, _ := params.WorkspaceFolders.Get()
 	if len(folders) == 0 && params.RootURI != nil { //nolint:staticcheck // Clients without workspace folders send only this.
@@ -28,6 +30,14 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 	s.watcher.leaveToClient(v)
 	s.mu.Unlock()
 
+	return &protocol.InitializeResult{
+		Capabilities: v.capabilities(),
+		ServerInfo:   protocol.ServerInfo{Name: "hcl-ls", Version: protocol.NewOptional(version.Number)},
+	}
+}
+
+// capabilities returns what the server offers to this client, with these settings.
+func (v *view) capabilities() protocol.ServerCapabilities {
 	offered := protocol.ServerCapabilities{
 		PositionEncoding: protocol.PositionEncodingKindUTF16,
 		TextDocumentSync: &protocol.TextDocumentSyncOptions{
@@ -45,9 +55,10 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 			f.offer(&offered, v.client)
 		}
 	}
-	return &protocol.InitializeResult{Capabilities: offered, ServerInfo: protocol.ServerInfo{Name: "hcl-ls", Version: protocol.NewOptional(version.Number)}}
+	return offered
 }
 
+// initialized asks the client for its settings, and for news of changes to them and to files.
 func (s *server) initialized(*protocol.InitializedParams) {
 	v := s.current()
 	var wanted []protocol.Registration
@@ -56,7 +67,7 @@ func (s *server) initialized(*protocol.InitializedParams) {
 		wanted = append(wanted, protocol.Registration{ID: "files", Method: protocol.MethodWorkspaceDidChangeWatchedFiles,
 			RegisterOptions: protocol.LSPAny(`{"watchers":[{"globPattern":"**/*"}]}`)})
 	}
-	if yes(or(v.client.workspace.DidChangeConfiguration).DynamicRegistration) {
+	if isTrue(orZero(v.client.workspace.DidChangeConfiguration).DynamicRegistration) {
 		wanted = append(wanted, protocol.Registration{ID: "settings", Method: protocol.MethodWorkspaceDidChangeConfiguration,
 			RegisterOptions: protocol.LSPAny(`{"section":"` + section + `"}`)})
 	}
@@ -64,7 +75,9 @@ func (s *server) initialized(*protocol.InitializedParams) {
 		s.ask(protocol.MethodClientRegisterCapability, &protocol.RegistrationParams{Registrations: wanted})
 	}
 	s.warn(v.settings.fault)
-	s.fetchSettings()
+	if v.client.servesSettings() {
+		s.fetchSettings()
+	}
 }
 
 func folderPaths(folders []protocol.WorkspaceFolder) []string {
@@ -79,7 +92,8 @@ func folderPaths(folders []protocol.WorkspaceFolder) []string {
 
 func (s *server) didChangeFolders(params *protocol.DidChangeWorkspaceFoldersParams) {
 	s.update(func(v *view) {
-		options, removed := v.snapshot.Options(), folderPaths(params.Event.Removed)
+		options := v.snapshot.Options()
+		removed := folderPaths(params.Event.Removed)
 		kept := slices.DeleteFunc(slices.Clone(options.Folders), func(path string) bool { return slices.Contains(removed, path) })
 		options.Folders = append(kept, folderPaths(params.Event.Added)...)
 		v.snapshot = v.snapshot.WithOptions(options)

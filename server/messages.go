@@ -16,11 +16,13 @@ func (s *server) ask(method string, params any) {
 	go func() { _, _ = s.conn.Call(s.ctx, method, params, nil) }()
 }
 
-// warn shows a fault in the settings.
+// warn shows fault to the user, unless it is nil.
 func (s *server) warn(fault error) {
-	if fault != nil {
-		s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: "hcl-ls: " + plainText(fault.Error()) + "."})
+	if fault == nil {
+		return
 	}
+	message := "hcl-ls: " + plainText(fault.Error()) + "."
+	s.notify(protocol.MethodWindowShowMessage, &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
 }
 
 // plainText keeps a message from being read as a link.

@@ -17,8 +17,10 @@ import (
 const showReferences = "hcl-ls.showReferences"
 
 func offerNavigation(offered *protocol.ServerCapabilities, c *client) {
-	offered.DefinitionProvider, offered.DeclarationProvider = protocol.Boolean(true), protocol.Boolean(true)
-	offered.ReferencesProvider, offered.DocumentHighlightProvider = protocol.Boolean(true), protocol.Boolean(true)
+	offered.DefinitionProvider = protocol.Boolean(true)
+	offered.DeclarationProvider = protocol.Boolean(true)
+	offered.ReferencesProvider = protocol.Boolean(true)
+	offered.DocumentHighlightProvider = protocol.Boolean(true)
 	offered.DocumentLinkProvider = &protocol.DocumentLinkOptions{}
 	if c.showsReferences() {
 		offered.CodeLensProvider = &protocol.CodeLensOptions{}
@@ -26,15 +28,16 @@ func offerNavigation(offered *protocol.ServerCapabilities, c *client) {
 }
 
 func (c *call) definition(params *protocol.DefinitionParams) (any, error) {
-	return c.targets(params.TextDocumentPositionParams, or(c.client.text.Definition).LinkSupport), nil
+	return c.targets(params.TextDocumentPositionParams, orZero(c.client.text.Definition).LinkSupport), nil
 }
 
 func (c *call) declaration(params *protocol.DeclarationParams) (any, error) {
-	return c.targets(params.TextDocumentPositionParams, or(c.client.text.Declaration).LinkSupport), nil
+	return c.targets(params.TextDocumentPositionParams, orZero(c.client.text.Declaration).LinkSupport), nil
 }
 
 func (c *client) showsReferences() bool { return c.declares("showReferencesCommand") }
 
+// targets returns where the name at a position is declared: as links if the client has linkSupport, or else as locations.
 func (c *call) targets(params protocol.TextDocumentPositionParams, linkSupport *bool) any {
 	at, ok := c.cursor(params)
 	if !ok {
@@ -44,13 +47,18 @@ func (c *call) targets(params protocol.TextDocumentPositionParams, linkSupport *
 	if len(targets) == 0 {
 		return nil
 	}
-	if !yes(linkSupport) {
-		return convert(c.view, targets, func(v *view, t scope.Target) protocol.Location { return v.location(t.Name) })
+	if !isTrue(linkSupport) {
+		return convertEach(targets, func(t scope.Target) protocol.Location { return c.location(t.Name) })
 	}
 	from := c.rangeOf(origin)
-	return convert(c.view, targets, func(v *view, t scope.Target) protocol.LocationLink {
-		name := v.location(t.Name)
-		return protocol.LocationLink{OriginSelectionRange: &from, TargetURI: name.URI, TargetRange: v.rangeOf(t.Whole), TargetSelectionRange: name.Range}
+	return convertEach(targets, func(t scope.Target) protocol.LocationLink {
+		name := c.location(t.Name)
+		return protocol.LocationLink{
+			OriginSelectionRange: &from,
+			TargetURI:            name.URI,
+			TargetRange:          c.rangeOf(t.Whole),
+			TargetSelectionRange: name.Range,
+		}
 	})
 }
 
@@ -63,7 +71,7 @@ func (c *call) references(params *protocol.ReferenceParams) (any, error) {
 	if !params.Context.IncludeDeclaration {
 		found = slices.DeleteFunc(found, func(ref ide.Reference) bool { return ref.Declares })
 	}
-	return convert(c.view, found, func(v *view, ref ide.Reference) protocol.Location { return v.location(ref.Span) }), err
+	return convertEach(found, func(ref ide.Reference) protocol.Location { return c.location(ref.Span) }), err
 }
 
 func (c *call) highlights(params *protocol.DocumentHighlightParams) (any, error) {
@@ -72,12 +80,12 @@ func (c *call) highlights(params *protocol.DocumentHighlightParams) (any, error)
 		return nil, nil
 	}
 	found, err := ide.Highlights(c.ctx, c.snapshot, at.File, at.Start)
-	return convert(c.view, found, func(v *view, ref ide.Reference) protocol.DocumentHighlight {
+	return convertEach(found, func(ref ide.Reference) protocol.DocumentHighlight {
 		kind := protocol.DocumentHighlightKindRead
 		if ref.Declares || ref.Sets {
 			kind = protocol.DocumentHighlightKindWrite
 		}
-		return protocol.DocumentHighlight{Range: v.rangeOf(ref.Span), Kind: kind}
+		return protocol.DocumentHighlight{Range: c.rangeOf(ref.Span), Kind: kind}
 	}), err
 }
 
@@ -86,12 +94,12 @@ func (c *call) links(params *protocol.DocumentLinkParams) (any, error) {
 	if file == nil {
 		return nil, nil
 	}
-	return convert(c.view, ide.Links(c.snapshot, file), func(v *view, link ide.Link) protocol.DocumentLink {
+	return convertEach(ide.Links(c.snapshot, file), func(link ide.Link) protocol.DocumentLink {
 		target := uri.URI(link.URL)
 		if link.Path != "" {
 			target = c.uriOf(link.Path)
 		}
-		return protocol.DocumentLink{Range: v.rangeOf(link.Span), Target: &target}
+		return protocol.DocumentLink{Range: c.rangeOf(link.Span), Target: &target}
 	}), nil
 }
 
@@ -105,8 +113,8 @@ func (c *call) lenses(params *protocol.CodeLensParams) (any, error) {
 		return nil, err
 	}
 	document, err := json.Marshal(string(c.uriOf(file.Path)))
-	return convert(c.view, lenses, func(v *view, lens ide.Lens) protocol.CodeLens {
-		at := v.rangeOf(lens.Name)
+	return convertEach(lenses, func(lens ide.Lens) protocol.CodeLens {
+		at := c.rangeOf(lens.Name)
 		position := fmt.Appendf(nil, `{"line":%d,"character":%d}`, at.Start.Line, at.Start.Character)
 		return protocol.CodeLens{Range: at, Command: protocol.Command{
 			Title: value.Count(lens.Count, "reference"), Command: showReferences, Arguments: []protocol.LSPAny{document, position},

@@ -66,7 +66,8 @@ func TestReferencesAndHighlights(t *testing.T) {
 	wantTexts(t, e.spelt(uses...), "m/main.tf size", "main.tf size")
 
 	var highlights []struct{ Kind int }
-	if e.call("textDocument/documentHighlight", e.at(nil), &highlights); len(highlights) != 2 || highlights[0].Kind != 3 || highlights[1].Kind != 2 {
+	e.call("textDocument/documentHighlight", e.at(nil), &highlights)
+	if len(highlights) != 2 || highlights[0].Kind != 3 || highlights[1].Kind != 2 {
 		t.Errorf("highlights are %v, want a write and a read", highlights)
 	}
 }

@@ -18,7 +18,7 @@ func (p *pinChange[T]) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, &p.to)
 }
 
-// applyTo returns the pins of some environments, with that of one changed.
+// applyTo returns a copy of pins, with the change made to that of the environment id.
 func (p pinChange[T]) applyTo(pins map[workspace.EnvironmentID]T, id workspace.EnvironmentID) map[workspace.EnvironmentID]T {
 	next := map[workspace.EnvironmentID]T{}
 	maps.Copy(next, pins)
@@ -38,10 +38,10 @@ func (c *call) pin(argument *commandArgument) (any, error) {
 		options := v.snapshot.Options()
 		pins := &options.Pins
 		if argument.Root.given {
-			pins.Environment = workspace.EnvironmentID{Dir: *or(argument.Root.to)}
+			pins.Environment = workspace.EnvironmentID{Dir: *orZero(argument.Root.to)}
 		}
 		if argument.Instance.given {
-			pins.Instance = *or(argument.Instance.to)
+			pins.Instance = *orZero(argument.Instance.to)
 		}
 		shown := pins.Among(environments)[0]
 		pins.VarFiles = argument.VarFiles.applyTo(pins.VarFiles, shown)

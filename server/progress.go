@@ -15,37 +15,58 @@ import (
 // progressEvery is how long a check runs before it is shown, and between updates.
 const progressEvery = 500 * time.Millisecond
 
-// progress shows a long check, if the client can.
-func (s *server) progress(ctx context.Context, v *view) (_ context.Context, done func()) {
+// showProgress returns a context in which a long check of v is shown, if the client can. Call done when the check has ended.
+func (s *server) showProgress(ctx context.Context, v *view) (_ context.Context, done func()) {
 	if !v.client.showsProgress {
 		return ctx, func() {}
 	}
-	token := protocol.String(fmt.Sprint("check-", v.sequence))
-	send := func(value map[string]any) {
-		encoded, _ := json.Marshal(value)
-		s.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: token, Value: encoded})
+	bar := &progressBar{server: s, token: protocol.String(fmt.Sprint("check-", v.sequence)), updated: time.Now()}
+	update := func(finished, total int) { bar.update(ctx, finished, total) }
+	return diagnostics.WithProgress(ctx, update), bar.end
+}
+
+// progressBar is the progress of one check. The client hears of it only once it has run for [progressEvery].
+type progressBar struct {
+	server *server
+	token  protocol.String
+
+	mu      sync.Mutex
+	updated time.Time
+	begun   bool
+}
+
+// update shows that finished of total root modules have been checked.
+func (b *progressBar) update(ctx context.Context, finished, total int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if time.Since(b.updated) < progressEvery || finished == total {
+		return
 	}
-	var mu sync.Mutex
-	last, begun := time.Now(), false
-	report := func(finished, total int) {
-		mu.Lock()
-		defer mu.Unlock()
-		if time.Since(last) < progressEvery || finished == total {
+	b.updated = time.Now()
+	value := map[string]any{
+		"kind":       "report",
+		"message":    fmt.Sprintf("%d of %d root modules", finished, total),
+		"percentage": 100 * finished / total,
+	}
+	if !b.begun {
+		params := &protocol.WorkDoneProgressCreateParams{Token: b.token}
+		if _, err := b.server.conn.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, params, nil); err != nil {
 			return
 		}
-		last = time.Now()
-		value := map[string]any{"kind": "report", "message": fmt.Sprintf("%d of %d root modules", finished, total), "percentage": 100 * finished / total}
-		if !begun {
-			if _, err := s.conn.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, &protocol.WorkDoneProgressCreateParams{Token: token}, nil); err != nil {
-				return
-			}
-			begun, value["kind"], value["title"] = true, "begin", "Evaluating"
-		}
-		send(value)
+		b.begun = true
+		value["kind"] = "begin"
+		value["title"] = "Evaluating"
 	}
-	return diagnostics.WithProgress(ctx, report), func() {
-		if begun {
-			send(map[string]any{"kind": "end"})
-		}
+	b.send(value)
+}
+
+func (b *progressBar) end() {
+	if b.begun {
+		b.send(map[string]any{"kind": "end"})
 	}
+}
+
+func (b *progressBar) send(value map[string]any) {
+	encoded, _ := json.Marshal(value)
+	b.server.notify(protocol.MethodProgress, &protocol.ProgressParams{Token: b.token, Value: encoded})
 }

@@ -9,50 +9,66 @@ import (
 	"sync"
 	"time"
 
-	"hcl-ls/analysis/problem"
+	"go.lsp.dev/protocol"
+
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
 	"hcl-ls/internal/bug"
 )
 
-// pause is how long the user must stop typing before the other files are checked. The edited file does not wait.
-const pause = 50 * time.Millisecond
+// typingPause is how long the user must stop typing before the other files are checked. The edited file does not wait.
+const typingPause = 50 * time.Millisecond
 
-// publisher keeps the client's diagnostics up to date, on one goroutine.
+// publisher keeps the client's diagnostics up to date. It checks one view at a time, on one goroutine.
 type publisher struct {
 	server *server
-	wake   chan struct{}
+	// wake tells the goroutine that next has been set.
+	wake chan struct{}
 
-	mu     sync.Mutex
-	next   *view
+	mu sync.Mutex
+	// next is the latest view, until its round starts.
+	next *view
+	// edited holds the files that have had no report since their last edit.
 	edited map[string]bool
+	// cancel ends the round that is running.
 	cancel context.CancelFunc
 	// reports holds what each file has now. One with no diagnostics is kept only while it is open.
 	reports map[string]*report
 	// drafted is the sequence of the last view whose edited files are in reports.
 	drafted int
-	// changed is closed, and replaced, whenever reports or drafted change.
+	// changed is closed, and replaced, to wake the pulls that wait for reports or drafted.
 	changed chan struct{}
 	// pulled holds the files that the client has pulled one by one, and not had in a workspace report since they were closed.
 	pulled map[string]bool
 
 	// The rest belongs to the goroutine.
-	loaded    map[string]bool
-	optionsOf *settings
-	// outsideSeen is the count of outside changes that the client has been told to refresh for.
-	outsideSeen int
+
+	// schemasTried holds the roots whose providers have been run, with or without success.
+	schemasTried map[string]bool
+	// settingsSeen and outsideSeen are the settings, and the count of outside changes, that the client has been told to refresh for.
+	settingsSeen *settings
+	outsideSeen  int
 	// warnedOfBug keeps a fault that comes with every key from showing each time.
 	warnedOfBug bool
 }
 
 func newPublisher(s *server) *publisher {
-	return &publisher{server: s, wake: make(chan struct{}, 1), edited: map[string]bool{}, reports: map[string]*report{}, pulled: map[string]bool{}, changed: make(chan struct{}), loaded: map[string]bool{}}
+	return &publisher{
+		server:       s,
+		wake:         make(chan struct{}, 1),
+		edited:       map[string]bool{},
+		reports:      map[string]*report{},
+		changed:      make(chan struct{}),
+		pulled:       map[string]bool{},
+		schemasTried: map[string]bool{},
+	}
 }
 
-// schedule ends the work on older views.
+// schedule has v checked, and ends the work on older views. edited is the path of the file that was edited, or "".
 func (p *publisher) schedule(v *view, edited string) {
 	p.mu.Lock()
-	if p.next = v; edited != "" {
+	p.next = v
+	if edited != "" {
 		p.edited[edited] = true
 	}
 	if p.cancel != nil {
@@ -81,8 +97,10 @@ func (p *publisher) round() {
 	ctx, cancel := context.WithCancel(p.server.ctx)
 	defer cancel()
 	p.mu.Lock()
-	v, edited := p.next, slices.Sorted(maps.Keys(p.edited))
-	p.next, p.cancel = nil, cancel
+	v := p.next
+	edited := slices.Sorted(maps.Keys(p.edited))
+	p.next = nil
+	p.cancel = cancel
 	p.mu.Unlock()
 	if v == nil {
 		return
@@ -90,8 +108,8 @@ func (p *publisher) round() {
 	typing := false
 	for _, path := range edited {
 		p.guard("checking an edited file", func() error {
-			drafted, err := p.draft(ctx, v, path)
-			typing = typing || drafted
+			typed, err := p.draft(ctx, v, path)
+			typing = typing || typed
 			return err
 		})
 		if ctx.Err() != nil {
@@ -103,10 +121,10 @@ func (p *publisher) round() {
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(pause):
+		case <-time.After(typingPause):
 		}
 	}
-	p.guard("checking the open files", func() error { return p.complete(ctx, v) })
+	p.guard("checking the open files", func() error { return p.checkAll(ctx, v) })
 	if ctx.Err() == nil {
 		// Whatever went wrong, no pull may wait for ever.
 		p.advance(v)
@@ -121,68 +139,54 @@ func (p *publisher) guard(during string, work func() error) {
 	}
 }
 
-// draft reports on an edited configuration file. It returns false if that must be followed by a full check at once.
-func (p *publisher) draft(ctx context.Context, v *view, path string) (bool, error) {
+// draft quickly reports on the edited file at path, if it is configuration.
+// typed says that the user has typed in it and has a report, so that the full check may wait for a pause.
+func (p *publisher) draft(ctx context.Context, v *view, path string) (typed bool, err error) {
 	file := v.snapshot.Buffer(path)
-	p.mu.Lock()
-	last := or(p.reports[path])
-	p.mu.Unlock()
 	if file == nil || file.Kind != syntax.Config {
 		return false, nil
 	}
-	// A file that was just opened first gets what needs no instance.
-	typed, instances := last.module != nil, 0
-	if typed {
-		instances = diagnostics.DraftInstances
+	p.mu.Lock()
+	last := orZero(p.reports[path])
+	p.mu.Unlock()
+	if last.module == nil {
+		return false, p.draftOpened(ctx, v, file, last)
 	}
-	found, err := diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, instances)
-	if err != nil || !typed && len(last.found) >= len(found) {
+	found, err := diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, diagnostics.DraftInstances)
+	if err != nil {
 		return false, err
 	}
-	r := &report{found: found}
-	if typed {
-		r.module = v.snapshot.Module(file.Dir())
-	}
-	p.set(ctx, v, path, r)
-	return typed, nil
+	p.setReport(ctx, v, path, &report{found: found, module: v.snapshot.Module(file.Dir())})
+	return true, nil
 }
 
-// complete reports on all that the open files bear on. After an internal error it still reports the rest.
-func (p *publisher) complete(ctx context.Context, v *view) error {
-	s := v.snapshot
-	ctx, done := p.server.progress(ctx, v)
+// draftOpened reports what needs no instance in a file that was just opened, if that is more than its last report has.
+func (p *publisher) draftOpened(ctx context.Context, v *view, file *syntax.File, last *report) error {
+	const noInstances = 0
+	found, err := diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, noInstances)
+	if err == nil && len(found) > len(last.found) {
+		p.setReport(ctx, v, file.Path, &report{found: found})
+	}
+	return err
+}
+
+// checkAll reports on all that the open files bear on. After an internal error it still reports the rest.
+func (p *publisher) checkAll(ctx context.Context, v *view) error {
+	ctx, done := p.server.showProgress(ctx, v)
 	defer done()
-	found, err := diagnostics.CheckOpen(ctx, s)
+	found, err := diagnostics.CheckOpen(ctx, v.snapshot)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	reports := map[string]*report{}
-	for _, file := range s.Buffers() {
-		if reports[file.Path] = (&report{}); file.Kind == syntax.Config {
-			reports[file.Path].module = s.Module(file.Dir())
-		}
-	}
-	for _, d := range found {
-		// Hints are seen only in an open file.
-		if path := d.At.File.Path; d.Severity > problem.Hint || s.Buffer(path) != nil {
-			reports[path] = or(reports[path])
-			reports[path].found = append(reports[path].found, d)
-		}
-	}
-	p.mu.Lock()
-	for path := range p.reports {
-		reports[path] = or(reports[path])
-	}
-	p.mu.Unlock()
-	stale := false
-	for _, path := range slices.Sorted(maps.Keys(reports)) {
-		stale = p.set(ctx, v, path, reports[path]) || stale
-	}
+	stale := p.setReports(ctx, v, v.reportsOf(found))
 	p.advance(v)
-	s.EndRound()
-	p.refresh(v, stale)
+	v.snapshot.EndRound()
+	if stale {
+		p.server.ask(protocol.MethodWorkspaceDiagnosticRefresh, nil)
+	}
+	p.refresh(v)
 	if v.settings.LoadSchemas {
-		p.loadSchemas(v)
+		p.loadMissingSchemas(v)
 	}
 	return err
 }

@@ -11,10 +11,15 @@ import (
 
 func offerPulls(offered *protocol.ServerCapabilities, c *client) {
 	if c.pulls {
-		offered.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new(section), InterFileDependencies: true, WorkspaceDiagnostics: true}
+		offered.DiagnosticProvider = &protocol.DiagnosticOptions{
+			Identifier:            new(section),
+			InterFileDependencies: true,
+			WorkspaceDiagnostics:  true,
+		}
 	}
 }
 
+// pullDocument answers once the edits that came before it have been checked.
 func (c *call) pullDocument(params *protocol.DocumentDiagnosticParams) (any, error) {
 	if !c.client.pulls {
 		return nil, refusal("Diagnostics are pushed to this client, and can't be pulled.")
@@ -28,9 +33,9 @@ func (c *call) pullDocument(params *protocol.DocumentDiagnosticParams) (any, err
 		if p.drafted < c.sequence {
 			return false
 		}
-		r := or(p.reports[path])
+		r := orZero(p.reports[path])
 		p.pulled[path] = true
-		r.served = "id " + r.id
+		r.servedID = new(r.id)
 		answer.FullDocumentDiagnosticReport = r.full()
 		return true
 	})
@@ -64,14 +69,18 @@ func (c *call) pullWorkspace(params *protocol.WorkspaceDiagnosticParams) (any, e
 		paths = slices.AppendSeq(paths, maps.Keys(p.pulled))
 		slices.Sort(paths)
 		for _, path := range slices.Compact(paths) {
-			r := or(p.reports[path])
+			r := orZero(p.reports[path])
 			// On closing a file, a client forgets its id but still shows what it had pulled.
 			closed := p.pulled[path] && r.version == nil
 			if closed {
 				delete(p.pulled, path)
 			}
 			if closed || r.id != known[path] {
-				answer.Items = append(answer.Items, &protocol.WorkspaceFullDocumentDiagnosticReport{FullDocumentDiagnosticReport: r.full(), URI: c.uriOf(path), Version: r.version})
+				answer.Items = append(answer.Items, &protocol.WorkspaceFullDocumentDiagnosticReport{
+					FullDocumentDiagnosticReport: r.full(),
+					URI:                          c.uriOf(path),
+					Version:                      r.version,
+				})
 			}
 		}
 		return len(answer.Items) > 0
@@ -84,7 +93,8 @@ func (c *call) await(ready func(*publisher) bool) error {
 	p := c.server.publisher
 	for {
 		p.mu.Lock()
-		done, changed := ready(p), p.changed
+		done := ready(p)
+		changed := p.changed
 		p.mu.Unlock()
 		if done {
 			return nil

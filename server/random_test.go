@@ -124,7 +124,8 @@ func (e *editor) changeOnDisk(change diskChange) {
 // What was reused must never show: a new server must give the same diagnostics and hovers.
 func TestAgreesWithFreshServer(t *testing.T) {
 	const evaluated = `{"experimental": {"didEvaluateNotification": true, "watchesWorkspaceFolders": true}}`
-	random, names := rand.New(rand.NewPCG(*seed, 2)), []string{"main.tf", "m/main.tf"}
+	random := rand.New(rand.NewPCG(*seed, 2))
+	names := []string{"main.tf", "m/main.tf"}
 	e := start(t, changing, evaluated, nil)
 	e.changeOnDisk(diskChange{name: "m/shared.tf", link: "../shared/one.tf"})
 	e.changeOnDisk(diskChange{name: "linked", link: "m"})
@@ -179,7 +180,8 @@ func TestAgreesWithFreshServer(t *testing.T) {
 				var ours, theirs any
 				at := obj{"textDocument": e.document(name), "position": e.position(name, word[0])}
 				e.call("textDocument/hover", at, &ours)
-				if fresh.call("textDocument/hover", at, &theirs); !reflect.DeepEqual(ours, theirs) {
+				fresh.call("textDocument/hover", at, &theirs)
+				if !reflect.DeepEqual(ours, theirs) {
 					t.Fatalf("round %d, %v:\n%v\na new server has:\n%v", round, at, ours, theirs)
 				}
 			}

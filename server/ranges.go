@@ -9,7 +9,8 @@ import (
 )
 
 func offerRanges(offered *protocol.ServerCapabilities, _ *client) {
-	offered.FoldingRangeProvider, offered.SelectionRangeProvider = protocol.Boolean(true), protocol.Boolean(true)
+	offered.FoldingRangeProvider = protocol.Boolean(true)
+	offered.SelectionRangeProvider = protocol.Boolean(true)
 }
 
 func (c *call) folds(params *protocol.FoldingRangeParams) (any, error) {
@@ -17,25 +18,28 @@ func (c *call) folds(params *protocol.FoldingRangeParams) (any, error) {
 	if file == nil {
 		return nil, nil
 	}
-	declared, r := or(c.client.text.FoldingRange), c.view
-	kinds := or(declared.FoldingRangeKind).ValueSet
+	declared := orZero(c.client.text.FoldingRange)
+	kinds := orZero(declared.FoldingRangeKind).ValueSet
+	takesComments := len(kinds) == 0 || slices.Contains(kinds, protocol.FoldingRangeKindComment)
 	out := []protocol.FoldingRange{}
 	for _, fold := range ide.Folds(file) {
-		at := r.rangeOf(file.Span(fold.Start, fold.End))
+		at := c.rangeOf(file.Span(fold.Start, fold.End))
 		next := protocol.FoldingRange{StartLine: at.Start.Line, EndLine: at.End.Line}
-		if fold.Comment && (len(kinds) == 0 || slices.Contains(kinds, protocol.FoldingRangeKindComment)) {
+		if fold.Comment && takesComments {
 			next.Kind = protocol.FoldingRangeKindComment
 		}
-		if !yes(declared.LineFoldingOnly) {
-			next.StartCharacter, next.EndCharacter = new(at.Start.Character), new(at.End.Character)
-		} else {
+		if isTrue(declared.LineFoldingOnly) {
 			// The closing bracket stays in view, and a line starts only its outermost fold.
 			if !fold.Comment {
 				next.EndLine--
 			}
-			if next.EndLine <= next.StartLine || len(out) > 0 && out[len(out)-1].StartLine == next.StartLine {
+			lineIsTaken := len(out) > 0 && out[len(out)-1].StartLine == next.StartLine
+			if next.EndLine <= next.StartLine || lineIsTaken {
 				continue
 			}
+		} else {
+			next.StartCharacter = new(at.Start.Character)
+			next.EndCharacter = new(at.End.Character)
 		}
 		if declared.RangeLimit != nil && len(out) >= int(*declared.RangeLimit) {
 			break
@@ -50,10 +54,10 @@ func (c *call) selections(params *protocol.SelectionRangeParams) (any, error) {
 	if file == nil {
 		return nil, nil
 	}
-	return convert(c.view, params.Positions, func(v *view, at protocol.Position) *protocol.SelectionRange {
+	return convertEach(params.Positions, func(at protocol.Position) *protocol.SelectionRange {
 		var outer *protocol.SelectionRange
 		for _, span := range slices.Backward(ide.Selections(file, c.offset(file, at))) {
-			outer = &protocol.SelectionRange{Range: v.rangeOf(span), Parent: outer}
+			outer = &protocol.SelectionRange{Range: c.rangeOf(span), Parent: outer}
 		}
 		return outer
 	}), nil

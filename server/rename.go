@@ -4,12 +4,11 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/rename"
-	"hcl-ls/analysis/syntax"
 )
 
 func offerRename(offered *protocol.ServerCapabilities, c *client) {
 	offered.RenameProvider = protocol.Boolean(true)
-	if yes(or(c.text.Rename).PrepareSupport) {
+	if isTrue(orZero(c.text.Rename).PrepareSupport) {
 		offered.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 }
@@ -35,9 +34,10 @@ func (c *call) rename(params *protocol.RenameParams) (any, error) {
 	if err != nil {
 		return nil, c.notRenamed(err)
 	}
-	return c.workspaceEdit(len(edits), func(i int) (syntax.Span, string) { return edits[i].At, edits[i].Text }), nil
+	return c.workspaceEdit(edits), nil
 }
 
+// notRenamed returns the error for a rename that failed because of reason, or that was cancelled.
 func (c *call) notRenamed(reason error) error {
 	if err := c.ctx.Err(); err != nil {
 		return err

@@ -2,10 +2,14 @@ package server
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
 )
 
@@ -14,48 +18,99 @@ type report struct {
 	found []diagnostics.Diagnostic
 	// module is the version of the file's module that they were found in.
 	module *config.Module
-	items  []protocol.Diagnostic
-	id     string
+	// items are found as the client gets them, and id is their hash.
+	items []protocol.Diagnostic
+	id    string
 	// version is that of the document, if it is open.
 	version *int32
-	// served is "id " and the id that a client that pulls has last been given.
-	served string
+	// servedID is the id that a client that pulls was last given for the file, or nil if it has not asked.
+	servedID *string
 }
 
-// set records a file's report, and pushes it if it is news. It returns true if a client that pulls has an older one.
-func (p *publisher) set(ctx context.Context, v *view, path string, r *report) (stale bool) {
+// reportsOf groups found by file. Each open file has a report, even if it is empty.
+func (v *view) reportsOf(found []diagnostics.Diagnostic) map[string]*report {
+	reports := map[string]*report{}
+	for _, file := range v.snapshot.Buffers() {
+		r := &report{}
+		if file.Kind == syntax.Config {
+			r.module = v.snapshot.Module(file.Dir())
+		}
+		reports[file.Path] = r
+	}
+	for _, d := range found {
+		path := d.At.File.Path
+		// Hints are seen only in an open file.
+		if d.Severity > problem.Hint || v.snapshot.Buffer(path) != nil {
+			r := orZero(reports[path])
+			r.found = append(r.found, d)
+			reports[path] = r
+		}
+	}
+	return reports
+}
+
+// setReports is like setReport for all files: one that reports lacks has no diagnostics any more.
+func (p *publisher) setReports(ctx context.Context, v *view, reports map[string]*report) (stale bool) {
+	p.mu.Lock()
+	for path := range p.reports {
+		reports[path] = orZero(reports[path])
+	}
+	p.mu.Unlock()
+	for _, path := range slices.Sorted(maps.Keys(reports)) {
+		if p.setReport(ctx, v, path, reports[path]) {
+			stale = true
+		}
+	}
+	return stale
+}
+
+// setReport records r for the file at path, and pushes it if it is news. stale says that a client that pulls must be told to ask again.
+func (p *publisher) setReport(ctx context.Context, v *view, path string, r *report) (stale bool) {
 	r.items, r.id = v.diagnostics(r.found)
 	doc, open := v.documents[path]
 	if open {
 		r.version = &doc.version
 	}
+
 	p.mu.Lock()
-	last, edited := or(p.reports[path]), p.edited[path]
+	last := orZero(p.reports[path])
+	edited := p.edited[path]
 	// After a later edit, the file is still to be drafted.
 	if ctx.Err() == nil {
 		delete(p.edited, path)
 	}
-	if r.served, p.reports[path] = last.served, r; len(r.items) == 0 && !open {
+	r.servedID = last.servedID
+	servedOther := r.servedID != nil && *r.servedID != r.id
+	if open || len(r.items) > 0 {
+		p.reports[path] = r
+	} else {
 		delete(p.reports, path)
 	}
 	p.mu.Unlock()
+
+	changed := r.id != last.id
 	if v.client.pulls {
-		return r.id != last.id && (!open || r.served != "" && r.served != "id "+r.id)
+		return changed && (!open || servedOther)
 	}
-	if edited && open || r.id != last.id {
-		params := &protocol.PublishDiagnosticsParams{URI: v.uriOf(path), Diagnostics: r.items}
-		if open && v.client.versions {
-			params.Version.Set(doc.version)
-		}
-		p.server.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+	if changed || edited && open {
+		p.push(v, path, r)
 	}
 	return false
 }
 
-// advance lets the requests that wait for this view go on.
+func (p *publisher) push(v *view, path string, r *report) {
+	params := &protocol.PublishDiagnosticsParams{URI: v.uriOf(path), Diagnostics: r.items}
+	if r.version != nil && v.client.takesVersions {
+		params.Version.Set(*r.version)
+	}
+	p.server.notify(protocol.MethodTextDocumentPublishDiagnostics, params)
+}
+
+// advance lets the pulls that wait for v go on.
 func (p *publisher) advance(v *view) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	close(p.changed)
-	p.drafted, p.changed = v.sequence, make(chan struct{})
+	p.changed = make(chan struct{})
+	p.drafted = v.sequence
 }

@@ -12,12 +12,13 @@ func (c *call) loadRootSchemas(argument *commandArgument) (any, error) {
 	return loaded, err
 }
 
-// loadSchemas returns the source and version of each provider that it loaded.
+// loadSchemas runs the providers of the root module in root, and returns the source and version of each.
 func (s *server) loadSchemas(ctx context.Context, v *view, root string) ([]string, error) {
 	providers, err := v.snapshot.LoadSchemas(ctx, root, v.settings.Program)
 	if err != nil {
 		return nil, err
 	}
+	// Setting the same options again drops the schemas that the snapshot has.
 	s.update(func(v *view) { v.snapshot = v.snapshot.WithOptions(v.snapshot.Options()) })
 	loaded := make([]string, len(providers))
 	for i, provider := range providers {
@@ -26,15 +27,17 @@ func (s *server) loadSchemas(ctx context.Context, v *view, root string) ([]strin
 	return loaded, nil
 }
 
-// loadSchemas runs the providers of each root once, if the user's own settings ask for that.
-func (p *publisher) loadSchemas(v *view) {
+// loadMissingSchemas runs, once, the providers of each root that is shown for an open file and lacks their schemas.
+func (p *publisher) loadMissingSchemas(v *view) {
 	for _, file := range v.snapshot.Buffers() {
-		if root := v.shownFor(file).Dir; !p.loaded[root] && v.snapshot.Root(root).LacksSchemas() {
-			p.loaded[root] = true
-			go func() {
-				_, err := p.server.loadSchemas(p.server.ctx, v, root)
-				p.server.warn(err)
-			}()
+		root := v.shownFor(file).Dir
+		if p.schemasTried[root] || !v.snapshot.Root(root).LacksSchemas() {
+			continue
 		}
+		p.schemasTried[root] = true
+		go func() {
+			_, err := p.server.loadSchemas(p.server.ctx, v, root)
+			p.server.warn(err)
+		}()
 	}
 }

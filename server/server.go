@@ -4,6 +4,9 @@
 // new immutable view. A request takes the view of its moment and then runs on
 // its own, so it never waits for diagnostics. A panic or a bad message costs
 // one answer, never the connection.
+//
+// Start at routes.go, which lists all that the server answers. Diagnostics are
+// found in publisher.go, and reach the client through reports.go or pull.go.
 package server
 
 import (
@@ -22,6 +25,7 @@ import (
 // ErrNoShutdown says that the client sent exit without shutdown.
 var ErrNoShutdown = errors.New("exit without shutdown")
 
+// server is one session with a client.
 type server struct {
 	// ctx ends when the server does.
 	ctx  context.Context
@@ -49,7 +53,8 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options workspace.O
 	defer exit(nil)
 	s := &server{ctx: ctx, flags: options, exit: exit}
 	s.conn = jsonrpc2.NewConn(newStream(in, out, exit), jsonrpc2.WithCodec(codec{}))
-	s.publisher, s.watcher = newPublisher(s), newWatcher(s)
+	s.publisher = newPublisher(s)
+	s.watcher = newWatcher(s)
 	defer s.watcher.close()
 	go s.publisher.run()
 	s.conn.Go(ctx, guard(s.handle))
@@ -67,7 +72,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, options workspace.O
 // update replaces the view by a changed copy, and has it checked.
 func (s *server) update(change func(*view)) { s.edit("", change) }
 
-// edit is like update, for a change to the open file at a path, whose diagnostics come first.
+// edit is like update, for a change to the open file at path, whose diagnostics come first.
 func (s *server) edit(path string, change func(*view)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -81,6 +86,7 @@ func (s *server) edit(path string, change func(*view)) {
 	s.publisher.schedule(&next, path)
 }
 
+// current returns the latest view.
 func (s *server) current() *view {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -78,7 +78,8 @@ func TestChangesOnDisk(t *testing.T) {
 			e := start(t, "module \"m\" { source = \"acme/m/aws\" }\noutput \"a\" { value = [var.far, module.m.gone]$0 }\n", capabilities, nil)
 			e.diagnosed("main.tf", "undefined-reference")
 			write := func(name, text string) {
-				if e.Write(t, name, text); capabilities == "" {
+				e.Write(t, name, text)
+				if capabilities == "" {
 					e.notify("workspace/didChangeWatchedFiles", obj{"changes": []obj{{"uri": uri.File(e.Join(name)), "type": 1}}})
 				}
 			}

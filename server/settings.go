@@ -24,13 +24,17 @@ type settings struct {
 	Dialect     string
 	// Companion leaves only what another Terraform server lacks.
 	Companion  bool
-	InlayHints struct{ Values, AfterApply, Instances bool }
+	InlayHints hintSettings
 	trusted
 
 	// initial is what the settings were at the start, which later ones are laid over.
 	initial *settings
-	fault   error
+	// fault says what is wrong with the settings as they were given.
+	fault error
 }
+
+// hintSettings say which kinds of inlay hint are shown.
+type hintSettings struct{ Values, AfterApply, Instances bool }
 
 // trusted are the settings that run programs or widen what is read. A workspace
 // can often answer workspace/configuration, so only initializationOptions sets these.
@@ -40,65 +44,95 @@ type trusted struct {
 	Program     string
 }
 
-func initialSettings(flags workspace.Options, options []byte) *settings {
-	base := &settings{VarFiles: flags.VarFiles, SchemaFiles: flags.SchemaFiles, StateFile: flags.StateFile, Dialect: flags.Dialect, Vars: map[string]any{}}
-	base.ReadPaths = flags.ReadPaths
-	base.InlayHints.Values, base.InlayHints.AfterApply, base.InlayHints.Instances = true, true, true
+// initialSettings lays the client's initializationOptions over the flags of the command line.
+func initialSettings(flags workspace.Options, initializationOptions []byte) *settings {
+	base := &settings{
+		VarFiles:    flags.VarFiles,
+		Vars:        map[string]any{},
+		SchemaFiles: flags.SchemaFiles,
+		StateFile:   flags.StateFile,
+		Dialect:     flags.Dialect,
+		InlayHints:  hintSettings{Values: true, AfterApply: true, Instances: true},
+		trusted:     trusted{ReadPaths: flags.ReadPaths},
+	}
 	for name, given := range flags.Vars {
 		base.Vars[name] = given
 	}
-	first := base.with(options)
+	first := base.with(initializationOptions)
 	first.initial = first
 	return first
 }
 
-// with lays some JSON over the settings. It may hold them directly, or under our section.
+// with returns the settings with the JSON in data laid over them. data may hold them directly, or under our section.
 func (s *settings) with(data []byte) *settings {
-	next := *s
-	next.VarFiles, next.SchemaFiles, next.ReadPaths, next.Vars = slices.Clone(s.VarFiles), slices.Clone(s.SchemaFiles), slices.Clone(s.ReadPaths), maps.Clone(s.Vars)
+	next := s.clone()
 	next.fault = nil
-	var sections map[string]json.RawMessage
-	// Lua has one form for an empty list and an empty table.
-	if json.Unmarshal(data, &sections) != nil {
-		return &next
+	var fields map[string]json.RawMessage
+	// Lua has one form for an empty list and an empty table, so either may stand for the other, here and in a field.
+	if err := json.Unmarshal(data, &fields); err != nil {
+		return next
 	}
-	if inner, ok := sections[section]; ok {
+	if inner, ok := fields[section]; ok {
 		return s.with(inner)
 	}
-	var mistyped *json.UnmarshalTypeError
-	if err := json.Unmarshal(data, &next); errors.As(err, &mistyped) && !slices.Contains([]string{"[]", "{}"}, string(sections[mistyped.Field])) {
-		next.fault = fmt.Errorf("the setting %s has the wrong type", mistyped.Field)
+	err := json.Unmarshal(data, next)
+	if mistyped, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if given := string(fields[mistyped.Field]); given != "[]" && given != "{}" {
+			next.fault = fmt.Errorf("the setting %s has the wrong type", mistyped.Field)
+		}
 	}
 	if next.Dialect != "" && !slices.Contains(project.Dialects, next.Dialect) {
-		next.Dialect, next.fault = "", errors.New(`the setting dialect must be "terraform" or "opentofu"`)
+		next.Dialect = ""
+		next.fault = errors.New(`the setting dialect must be "terraform" or "opentofu"`)
 	}
+	return next
+}
+
+// clone returns a copy that JSON can be decoded into, which writes to the slices and maps that it finds.
+func (s *settings) clone() *settings {
+	next := *s
+	next.VarFiles = slices.Clone(s.VarFiles)
+	next.Vars = maps.Clone(s.Vars)
+	next.SchemaFiles = slices.Clone(s.SchemaFiles)
+	next.ReadPaths = slices.Clone(s.ReadPaths)
 	return &next
 }
 
 // apply returns options with these settings.
 func (s *settings) apply(options workspace.Options) workspace.Options {
-	absolute := func(paths []string) (out []string) {
-		for _, path := range paths {
-			if !filepath.IsAbs(path) && len(options.Folders) > 0 {
-				path = filepath.Join(options.Folders[0], path)
-			}
-			out = append(out, filepath.Clean(path))
-		}
-		return out
-	}
-	options.VarFiles, options.StateFile, options.Dialect = s.VarFiles, s.StateFile, s.Dialect
-	options.SchemaFiles, options.ReadPaths, options.Vars = absolute(s.SchemaFiles), absolute(s.ReadPaths), map[string]workspace.Var{}
-	for name, v := range s.Vars {
-		switch v := v.(type) {
-		case workspace.Var: // from a flag
-			options.Vars[name] = v
-		case string:
-			options.Vars[name] = workspace.Var{Text: v}
-		default:
-			// JSON is an HCL expression too.
-			encoded, _ := json.Marshal(v)
-			options.Vars[name] = workspace.Var{Text: string(encoded)}
-		}
+	options.VarFiles = s.VarFiles
+	options.StateFile = s.StateFile
+	options.Dialect = s.Dialect
+	options.SchemaFiles = fromFirstFolder(options.Folders, s.SchemaFiles)
+	options.ReadPaths = fromFirstFolder(options.Folders, s.ReadPaths)
+	options.Vars = map[string]workspace.Var{}
+	for name, given := range s.Vars {
+		options.Vars[name] = asVar(given)
 	}
 	return options
+}
+
+// fromFirstFolder returns paths with the relative ones taken from the first of folders.
+func fromFirstFolder(folders, paths []string) []string {
+	var out []string
+	for _, path := range paths {
+		if !filepath.IsAbs(path) && len(folders) > 0 {
+			path = filepath.Join(folders[0], path)
+		}
+		out = append(out, filepath.Clean(path))
+	}
+	return out
+}
+
+// asVar converts the value of a variable, which was given by a flag or in JSON.
+func asVar(given any) workspace.Var {
+	switch given := given.(type) {
+	case workspace.Var:
+		return given
+	case string:
+		return workspace.Var{Text: given}
+	}
+	// JSON is an HCL expression too.
+	encoded, _ := json.Marshal(given)
+	return workspace.Var{Text: string(encoded)}
 }

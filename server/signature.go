@@ -22,14 +22,18 @@ func (c *call) signatureHelp(params *protocol.SignatureHelpParams) (any, error) 
 	}
 	// A bare string is plain text.
 	out := protocol.SignatureInformation{Label: signature.Label, Documentation: protocol.String(signature.Doc)}
-	offsets := yes(or(or(or(c.client.text.SignatureHelp).SignatureInformation).ParameterInformation).LabelOffsetSupport)
+	declared := orZero(orZero(c.client.text.SignatureHelp).SignatureInformation)
+	takesOffsets := isTrue(orZero(declared.ParameterInformation).LabelOffsetSupport)
 	column := func(offset int) uint32 { return uint32(syntax.Width(signature.Label[:offset], syntax.UTF16)) }
 	for _, p := range signature.Parameters {
 		parameter := protocol.ParameterInformation{Label: protocol.String(signature.Label[p.Start:p.End])}
-		if offsets {
+		if takesOffsets {
 			parameter.Label = protocol.ParameterInformationLabelTuple{column(p.Start), column(p.End)}
 		}
 		out.Parameters = append(out.Parameters, parameter)
 	}
-	return &protocol.SignatureHelp{Signatures: []protocol.SignatureInformation{out}, ActiveParameter: protocol.NewNullable(uint32(signature.Active))}, nil
+	return &protocol.SignatureHelp{
+		Signatures:      []protocol.SignatureInformation{out},
+		ActiveParameter: protocol.NewNullable(uint32(signature.Active)),
+	}, nil
 }

@@ -15,7 +15,8 @@ func TestSymbols(t *testing.T) {
 	e := start(t, sizedModule, "", nil)
 	e.call("textDocument/documentSymbol", e.at(nil), &flat)
 	wantTexts(t, []string{flat[0].Name, flat[2].Name, flat[2].ContainerName}, `variable "size"`, "a", "locals")
-	if e.call("workspace/symbol", obj{"query": "VAR.si"}, &flat); len(flat) != 1 {
+	e.call("workspace/symbol", obj{"query": "VAR.si"}, &flat)
+	if len(flat) != 1 {
 		t.Fatalf("found %v", flat)
 	}
 	wantTexts(t, append(e.spelt(flat[0].Location), flat[0].Name), "m/main.tf size", "var.size")

@@ -10,13 +10,18 @@ import (
 )
 
 func offerSymbols(offered *protocol.ServerCapabilities, _ *client) {
-	offered.DocumentSymbolProvider, offered.WorkspaceSymbolProvider = protocol.Boolean(true), protocol.Boolean(true)
+	offered.DocumentSymbolProvider = protocol.Boolean(true)
+	offered.WorkspaceSymbolProvider = protocol.Boolean(true)
 }
 
 // symbolKinds are all from the protocol's first version, which a client need not declare.
 var symbolKinds = [...]protocol.SymbolKind{
-	scope.Type: protocol.SymbolKindClass, scope.Struct: protocol.SymbolKindField, scope.Namespace: protocol.SymbolKindModule,
-	scope.Parameter: protocol.SymbolKindVariable, scope.Variable: protocol.SymbolKindConstant, scope.Property: protocol.SymbolKindProperty,
+	scope.Type:      protocol.SymbolKindClass,
+	scope.Struct:    protocol.SymbolKindField,
+	scope.Namespace: protocol.SymbolKindModule,
+	scope.Parameter: protocol.SymbolKindVariable,
+	scope.Variable:  protocol.SymbolKindConstant,
+	scope.Property:  protocol.SymbolKindProperty,
 }
 
 func (c *call) documentSymbols(params *protocol.DocumentSymbolParams) (any, error) {
@@ -24,11 +29,11 @@ func (c *call) documentSymbols(params *protocol.DocumentSymbolParams) (any, erro
 	if file == nil {
 		return nil, nil
 	}
-	r, outline := c.view, ide.Outline(file)
-	if yes(or(c.client.text.DocumentSymbol).HierarchicalDocumentSymbolSupport) {
-		return r.symbolTree(outline), nil
+	outline := ide.Outline(file)
+	if isTrue(orZero(c.client.text.DocumentSymbol).HierarchicalDocumentSymbolSupport) {
+		return c.symbolTree(outline), nil
 	}
-	return r.symbolList([]protocol.SymbolInformation{}, outline, nil), nil
+	return c.appendSymbols([]protocol.SymbolInformation{}, outline, nil), nil
 }
 
 func (v *view) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
@@ -42,10 +47,11 @@ func (v *view) symbolTree(symbols []ide.Symbol) []protocol.DocumentSymbol {
 	return out
 }
 
-func (v *view) symbolList(out []protocol.SymbolInformation, symbols []ide.Symbol, container *string) []protocol.SymbolInformation {
-	for i := range symbols {
-		s := &symbols[i]
-		out = v.symbolList(append(out, v.symbol(*s, container)), s.Children, &s.Title)
+// appendSymbols appends symbols and all under them to out. container is the title of their parent, or nil at the top.
+func (v *view) appendSymbols(out []protocol.SymbolInformation, symbols []ide.Symbol, container *string) []protocol.SymbolInformation {
+	for _, s := range symbols {
+		out = append(out, v.symbol(s, container))
+		out = v.appendSymbols(out, s.Children, new(s.Title))
 	}
 	return out
 }
@@ -57,11 +63,11 @@ func (v *view) symbol(s ide.Symbol, container *string) protocol.SymbolInformatio
 
 func (c *call) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any, error) {
 	symbols, err := ide.Search(c.ctx, c.snapshot, params.Query)
-	return convert(c.view, symbols, func(v *view, s ide.Symbol) protocol.SymbolInformation {
+	return convertEach(symbols, func(s ide.Symbol) protocol.SymbolInformation {
 		dir := s.Name.File.Dir()
 		if relative, err := filepath.Rel(filepath.Dir(c.snapshot.Folder(dir)), dir); err == nil {
 			dir = filepath.ToSlash(relative)
 		}
-		return v.symbol(s, &dir)
+		return c.symbol(s, &dir)
 	}), err
 }

@@ -12,8 +12,16 @@ import (
 
 // tokenTypes are all among the protocol's own, so every theme has colours for them.
 var tokenTypes = [...]string{
-	scope.Keyword: "keyword", scope.Type: "type", scope.Struct: "struct", scope.Namespace: "namespace", scope.Parameter: "parameter",
-	scope.Variable: "variable", scope.Property: "property", scope.Function: "function", scope.Number: "number", scope.String: "string",
+	scope.Keyword:   "keyword",
+	scope.Type:      "type",
+	scope.Struct:    "struct",
+	scope.Namespace: "namespace",
+	scope.Parameter: "parameter",
+	scope.Variable:  "variable",
+	scope.Property:  "property",
+	scope.Function:  "function",
+	scope.Number:    "number",
+	scope.String:    "string",
 }
 
 // The bits of tokenModifiers.
@@ -48,6 +56,7 @@ func (c *call) rangeTokens(params *protocol.SemanticTokensRangeParams) (any, err
 	return c.tokens(within)
 }
 
+// tokens gives five numbers for each token: its line and column, counted from the token before; its width, type and modifiers.
 func (c *call) tokens(within syntax.Span) (any, error) {
 	tokens, err := ide.Tokens(c.ctx, c.snapshot, within)
 	if err != nil {
@@ -58,14 +67,14 @@ func (c *call) tokens(within syntax.Span) (any, error) {
 		declared := c.client.text.SemanticTokens.TokenTypes
 		wanted[class] = len(declared) == 0 || slices.Contains(declared, name)
 	}
-	file, r := within.File, c.view
+	file := within.File
 	data := make([]uint32, 0, 5*len(tokens))
 	var last protocol.Position
 	for _, token := range tokens {
 		if !wanted[token.Class] {
 			continue
 		}
-		at := r.position(file, token.Start)
+		at := c.position(file, token.Start)
 		if at.Line != last.Line {
 			last.Character = 0
 		}

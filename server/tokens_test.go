@@ -16,7 +16,8 @@ func (e *editor) coloured(method string, params obj) []string {
 		if token[0] > 0 {
 			at.Character = 0
 		}
-		at.Line, at.Character = at.Line+token[0], at.Character+token[1]
+		at.Line += token[0]
+		at.Character += token[1]
 		text := e.text("main.tf", protocol.Range{Start: at, End: protocol.Position{Line: at.Line, Character: at.Character + token[2]}}) + " " + tokenTypes[token[3]]
 		for bit, name := range tokenModifiers {
 			if token[4]&(1<<bit) != 0 {

@@ -12,6 +12,7 @@ import (
 
 // view is everything that the server knows at one moment. It is never changed.
 type view struct {
+	// sequence is greater in each later view.
 	sequence int
 	snapshot *analysis.Snapshot
 	// documents are the open files, by the path under which the snapshot has them.
@@ -22,6 +23,7 @@ type view struct {
 	settings       *settings
 }
 
+// document is a file that is open in the editor. Its text is in the snapshot.
 type document struct {
 	uri uri.URI
 	// spelt is the path in the URI, which has many spellings of its own.
@@ -32,7 +34,10 @@ type document struct {
 // pathOf returns the path under which the snapshot has the file of a URI, or "" if it names no file.
 func (v *view) pathOf(u uri.URI) string {
 	spelt := speltPath(u)
-	if doc, open := v.documents[spelt]; spelt == "" || open && doc.spelt == spelt {
+	if spelt == "" {
+		return ""
+	}
+	if doc, open := v.documents[spelt]; open && doc.spelt == spelt {
 		return spelt
 	}
 	for path, doc := range v.documents {
@@ -52,6 +57,7 @@ func speltPath(u uri.URI) string {
 	return ""
 }
 
+// uriOf returns the URI of a file, as the client spelt it if the file is open.
 func (v *view) uriOf(path string) uri.URI {
 	if doc, ok := v.documents[path]; ok {
 		return doc.uri

@@ -16,8 +16,8 @@ import (
 	"hcl-ls/analysis/vfs"
 )
 
-// gather is how long changes on disk are collected: a checkout makes thousands.
-const gather = 40 * time.Millisecond
+// gatherTime is how long changes on disk are collected: a checkout makes thousands.
+const gatherTime = 40 * time.Millisecond
 
 // watcher notices changes in the directories that are in use. A client's own events are no
 // substitute: they stop at its folders, and some clients promise them and send none.
@@ -36,7 +36,7 @@ type watcher struct {
 
 func newWatcher(s *server) *watcher { return &watcher{server: s, watched: map[string]bool{}} }
 
-// leaveToClient spares the watches inside the folders of a view, if its client vouches for those.
+// leaveToClient spares the watches inside the folders of v, if its client vouches for those.
 // On Windows a watch keeps a directory from being renamed, and on macOS it takes a descriptor for each file.
 func (w *watcher) leaveToClient(v *view) {
 	w.mu.Lock()
@@ -50,11 +50,16 @@ func (w *watcher) leaveToClient(v *view) {
 func (w *watcher) add(dir string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.closed || slices.ContainsFunc(w.clientWatches, func(folder string) bool { return vfs.Within(folder, dir) }) {
+	holdsDir := func(folder string) bool { return vfs.Within(folder, dir) }
+	if w.closed || slices.ContainsFunc(w.clientWatches, holdsDir) {
 		return
 	}
-	if w.events == nil && !w.start() {
-		return
+	if w.events == nil {
+		if err := w.start(); err != nil {
+			w.closed = true
+			w.server.warn(fmt.Errorf("files can't be watched, so changes on disk may go unnoticed: %w", err))
+			return
+		}
 	}
 	for ; !w.watched[dir]; dir = filepath.Dir(dir) {
 		err := w.events.Add(dir)
@@ -71,17 +76,15 @@ func (w *watcher) add(dir string) {
 	}
 }
 
-// start reports whether the system has given a source of events.
-func (w *watcher) start() bool {
+// start asks the system for a source of events, and reads it.
+func (w *watcher) start() error {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
-		w.closed = true
-		w.server.warn(fmt.Errorf("files can't be watched, so changes on disk may go unnoticed: %w", err))
-		return false
+		return err
 	}
 	w.events = events
 	go w.run()
-	return true
+	return nil
 }
 
 func (w *watcher) warnOfLimit(dir string) {
@@ -92,6 +95,7 @@ func (w *watcher) warnOfLimit(dir string) {
 	}
 }
 
+// run passes on the changed paths in batches, until the watcher is closed.
 func (w *watcher) run() {
 	var paths []string
 	var due <-chan time.Time
@@ -120,7 +124,7 @@ func (w *watcher) run() {
 			due = nil
 		}
 		if due == nil && len(paths) > 0 {
-			due = time.After(gather)
+			due = time.After(gatherTime)
 		}
 	}
 }
