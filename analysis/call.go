@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"cmp"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/addrs"
@@ -20,7 +22,10 @@ const (
 // called is a module call in one instance.
 type called struct {
 	// module is nil if it is not here.
-	module    *config.Module
+	module *config.Module
+	// copy and assumes are as in [workspace.Callee].
+	copy      workspace.Copy
+	assumes   string
 	expansion *eval.Expansion
 	children  []*Instance
 	// arguments is by name.
@@ -34,11 +39,15 @@ func (in *Instance) called(call *config.Node) *called {
 		return c
 	}
 	c := &called{expansion: in.Expansion(call)}
+	var callee workspace.Callee
 	if in.validating() {
-		c.module = in.Root.Callee(call)
+		callee = in.Root.AnyCallee(call)
 	} else {
-		c.module = in.Root.CalleeAt(in.callKey, call)
+		callee = in.Root.CalleeAt(in.callKey, call, workspace.SourceOf(call))
 	}
+	c.module = callee.Module
+	c.copy = callee.Copy
+	c.assumes = callee.Assumes
 	if in.calls == nil {
 		in.calls = map[*config.Node]*called{}
 	}
@@ -80,13 +89,16 @@ func (in *Instance) enter(c *called, call *config.Node) {
 		when = "if " + call.Address + " has an instance"
 	}
 	callKey := workspace.CallKey(in.callKey, call)
-	downloaded := in.downloaded || workspace.Downloaded(c.module.Dir)
+	s := in.session.snapshot
+	// A module that this root's program reads otherwise than the editor shows it can't take findings either.
+	downloaded := in.downloaded || s.Downloaded(c.module.Dir) || c.module != s.Module(c.module.Dir)
 	in.tree.size += len(c.expansion.Instances)
 	for i, instance := range c.expansion.Instances {
 		child := &Instance{
 			Module: c.module, Root: in.Root, Environment: in.Environment, Parent: in, Call: call,
 			Address: in.Address.Child(call.Address, addrs.KeyOf(instance.Key)),
 			session: in.session, tree: in.tree, index: i, callKey: callKey, when: when, downloaded: downloaded,
+			copy: cmp.Or(c.copy, in.copy),
 		}
 		c.children = append(c.children, child.init())
 	}

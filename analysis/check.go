@@ -50,6 +50,10 @@ func (s *Snapshot) validationsOf(dir string, environments []workspace.Environmen
 	var keys []validationKey
 	var seen []digest.Hash
 	for _, id := range environments {
+		if s.Root(id.Dir).Module(dir) != s.Module(dir) {
+			// Terraform does not read the .tofu files that are shown.
+			continue
+		}
 		if hash := s.Root(id.Dir).ValidationHash(s.Module(dir)); !slices.Contains(seen, hash) {
 			seen = append(seen, hash)
 			keys = append(keys, validationKey{dir, id.Dir})

@@ -29,7 +29,7 @@ func (in *Instance) findingsInDownloaded(call *config.Node) []Finding {
 
 // concernsCaller reports whether a finding in someone else's module may fail the plan, or leaves a part of it unchecked.
 func concernsCaller(f Finding) bool {
-	mayFail := f.Severity == problem.Warning && f.Code.NeedsKnown()
+	mayFail := f.Severity == problem.Warning && (f.Code.NeedsKnown() || f.OfCopy)
 	return f.Severity == problem.Error || mayFail || f.Code.LeavesUnchecked()
 }
 

@@ -37,6 +37,10 @@ type Finding struct {
 	Template syntax.Span
 	// InDownloaded says that the problem is inside a downloaded module, at the first step of Chain.
 	InDownloaded bool
+	// OfCallee says that the called module refuses the call or the argument.
+	OfCallee bool
+	// OfCopy says that the problem would be an error, but rests on a copy of a module that init may not select.
+	OfCopy bool
 	// EmptyOnly says that the state prevents the problem.
 	EmptyOnly bool
 }
@@ -46,7 +50,7 @@ func (in *Instance) findings(nodes []*config.Node) []Finding {
 	var found []Finding
 	for _, n := range nodes {
 		if !n.Broken {
-			found = append(found, in.findingsIn(n)...)
+			found = append(found, in.doubtingCopies(n, in.findingsIn(n))...)
 		}
 	}
 	return found
@@ -68,6 +72,7 @@ func (in *Instance) findingsIn(n *config.Node) (found []Finding) {
 		f := in.finding(n, p)
 		f.Severity = p.Severity
 		f.When = ""
+		f.OfCallee = true
 		found = append(found, f)
 	}
 	for _, f := range in.evaluatedFindings(n) {

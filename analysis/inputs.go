@@ -8,7 +8,6 @@ import (
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
-	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
@@ -24,7 +23,7 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 		Uses: in.hashOfUses(n), BadReferences: in.badReferences(n),
 	}
 	if n.ReadsFiles {
-		inputs.Files = new(in.fileScope())
+		inputs.Files = in.fileScope()
 	}
 	switch n.Kind {
 	case config.Variable:
@@ -81,15 +80,6 @@ func (in *Instance) badReferences(n *config.Node) []compute.BadReference {
 		all = append(all, bad)
 	}
 	return all
-}
-
-// fileScope returns where the instance's file functions read: the workspace, and the modules from the root down to this one.
-func (in *Instance) fileScope() sandbox.Scope {
-	var modules []string
-	for above := in; above != nil; above = above.Parent {
-		modules = append(modules, above.Module.Dir)
-	}
-	return sandbox.Scope{Root: in.Root.Dir, Readable: in.session.snapshot.ReadableDirs(in.Root.Dir, modules...)}
 }
 
 // argumentFor returns the argument by which the caller gives a variable its value, or nil.

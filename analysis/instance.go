@@ -9,6 +9,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/workspace"
 )
@@ -35,6 +36,8 @@ type Instance struct {
 	when string
 	// downloaded says that its module, or one above it, is not the user's own.
 	downloaded bool
+	// copy is the download that its module is in, if any.
+	copy workspace.Copy
 
 	language  compute.Language
 	providers workspace.Providers
@@ -44,6 +47,7 @@ type Instance struct {
 	results           []*result
 	calls             map[*config.Node]*called
 	inheritedDeferral *deferral
+	files             *sandbox.Scope
 	moves             []compute.Move
 }
 
@@ -92,6 +96,9 @@ func (s *Snapshot) needsNewer(m *config.Module) bool {
 
 // modulePath returns path.module: the module's directory, from the root's.
 func (in *Instance) modulePath() string {
+	if path, ok := in.copy.PathOf(in.Module.Dir); ok {
+		return path
+	}
 	relative, err := filepath.Rel(in.Root.Dir, in.Module.Dir)
 	if err != nil {
 		return filepath.ToSlash(in.Module.Dir)

@@ -89,7 +89,7 @@ func (in *Instance) Problems(n *config.Node) []problem.Problem {
 // Evaluator returns an evaluator in the instance's scope, for text that is in
 // no declaration. Its references give whole objects.
 func (in *Instance) Evaluator() *eval.Evaluator {
-	files := sandbox.Sandbox{Scope: in.fileScope(), Files: vfs.NewRecorder(in.session.snapshot.View())}
+	files := sandbox.Sandbox{Scope: *in.fileScope(), Files: vfs.NewRecorder(in.session.snapshot.View())}
 	return &eval.Evaluator{
 		Context: in.session.ctx, Files: files, Dialect: in.Root.Dialect,
 		Resolve: func(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {

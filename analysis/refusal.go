@@ -66,6 +66,7 @@ func (in *Instance) refusalsOfArgument(argument *config.Node) []Finding {
 	for i := range found {
 		f := &found[i]
 		f.Node = argument
+		f.OfCallee = true
 		f.Range = argument.Expr.Range()
 		f.At = argument.Span(f.Range)
 		f.Instance = in.Address

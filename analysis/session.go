@@ -104,11 +104,11 @@ func (se *session) usedState(id workspace.EnvironmentID) bool {
 // instances yields the instances of the module in dir, in some environments. It expands no call that does not lead there.
 func (se *session) instances(dir string, environments []workspace.EnvironmentID, from start, yield func(*Instance) bool) {
 	ancestors := se.snapshot.Ancestors(dir)
-	downloaded := workspace.Downloaded(dir)
+	downloaded := se.snapshot.Downloaded(dir)
 	var descend func(*Instance) bool
 	descend = func(in *Instance) bool {
 		if in.Module.Dir == dir {
-			return yield(in)
+			return in.Module != se.snapshot.Module(dir) || yield(in)
 		}
 		for _, call := range in.Module.Calls {
 			// The graph of callers has only local sources, so any call may lead to a downloaded module.

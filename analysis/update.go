@@ -136,6 +136,10 @@ func (all deltas) recheck(in, old *Instance, found *[]Finding) bool {
 			continue
 		}
 		children := in.Children(call)
+		if len(children) > 0 && children[0].downloaded {
+			// Its findings are at the call.
+			return false
+		}
 		before := old.Children(old.Module.Lookup(call.Address))
 		if len(before) != len(children) {
 			return false

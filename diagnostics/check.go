@@ -19,7 +19,7 @@ import (
 // environments that plan them. For the directories beyond, it adds the errors and warnings that the same environments meet.
 // After an internal error it returns the error along with all that it could find.
 func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([]Diagnostic, error) {
-	focus = distinct(focus)
+	focus = slices.DeleteFunc(distinct(focus), func(dir string) bool { return s.OriginOf(dir) == workspace.Cached })
 	environments := s.EnvironmentsPlanning(focus)
 	planned, planErr := checkEnvironments(ctx, s, environments)
 	if ctx.Err() != nil {
@@ -32,7 +32,7 @@ func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([
 		}
 	}
 
-	dirs := slices.DeleteFunc(distinct(slices.Concat(focus, beyond)), workspace.Downloaded)
+	dirs := slices.DeleteFunc(distinct(slices.Concat(focus, beyond)), s.Downloaded)
 	found := make([][]Diagnostic, len(dirs))
 	err := parallel.Each(dirs, func(i int, dir string) error {
 		validated, err := s.Validate(ctx, dir, planning[dir])

@@ -9,7 +9,6 @@ import (
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/workspace"
 )
 
 // DraftInstances is the number of module instances that are evaluated while the user types.
@@ -21,7 +20,7 @@ const DraftInstances = 8
 // text. [Check] has the last word. Before is the file's module when those were
 // found, or nil.
 func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before *config.Module, diagnostics []Diagnostic, instances int) ([]Diagnostic, error) {
-	if file.Kind != syntax.Config || workspace.Downloaded(file.Path) {
+	if file.Kind != syntax.Config || s.Downloaded(file.Path) {
 		return finish(s, inOtherFile(s, file, nil)), nil
 	}
 	m := s.Module(file.Dir())
@@ -88,7 +87,10 @@ func Around(ctx context.Context, s *analysis.Snapshot, at syntax.Span, shown int
 func touching(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instances int) ([]Diagnostic, error) {
 	var found []Diagnostic
 	var err error
-	if file := at.File; file.Kind == syntax.Config && !workspace.Downloaded(file.Path) {
+	if s.Downloaded(at.File.Path) {
+		return nil, nil
+	}
+	if file := at.File; file.Kind == syntax.Config {
 		m := s.Module(file.Dir())
 		nodes := slices.DeleteFunc(slices.Clone(m.Nodes), func(n *config.Node) bool { return !n.Span(n.Range).Overlaps(at) })
 		var findings []analysis.Finding

@@ -2,6 +2,8 @@ package server
 
 import (
 	"context"
+
+	"hcl-ls/analysis/fetch"
 )
 
 func (c *call) loadRootSchemas(argument *commandArgument) (any, error) {
@@ -14,16 +16,12 @@ func (c *call) loadRootSchemas(argument *commandArgument) (any, error) {
 
 // loadSchemas runs the providers of the root module in root, and returns the source and version of each.
 func (s *server) loadSchemas(ctx context.Context, v *view, root string) ([]string, error) {
-	providers, err := v.snapshot.LoadSchemas(ctx, root, v.settings.Program)
+	loaded, err := fetch.LoadSchemas(ctx, v.snapshot.Workspace, root, v.settings.Program)
 	if err != nil {
 		return nil, err
 	}
 	// Setting the same options again drops the schemas that the snapshot has.
 	s.update(func(v *view) { v.snapshot = v.snapshot.WithOptions(v.snapshot.Options()) })
-	loaded := make([]string, len(providers))
-	for i, provider := range providers {
-		loaded[i] = provider.Source + " " + provider.Version
-	}
 	return loaded, nil
 }
 

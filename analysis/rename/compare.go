@@ -130,7 +130,7 @@ func (n *renaming) predict(ctx context.Context, s *analysis.Snapshot, id workspa
 
 // addInstance adds a module instance and all below it. Prefix is its address before the rename.
 func (n *renaming) addInstance(p *prediction, in *analysis.Instance, prefix string) {
-	if workspace.Downloaded(in.Module.Dir) && n.isUnderRenamedCall(in) {
+	if n.snapshot.Downloaded(in.Module.Dir) && n.isUnderRenamedCall(in) {
 		p.downloads = append(p.downloads, in.Module.Dir)
 	}
 	for _, node := range in.Module.Nodes {

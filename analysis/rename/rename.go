@@ -24,7 +24,6 @@ import (
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
-	"hcl-ls/analysis/workspace"
 )
 
 // renaming is one request.
@@ -104,7 +103,7 @@ func start(w *inventory, file *syntax.File, offset int) (*renaming, error) {
 	first := n.symbols[0]
 	n.node = first.Node
 	switch {
-	case workspace.Downloaded(first.Name.File.Path) || workspace.Downloaded(file.Path):
+	case w.snapshot.Downloaded(first.Name.File.Path) || w.snapshot.Downloaded(file.Path):
 		return nil, fmt.Errorf("%s is in a downloaded module, which the next init would overwrite", shown)
 	case !slices.Contains(w.folders, w.snapshot.Folder(first.Name.File.Dir())):
 		return nil, fmt.Errorf("%s is declared outside the workspace, so its other users can't be found", shown)

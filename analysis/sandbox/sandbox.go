@@ -24,6 +24,27 @@ type Scope struct {
 	Root string
 	// Readable are the directories that may be read.
 	Readable []string
+	Mounts   []Mount
+}
+
+// Mount stands in for a directory that the plan will have, and that is elsewhere now: a module in the cache.
+type Mount struct {
+	// Place is absolute or from the root. Dir has the files.
+	Place, Dir string
+}
+
+// mounted returns where the file is that the plan will have at an absolute path.
+func (s Scope) mounted(path string) string {
+	for _, m := range s.Mounts {
+		place := m.Place
+		if !filepath.IsAbs(place) {
+			place = filepath.Join(s.Root, place)
+		}
+		if vfs.Within(place, path) {
+			return filepath.Join(m.Dir, path[len(place):])
+		}
+	}
+	return path
 }
 
 // Hash returns a digest of the scope.
@@ -31,6 +52,9 @@ func (s Scope) Hash() digest.Hash {
 	hash := digest.Of(s.Root)
 	for _, dir := range s.Readable {
 		hash = hash.Text(dir)
+	}
+	for _, m := range s.Mounts {
+		hash = hash.Text(m.Place).Text(m.Dir)
 	}
 	return hash
 }
@@ -53,6 +77,7 @@ func (b Sandbox) locate(path string) (string, error) {
 			}
 		}
 	}
+	absolute = b.mounted(absolute)
 	if strings.HasPrefix(path, "~") || !vfs.Confined(b.Files, absolute, b.Readable) {
 		return "", &eval.FileError{Reason: value.Outside, Path: path}
 	}

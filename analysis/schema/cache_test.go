@@ -1,12 +1,9 @@
 package schema
 
 import (
-	"context"
-	"errors"
 	"os"
 	"path/filepath"
 	"reflect"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -55,78 +52,50 @@ func TestAllowed(t *testing.T) {
 	}
 }
 
-// initialised returns a root module, and a script that stands in for Terraform.
-func initialised(t *testing.T, script string) (program, root string) {
-	t.Helper()
-	if runtime.GOOS == "windows" {
-		t.Skip("the stand-in is a shell script")
+func TestAllowedVersions(t *testing.T) {
+	versions := []string{"5.9.0", "5.10.0", "6.0.0", "5.11.0-beta1", "junk"}
+	for constraint, want := range map[string]string{"~> 5.0": "5.10.0 5.9.0", "": "6.0.0 5.10.0 5.9.0", "5.11.0-beta1": "5.11.0-beta1", "< 5": ""} {
+		if got := strings.Join(AllowedVersions(versions, []string{constraint}), " "); got != want {
+			t.Errorf("%q allows %s", constraint, got)
+		}
 	}
-	program, root = filepath.Join(t.TempDir(), "terraform"), t.TempDir()
-	if err := errors.Join(
-		os.WriteFile(program, []byte("#!/bin/sh\n"+script), 0o755),
-		os.WriteFile(filepath.Join(root, LockFile), []byte(cloudLock), 0o644),
-		os.WriteFile(filepath.Join(root, "schemas.json"), cloudJSON(t), 0o644),
-	); err != nil {
-		t.Fatal(err)
+}
+
+func TestEntryNames(t *testing.T) {
+	name := InstalledEntry(cloudSource, cloudLocked)
+	if name != InstalledEntry("example.com/Acme/cloud", Locked{"1.2.3", []string{"zh:b", "h1:a"}}) {
+		t.Error("the spelling of a lock file changes the entry")
 	}
-	return program, root
+	for _, other := range []Locked{{"1.2.4", cloudLocked.Hashes}, {"1.2.3", []string{"h1:other"}}} {
+		if name == InstalledEntry(cloudSource, other) {
+			t.Errorf("%v has the same entry", other)
+		}
+	}
+	names := []string{name, FetchedEntry(cloudSource, "1.2"), FetchedEntry("acme/other", "2.0.0"), FetchedEntry(cloudSource, "../../x")}
+	if got := FetchedVersions(cloudSource, names); !reflect.DeepEqual(got, []string{"1.2.0"}) {
+		t.Errorf("the versions are %q", got)
+	}
+}
+
+// providerIn returns nil for a damaged entry.
+func providerIn(entry []byte) *Provider {
+	p, _ := ParseEntry(entry)
+	return p
 }
 
 func TestCache(t *testing.T) {
-	program, root := initialised(t, `[ "$1 $2 $3" = "providers schema -json" ] && cat schemas.json`)
 	cache := Cache{filepath.Join(t.TempDir(), "new")}
-	load := func() {
-		t.Helper()
-		if cache.Get(cloudSource, cloudLocked) != nil {
-			t.Fatal("found an entry before loading")
-		}
-		providers, err := cache.Load(t.Context(), program, root)
-		if err != nil || len(providers) != 1 || providers[0].Version != "1.2.3" {
-			t.Fatalf("Load gave %v, %v", providers, err)
-		}
-		p := cache.Get("example.com/Acme/cloud", Locked{"1.2.3", []string{"zh:b", "h1:a"}})
-		if p == nil || outline(p) != cloudOutline {
-			t.Fatal("the entry is not the schema that was loaded")
-		}
-	}
-	load()
-	for _, other := range []Locked{{"1.2.4", cloudLocked.Hashes}, {"1.2.3", []string{"h1:other"}}} {
-		if cache.Get(cloudSource, other) != nil {
-			t.Errorf("found an entry for %v", other)
-		}
-	}
-	path := cache.path(cloudSource, cloudLocked)
-	entry, err := os.ReadFile(path)
-	if err != nil {
+	if err := cache.Put("cloud.pack", parseOne(t, cloudJSON(t))); err != nil {
 		t.Fatal(err)
+	}
+	entry, err := os.ReadFile(filepath.Join(cache.Dir, "cloud.pack"))
+	if p := providerIn(entry); err != nil || p == nil || outline(p) != cloudOutline {
+		t.Fatalf("the entry is not the schema that was put there (%v)", err)
 	}
 	entry[len(entry)/2] ^= 1
 	for _, damaged := range [][]byte{entry, entry[:len(entry)/2], nil} {
-		if err := os.WriteFile(path, damaged, 0o644); err != nil {
-			t.Fatal(err)
+		if providerIn(damaged) != nil {
+			t.Error("a damaged entry was read")
 		}
-		load()
-	}
-}
-
-func TestLoadErrors(t *testing.T) {
-	failing, root := initialised(t, `printf '\nError: Required plugins are not installed\n\nhunter2\n' >&2; exit 1`)
-	babbling, _ := initialised(t, "echo hello")
-	cache := Cache{t.TempDir()}
-	for _, c := range []struct{ program, root, want string }{
-		{failing, t.TempDir(), "is not initialised"},
-		{filepath.Join(root, "absent"), root, "cannot find the program"},
-		{failing, root, `"Required plugins are not installed"`},
-		{babbling, root, "cannot read what"},
-	} {
-		_, err := cache.Load(t.Context(), c.program, c.root)
-		if err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hunter2") {
-			t.Errorf("got %v, want %q", err, c.want)
-		}
-	}
-	ctx, cancel := context.WithCancel(t.Context())
-	cancel()
-	if _, err := cache.Load(ctx, failing, root); !errors.Is(err, context.Canceled) {
-		t.Errorf("a cancelled load gave %v", err)
 	}
 }

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
@@ -54,6 +56,17 @@ func ParseLock(data []byte) Lock {
 	return lock
 }
 
+// LockedAddresses returns the addresses of the providers in a lock file as they are written there, with their hosts.
+func LockedAddresses(data []byte) []string {
+	var addresses []string
+	for _, match := range lockedAddress.FindAllSubmatch(data, -1) {
+		addresses = append(addresses, string(match[1]))
+	}
+	return addresses
+}
+
+var lockedAddress = regexp.MustCompile(`(?m)^[\s\x{FEFF}]*provider\s+"([^"]+)"`)
+
 // Allowed reports whether every version constraint allows the provider's
 // version. A malformed constraint allows none, and only an empty one allows a
 // version that is not known.
@@ -76,4 +89,25 @@ func (p *Provider) Allowed(constraints []string) bool {
 		}
 	}
 	return true
+}
+
+// AllowedVersions returns those of some versions that every constraint allows, the highest first.
+// A prerelease is selected only by name.
+func AllowedVersions(versions, constraints []string) []string {
+	var allowed version.Collection
+	for _, text := range versions {
+		v, err := version.NewVersion(text)
+		if err != nil || v.Prerelease() != "" && !strings.Contains(strings.Join(constraints, ","), text) {
+			continue
+		}
+		if (&Provider{Version: text}).Allowed(constraints) {
+			allowed = append(allowed, v)
+		}
+	}
+	slices.SortFunc(allowed, func(a, b *version.Version) int { return b.Compare(a) })
+	texts := make([]string, len(allowed))
+	for i, v := range allowed {
+		texts[i] = v.Original()
+	}
+	return texts
 }

@@ -4,8 +4,7 @@
 // A schema comes from the embedded bundle, from the user's cache or from
 // Terraform's JSON, and is decoded one block at a time, on first use.
 // Everything here is safe for concurrent use and must not be modified. A
-// [Provider] returns the same pointer for a block each time. Only [Cache.Load]
-// runs a program.
+// [Provider] returns the same pointer for a block each time.
 package schema
 
 import (

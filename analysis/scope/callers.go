@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/workspace"
 )
 
 // AddCaller makes known that the module in the directory caller calls the one in callee.
@@ -47,7 +46,7 @@ func (r *Resolver) Above(dirs ...string) []string {
 	}
 	for i := 0; i < len(dirs); i++ {
 		callers := r.Callers(dirs[i])
-		if workspace.Downloaded(dirs[i]) {
+		if r.snapshot.Downloaded(dirs[i]) {
 			callers = r.snapshot.Reach(r.snapshot.ShownRoot(dirs[i]).Dir)
 		}
 		for _, caller := range callers {

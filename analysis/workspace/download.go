@@ -1,31 +1,37 @@
 package workspace
 
 import (
+	"cmp"
 	"encoding/json"
-	"net/url"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/go-version"
 
-	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
 )
 
-// dataDir is where terraform init puts what it downloads for a root.
-const dataDir = ".terraform"
+// Where terraform init puts what it downloads for a root: .terraform/modules/modules.json.
+const (
+	defaultDataDir = ".terraform"
+	modulesDir     = "modules"
+	manifestFile   = "modules.json"
+)
 
-// Downloaded reports whether a path is part of a module that a tool has fetched. Such code is read, and never linted or edited.
-func Downloaded(path string) bool { return vfs.HasElement(path, dataDir) }
+// DataDir returns the directory in which Terraform keeps its working data for the root. It need not exist.
+func (r *Root) DataDir() string { return r.workspace.dataDirOf(r.Dir) }
 
-// downloadedBy returns the root for which the module in dir was downloaded.
-func downloadedBy(dir string) (root string, ok bool) {
-	const separator = string(filepath.Separator)
-	root, _, ok = strings.Cut(dir, separator+dataDir+separator)
-	return root, ok
+func (w *Workspace) dataDirOf(root string) string { return fromDir(root, w.dataDirName()) }
+
+// dataDirName returns the data directory as Terraform spells it: absolute, or from the root.
+func (w *Workspace) dataDirName() string { return cmp.Or(w.options.DataDir, defaultDataDir) }
+
+// fromDir returns what a path means to a program that runs in dir.
+func fromDir(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
 }
 
 // manifest is modules.json: the record of what terraform init has installed.
@@ -37,7 +43,8 @@ type installed struct {
 	Key string
 	// Source is in Terraform's normal form. Version is empty unless it is a registry's.
 	Source, Version string
-	Dir             string
+	// Dir is absolute, or from the root.
+	Dir string
 }
 
 func parseManifest(data []byte) (manifest, error) {
@@ -46,17 +53,26 @@ func parseManifest(data []byte) (manifest, error) {
 	return m, err
 }
 
+// manifestOf returns the manifest of a root. It is empty, with a zero hash, if there is none that can be read.
+func (w *Workspace) manifestOf(root string) vfs.Document[manifest] {
+	dataDir := w.dataDirOf(root)
+	if w.files.Directory(filepath.Dir(dataDir)).Entry(filepath.Base(dataDir)) == nil {
+		return vfs.Document[manifest]{}
+	}
+	read, err := decode(w, filepath.Join(dataDir, modulesDir, manifestFile), parseManifest)
+	if err != nil {
+		return vfs.Document[manifest]{}
+	}
+	return read
+}
+
 // serves reports whether the copy is still what a call asks for. After a change of ref or version,
 // Terraform asks for init and then plans with other code, so the old copy says nothing about the plan.
-func (i installed) serves(call *config.Node) bool {
-	if call.Source != "" && i.Source != "" && !sameSource(call.Source, i.Source) {
+func (i installed) serves(source Source) bool {
+	if source.Address != "" && i.Source != "" && !sameSource(source.Address, i.Source) {
 		return false
 	}
-	if call.Block == nil || i.Version == "" {
-		return true
-	}
-	text, _ := syntax.String(syntax.Argument(call.Block.Body, "version"))
-	constraints, err := version.NewConstraint(text)
+	constraints, err := version.NewConstraint(source.Version)
 	if err != nil {
 		return true
 	}
@@ -64,46 +80,13 @@ func (i installed) serves(call *config.Node) bool {
 	return err != nil || constraints.Check(have)
 }
 
-// sameSource reports whether a source as written has that normal form:
-//
-//	acme/vpc/aws                 HOST/acme/vpc/aws
-//	github.com/acme/vpc?ref=v1   git::https://github.com/acme/vpc.git?ref=v1
-//	git@example.com:acme/vpc     git::ssh://git@example.com/acme/vpc
-func sameSource(written, normal string) bool {
-	if written == normal {
-		return true
+// PackageDir returns the directory that a package's subdirectories start from, given that of the module with some source.
+// It may lie under the top of the download, where a registry says so. It returns false if moduleDir does not fit the source.
+func PackageDir(moduleDir string, source Source) (string, bool) {
+	_, subdir := source.Split()
+	tail := filepath.Join(string(filepath.Separator), subdir)
+	if tail == string(filepath.Separator) {
+		return moduleDir, true
 	}
-	path, query := splitSource(written)
-	normalPath, normalQuery := splitSource(normal)
-	hostImplied := len(path) > 0 && !strings.Contains(path[0], ".") && len(normalPath) == len(path)+1
-	if hostImplied {
-		normalPath = normalPath[1:]
-	}
-	return query == normalQuery && slices.EqualFunc(path, normalPath, strings.EqualFold)
-}
-
-var (
-	// sourcePrefix matches the way of fetching, the scheme and the user.
-	sourcePrefix = regexp.MustCompile(`^(\w+::)?([\w+]+://)?([^/@]+@)?`)
-	// bucketInHost matches an S3 address of which Terraform moves the bucket into the path.
-	bucketInHost = regexp.MustCompile(`^([^/]+?)\.(s3[.-][^/]*amazonaws\.com)/`)
-)
-
-// splitSource returns the host and the names on the path of a source, and its query with the keys in order.
-func splitSource(source string) (path []string, query string) {
-	location, query, _ := strings.Cut(source, "?")
-	if values, err := url.ParseQuery(query); err == nil {
-		query = values.Encode()
-	}
-	if unescaped, err := url.PathUnescape(location); err == nil {
-		location = unescaped
-	}
-	location = sourcePrefix.ReplaceAllString(location, "")
-	location = bucketInHost.ReplaceAllString(location, "$2/$1/")
-	for name := range strings.FieldsFuncSeq(location, func(r rune) bool { return strings.ContainsRune(`/\:`, r) }) {
-		if name != "." {
-			path = append(path, strings.TrimSuffix(name, ".git"))
-		}
-	}
-	return path, query
+	return strings.CutSuffix(moduleDir, tail)
 }

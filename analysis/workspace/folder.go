@@ -40,7 +40,7 @@ func (w *Workspace) Folder(dir string) string {
 // Canonical returns the one name by which the workspace knows a directory. Its
 // links are resolved, apart from those by which the user opened its folder.
 func (w *Workspace) Canonical(dir string) string {
-	if Downloaded(dir) {
+	if w.Downloaded(dir) {
 		// .terraform may be a link to a shared cache, and its place says which root it serves.
 		return dir
 	}

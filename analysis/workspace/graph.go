@@ -69,7 +69,7 @@ type ancestry struct {
 func (w *Workspace) buildGraph() *graph {
 	g := &graph{index: w.saved.index(), edited: map[string][]string{}}
 	for _, dir := range w.EditedModules() {
-		if Downloaded(dir) {
+		if w.Downloaded(dir) {
 			continue
 		}
 		g.edited[dir] = w.calleesOf(dir).dirs
@@ -149,11 +149,13 @@ func (w *Workspace) Ancestors(dir string) map[string]bool { return w.graph().anc
 
 // Roots returns the directories of the root modules that reach a module, in order. One that no root reaches is its own.
 func (w *Workspace) Roots(dir string) []string {
-	if root, ok := downloadedBy(dir); ok {
-		return []string{root}
+	if w.Downloaded(dir) {
+		return w.rootsUsing(dir)
 	}
 	return w.graph().ancestry(dir).roots
 }
 
-// IsRoot reports whether no other module calls the one in dir.
-func (w *Workspace) IsRoot(dir string) bool { return slices.Contains(w.Roots(dir), dir) }
+// IsRoot reports whether the module in dir is the user's own, and no other calls it.
+func (w *Workspace) IsRoot(dir string) bool {
+	return !w.Downloaded(dir) && slices.Contains(w.Roots(dir), dir)
+}

@@ -46,14 +46,20 @@ func (w *Workspace) Search(top string) Search {
 			found.WithHCL = append(found.WithHCL, dir)
 		}
 		for _, entry := range listed.Entries {
-			if name := entry.Name(); entry.IsDir() && !strings.HasPrefix(name, ".") && name != "node_modules" {
-				found.All = append(found.All, filepath.Join(dir, name))
+			if entry.IsDir() && !w.leavesOut(dir, entry.Name()) {
+				found.All = append(found.All, filepath.Join(dir, entry.Name()))
 			}
 		}
 	}
 	slices.Sort(found.All)
 	slices.Sort(found.WithHCL)
 	return found
+}
+
+// leavesOut reports whether a search passes over a directory in dir. The cache and a data directory both keep their code in "modules".
+func (w *Workspace) leavesOut(dir, name string) bool {
+	isDownloads := name == modulesDir && w.Downloaded(filepath.Join(dir, name))
+	return isDownloads || strings.HasPrefix(name, ".") || name == "node_modules"
 }
 
 func isHCL(entry fs.DirEntry) bool { return syntax.KindOf(entry.Name()) != syntax.Plain }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
@@ -18,10 +17,7 @@ import (
 func (w *Workspace) Module(dir string) *config.Module {
 	return w.modules.Get(dir, func() *config.Module {
 		listed := w.files.Directory(dir)
-		reader := dialect.OpenTofu
-		if w.chosenDialect(dir) == "terraform" {
-			reader = dialect.Terraform
-		}
+		reader := w.readerOf(dir)
 		edited := w.editedFiles(dir, syntax.Config)
 
 		key := digest.Hash{}.Int(int(reader))
@@ -107,7 +103,7 @@ func (w *Workspace) LocalDir(call *config.Node) (string, bool) {
 func (w *Workspace) localDir(local localSource) string {
 	return w.saved.localModules.Get(local, func() string {
 		from := local.dir
-		if !Downloaded(from) {
+		if !w.Downloaded(from) {
 			from = w.files.Resolve(from)
 		}
 		return w.Canonical(filepath.Join(from, strings.ReplaceAll(local.source, `\`, "/")))

@@ -23,7 +23,11 @@ type Options struct {
 	// ReadPaths are further directories that configurations may read files from.
 	ReadPaths []string
 	Pins      Pins
-	Cache     schema.Cache
+	// Cache and ModuleCache hold the schemas and the modules that the user has fetched. Both may be empty.
+	Cache       schema.Cache
+	ModuleCache string
+	// DataDir is TF_DATA_DIR: absolute, or from each root. If it is empty, the directory is .terraform.
+	DataDir string
 
 	// FS is where the files are. Nil stands for the disk. Only [New] looks at it and at Watch.
 	FS vfs.FS

@@ -1,16 +1,17 @@
 package workspace
 
 import (
-	"context"
 	"errors"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/vfs"
 )
 
 // Provider is the best schema at hand for a provider.
@@ -73,12 +74,7 @@ var standIns = map[string]string{"hashicorp/google-beta": "hashicorp/google"}
 // Provider returns the schema with which the root plans a provider's name in a module.
 func (r *Root) Provider(m *config.Module, name string) Provider {
 	required := m.Requirement(name)
-	constraints := required.Constraints
-	for _, ofRoot := range r.workspace.Module(r.Dir).RequiredProviders() {
-		if ofRoot.Source == required.Source {
-			constraints = slices.Concat(constraints, ofRoot.Constraints)
-		}
-	}
+	constraints := distinct(slices.Concat(required.Constraints, r.constraints()[required.Source]))
 	return r.providers.Get(required.Source+" "+strings.Join(constraints, ","), func() Provider {
 		p := r.findProvider(required.Source, constraints)
 		p.Source = required.Source
@@ -87,36 +83,102 @@ func (r *Root) Provider(m *config.Module, name string) Provider {
 	})
 }
 
-// findProvider leaves Source empty, and gives a Hash of Schema alone.
-func (r *Root) findProvider(source string, constraints []string) Provider {
-	if given, _ := r.workspace.givenSchemas(); given[source].Schema != nil {
-		return given[source]
+// gatherConstraints has an entry for each provider that a module of the tree uses or requires. init selects one version for them all.
+func (r *Root) gatherConstraints() map[string][]string {
+	all := map[string][]string{}
+	add := func(required config.Requirement) {
+		all[required.Source] = append(all[required.Source], required.Constraints...)
 	}
-	locked, isLocked := r.lock[source]
-	if isLocked {
-		if cached := r.workspace.cachedSchema(source, locked); cached.Schema != nil {
-			return cached
+	for _, m := range r.tree().modules {
+		for name := range m.RequiredProviders() {
+			add(m.Requirement(name))
+		}
+		for _, name := range m.UsedProviders() {
+			add(config.Requirement{Source: m.Requirement(name).Source})
 		}
 	}
+	for source, constraints := range all {
+		all[source] = distinct(constraints)
+	}
+	return all
+}
+
+// findProvider leaves Source empty, and gives a Hash of Schema alone.
+func (r *Root) findProvider(source string, constraints []string) Provider {
+	w := r.workspace
+	if given, _ := w.givenSchemas(); given[source].Schema != nil {
+		return given[source]
+	}
 	bundled := schema.Bundled(source)
+	locked, isLocked := r.lock[source]
+	var found Provider
 	switch {
+	case source == schema.Builtin:
+		return Provider{Schema: bundled, Match: schema.InUse}
+	case isLocked:
+		found = w.lockedSchema(source, locked)
+	default:
+		found = w.newestSchema(source, constraints)
+	}
+	switch {
+	case found.Schema != nil:
+		return found
 	case bundled == nil && standIns[source] != "":
 		return Provider{Schema: schema.Bundled(standIns[source])}
-	case bundled == nil:
-		return Provider{}
-	case source == "builtin/terraform", isLocked && locked.Version == bundled.Version:
-		return Provider{Schema: bundled, Match: schema.InUse}
-	case !isLocked && bundled.Allowed(constraints):
-		return Provider{Schema: bundled, Match: schema.MaybeInUse}
 	}
 	return Provider{Schema: bundled}
 }
 
-// cachedSchema returns what the user's cache has for one build of a provider.
-func (w *Workspace) cachedSchema(source string, locked schema.Locked) Provider {
-	build := source + " " + locked.Version + " " + strings.Join(locked.Hashes, " ")
-	cached := w.cachedSchemas.Get(build, func() *schema.Provider { return w.options.Cache.Get(source, locked) })
-	return Provider{Schema: cached, Match: schema.InUse, Hash: digest.Of(build)}
+// lockedSchema returns the schema of just the version that a lock file selects, if there is one.
+func (w *Workspace) lockedSchema(source string, locked schema.Locked) Provider {
+	for _, name := range []string{schema.InstalledEntry(source, locked), schema.FetchedEntry(source, locked.Version)} {
+		if cached := w.cachedSchema(name, schema.InUse); cached.Schema != nil {
+			return cached
+		}
+	}
+	if bundled := schema.Bundled(source); bundled != nil && bundled.Version == locked.Version {
+		return Provider{Schema: bundled, Match: schema.InUse}
+	}
+	return Provider{}
+}
+
+// newestSchema returns the schema of the highest version at hand that some constraints allow, if there is one.
+func (w *Workspace) newestSchema(source string, constraints []string) Provider {
+	var names []string
+	for _, entry := range w.cachedSchemas().Entries {
+		names = append(names, entry.Name())
+	}
+	versions := schema.FetchedVersions(source, names)
+	bundled := schema.Bundled(source)
+	if bundled != nil {
+		versions = append(versions, bundled.Version)
+	}
+	for _, version := range schema.AllowedVersions(versions, constraints) {
+		if cached := w.cachedSchema(schema.FetchedEntry(source, version), schema.MaybeInUse); cached.Schema != nil {
+			return cached
+		}
+		if bundled != nil && bundled.Version == version {
+			return Provider{Schema: bundled, Match: schema.MaybeInUse}
+		}
+	}
+	return Provider{}
+}
+
+// cachedSchemas lists the user's cache, and so has it watched.
+func (w *Workspace) cachedSchemas() *vfs.Directory {
+	if w.options.Cache.Dir == "" {
+		return &vfs.Directory{}
+	}
+	return w.files.Directory(w.options.Cache.Dir)
+}
+
+// cachedSchema returns the entry of the user's cache with some name. Its Schema is nil if that is absent or damaged.
+func (w *Workspace) cachedSchema(name string, match schema.Match) Provider {
+	if w.cachedSchemas().Entry(name) == nil {
+		return Provider{}
+	}
+	read, _ := decode(w, filepath.Join(w.options.Cache.Dir, name), schema.ParseEntry)
+	return Provider{Schema: read.Value, Match: match, Hash: read.Hash}
 }
 
 // givenSchemas returns the providers in the user's schema files, by source.
@@ -133,14 +195,31 @@ func (w *Workspace) givenSchemas() (map[string]Provider, error) {
 	return given, errors.Join(faults...)
 }
 
-// LoadSchemas runs Terraform or OpenTofu in a root, and with it the root's
-// provider binaries, to put their schemas in the cache. program may be empty.
-// The result shows after [Workspace.WithOptions].
-func (w *Workspace) LoadSchemas(ctx context.Context, root, program string) ([]*schema.Provider, error) {
-	if program == "" {
-		program = map[dialect.Dialect]string{dialect.Terraform: "terraform", dialect.OpenTofu: "tofu"}[w.Root(root).Dialect]
+// Need is a provider that a root plans with.
+type Need struct {
+	Source string
+	// Locked is the version that the lock file selects, or empty. Constraints are those of all modules, in order.
+	Locked      string
+	Constraints []string
+	// Met says that a schema which may be the one in use is at hand, and Given that it is from the user's schema files.
+	Met, Given bool
+}
+
+// Needs returns the providers of the root and of all modules under it that are here, by source.
+func (r *Root) Needs() []Need {
+	given, _ := r.workspace.givenSchemas()
+	var needs []Need
+	for _, source := range slices.Sorted(maps.Keys(r.constraints())) {
+		if source == schema.Builtin {
+			continue
+		}
+		constraints := r.constraints()[source]
+		needs = append(needs, Need{
+			Source: source, Locked: r.lock[source].Version, Constraints: constraints,
+			Met: r.findProvider(source, constraints).Match != schema.NotInUse, Given: given[source].Schema != nil,
+		})
 	}
-	return w.options.Cache.Load(ctx, program, root)
+	return needs
 }
 
 // LacksSchemas reports whether the lock file names a provider whose own schema is not at hand.

@@ -1,10 +1,7 @@
 package workspace
 
 import (
-	"maps"
-	"path/filepath"
-	"slices"
-	"strings"
+	"sync"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
@@ -23,136 +20,45 @@ type Root struct {
 
 	workspace *Workspace
 	lock      schema.Lock
-	// installed gives the copies of modules by the dotted path of call names. manifestHash is zero if there are none.
+	// installed gives the root's own copies by the dotted path of call names. manifestHash is zero if there are none.
 	installed    map[string]installed
 	manifestHash digest.Hash
+	// keys gives the first key for each directory in the manifest. listedKeys holds its keys, and those that lead to them.
+	keys       map[string]string
+	listedKeys map[string]bool
+	tree       func() *tree
+	// constraints gives what all the modules in the tree ask of each provider, by source.
+	constraints func() map[string][]string
 	// providers is by source and constraints.
 	providers   lazy.Map[string, Provider]
 	providersOf lazy.Map[*config.Module, Providers]
 }
 
-// lockFile is what is kept of a dependency lock file.
-type lockFile struct {
-	lock     schema.Lock
-	isEmpty  bool
-	openTofu bool
-}
-
-func parseLockFile(data []byte) (lockFile, error) {
-	return lockFile{schema.ParseLock(data), len(data) == 0, strings.Contains(string(data), "opentofu.org/")}, nil
-}
-
 // Root returns the module in a directory as a root.
 func (w *Workspace) Root(dir string) *Root {
 	return w.roots.Get(dir, func() *Root {
-		r := &Root{Dir: dir, workspace: w}
-		locked := lockFile{isEmpty: true}
-		if w.holds(dir, schema.LockFile) {
-			if read, err := decode(w, filepath.Join(dir, schema.LockFile), parseLockFile); err == nil {
-				locked = read.Value
-			}
-		}
-		r.lock = locked.lock
-
-		switch chosen := w.chosenDialect(dir); {
-		case chosen == "opentofu":
-			r.Dialect = dialect.OpenTofu
-		case chosen != "":
-		case w.Module(dir).OpenTofu || locked.openTofu:
-			r.Dialect = dialect.OpenTofu
-		default:
-			r.DialectAssumed = locked.isEmpty
-		}
+		r := &Root{Dir: dir, workspace: w, lock: w.lockFileOf(dir).lock}
+		r.tree = sync.OnceValue(r.buildTree)
+		r.constraints = sync.OnceValue(r.gatherConstraints)
+		r.decideDialect()
 		r.loadInstalled()
 		return r
 	})
 }
 
-func (r *Root) loadInstalled() {
-	if r.workspace.files.Directory(r.Dir).Entry(dataDir) == nil {
-		return
-	}
-	read, err := decode(r.workspace, filepath.Join(r.Dir, dataDir, "modules", "modules.json"), parseManifest)
-	if err != nil {
-		// As with no manifest, the calls say to run terraform init.
-		return
-	}
-	r.manifestHash = read.Hash.Text(r.Dir)
-	r.installed = make(map[string]installed, len(read.Value.Modules))
-	for _, module := range read.Value.Modules {
-		if filepath.IsAbs(module.Dir) {
-			module.Dir = filepath.Clean(module.Dir)
-		} else {
-			module.Dir = filepath.Join(r.Dir, module.Dir)
-		}
-		r.installed[module.Key] = module
-	}
-}
-
-// CalleeAt returns the module that a call refers to, or nil if it is not here.
-// callerKey is the dotted path of call names from the root to the module that has the call.
-func (r *Root) CalleeAt(callerKey string, call *config.Node) *config.Module {
-	if dir, local := r.workspace.LocalDir(call); local {
-		return r.workspace.moduleIn(dir)
-	}
-	module, ok := r.installed[CallKey(callerKey, call)]
-	if !ok || !module.serves(call) {
-		return nil
-	}
-	return r.workspace.moduleIn(module.Dir)
-}
-
-// CallKey returns the dotted path of call names that leads to the module of a call: "network.subnets".
-func CallKey(callerKey string, call *config.Node) string {
-	if callerKey == "" {
-		return call.Name
-	}
-	return callerKey + "." + call.Name
-}
-
-// Callee is like [Root.CalleeAt], for any of the places from which the root calls the module that has the call.
-func (r *Root) Callee(call *config.Node) *config.Module {
-	dir := call.Module.Dir
-	if dir == r.Dir || IsLocal(call.Source) {
-		return r.CalleeAt("", call)
-	}
-	callerKey := ""
-	for key, module := range r.installed {
-		if module.Dir == dir && (callerKey == "" || key < callerKey) {
-			callerKey = key
-		}
-	}
-	if callerKey == "" {
-		return nil
-	}
-	return r.CalleeAt(callerKey, call)
-}
-
-// Callee returns the module that a call refers to in the environment that is shown, or nil if it is not here.
-func (w *Workspace) Callee(call *config.Node) *config.Module {
-	if dir, local := w.LocalDir(call); local {
-		return w.moduleIn(dir)
-	}
-	return w.ShownRoot(call.Module.Dir).Callee(call)
-}
-
 // Hash covers all that a plan of the root depends on, apart from an environment and the text of the modules in its reach.
 func (r *Root) Hash() digest.Hash {
 	w := r.workspace
-	hash := r.manifestHash
-	reach := w.Reach(r.Dir)
-	for _, dir := range reach {
+	hash := r.manifestHash.Mix(r.tree().hash).Text(w.dataDirName())
+	inReach := map[*config.Module]bool{}
+	for _, dir := range w.Reach(r.Dir) {
+		inReach[w.Module(dir)] = true
 		hash = hash.Mix(w.calleesOf(dir).hash).Mix(r.toolsHash(w.Module(dir)))
 	}
-	var copies []string
-	for _, key := range slices.Sorted(maps.Keys(r.installed)) {
-		if dir := r.installed[key].Dir; !slices.Contains(reach, dir) {
-			copies = append(copies, w.Reach(dir)...)
+	for _, m := range r.tree().modules {
+		if !inReach[m] {
+			hash = hash.Mix(m.Hash).Mix(w.calleesOf(m.Dir).hash).Mix(r.toolsHash(m))
 		}
-	}
-	for _, dir := range distinct(copies) {
-		m := w.Module(dir)
-		hash = hash.Mix(m.Hash).Mix(w.calleesOf(dir).hash).Mix(r.toolsHash(m))
 	}
 	return hash
 }
@@ -174,17 +80,19 @@ func (r *Root) toolsHash(m *config.Module) digest.Hash {
 }
 
 type surfaceKey struct {
-	dir      string
+	module   *config.Module
 	manifest digest.Hash
+	dialect  dialect.Dialect
 }
 
 // CalleesHash changes with what a module can see of the modules under it without evaluating them.
 func (r *Root) CalleesHash(m *config.Module) digest.Hash {
-	return r.workspace.surfaces.Get(surfaceKey{m.Dir, r.manifestHash}, func() (hash digest.Hash) {
+	return r.workspace.surfaces.Get(surfaceKey{m, r.manifestHash, r.Dialect}, func() (hash digest.Hash) {
 		places := map[string]int{r.workspace.files.Resolve(m.Dir): 0}
 		for queue := []*config.Module{m}; len(queue) > 0; queue = queue[1:] {
 			for _, call := range queue[0].Calls {
-				callee := r.Callee(call)
+				found := r.AnyCallee(call)
+				callee := found.Module
 				if callee == nil {
 					hash = hash.Int(-1)
 					continue
@@ -195,7 +103,7 @@ func (r *Root) CalleesHash(m *config.Module) digest.Hash {
 					queue = append(queue, callee)
 					hash = hash.Mix(callee.Surface())
 				}
-				hash = hash.Int(places[target])
+				hash = hash.Int(places[target]).Text(found.Assumes)
 			}
 		}
 		return hash

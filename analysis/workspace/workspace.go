@@ -3,7 +3,7 @@
 //
 // A [Workspace] is one unchanging version of all that. It is safe for concurrent
 // use, and reads only what it is asked about. It evaluates nothing but constants,
-// uses no network, and only [Workspace.LoadSchemas] runs a program.
+// uses no network, and runs no program.
 package workspace
 
 import (
@@ -13,7 +13,6 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/project"
-	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/internal/lazy"
 )
@@ -22,11 +21,12 @@ import (
 type Workspace struct {
 	options Options
 	files   *vfs.View
-	// saved and cachedSchemas are shared with other versions, for as long as they hold.
-	saved         *saved
-	cachedSchemas *lazy.Map[string, *schema.Provider]
+	// saved is shared with other versions, for as long as it holds.
+	saved *saved
 
 	modules      lazy.Map[string, *config.Module]
+	withoutTofu  lazy.Map[string, *config.Module]
+	users        lazy.Map[string, []string]
 	callees      lazy.Map[string, *callees]
 	reach        lazy.Map[string, []string]
 	surfaces     lazy.Map[surfaceKey, digest.Hash]
@@ -39,6 +39,10 @@ type Workspace struct {
 type saved struct {
 	files        *vfs.View
 	index        func() *index
+	callers      func() *graph
+	shelf        func() *shelf
+	copies       lazy.Map[Source, *shared]
+	users        lazy.Map[string, []string]
 	localModules lazy.Map[localSource, string]
 	repositories lazy.Map[string, string]
 	projects     lazy.Map[string, *project.Project]
@@ -52,19 +56,21 @@ func New(options Options) *Workspace {
 	if source == nil {
 		source = vfs.Disk
 	}
-	return open(options, vfs.NewView(source, options.Watch), &lazy.Map[string, *schema.Provider]{})
+	return open(options, vfs.NewView(source, options.Watch))
 }
 
 // open returns a workspace that takes nothing over from an earlier one but its arguments.
-func open(options Options, files *vfs.View, cachedSchemas *lazy.Map[string, *schema.Provider]) *Workspace {
-	unedited := &Workspace{options: options, files: files.Unedited(), cachedSchemas: cachedSchemas}
+func open(options Options, files *vfs.View) *Workspace {
+	unedited := &Workspace{options: options, files: files.Unedited()}
 	unedited.saved = &saved{files: unedited.files, index: sync.OnceValue(unedited.buildIndex)}
+	unedited.saved.callers = sync.OnceValue(func() *graph { return &graph{index: unedited.saved.index()} })
+	unedited.saved.shelf = sync.OnceValue(unedited.buildShelf)
 	return unedited.withBuffers(files)
 }
 
 // withBuffers returns a workspace whose files differ only in the editor's text.
 func (w *Workspace) withBuffers(files *vfs.View) *Workspace {
-	next := &Workspace{options: w.options, files: files, saved: w.saved, cachedSchemas: w.cachedSchemas}
+	next := &Workspace{options: w.options, files: files, saved: w.saved}
 	next.graph = sync.OnceValue(next.buildGraph)
 	return next
 }
@@ -80,12 +86,12 @@ func (w *Workspace) WithSaved(path string) *Workspace {
 	if files.SameDisk(w.files) {
 		return w.withBuffers(files)
 	}
-	return open(w.options, files, w.cachedSchemas)
+	return open(w.options, files)
 }
 
 // WithoutText returns a workspace in which a file is as on disk.
 func (w *Workspace) WithoutText(path string) *Workspace {
-	return open(w.options, w.files.WithoutText(path), w.cachedSchemas)
+	return open(w.options, w.files.WithoutText(path))
 }
 
 // WithChanges returns a workspace that reads these files or directories anew.
@@ -96,21 +102,21 @@ func (w *Workspace) WithChanges(paths ...string) *Workspace {
 			spellings = append(spellings, spelt)
 		}
 	}
-	return open(w.options, w.files.WithChanges(spellings...), w.cachedSchemas)
+	return open(w.options, w.files.WithChanges(spellings...))
 }
 
-// WithOptions returns a workspace with other settings. It reads the schemas anew.
+// WithOptions returns a workspace with other settings. It reads the schemas and the caches anew.
 func (w *Workspace) WithOptions(options Options) *Workspace {
-	return open(options, w.files.WithChanges(options.SchemaFiles...), &lazy.Map[string, *schema.Provider]{})
+	return open(options, w.files.WithChanges(append(options.cacheDirs(), options.SchemaFiles...)...))
 }
 
 // WithFS returns a workspace with the same settings over other files, such as another revision. It has no unsaved text.
 func (w *Workspace) WithFS(source vfs.FS) *Workspace {
-	return open(w.options, vfs.NewView(source, nil), w.cachedSchemas)
+	return open(w.options, vfs.NewView(source, nil))
 }
 
 // Afresh returns a workspace that reads every file anew, and has none watched. It is for one thorough look at everything.
-func (w *Workspace) Afresh() *Workspace { return open(w.options, w.files.Afresh(), w.cachedSchemas) }
+func (w *Workspace) Afresh() *Workspace { return open(w.options, w.files.Afresh()) }
 
 // Options returns the settings.
 func (w *Workspace) Options() Options { return w.options }

@@ -14,7 +14,6 @@ import (
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
-	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/fix"
 	"hcl-ls/diagnostics/report"
 )
@@ -53,7 +52,7 @@ func fixPaths(ctx context.Context, s *analysis.Snapshot, paths, dirs []string) (
 	skipped := map[string]string{}
 	resolve := s.View().Resolve
 	under := func(tops []string, path string) bool {
-		return !workspace.Downloaded(path) && slices.ContainsFunc(tops, func(top string) bool { return vfs.Within(top, path) })
+		return !s.Downloaded(path) && slices.ContainsFunc(tops, func(top string) bool { return vfs.Within(top, path) })
 	}
 	var resolved []string
 	for _, path := range paths {

@@ -16,8 +16,8 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/fetch"
 	"hcl-ls/analysis/project"
-	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/analysis/workspace"
@@ -54,7 +54,8 @@ func addInputs(cmd *cobra.Command) *inputs {
 }
 
 func (in *inputs) options() (workspace.Options, error) {
-	options := workspace.Options{Dialect: in.dialect, Vars: map[string]workspace.Var{}, Cache: schema.UserCache()}
+	options := workspace.Options{Dialect: in.dialect, Vars: map[string]workspace.Var{}, DataDir: os.Getenv("TF_DATA_DIR")}
+	options = fetch.WithUserCache(options)
 	if in.dialect != "" && !slices.Contains(project.Dialects, in.dialect) {
 		return options, errors.New("--dialect must be terraform or opentofu")
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hcl-ls/analysis/fetch"
 	"hcl-ls/analysis/value"
 )
 
@@ -12,7 +13,7 @@ func schemasCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "schemas [DIR]",
 		Short: "Load the schemas of a root module's installed providers",
-		Long:  "Load the schemas of a root module's installed providers into the cache.\n\nThis runs terraform or tofu, and with it the provider binaries in the root's .terraform directory.",
+		Long:  "Load the schemas of a root module's installed providers into the cache.\n\nThis runs terraform or tofu, and with it the provider binaries in the root's .terraform directory.\nIt downloads nothing. For a root that is not initialised, use hcl-ls fetch.",
 		Args:  cobra.MaximumNArgs(1),
 	}
 	in := addInputs(cmd)
@@ -22,9 +23,9 @@ func schemasCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		providers, err := s.LoadSchemas(cmd.Context(), dir, *program)
+		providers, err := fetch.LoadSchemas(cmd.Context(), s.Workspace, dir, *program)
 		for _, provider := range providers {
-			fmt.Fprintln(cmd.OutOrStdout(), value.Printable(provider.Source+" "+provider.Version))
+			fmt.Fprintln(cmd.OutOrStdout(), value.Printable(provider))
 		}
 		return err
 	}

@@ -123,7 +123,7 @@ func (t *tree) skips(dir string) bool { return t.snapshot.Project(dir).Skips(dir
 // search returns the directories with HCL that a path stands for, or says why there is none.
 func (t *tree) search(path string) ([]string, error) {
 	dir := dirOf(path)
-	if workspace.Downloaded(dir) {
+	if t.snapshot.Downloaded(dir) {
 		return nil, fmt.Errorf("%s is downloaded code, which is checked only through the root module that calls it", report.Relative(path))
 	}
 	if err := t.snapshot.View().Directory(dir).Err; err != nil {

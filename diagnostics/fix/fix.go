@@ -33,7 +33,7 @@ func answers(q *rules.Request, d diagnostics.Diagnostic) []rules.Fix {
 	for _, fix := range d.Remedy.Propose(q) {
 		fix.Edits = slices.Clone(fix.Edits)
 		edit.Sort(fix.Edits)
-		if !form.Applicable(fix.Edits) || breaksSyntax(fix) {
+		if !form.Applicable(fix.Edits) || !form.InOwnCode(q.Snapshot.Workspace, fix.Edits) || breaksSyntax(fix) {
 			continue
 		}
 		if fix.Safe {

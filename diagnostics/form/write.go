@@ -147,11 +147,16 @@ func fileForVariables(m *config.Module) *syntax.File {
 	return files[max(0, i)]
 }
 
+// InOwnCode reports whether none of some edits is in a downloaded module.
+func InOwnCode(w *workspace.Workspace, edits []edit.Edit) bool {
+	return !slices.ContainsFunc(edits, func(e edit.Edit) bool { return w.Downloaded(e.At.File.Path) })
+}
+
 // Applicable reports whether there are any edits, and all can be made. They must be sorted.
-// None may be in JSON or in a downloaded module, or hold invalid UTF-8, which hcl lets through in a name but not in a string.
+// None may be in JSON, or hold invalid UTF-8, which hcl lets through in a name but not in a string.
 func Applicable(edits []edit.Edit) bool {
 	unwritable := func(e edit.Edit) bool {
-		return e.At.File.IsJSON() || workspace.Downloaded(e.At.File.Path) || !utf8.ValidString(e.Text)
+		return e.At.File.IsJSON() || !utf8.ValidString(e.Text)
 	}
 	return len(edits) > 0 && !slices.ContainsFunc(edits, unwritable) && !edit.Overlap(edits)
 }

@@ -10,7 +10,6 @@ import (
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/form"
 )
 
@@ -30,7 +29,7 @@ func checkJoinSplit(l *linter, p form.Path) {
 	}
 	source := p.Down(split.Args[1]).Definition(l.snapshot)
 	joins := joinsIn(source, separator)
-	if joins == nil || workspace.Downloaded(source.Owner.File.Path) {
+	if joins == nil || l.snapshot.Downloaded(source.Owner.File.Path) {
 		return
 	}
 	r := l.add(p, problem.JoinSplit, problem.Hint,

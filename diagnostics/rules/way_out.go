@@ -55,7 +55,7 @@ func wayOut(candidates func(*Request, *analysis.Finding) []Fix) rule {
 // cures reports whether edits end a finding, and cause no other in the modules that they touch or in their callers.
 func (q *Request) cures(f *analysis.Finding, edits []edit.Edit) bool {
 	edit.Sort(edits)
-	if !form.Applicable(edits) {
+	if !form.Applicable(edits) || !form.InOwnCode(q.Snapshot.Workspace, edits) {
 		return false
 	}
 	dir := f.Node.Module.Dir

@@ -1,0 +1,172 @@
+package fetch
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclwrite"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/dialect"
+	"hcl-ls/analysis/schema"
+)
+
+// wantedProvider is the first root that asks for a provider in some way.
+type wantedProvider struct {
+	source string
+	// constraint is the version itself if that is locked.
+	constraint string
+	locked     bool
+	dialect    dialect.Dialect
+	neededBy   string
+}
+
+func (p wantedProvider) name() string {
+	return strings.TrimSpace("provider " + p.source + " " + p.constraint)
+}
+
+// wantedProviders has the locked versions of each provider last, since a constraint may select one of them.
+func (f *fetcher) wantedProviders() []wantedProvider {
+	var wanted []wantedProvider
+	seen := map[string]bool{}
+	for _, dir := range f.Roots {
+		root := f.workspace.Root(dir)
+		for _, need := range root.Needs() {
+			p := wantedProvider{need.Source, cmp.Or(need.Locked, joinConstraints(need.Constraints)), need.Locked != "", root.Dialect, dir}
+			isStale := f.Refresh && !p.locked && !need.Given
+			if (!need.Met || isStale) && !seen[p.name()] {
+				seen[p.name()] = true
+				wanted = append(wanted, p)
+			}
+		}
+	}
+	rank := map[bool]int{true: 1}
+	slices.SortStableFunc(wanted, func(a, b wantedProvider) int {
+		return cmp.Or(strings.Compare(a.source, b.source), rank[a.locked]-rank[b.locked])
+	})
+	return wanted
+}
+
+// joinConstraints returns one constraint that has each term of some others once.
+func joinConstraints(constraints []string) string {
+	var terms []string
+	for term := range strings.SplitSeq(strings.Join(constraints, ","), ",") {
+		if term = strings.TrimSpace(term); term != "" {
+			terms = append(terms, term)
+		}
+	}
+	slices.Sort(terms)
+	return strings.Join(slices.Compact(terms), ", ")
+}
+
+// fetchProviders takes one provider at a time: a user's plugin cache is not safe for more.
+func (f *fetcher) fetchProviders() error {
+	wanted := f.wantedProviders()
+	f.total += len(wanted)
+	// binaries keeps what the constraints on one provider select, since many select the same.
+	var binaries string
+	for i, p := range wanted {
+		program, err := findProgram(f.Program, p.dialect)
+		if err != nil {
+			return err
+		}
+		if i == 0 || p.locked || p.source != wanted[i-1].source {
+			_ = os.RemoveAll(binaries)
+			if binaries, err = f.scratch.newDir(); err != nil {
+				return err
+			}
+		}
+		f.start(p.name())
+		version, err := f.fetchProvider(program, p, binaries)
+		f.done++
+		switch {
+		case f.ctx.Err() != nil:
+			return f.ctx.Err()
+		case err != nil:
+			f.finish(Item{Name: p.name(), NeededBy: p.neededBy, Err: explain(err, "")})
+		case version != "":
+			f.finish(Item{Name: "provider " + p.source + " " + version})
+		}
+	}
+	return nil
+}
+
+// fetchProvider returns the version whose schema it has put in the cache, or "" if that had it already.
+func (f *fetcher) fetchProvider(program program, p wantedProvider, binaries string) (string, error) {
+	if p.locked && f.hasSchema(p.source, p.constraint) {
+		return "", nil
+	}
+	dir, err := f.scratch.newRoot(requiring(map[string]string{p.source: p.constraint}))
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	// The scratch root has no lock file to break.
+	at := inScratch(dir, "TF_PLUGIN_CACHE_DIR="+binaries, "TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE=1")
+	if err := program.run(f.ctx, at, io.Discard, "init", "-backend=false", "-input=false"); err != nil {
+		return "", err
+	}
+	lock, err := os.ReadFile(filepath.Join(dir, schema.LockFile))
+	version := schema.ParseLock(lock)[p.source].Version
+	entry := schema.FetchedEntry(p.source, version)
+	if err != nil || entry == "" {
+		return "", errors.New(program.name() + " init selected no version")
+	}
+	if f.hasSchema(p.source, version) {
+		return "", nil
+	}
+
+	providers, err := program.schemas(f.ctx, at)
+	if err != nil {
+		return "", err
+	}
+	i := slices.IndexFunc(providers, func(got *schema.Provider) bool { return got.Source == p.source })
+	if i < 0 {
+		return "", errors.New(program.name() + " printed no schema for it")
+	}
+	providers[i].Version = version
+	return version, f.workspace.Options().Cache.Put(entry, providers[i])
+}
+
+// hasSchema looks at the disk, where this run or another may just have put it.
+func (f *fetcher) hasSchema(source, version string) bool {
+	entry, _ := os.ReadFile(filepath.Join(f.workspace.Options().Cache.Dir, schema.FetchedEntry(source, version)))
+	_, err := schema.ParseEntry(entry)
+	return err == nil
+}
+
+// requiring returns the text of a root that requires some providers. constraints is by source, and may hold "".
+func requiring(constraints map[string]string) []byte {
+	file := hclwrite.NewEmptyFile()
+	body := file.Body().AppendNewBlock("terraform", nil).Body().AppendNewBlock("required_providers", nil).Body()
+	for i, source := range slices.Sorted(maps.Keys(constraints)) {
+		fields := map[string]cty.Value{"source": cty.StringVal(source)}
+		if constraints[source] != "" {
+			fields["version"] = cty.StringVal(constraints[source])
+		}
+		body.SetAttributeValue(fmt.Sprint("p", i), cty.ObjectVal(fields))
+	}
+	return file.Bytes()
+}
+
+// schemas runs the providers that are installed at a place.
+func (p program) schemas(ctx context.Context, at place) ([]*schema.Provider, error) {
+	var out bytes.Buffer
+	if err := p.run(ctx, at, &out, "providers", "schema", "-json"); err != nil {
+		return nil, err
+	}
+	providers, err := schema.Parse(out.Bytes())
+	if err != nil {
+		return nil, fmt.Errorf("cannot read what %s printed: %w", p.name(), err)
+	}
+	return providers, nil
+}

@@ -1,0 +1,84 @@
+package workspace
+
+import (
+	"slices"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
+)
+
+// tree is all the modules that a root plans, as far as the text of the calls shows.
+type tree struct {
+	modules []*config.Module
+	remote  []RemoteCall
+	// hash covers which copy each call gets.
+	hash digest.Hash
+}
+
+// RemoteCall is a call of a module that has to be downloaded.
+type RemoteCall struct {
+	Call   *config.Node
+	Source Source
+	Callee Callee
+}
+
+// IsMissing reports whether a download would bring the call's module.
+func (c RemoteCall) IsMissing() bool {
+	return !c.Source.Unknown && c.Callee == Callee{}
+}
+
+// RemoteCalls returns the calls of remote modules in the root and in all modules under it that are here.
+// The caller must not change the list.
+func (r *Root) RemoteCalls() []RemoteCall { return r.tree().remote }
+
+func (t *tree) has(dir string) bool {
+	return slices.ContainsFunc(t.modules, func(m *config.Module) bool { return m.Dir == dir })
+}
+
+func (r *Root) buildTree() *tree {
+	w := r.workspace
+	t := &tree{}
+	// A module's calls lead to the same places under every key that the manifest does not list.
+	type place struct{ target, key string }
+	visited := map[place]bool{}
+	added := map[*config.Module]bool{}
+	var visit func(m *config.Module, key string)
+	visit = func(m *config.Module, key string) {
+		if key != "" && !r.listedKeys[key] {
+			key = unlisted
+		}
+		// Links in downloaded code are kept, and one can give a directory endless names.
+		here := place{w.files.Resolve(m.Dir), key}
+		if visited[here] {
+			return
+		}
+		visited[here] = true
+		if !added[m] {
+			added[m] = true
+			t.modules = append(t.modules, m)
+		}
+		for _, call := range m.Calls {
+			source := SourceOf(call)
+			callee := r.CalleeAt(key, call, source)
+			if !IsLocal(source.Address) {
+				t.addRemote(w, RemoteCall{call, source, callee})
+			}
+			if callee.Module != nil {
+				visit(callee.Module, CallKey(key, call))
+			}
+		}
+	}
+	visit(r.Module(r.Dir), "")
+	return t
+}
+
+func (t *tree) addRemote(w *Workspace, call RemoteCall) {
+	t.remote = append(t.remote, call)
+	if call.Callee.Module != nil {
+		t.hash = t.hash.Text(call.Callee.Module.Dir).Text(call.Callee.Assumes)
+	}
+	if call.Source.Unknown {
+		// Evaluation may lead to any copy.
+		t.hash = t.hash.Mix(w.saved.shelf().hash)
+	}
+}
