@@ -1,19 +1,22 @@
 // Package complete says what may be typed at a cursor, and which call it is in.
 //
 // The context comes from the tokens of the cursor's chunk and never from its
-// tree, so nothing needs to be closed yet. Only the items that are returned are
+// tree, so nothing needs to be closed yet. What the blocks and names there mean
+// is asked of package scope, as for any other feature.
+//
+// Only the items that are returned are
 // evaluated, in one module instance. No item shows a key or a value of a secret.
 package complete
 
 import (
 	"context"
-	"path/filepath"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
@@ -77,6 +80,9 @@ type request struct {
 	ctx      context.Context
 	snapshot *analysis.Snapshot
 	file     *syntax.File
+	// served and headings are filled in on first use.
+	served   *config.Module
+	headings []scope.Heading
 }
 
 // At returns what may be typed at an offset of a file. It fails only if the context ends.
@@ -93,50 +99,42 @@ func At(ctx context.Context, snapshot *analysis.Snapshot, file *syntax.File, off
 	case len(c.header) > 0:
 		r.label()
 	default:
-		r.names()
+		r.bodyNames()
 	}
 	return r.list(), ctx.Err()
 }
 
-// module returns the module that the file belongs to. Tests and variable files
-// often lie in a directory below it.
+// module returns the module that the file serves. It is an empty one if there is none.
 func (r *request) module() *config.Module {
-	own := r.snapshot.Module(r.file.Dir())
-	if r.file.Kind == syntax.Config {
-		return own
+	if r.served == nil {
+		r.served = r.snapshot.ModuleFor(r.file)
 	}
-	for dir, top := own.Dir, r.snapshot.Folder(own.Dir); ; dir = filepath.Dir(dir) {
-		if m := r.snapshot.Module(dir); len(m.Files) > 0 {
-			return m
-		}
-		if dir == top || dir == filepath.Dir(dir) {
-			return own
-		}
+	if r.served == nil {
+		r.served = r.snapshot.Module(r.file.Dir())
 	}
+	return r.served
 }
 
-// subject returns the module whose names are in scope.
+// around returns the headings of the blocks around the cursor, from the outermost.
+func (r *request) around() []scope.Heading {
+	if r.headings == nil {
+		for _, block := range r.blocks {
+			r.headings = append(r.headings, block.heading())
+		}
+	}
+	return r.headings
+}
+
+// subject returns the module whose names are in scope. Where a test's run
+// chooses one that is not here, that under test stands in for it.
 func (r *request) subject() *config.Module {
-	if r.file.Kind == syntax.Test && len(r.blocks) > 0 {
-		return r.tested(r.blocks[0])
+	if r.file.Kind != syntax.Test || len(r.blocks) == 0 {
+		return r.module()
+	}
+	if m := scope.Tested(r.snapshot, r.module(), r.around()[0]); m != nil && len(m.Files) > 0 {
+		return m
 	}
 	return r.module()
-}
-
-// tested returns the module that a run block runs.
-func (r *request) tested(run statement) *config.Module {
-	if other := run.find("module"); other != nil {
-		if m := r.callee(other); m != nil {
-			return m
-		}
-	}
-	return r.module()
-}
-
-// callee returns the module that a module block refers to, or nil. The block need not parse.
-func (r *request) callee(call statement) *config.Module {
-	source := call.find("source").literal()
-	return r.snapshot.Callee(&config.Node{Decl: &config.Decl{Name: call.label(0), Source: source}, Module: r.module()})
 }
 
 func (r *request) root() *workspace.Root {

@@ -304,6 +304,8 @@ func TestOtherFiles(t *testing.T) {
 	check(t, []row{
 		{"variables", "-- terraform.tfvars --\nname = 1\n$0", "net|rules|token"},
 		{"variables below", "-- envs/prod.tfvars --\nru$0", "rules"},
+		{"variables far below", "-- envs/eu/prod/a.tfvars --\nru$0", "rules"},
+		{"variables of a module that is not here", test("module {\nsource = \"a/b/c\"\n}\nvariables {\n$0\n}"), ""},
 		{"keys of a variable", "-- a.auto.tfvars --\nnet = {\n  zones = [{\n    $0", "id|size"},
 		{"only constants", "-- a.tfvars --\nname = $0", "false|null|true"},
 		{"test blocks", "-- a.tftest.hcl --\nmock$0", "mock_provider"},

@@ -1,64 +1,62 @@
 package complete
 
 import (
-	"slices"
+	"cmp"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
 
 // expression offers what fits in the value of an argument, or in a template.
 func (r *request) expression() {
-	at, name := r.innermost(), r.line.name()
+	at := r.innermost()
+	inNumber := r.start < r.offset && isDigit(r.text[r.start]) && at.kind != '['
 	// Text is where most keys are pressed, so it must cost nothing.
-	if at.kind == heredoc || r.start < r.offset && r.text[r.start] <= '9' && at.kind != '[' || !r.isCode() {
+	if at.kind == heredoc || inNumber || !r.isCode() {
 		return
 	}
-	core := r.coreArgument()
-	_, isAddress := addressArguments[name]
-	switch {
+	switch core := r.coreArgument(); {
 	case at.kind == quoted:
 		r.inString(core)
 	case core == nil:
 		r.value()
+	default:
+		r.inCoreArgument(core)
+	}
+}
+
+// inCoreArgument offers what fits in an argument that the language itself defines.
+func (r *request) inCoreArgument(core *schema.CoreArgument) {
+	name := core.Name
+	addresses := addressArguments[name]
+	switch {
 	case name == "type" && core.Static:
 		r.typeConstraint()
-	case name == "provider" || name == "providers":
+	case core.Names == schema.Providers:
 		r.providerReference()
 	case name == "ignore_changes":
 		r.ownAttributes()
 	case core.Static && keywordArguments[name] != "":
 		r.keywords(usual, strings.Fields(keywordArguments[name])...)
-	case isAddress && !r.inIndex():
-		r.address(addressArguments[name])
-	case isAddress || !core.Static || name == "condition":
-		r.planning = name == "count" || name == "enabled" || name == "for_each" && !r.within("dynamic")
+	case addresses != noAddresses && !r.inIndex():
+		r.address(addresses)
+	case addresses != noAddresses || !core.Static || name == "condition":
+		// Unlike that of a resource, the for_each of a dynamic block may be unknown.
+		decidesInstances := name == "count" || name == "enabled" || name == "for_each"
+		r.planning = decidesInstances && !r.within("dynamic")
 		r.value()
 	}
 }
 
 // coreArgument returns the language's description of the cursor's argument, or nil. It loads no provider.
 func (r *request) coreArgument() *schema.CoreArgument {
-	b := body{core: schema.ConfigFile}
-	if r.file.Kind == syntax.Test {
-		b.core = schema.TestFile
-	}
-	for _, block := range r.blocks {
-		if b = b.child(block.name()); block.name() == "dynamic" {
-			b.core = schema.Dynamic
-		} else if b.core != nil {
-			b.fixed = fixedBody(block.name(), block.label(0))
-		}
-	}
-	if argument := b.core.Argument(r.line.name()); argument != nil {
-		return argument
-	}
-	return b.fixed.Argument(r.line.name())
+	b := r.languageAt(len(r.blocks))
+	return cmp.Or(b.Core.Argument(r.line.name()), b.fixed.Argument(r.line.name()))
 }
 
 // inIndex reports whether the cursor is directly in the brackets of x[…].
@@ -68,8 +66,12 @@ func (r *request) inIndex() bool {
 
 // constant reports whether references and calls are not allowed.
 func (r *request) constant() bool {
-	return r.file.Kind == syntax.Variables || len(r.blocks) > 0 && (r.blocks[0].name() == "terraform" || len(r.blocks) == 1 && r.within("variable"))
+	inSettings := len(r.blocks) > 0 && r.blocks[0].name() == "terraform"
+	return r.file.Kind == syntax.Variables || inSettings || r.inVariable()
 }
+
+// inVariable reports whether the cursor is in an argument of a variable block, and not in one of its validations.
+func (r *request) inVariable() bool { return len(r.blocks) == 1 && r.within("variable") }
 
 // value offers what may start or continue an expression that is evaluated.
 func (r *request) value() {
@@ -103,7 +105,8 @@ func (f frame) atKey() bool { return f.kind == '{' && len(f.entry()) == 0 && loo
 
 // operands offers all that an expression may start with.
 func (r *request) operands() {
-	at, literals := r.innermost(), rare
+	at := r.innermost()
+	literals := rare
 	if at.startsValue() && r.wanted(len(r.frames)) == cty.Bool {
 		literals = first
 	}
@@ -117,10 +120,10 @@ func (r *request) operands() {
 	}
 	r.functions()
 	indexed := r.indexed(len(r.frames) - 1)
-	r.evaluating(func(s *evaluation) bool {
-		found := indexed == nil || r.keys(s, indexed, quote, true)
-		if found || s.last {
-			r.roots(s)
+	r.evaluating(func(e *evaluation) bool {
+		found := indexed == nil || e.keys(indexed)
+		if found || e.byTypes {
+			e.roots()
 		}
 		return found
 	})
@@ -148,92 +151,24 @@ func (r *request) indexed(i int) []token {
 
 // inString offers what may be the whole of a string: a path or a key.
 func (r *request) inString(core *schema.CoreArgument) {
-	at, i := r.innermost(), len(r.frames)-2
-	function, arguments := r.call(i)
+	at := r.innermost()
+	outer := len(r.frames) - 2
+	function, arguments := r.call(outer)
 	function = funcs.Name(function)
-	switch indexed := r.indexed(i); {
-	case core != nil && core.Name == "source" && r.within("module") && i == 0:
+	inPath := len(arguments) == 1 && r.file.Kind != syntax.Plain
+	isSource := core != nil && core.Name == "source" && r.within("module")
+	switch indexed := r.indexed(outer); {
+	case isSource && outer == 0:
 		r.sources(at)
-	case (strings.HasPrefix(function, "file") || function == "templatefile") && len(arguments) == 1 && r.file.Kind != syntax.Plain:
-		r.paths(at, function != "fileset")
+	case inPath && function == "fileset":
+		r.paths(at, onlyDirectories)
+	case inPath && scope.ReadsFile(function):
+		r.paths(at, allEntries)
 	case indexed != nil && len(at.inner) == 0 && !r.constant():
-		if r.replace(at.start+1, r.offset); at.closed {
+		r.replace(at.start+1, r.offset)
+		if at.closed {
 			r.to = at.end() - 1
 		}
-		r.evaluating(func(s *evaluation) bool { return r.keys(s, indexed, unquoted, false) })
-	}
-}
-
-// argumentType returns the type that the cursor's argument takes, or a dynamic one.
-func (r *request) argumentType() cty.Type {
-	name := r.line.name()
-	switch {
-	case r.file.Kind == syntax.Plain || r.within("locals"):
-		return cty.DynamicPseudoType
-	case r.within("required_providers"):
-		return requirementType
-	case name == "default" && len(r.blocks) == 1 && r.within("variable"):
-		x, _ := syntax.ParseExpression(r.source(r.blocks[0].find("type").value()), "")
-		if t, _, diags := typeexpr.TypeConstraintWithDefaults(x); !diags.HasErrors() {
-			return t
-		}
-	}
-	for f := range r.bodyOf(r.blocks).fields {
-		if f.name == name && !f.isBlock() {
-			return f.typ
-		}
-	}
-	return cty.DynamicPseudoType
-}
-
-// wanted returns the type of the value that is being typed in the first n frames.
-func (r *request) wanted(n int) cty.Type {
-	t := r.argumentType()
-	for i := 1; i < n; i++ {
-		f := r.frames[i]
-		function, _ := r.call(i)
-		switch head, entry := loopOf(f.before), f.entry(); {
-		case f.kind == '(' && (function == "" || slices.Contains(typePassers, function)):
-		case head != nil && !head.complete, f.kind == '[' && endsOperand(r.frames[i-1].before):
-			return cty.DynamicPseudoType
-		case f.kind == '[' && (t.IsListType() || t.IsSetType()), f.kind == '{' && t.IsMapType():
-			t = t.ElementType()
-		case f.kind == '{' && t.IsObjectType() && len(entry) > 1 && t.HasAttribute(entry[0].content()):
-			t = t.AttributeType(entry[0].content())
-		default:
-			return cty.DynamicPseudoType
-		}
-	}
-	return t
-}
-
-// objectKeys offers the keys that an object lacks.
-func (r *request) objectKeys() {
-	at, present := r.innermost(), map[string]bool{}
-	for entry := range parts(at.inner, newline, ',') {
-		if len(entry) > 1 && entry[0].start != r.start {
-			present[entry[0].content()] = true
-		}
-	}
-	alone := len(firstPart(at.after, newline, ',')) == 0
-	offer := func(name string, t cty.Type, rank rank) {
-		if !present[name] {
-			r.offerField(body{}, field{name: name, typ: t, rank: rank}, alone)
-		}
-	}
-	if t := r.wanted(len(r.frames) - 1); t.IsObjectType() {
-		for name, attribute := range t.AttributeTypes() {
-			offer(name, attribute, rankOf(!t.AttributeOptional(name), false))
-		}
-	} else if function, arguments := r.call(len(r.frames) - 2); function == "templatefile" && len(arguments) == 2 {
-		r.evaluating(func(s *evaluation) bool {
-			names := s.templateNames(arguments[0])
-			for _, name := range names {
-				offer(name, cty.DynamicPseudoType, first)
-			}
-			return names != nil
-		})
-	} else if len(present) == 0 && alone && r.typed != "" && strings.HasPrefix("for", r.typed) && !r.constant() {
-		r.offerLoop("${3} => ${4}")
+		r.evaluating(func(e *evaluation) bool { return e.keys(indexed) })
 	}
 }

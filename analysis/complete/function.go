@@ -17,7 +17,7 @@ type Signature struct {
 	Doc string
 	// Parameters are parts of Label.
 	Parameters []Parameter
-	// Active is the place of the cursor's parameter. It is past the last if there are too many arguments.
+	// Active is the index of the cursor's parameter. It is past the last if there are too many arguments.
 	Active int
 }
 
@@ -38,7 +38,8 @@ func SignatureAt(snapshot *analysis.Snapshot, file *syntax.File, offset int) *Si
 		}
 		if f := r.function(name); f != nil {
 			signature := signatureOf(name, f)
-			if signature.Active = len(arguments) - 1; f.Variadic != nil {
+			signature.Active = len(arguments) - 1
+			if f.Variadic != nil {
 				signature.Active = min(signature.Active, len(f.Params))
 			}
 			return signature
@@ -106,7 +107,8 @@ func (r *request) functions() {
 	offer := func(name string, describe func() *schema.Function) {
 		r.offer(name, Function, rare, func(item *Item) {
 			f := describe()
-			item.Detail, item.Doc = signatureOf("", f).Label, f.Description
+			item.Detail = signatureOf("", f).Label
+			item.Doc = f.Description
 			switch {
 			case len(after) > 0 && after[0].kind == '(':
 			case len(f.Params) == 0 && f.Variadic == nil:

@@ -16,50 +16,31 @@ const (
 	maxLabel = 120
 )
 
-// entriesOf returns the keys that a value has or may have, with their values. A secret has none.
-func entriesOf(v cty.Value) map[string]cty.Value {
-	if value.IsSecret(v) {
-		return nil
-	}
-	entries := map[string]cty.Value{}
-	if t := v.Type(); t.IsObjectType() && !value.IsContainer(v) {
-		for name, attribute := range t.AttributeTypes() {
-			entries[name] = partOf(v, value.At(v, name), attribute)
-		}
-	}
-	if h := value.HoleOf(v); h != nil && !v.IsKnown() {
-		for _, name := range h.Keys {
-			entries[name] = partOf(v, value.At(v, name), cty.String)
-		}
-	}
-	for name, element := range value.Fields(v) {
-		entries[name] = partOf(v, element, element.Type())
-	}
-	return entries
-}
-
 // fields offers the keys of a value, after a dot.
-func (s *evaluation) fields(v cty.Value) (found bool) {
+func (e *evaluation) fields(v cty.Value) (found bool) {
 	entries := entriesOf(v)
 	for key, element := range entries {
-		describe := func(item *Item) { s.describe(item, element) }
+		describe := func(item *Item) { e.describe(item, element) }
 		if keyText(key) == key {
-			s.offer(key, Key, usual, describe)
+			e.offer(key, Key, usual, describe)
 		} else {
-			s.offerStep(key, "["+quote(key)+"]", describe)
+			e.offerStep(key, "["+quote(key)+"]", describe)
 		}
 	}
 	// Another instance may not know that the value is a secret.
 	return len(entries) > 0 || value.IsSecret(v)
 }
 
-// offerStep offers an index in place of the dot before the cursor. Finish may be nil.
-func (s *evaluation) offerStep(key, step string, finish func(*Item)) {
-	if last(s.innermost().before).end() != s.start {
+// offerStep offers an index in place of the dot before the cursor. finish may be nil.
+func (e *evaluation) offerStep(key, step string, finish func(*Item)) {
+	if last(e.innermost().before).end() != e.start {
 		return
 	}
-	s.offer(key, Key, usual, func(item *Item) {
-		item.Label, item.Filter, item.Text, s.takesDot = labelOf(step), "."+labelOf(key), step, true
+	e.offer(key, Key, usual, func(item *Item) {
+		item.Label = labelOf(step)
+		item.Filter = "." + labelOf(key)
+		item.Text = step
+		e.takesDot = true
 		if finish != nil {
 			finish(item)
 		}
@@ -69,13 +50,13 @@ func (s *evaluation) offerStep(key, step string, finish func(*Item)) {
 func labelOf(text string) string { return value.Printable(value.Clip(text, maxLabel)) }
 
 // instanceKeys returns the keys of a block with for_each, or how many positions to offer of one with count.
-func (s *evaluation) instanceKeys(n *config.Node) (keys []string, count int) {
-	x := s.in.Expansion(n)
+func (e *evaluation) instanceKeys(n *config.Node) (keys []string, count int) {
+	x := e.in.Expansion(n)
 	if x.Unseen != nil {
 		return nil, 0
 	}
 	// Terraform allows a sensitive count.
-	if n.Count != nil && !value.IsSecret(s.evaluate(n.Count, 0)) {
+	if n.Count != nil && !value.IsSecret(e.evaluate(n.Count, nil)) {
 		return nil, min(len(x.Instances), maxIndexes)
 	}
 	for _, instance := range x.Instances {
@@ -86,35 +67,72 @@ func (s *evaluation) instanceKeys(n *config.Node) (keys []string, count int) {
 	return keys, 0
 }
 
-// keys offers the keys of a collection as spell writes them, and if asked its positions.
-func (r *request) keys(s *evaluation, collection []token, spell func(string) string, positions bool) (found bool) {
+// keys offers the keys and the positions of a collection, inside the brackets of an index.
+// In a string it offers only keys, without their quotes.
+func (e *evaluation) keys(collection []token) (found bool) {
+	inString := e.innermost().kind == quoted
 	offer := func(key, text string, element cty.Value) {
 		found = true
-		r.offer(key, Key, fitting, func(item *Item) {
-			item.Label, item.Filter, item.Text = labelOf(text), labelOf(key), text
-			s.describe(item, element)
+		e.offer(key, Key, fitting, func(item *Item) {
+			item.Label = labelOf(text)
+			item.Filter = labelOf(key)
+			item.Text = text
+			e.describe(item, element)
 		})
 	}
-	// The instances of a block are known without building their objects.
-	names, rest := dotted(collection)
-	if n := s.in.Module.Lookup(names); n != nil && len(rest) == 0 && (n.Kind == config.Resource || n.Kind == config.Call) && n.Repeated() {
-		keys, count := s.instanceKeys(n)
-		for _, key := range keys {
-			offer(key, spell(key), cty.NilVal)
+	offerKey := func(key string, element cty.Value) {
+		if inString {
+			offer(key, unquoted(key), element)
+		} else {
+			offer(key, quote(key), element)
 		}
-		for i := 0; positions && i < count; i++ {
-			offer(strconv.Itoa(i), strconv.Itoa(i), cty.NilVal)
-		}
-		return found
 	}
-	v := s.valueOf(collection)
-	for key, element := range entriesOf(v) {
-		offer(key, spell(key), element)
-	}
-	if t := v.Type(); positions && value.IsContainer(v) && !value.IsSecret(v) && (t.IsListType() || t.IsTupleType()) {
-		for i, element := range value.Bare(v).AsValueSlice()[:min(maxIndexes, value.Bare(v).LengthInt())] {
+	offerPosition := func(i int, element cty.Value) {
+		if !inString {
 			offer(strconv.Itoa(i), strconv.Itoa(i), element)
 		}
 	}
+
+	// The instances of a block are known without building their objects.
+	if n := e.repeatedBlock(collection); n != nil {
+		keys, count := e.instanceKeys(n)
+		for _, key := range keys {
+			offerKey(key, cty.NilVal)
+		}
+		for i := range count {
+			offerPosition(i, cty.NilVal)
+		}
+		return found
+	}
+	v := e.valueOf(collection)
+	for key, element := range entriesOf(v) {
+		offerKey(key, element)
+	}
+	for i, element := range firstElements(v) {
+		offerPosition(i, element)
+	}
 	return found || value.IsSecret(v)
+}
+
+// repeatedBlock returns the resource or module call with count or for_each that an operand is the address of, or nil.
+func (e *evaluation) repeatedBlock(operand []token) *config.Node {
+	names, rest := dotted(operand)
+	n := e.in.Module.Lookup(names)
+	if n == nil || len(rest) > 0 {
+		return nil
+	}
+	if !hasInstances(n) || !n.Repeated() {
+		return nil
+	}
+	return n
+}
+
+// firstElements returns those of a list or a tuple whose positions are offered. A secret has none.
+func firstElements(v cty.Value) []cty.Value {
+	hasPositions := v.Type().IsListType() || v.Type().IsTupleType()
+	if !hasPositions || !value.IsContainer(v) || value.IsSecret(v) {
+		return nil
+	}
+	elements := value.Bare(v).AsValueSlice()
+	return elements[:min(len(elements), maxIndexes)]
 }

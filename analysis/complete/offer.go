@@ -17,30 +17,10 @@ const (
 	looseItems = 16
 )
 
-// fit is how well a name matches the typed text.
-type fit uint8
-
-const (
-	atStart fit = iota
-	inside
-	scattered
-	noFit
-)
-
-// rank orders the items that fit equally well.
-type rank uint8
-
-const (
-	fitting rank = iota // a key of the very collection
-	first
-	usual
-	rare
-	outdated
-)
-
 // offers gathers the items of a list. Whatever costs time is left to their
 // finish functions, which run only for the items that stay.
 type offers struct {
+	// typed is in lower case. Items replace the bytes between from and to.
 	typed    string
 	from, to int
 	// limit, unless it is 0, is a lower maxItems.
@@ -50,7 +30,8 @@ type offers struct {
 
 	candidates []candidate
 	items      []Item
-	cut        bool
+	// cut says that items were left out.
+	cut bool
 	// takesDot says that an item replaces the dot before the typed text. Those that do have a Filter.
 	takesDot bool
 }
@@ -65,10 +46,12 @@ type candidate struct {
 
 // replace sets the bytes that items replace. The text from there to the cursor filters them.
 func (r *request) replace(from, to int) {
-	r.typed, r.from, r.to = strings.ToLower(r.text[from:r.offset]), from, to
+	r.typed = strings.ToLower(r.text[from:r.offset])
+	r.from = from
+	r.to = to
 }
 
-// offer adds an item if its name fits. Finish may be nil.
+// offer adds an item if its name fits. finish may be nil.
 func (o *offers) offer(name string, kind Kind, rank rank, finish func(*Item)) {
 	o.offerAs(atStart, name, kind, rank, finish)
 }
@@ -86,22 +69,6 @@ func (o *offers) keywords(rank rank, words ...string) {
 	}
 }
 
-// match compares a name with a text in lower case.
-func match(name, typed string) fit {
-	name = strings.ToLower(name)
-	if i := strings.Index(name, typed); i >= 0 {
-		return fit(min(i, int(inside)))
-	}
-	for _, r := range typed {
-		i := strings.IndexRune(name, r)
-		if i < 0 {
-			return noFit
-		}
-		name = name[i+1:]
-	}
-	return scattered
-}
-
 // settle chooses among the candidates, and finishes those that stay.
 func (o *offers) settle() {
 	slices.SortFunc(o.candidates, func(a, b candidate) int {
@@ -111,11 +78,13 @@ func (o *offers) settle() {
 		return strings.Compare(a.name, b.name)
 	})
 	candidates := slices.CompactFunc(o.candidates, func(a, b candidate) bool { return a.name == b.name && a.kind == b.kind })
-	n := 0
-	for n < min(len(candidates), cmp.Or(o.limit, maxItems)) && (n < looseItems || candidates[n].fit == atStart) {
-		n++
+	n := min(len(candidates), cmp.Or(o.limit, maxItems))
+	for n > looseItems && candidates[n-1].fit != atStart {
+		n--
 	}
-	o.candidates, o.cut, o.items = nil, o.cut || n < len(candidates), slices.Grow(o.items, n)
+	o.candidates = nil
+	o.cut = o.cut || n < len(candidates)
+	o.items = slices.Grow(o.items, n)
 	for _, c := range candidates[:n] {
 		o.items = append(o.items, Item{Label: c.name, Kind: c.kind, Deprecated: c.rank == outdated, Text: c.name})
 		if c.finish != nil {
@@ -127,24 +96,34 @@ func (o *offers) settle() {
 func (o *offers) list() List {
 	o.settle()
 	if o.planning {
-		var early, late []Item
-		for _, item := range o.items {
-			if item.Value != cty.NilVal && value.StateOf(item.Value) == value.Apply {
-				late = append(late, item)
-			} else {
-				early = append(early, item)
-			}
-		}
-		o.items = append(early, late...)
+		o.putLateLast()
 	}
-	// Editors go wrong on items with different ranges.
 	if o.takesDot {
-		o.from--
-		for i := range o.items {
-			if item := &o.items[i]; item.Filter == "" {
-				item.Text, item.Filter = "."+item.Text, "."+item.Label
-			}
-		}
+		o.takeDot()
 	}
 	return List{Items: o.items, Start: o.from, End: o.to, Incomplete: o.cut || o.typed != ""}
+}
+
+// putLateLast moves the items that are known only after apply to the end.
+func (o *offers) putLateLast() {
+	var early, late []Item
+	for _, item := range o.items {
+		if item.Value != cty.NilVal && value.StateOf(item.Value) == value.Apply {
+			late = append(late, item)
+		} else {
+			early = append(early, item)
+		}
+	}
+	o.items = append(early, late...)
+}
+
+// takeDot makes every item replace the dot before the typed text. Editors go wrong on items with different ranges.
+func (o *offers) takeDot() {
+	o.from--
+	for i := range o.items {
+		if item := &o.items[i]; item.Filter == "" {
+			item.Text = "." + item.Text
+			item.Filter = "." + item.Label
+		}
+	}
 }

@@ -7,32 +7,43 @@ import (
 	"hcl-ls/analysis/value"
 )
 
-// paths offers files and directories, in the first argument of a file function.
-func (r *request) paths(at frame, files bool) {
-	dir, from := r.root().Dir, at.start+1
-	if len(at.before) == 0 && from == r.offset {
-		r.offer("${path.module}/", Folder, first, nil)
+// listing says which entries of a directory are offered.
+type listing uint8
+
+const (
+	allEntries listing = iota
+	onlyDirectories
+)
+
+// paths offers files and directories, in the string that is the first argument of a file function.
+func (r *request) paths(at frame, wanted listing) {
+	from := at.start + 1
+	if len(at.before) == 0 {
+		if from == r.offset {
+			r.offer("${path.module}/", Folder, first, nil)
+		}
+		r.entries(r.root().Dir, from, wanted)
+		return
 	}
-	if len(at.before) > 0 {
-		base := r.source(at.before[0].inner)
-		if base == "path.module" {
-			dir = r.module().Dir
-		}
-		if len(at.before) > 1 || at.before[0].start != from || base != "path.module" && base != "path.root" {
-			return
-		}
-		if from = at.before[0].end() + 1; from > r.offset || r.text[from-1] != '/' {
-			return
-		}
+	// Of paths with an interpolation, only "${path.module}/…" and "${path.root}/…" are known.
+	base := at.before[0]
+	if len(at.before) > 1 || base.start != from || !strings.HasPrefix(r.text[base.end():r.offset], "/") {
+		return
 	}
-	r.entries(dir, from, files)
+	switch r.source(base.inner) {
+	case "path.module":
+		r.entries(r.module().Dir, base.end()+1, wanted)
+	case "path.root":
+		r.entries(r.root().Dir, base.end()+1, wanted)
+	}
 }
 
 // sources offers local modules, in the source of a module call.
 func (r *request) sources(at frame) {
-	dir, from := r.module().Dir, at.start+1
+	dir := r.module().Dir
+	from := at.start + 1
 	if typed := r.text[from:r.offset]; strings.HasPrefix(typed, "./") || strings.HasPrefix(typed, "../") {
-		r.entries(dir, from, false)
+		r.entries(dir, from, onlyDirectories)
 		return
 	}
 	r.replace(from, r.offset)
@@ -42,18 +53,20 @@ func (r *request) sources(at frame) {
 		if err != nil || other == dir {
 			continue
 		}
-		source, rank := filepath.ToSlash(relative), usual
+		source := filepath.ToSlash(relative)
+		rank := usual
 		if source == ".." {
 			source = "../"
 		} else if !strings.HasPrefix(source, "../") {
-			source, rank = "./"+source, first
+			source = "./" + source
+			rank = first
 		}
-		r.offer(source, Module, rank, func(item *Item) { item.Label, item.Text = value.Printable(source), unquoted(source) })
+		r.offerPath(source, Module, rank)
 	}
 }
 
 // entries offers the last element of the relative path that starts at an offset.
-func (r *request) entries(dir string, from int, files bool) {
+func (r *request) entries(dir string, from int, wanted listing) {
 	typed := r.text[from:r.offset]
 	if strings.HasPrefix(typed, "/") {
 		return
@@ -61,13 +74,21 @@ func (r *request) entries(dir string, from int, files bool) {
 	parent := typed[:strings.LastIndexByte(typed, '/')+1]
 	r.replace(from+len(parent), r.offset)
 	for _, entry := range r.snapshot.List(filepath.Join(dir, filepath.FromSlash(parent))) {
-		name, kind := entry.Name(), File
-		if strings.HasPrefix(name, ".") && !strings.HasPrefix(r.typed, ".") || !files && entry.Type().IsRegular() {
-			continue
+		isHidden := strings.HasPrefix(entry.Name(), ".") && !strings.HasPrefix(r.typed, ".")
+		switch {
+		case isHidden, wanted == onlyDirectories && entry.Type().IsRegular():
+		case entry.IsDir():
+			r.offerPath(entry.Name(), Folder, usual)
+		default:
+			r.offerPath(entry.Name(), File, usual)
 		}
-		if entry.IsDir() {
-			kind = Folder
-		}
-		r.offer(name, kind, usual, func(item *Item) { item.Label, item.Text = value.Printable(name), unquoted(name) })
 	}
+}
+
+// offerPath offers a text inside a string.
+func (r *request) offerPath(path string, kind Kind, rank rank) {
+	r.offer(path, kind, rank, func(item *Item) {
+		item.Label = value.Printable(path)
+		item.Text = unquoted(path)
+	})
 }

@@ -9,58 +9,16 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-// The kinds of token. Brackets and the marks . , = : ? * stand for themselves.
-const (
-	word          = 'a'
-	number        = '0'
-	operator      = '+'
-	newline       = '\n'
-	quoted        = '"'
-	heredoc       = '<' // also the whole of a template file
-	interpolation = '$'
-	directive     = '%'
-)
-
-// token is a word, a mark, or a bracket or string with all that is in it.
-type token struct {
-	kind byte
-	// closed says that a bracket or a string has its end.
-	closed bool
-	start  int
-	text   string
-	// inner holds the tokens in a bracket, or the interpolations and directives in a string.
-	inner []token
-}
-
-func (t token) end() int { return t.start + len(t.text) }
-
-func (t token) is(text string) bool { return t.kind == word && t.text == text }
-
-func (t token) isGroup() bool { return strings.IndexByte(`([{"<$%`, t.kind) >= 0 }
-
-// surrounds reports whether a cursor is inside a bracket or a string.
-func (t token) surrounds(offset int) bool {
-	return t.isGroup() && t.start < offset && (offset < t.end() || offset == t.end() && !t.closed)
-}
-
-// content returns a word, or what is between the quotes of a string.
-func (t token) content() string {
-	switch {
-	case t.kind != quoted:
-		return t.text
-	case t.closed:
-		return t.text[1 : len(t.text)-1]
-	}
-	return t.text[1:]
-}
-
 // scanner reads half-typed code. Unlike hcl's lexer, it ends what was left open
-// where that can't go on, so that the lines after it keep their meaning.
+// where that can't go on, so that the lines after it keep their meaning:
+//
+//	name = upper(
+//	size = 1 # an argument, and no part of the call
 type scanner struct {
 	text string
 	at   int
-	// cursor is an offset, and commented says that it is in a comment.
-	cursor    int
+	// watched is an offset, and commented says that it is in a comment.
+	watched   int
 	commented bool
 	// awaited holds the closing bracket of each open one.
 	awaited []byte
@@ -69,36 +27,56 @@ type scanner struct {
 	pending []token
 }
 
-// code reads tokens up to and with closer, which is 0 for the end of the text.
-// Only a body or an object has lines.
-func (s *scanner) code(closer byte, lines bool) (tokens []token, closed bool) {
-	if s.tooDeep = s.tooDeep || len(s.awaited) > syntax.MaxNesting; s.tooDeep {
+// group is a kind of bracket that holds code.
+type group struct {
+	// closer is 0 for the end of the text.
+	closer byte
+	// hasLines says that a line end is a token, as in a body or an object.
+	hasLines bool
+}
+
+var (
+	topLevel    = group{hasLines: true}
+	parentheses = group{closer: ')'}
+	brackets    = group{closer: ']'}
+	braces      = group{closer: '}', hasLines: true}
+	sequence    = group{closer: '}'} // ${ } and %{ }
+)
+
+// code reads the tokens of a group, and its closer.
+func (s *scanner) code(g group) (tokens []token, closed bool) {
+	if s.tooDeep || len(s.awaited) > syntax.MaxNesting {
+		s.tooDeep = true
 		s.at = len(s.text)
 	}
-	s.awaited = append(s.awaited, closer)
+	s.awaited = append(s.awaited, g.closer)
 	first := len(s.pending)
 	for s.skipSpace(); s.at < len(s.text); s.skipSpace() {
 		c := s.text[s.at]
-		if c == ')' || c == ']' || c == '}' {
-			if closed = c == closer; closed {
-				s.at++
-			}
-			if bytes.IndexByte(s.awaited, c) >= 0 {
-				break
-			}
+		isCloser := c == ')' || c == ']' || c == '}'
+		if isCloser && c == g.closer {
+			closed = true
+			s.at++
+			break
 		}
-		if c == newline && !lines {
+		// The closer of an outer group ends this one too.
+		if isCloser && bytes.IndexByte(s.awaited, c) >= 0 {
+			break
+		}
+		if c == newline && !g.hasLines {
 			if isAssignment(s.text[s.at+1:]) {
 				break
 			}
 			s.at++
 			continue
 		}
+		// Reading a token may move pending.
 		t := s.token()
 		s.pending = append(s.pending, t)
 	}
 	tokens = append(tokens, s.pending[first:]...)
-	s.awaited, s.pending = s.awaited[:len(s.awaited)-1], s.pending[:first]
+	s.awaited = s.awaited[:len(s.awaited)-1]
+	s.pending = s.pending[:first]
 	return tokens, closed
 }
 
@@ -107,23 +85,25 @@ func isAssignment(line string) bool {
 	line = strings.TrimLeft(line, " \t")
 	n := wordLength(line)
 	rest := strings.TrimLeft(line[n:], " \t")
-	return n > 0 && strings.HasPrefix(rest, "=") && !strings.HasPrefix(rest, "==") && !strings.HasPrefix(rest, "=>")
+	isOperator := strings.HasPrefix(rest, "==") || strings.HasPrefix(rest, "=>")
+	return n > 0 && strings.HasPrefix(rest, "=") && !isOperator
 }
 
 const byteOrderMark = "\uFEFF"
 
 func (s *scanner) skipSpace() {
 	for s.at < len(s.text) {
-		switch c, start := s.text[s.at], s.at; {
-		case c == ' ' || c == '\t' || c == '\r' || c == '~':
+		start := s.at
+		switch c := s.text[start]; {
+		case isBlank(c):
 			s.at++
 		case c == '#' || c == '/' && s.peek("//"):
 			s.skipTo("\n")
-			s.commented = s.commented || start < s.cursor && s.cursor <= s.at
+			s.commented = s.commented || start < s.watched && s.watched <= s.at
 		case c == '/' && s.peek("/*"):
 			s.at += len("/*")
 			s.skipTo("*/")
-			s.commented = s.commented || start < s.cursor && s.cursor <= s.at+1
+			s.commented = s.commented || start < s.watched && s.watched <= s.at+1
 			s.at = min(s.at+len("*/"), len(s.text))
 		case c == byteOrderMark[0] && s.peek(byteOrderMark):
 			s.at += len(byteOrderMark)
@@ -131,6 +111,15 @@ func (s *scanner) skipSpace() {
 			return
 		}
 	}
+}
+
+// isBlank also takes in the ~ of ${~ x ~}, which means nothing here.
+func isBlank(c byte) bool {
+	switch c {
+	case ' ', '\t', '\r', '~':
+		return true
+	}
+	return false
 }
 
 func (s *scanner) peek(prefix string) bool { return strings.HasPrefix(s.text[s.at:], prefix) }
@@ -145,16 +134,16 @@ func (s *scanner) token() token {
 	s.at++
 	switch t.kind {
 	case '(':
-		t.inner, t.closed = s.code(')', false)
+		t.inner, t.closed = s.code(parentheses)
 	case '[':
-		t.inner, t.closed = s.code(']', false)
+		t.inner, t.closed = s.code(brackets)
 	case '{':
-		t.inner, t.closed = s.code('}', true)
+		t.inner, t.closed = s.code(braces)
 	case quoted:
-		t.inner, t.closed = s.template(true, "")
+		t.inner, t.closed = s.template(closingQuote)
 	case '<', '>', '!', '=':
 		if marker := s.heredocMarker(t.start); marker != "" {
-			t.inner, t.closed = s.template(false, marker)
+			t.inner, t.closed = s.template(marker)
 		} else if s.peek("=") || t.kind == '=' && s.peek(">") {
 			t.kind = operator
 			s.at++
@@ -164,10 +153,11 @@ func (s *scanner) token() token {
 	case newline, '.', ',', ':', '?', '*':
 	default:
 		n := wordLength(s.text[t.start:])
-		switch s.at = t.start + max(n, 1); {
+		s.at = t.start + max(n, 1)
+		switch {
 		case n == 0:
 			t.kind = operator
-		case '0' <= t.kind && t.kind <= '9':
+		case isDigit(t.kind):
 			t.kind = number
 		default:
 			t.kind = word
@@ -182,7 +172,10 @@ func wordLength(text string) int {
 	n := 0
 	for n < len(text) {
 		switch c := text[n]; {
-		case 'a' <= c|0x20 && c|0x20 <= 'z', '0' <= c && c <= '9', c == '_', c == '-' && n > 0 && text[0] > '9':
+		case 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z', isDigit(c), c == '_':
+			n++
+		case c == '-' && n > 0 && !isDigit(text[0]):
+			// a-b is one name, and 1-b is not.
 			n++
 		case c == ':' && n > 0 && strings.HasPrefix(text[n:], "::"):
 			n += 2
@@ -199,6 +192,8 @@ func wordLength(text string) int {
 	return n
 }
 
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 // heredocMarker returns the marker of the heredoc that starts at an offset, if one does.
 func (s *scanner) heredocMarker(start int) string {
 	rest, ok := strings.CutPrefix(s.text[start:], "<<")
@@ -213,8 +208,15 @@ func (s *scanner) heredocMarker(start int) string {
 	return rest[:n]
 }
 
-// template reads text up to a quote, to a line with the marker, or else to the end.
-func (s *scanner) template(inQuotes bool, marker string) (parts []token, closed bool) {
+// What ends a template, apart from the marker of a heredoc.
+const (
+	closingQuote = `"`
+	endOfFile    = ""
+)
+
+// template reads text up to its end: [closingQuote], [endOfFile], or a line with a heredoc's marker.
+func (s *scanner) template(end string) (parts []token, closed bool) {
+	inQuotes := end == closingQuote
 	for s.at < len(s.text) {
 		c := s.text[s.at]
 		if inQuotes && (c == '\n' || c == '\r') {
@@ -224,19 +226,22 @@ func (s *scanner) template(inQuotes bool, marker string) (parts []token, closed 
 		switch {
 		case inQuotes && c == '"':
 			return parts, true
-		case inQuotes && c == '\\' && (s.peek(`"`) || s.peek(`\`)):
-			s.at++
-		case c == '\n' && marker != "":
-			if line, _, _ := strings.Cut(s.text[s.at:], "\n"); strings.TrimSpace(line) == marker {
+		case inQuotes && c == '\\':
+			if s.peek(`"`) || s.peek(`\`) {
+				s.at++
+			}
+		case c == '\n' && end != endOfFile:
+			if line, _, _ := strings.Cut(s.text[s.at:], "\n"); strings.TrimSpace(line) == end {
 				s.at += len(line)
 				return parts, true
 			}
 		case c == '$' && s.peek("${"), c == '%' && s.peek("%{"):
+			// $${ and %%{ are text.
 			s.at += 2
 		case (c == interpolation || c == directive) && s.peek("{"):
 			part := token{kind: c, start: s.at - 1}
 			s.at++
-			part.inner, part.closed = s.code('}', false)
+			part.inner, part.closed = s.code(sequence)
 			part.text = s.text[part.start:s.at]
 			parts = append(parts, part)
 		}

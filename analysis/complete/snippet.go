@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -31,11 +30,7 @@ func (w *snippet) field(b body, f field, indent string) string {
 	for range f.labels {
 		header += ` "` + w.stop() + `"`
 	}
-	inner := b.child(f.name)
-	if f.name == "dynamic" {
-		inner = body{core: schema.Dynamic}
-	}
-	return header + w.block(inner, indent)
+	return header + w.block(b.enter(f.name), indent)
 }
 
 func (w *snippet) value(t cty.Type) string {
@@ -53,8 +48,8 @@ func (w *snippet) value(t cty.Type) string {
 // block writes braces around what a body requires.
 func (w *snippet) block(b body, indent string) string {
 	var required []field
-	for f := range b.fields {
-		if f.rank == first && len(indent) < maxSnippetDepth {
+	for _, f := range b.fields() {
+		if f.isRequired() && len(indent) < maxSnippetDepth {
 			required = append(required, f)
 		}
 	}
@@ -77,8 +72,10 @@ func (w *snippet) lines(b body, fields []field, indent string) string {
 func plainLines(fields []field) string {
 	lines := make([]string, len(fields))
 	for i, f := range fields {
-		if lines[i] = keyText(f.name) + " = "; f.isBlock() {
+		if f.isBlock() {
 			lines[i] = f.name + " {}"
+		} else {
+			lines[i] = keyText(f.name) + " = "
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -1,6 +1,7 @@
 package complete
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -37,20 +38,25 @@ func (r *request) typeConstraint() {
 
 // replaceOperand makes items replace the dotted names before the cursor too.
 func (r *request) replaceOperand() {
-	if before := r.innermost().before; last(before).kind == '.' {
-		if names := operand(before[:len(before)-1]); names != nil && !strings.Contains(r.text[names[0].start:r.offset], "\n") {
-			r.replace(names[0].start, r.offset)
-		}
+	before := r.innermost().before
+	if last(before).kind != '.' {
+		return
+	}
+	names := operand(before[:len(before)-1])
+	if names != nil && !strings.Contains(r.text[names[0].start:r.offset], "\n") {
+		r.replace(names[0].start, r.offset)
 	}
 }
 
+// providerReference offers provider configurations. The keys of a module call's
+// providers are those of the module that it calls: providers = { aws.east = aws.west }
 func (r *request) providerReference() {
 	r.replaceOperand()
-	m, at := r.subject(), r.innermost()
-	if at.kind == '{' && len(firstPart(at.entry(), '=', ':')) == len(at.entry()) && r.within("module") {
-		if callee := r.callee(r.blocks[0]); callee != nil {
-			m = callee
-		}
+	m := r.subject()
+	at := r.innermost()
+	inKey := at.kind == '{' && len(firstPart(at.entry(), '=', ':')) == len(at.entry())
+	if inKey && r.within("module") {
+		m = cmp.Or(r.bodyAt(1).Inputs, m)
 	}
 	for _, name := range providerConfigurations(m) {
 		r.offer(name, Module, usual, func(item *Item) { item.Detail = m.Requirement(name).Source })
@@ -66,48 +72,80 @@ func (r *request) ownAttributes() {
 	if len(r.frames) != 2 || endsOperand(path) {
 		return
 	}
-	b := r.bodyOf(r.blocks[:1])
-	b.core = nil
+	b := bodyOf(nil, r.bodyAt(1).Provider)
+	b.managed = true
 	for _, step := range path {
 		if step.kind == word {
-			b = b.child(step.text)
+			b = b.enter(step.text)
 		}
 	}
-	for f := range b.fields {
-		if f.rank = max(f.rank, usual); r.blocks[0].find(f.name) == nil {
+	for _, f := range b.fields() {
+		// What the resource sets comes first, whether or not it is required.
+		if r.blocks[0].find(f.name) != nil {
+			f.rank = max(f.rank, usual)
+		} else {
 			f.rank = max(f.rank, rare)
 		}
 		if f.name != "dynamic" {
-			r.offerField(b, f, false)
+			r.offerName(f)
 		}
 	}
 }
 
-// address offers whole addresses. With deep set, those in called modules too.
-func (r *request) address(deep bool) {
+// address offers whole addresses.
+func (r *request) address(addresses addressing) {
 	r.replaceOperand()
-	m, prefix := r.subject(), ""
-	for steps := r.innermost().before; deep && len(steps) > 3; {
-		steps = lastPart(steps, ',')
-		head := slices.IndexFunc(steps[min(3, len(steps)):], func(t token) bool { return t.kind == '.' })
-		if head < 0 || !steps[0].is("module") || m.Lookup("module."+steps[2].text) == nil {
-			break
-		}
-		if m = r.snapshot.Callee(m.Lookup("module." + steps[2].text)); m == nil {
-			return
-		}
-		prefix, steps = prefix+r.source(steps[:head+4]), steps[head+4:]
+	m := r.subject()
+	prefix := ""
+	if addresses == deepAddresses {
+		m, prefix = r.addressedModule()
+	}
+	if m == nil {
+		return
 	}
 	for _, n := range m.Nodes {
-		address, rank := n.Address, usual
-		switch checked := r.line.name() == "expect_failures"; {
-		case r.line.name() == "depends_on" && (n.Kind == config.Variable || n.Kind == config.Local):
-			rank = rare
-		case checked && (n.Kind == config.Variable || n.Kind == config.Output || n.Kind == config.Check):
-			address = n.Title()
-		case n.Kind != config.Resource && (n.Kind != config.Call || checked), prefix == "" && r.isOwn(n):
-			continue
+		address, rank := addressIn(r.line.name(), n)
+		isOwn := prefix == "" && hasInstances(n) && r.isOwn(n)
+		if address != "" && !isOwn {
+			r.offer(prefix+address, kindOf(n), rank, nil)
 		}
-		r.offer(prefix+address, kindOf(n), rank, nil)
 	}
+}
+
+// addressIn returns the address by which an argument may name a declaration, or "".
+func addressIn(argument string, n *config.Node) (string, rank) {
+	if argument == "expect_failures" {
+		switch n.Kind {
+		case config.Variable, config.Output, config.Check, config.Resource:
+			return n.Title(), usual
+		}
+		return "", usual
+	}
+	switch {
+	case hasInstances(n):
+		return n.Address, usual
+	case argument == "depends_on" && (n.Kind == config.Variable || n.Kind == config.Local):
+		return n.Address, rare
+	}
+	return "", usual
+}
+
+// addressedModule returns the module that the address before the cursor has led into, or nil if that
+// is not here. prefix is the text that leads there, as in module.network[0].module.subnets.
+func (r *request) addressedModule() (m *config.Module, prefix string) {
+	// A call is named by three tokens: module . network
+	const named = 3
+	m = r.subject()
+	steps := lastPart(r.innermost().before, ',')
+	for m != nil && len(steps) > named && steps[0].is("module") {
+		call := m.Lookup("module." + steps[2].text)
+		dot := slices.IndexFunc(steps[named:], func(t token) bool { return t.kind == '.' })
+		if call == nil || dot < 0 {
+			break
+		}
+		m = r.snapshot.Callee(call)
+		prefix += r.source(steps[:named+dot+1])
+		steps = steps[named+dot+1:]
+	}
+	return m, prefix
 }

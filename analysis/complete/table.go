@@ -1,11 +1,7 @@
 package complete
 
 import (
-	"strings"
-
 	"github.com/zclconf/go-cty/cty"
-
-	"hcl-ls/analysis/schema"
 )
 
 // singleBlocks are the language's nested blocks of which a body may have only one.
@@ -26,10 +22,19 @@ var typeConstraints = []struct{ name, snippet string }{
 	{"object", "object({\n\t${1} = ${2}\n})"}, {"tuple", "tuple([${1}])"},
 }
 
-// addressArguments are the language's arguments that hold addresses. Those with true may lead into a module.
-var addressArguments = map[string]bool{
-	"depends_on": false, "replace_triggered_by": false, "expect_failures": false,
-	"from": true, "to": true, "target": true, "replace": true,
+// addressing says which addresses an argument holds.
+type addressing uint8
+
+const (
+	noAddresses   addressing = iota
+	ownAddresses             // those of the module's own declarations
+	deepAddresses            // also those that lead into a module: module.network.aws_vpc.main
+)
+
+// addressArguments are the language's arguments that hold addresses.
+var addressArguments = map[string]addressing{
+	"depends_on": ownAddresses, "replace_triggered_by": ownAddresses, "expect_failures": ownAddresses,
+	"from": deepAddresses, "to": deepAddresses, "target": deepAddresses, "replace": deepAddresses,
 }
 
 // keywordArguments gives the words that some of the language's arguments take.
@@ -41,65 +46,3 @@ var keywordArguments = map[string]string{
 
 // typePassers are the functions whose arguments have the type of their result.
 var typePassers = []string{"coalesce", "concat", "distinct", "merge", "sensitive", "tolist", "tomap", "toset", "try"}
-
-// fixedBodies describes the blocks that the language leaves open, yet no
-// provider defines: by block type, then by label.
-var fixedBodies = map[string][]*schema.Core{
-	"provisioner": {
-		fixed("file", "destination! source content"),
-		fixed("local-exec", "command! working_dir interpreter:list(string) environment:map(string) quiet:bool"),
-		fixed("remote-exec", "inline:list(string) script scripts:list(string)"),
-	},
-	"connection": {fixed("", "host! type user password port:number timeout script_path private_key certificate agent:bool agent_identity host_key "+
-		"target_platform bastion_host bastion_host_key bastion_port:number bastion_user bastion_password bastion_private_key bastion_certificate "+
-		"proxy_scheme proxy_host proxy_port:number proxy_user_name proxy_user_password https:bool insecure:bool use_ntlm:bool cacert")},
-	"cloud": {fixed("", "organization hostname token", fixed("workspaces", "name project tags:list(string)"))},
-	"backend": {
-		fixed("azurerm", "storage_account_name! container_name! key! resource_group_name subscription_id tenant_id client_id environment "+
-			"use_azuread_auth:bool use_oidc:bool use_msi:bool snapshot:bool"),
-		fixed("consul", "path! address scheme datacenter gzip:bool lock:bool"),
-		fixed("cos", "bucket! region prefix key encrypt:bool acl"),
-		fixed("gcs", "bucket! prefix credentials impersonate_service_account kms_encryption_key"),
-		fixed("http", "address update_method lock_address lock_method unlock_address unlock_method username password retry_max:number"),
-		fixed("kubernetes", "secret_suffix! namespace labels:map(string) in_cluster_config:bool config_path config_context"),
-		fixed("local", "path workspace_dir"),
-		fixed("oss", "bucket! region prefix key encrypt:bool acl tablestore_endpoint tablestore_table"),
-		fixed("pg", "conn_str schema_name skip_schema_creation:bool skip_table_creation:bool skip_index_creation:bool"),
-		fixed("remote", "organization hostname token", fixed("workspaces", "name prefix")),
-		fixed("s3", "bucket! key! region profile encrypt:bool kms_key_id use_lockfile:bool dynamodb_table workspace_key_prefix acl "+
-			"assume_role:object endpoints:object allowed_account_ids:list(string) use_path_style:bool skip_credentials_validation:bool "+
-			"skip_region_validation:bool skip_requesting_account_id:bool skip_metadata_api_check:bool skip_s3_checksum:bool"),
-	},
-	"mock_provider": {fixed("", "alias source override_during:keyword",
-		labelled(fixed("mock_resource", "defaults:object override_during:keyword")), labelled(fixed("mock_data", "defaults:object override_during:keyword")),
-		schema.TestFile.Block("override_resource"), schema.TestFile.Block("override_data"))},
-}
-
-// fixed describes a body. Each argument is NAME:TYPE or the name of a string, with ! after a required one.
-func fixed(name, arguments string, blocks ...*schema.Core) *schema.Core {
-	core := &schema.Core{Name: name, Blocks: blocks}
-	for argument := range strings.FieldsSeq(arguments) {
-		argument, required := strings.CutSuffix(argument, "!")
-		name, typeName, typed := strings.Cut(argument, ":")
-		if !typed {
-			typeName = "string"
-		}
-		core.Arguments = append(core.Arguments, schema.CoreArgument{Name: name, Type: typeName, Required: required, Static: typeName == "keyword"})
-	}
-	return core
-}
-
-func labelled(core *schema.Core) *schema.Core {
-	core.Labels = []string{"type"}
-	return core
-}
-
-// fixedBody returns the row of fixedBodies for a block, or nil.
-func fixedBody(blockType, label string) *schema.Core {
-	for _, core := range fixedBodies[blockType] {
-		if core.Name == label || core.Name == "" {
-			return core
-		}
-	}
-	return nil
-}

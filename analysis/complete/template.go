@@ -10,8 +10,9 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/compute"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/value"
 )
 
 // isCode tells a template from other text with ${ in it, such as a shell script.
@@ -23,49 +24,52 @@ func (r *request) isCode() bool {
 func (r *request) renderings(yield func(*analysis.Instance, []*binding) bool) {
 	more := true
 	for _, n := range r.snapshot.Renderers(r.file.Path) {
-		tried := 0
-		err := r.snapshot.Visit(r.ctx, n.Module.Dir, func(in *analysis.Instance) bool {
-			values, variables := map[hclsyntax.Expression]cty.Value{}, cty.NilVal
-			in.Trace(n, analysis.WholeObjects, compute.Tracer{Visit: func(_ addrs.Key, x hclsyntax.Expression, _ hcl.Range, v cty.Value) {
-				values[x] = v
-				call, ok := x.(*hclsyntax.FunctionCallExpr)
-				if !ok || call.Name != "templatefile" || len(call.Args) != 2 || variables != cty.NilVal {
-					return
-				}
-				if path, ok := plainString(values[call.Args[0]]); ok && (path == r.file.Path || filepath.Join(in.Root.Dir, path) == r.file.Path) {
-					variables = values[call.Args[1]]
-				}
-			}})
-			if variables != cty.NilVal {
-				var bindings []*binding
-				for name, v := range entriesOf(variables) {
-					bindings = append(bindings, &binding{name: name, role: given, value: v})
-				}
-				more = yield(in, bindings)
+		r.instancesOf(n.Module, func(in *analysis.Instance) bool {
+			variables := r.templateVariables(in, n)
+			if variables == cty.NilVal {
+				return true
 			}
-			tried++
-			return more && tried < maxInstances
+			var bindings []*binding
+			for name, v := range entriesOf(variables) {
+				bindings = append(bindings, &binding{name: name, role: given, value: v})
+			}
+			more = yield(in, bindings)
+			return more
 		})
-		if err != nil || !more {
+		if !more || r.ctx.Err() != nil {
 			return
 		}
 	}
 }
 
-func plainString(v cty.Value) (string, bool) {
-	if v == cty.NilVal || v.Type() != cty.String || !v.IsKnown() || v.IsNull() || value.IsSecret(v) {
-		return "", false
+// templateVariables returns the second argument of the first call in a declaration that renders the file, or cty.NilVal.
+func (r *request) templateVariables(in *analysis.Instance, n *config.Node) cty.Value {
+	variables := cty.NilVal
+	// A tracer sees the arguments of a call before the call.
+	values := map[hclsyntax.Expression]cty.Value{}
+	visit := func(_ addrs.Key, x hclsyntax.Expression, _ hcl.Range, v cty.Value) {
+		values[x] = v
+		call, ok := x.(*hclsyntax.FunctionCallExpr)
+		renders := ok && scope.FunctionName(call) == "templatefile" && len(call.Args) == 2
+		if !renders || variables != cty.NilVal {
+			return
+		}
+		path, ok := plainString(values[call.Args[0]])
+		if ok && (path == r.file.Path || filepath.Join(in.Root.Dir, path) == r.file.Path) {
+			variables = values[call.Args[1]]
+		}
 	}
-	return value.Bare(v).AsString(), true
+	in.Trace(n, analysis.WholeObjects, compute.Tracer{Visit: visit})
+	return variables
 }
 
 // templateNames returns the variables that the template at a path uses.
-func (s *evaluation) templateNames(path []token) (names []string) {
-	name, ok := plainString(s.valueOf(path))
+func (e *evaluation) templateNames(path []token) (names []string) {
+	name, ok := plainString(e.valueOf(path))
 	if !ok {
 		return nil
 	}
-	file, err := s.in.Evaluator().Files.Template(name)
+	file, err := e.in.Evaluator().Files.Template(name)
 	if err != nil || file.Kind == syntax.Config {
 		return nil
 	}

@@ -1,0 +1,172 @@
+package complete
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
+	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/value"
+)
+
+// field is an argument, a block type or a key of an object.
+type field struct {
+	name, doc string
+	// typ is cty.NilType for a block. typeName, if set, stands for it.
+	typ      cty.Type
+	typeName string
+	rank     rank
+	labels   []string
+	// once says that there may be only one such block.
+	once         bool
+	onlyOpenTofu bool
+}
+
+func (f field) isBlock() bool { return f.typ == cty.NilType }
+
+func (f field) isRequired() bool { return f.rank == first }
+
+func (f field) kind() Kind {
+	if f.isBlock() {
+		return Block
+	}
+	return Argument
+}
+
+// fields returns all that the body may hold.
+func (b body) fields() []field {
+	fields := append(coreFields(b.Core), coreFields(b.fixed)...)
+	if b.Provider != nil {
+		fields = b.appendProviderFields(fields)
+	}
+	if b.Inputs != nil {
+		for _, n := range b.Inputs.All(config.Variable) {
+			fields = append(fields, field{name: n.Name, doc: n.Var.Description, typ: n.Var.Type, rank: inputRank(n)})
+		}
+	}
+	return fields
+}
+
+// coreFields returns those of a block of the language, which may be nil.
+func coreFields(core *schema.Core) []field {
+	if core == nil {
+		return nil
+	}
+	// In a resource, the provider's arguments matter more than count and the like.
+	optional := usual
+	if core.Open {
+		optional = rare
+	}
+	var fields []field
+	for _, argument := range core.Arguments {
+		f := field{name: argument.Name, doc: argument.Doc, typ: coreType(argument.Type), typeName: argument.Type, rank: optional}
+		f.onlyOpenTofu = argument.Dialects == dialect.OnlyOpenTofu
+		if argument.Required {
+			f.rank = first
+		}
+		fields = append(fields, f)
+	}
+	isTopLevel := core.Name == ""
+	for _, block := range core.Blocks {
+		f := field{name: block.Name, doc: block.Doc, labels: block.Labels, rank: optional}
+		f.onlyOpenTofu = block.Dialects == dialect.OnlyOpenTofu
+		f.once = !isTopLevel && slices.Contains(singleBlocks, block.Name)
+		if core == schema.Dynamic {
+			f.rank = first
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// coreType returns the type that the words in [schema.CoreArgument.Type] stand for, as far as a snippet needs it.
+func coreType(words string) cty.Type {
+	switch {
+	case words == "string":
+		return cty.String
+	case words == "bool":
+		return cty.Bool
+	case words == "number":
+		return cty.Number
+	case strings.HasPrefix(words, "list"):
+		return cty.List(cty.DynamicPseudoType)
+	}
+	return cty.DynamicPseudoType
+}
+
+func (b body) appendProviderFields(fields []field) []field {
+	block := b.Provider
+	fields = slices.Grow(fields, len(block.Attributes)+len(block.Blocks)+1)
+	for _, attr := range block.Attributes {
+		// The old SDK calls every resource's id optional, but none may be set.
+		isOwnID := b.managed && block.Legacy && attr.Name == "id"
+		if attr.Required || attr.Optional && !isOwnID {
+			fields = append(fields, field{name: attr.Name, doc: attr.Description, typ: settableType(attr), rank: argumentRank(attr)})
+		}
+	}
+	for _, nested := range block.Blocks {
+		f := field{name: nested.Name, doc: nested.Body().Description, rank: blockRank(nested)}
+		f.once = nested.Max == 1 || nested.Nesting == schema.Single || nested.Nesting == schema.Group
+		if nested.Nesting == schema.Map {
+			f.labels = []string{"key"}
+		}
+		fields = append(fields, f)
+	}
+	takesBlocks := func(attr *schema.Attribute) bool { return attr.Optional && block.BlockBody(attr.Name) != nil }
+	if len(block.Blocks) > 0 || slices.ContainsFunc(block.Attributes, takesBlocks) {
+		fields = append(fields, field{name: "dynamic", doc: schema.Dynamic.Doc, labels: schema.Dynamic.Labels, rank: rare})
+	}
+	return fields
+}
+
+// settableType returns the type of an argument, less the attributes in it that only the provider sets.
+func settableType(attr *schema.Attribute) cty.Type {
+	if attr.Nested == nil {
+		return attr.Type
+	}
+	types := map[string]cty.Type{}
+	var optional []string
+	for _, inner := range attr.Nested.Body().Attributes {
+		if inner.Required || inner.Optional {
+			types[inner.Name] = settableType(inner)
+		}
+		if inner.Optional {
+			optional = append(optional, inner.Name)
+		}
+	}
+	return attr.Nested.Nesting.Of(cty.ObjectWithOptionalAttrs(types, optional))
+}
+
+// offerName offers a field whose value or body is already there.
+func (r *request) offerName(f field) { r.offer(f.name, f.kind(), f.rank, f.describe) }
+
+// offerWhole offers a field of b with what follows its name: a value, or labels and a body.
+func (r *request) offerWhole(b body, f field) {
+	r.offer(f.name, f.kind(), f.rank, func(item *Item) {
+		f.describe(item)
+		item.Snippet = (&snippet{}).field(b, f, "")
+		if !f.isBlock() {
+			item.Text += " = "
+		}
+	})
+}
+
+func (f field) describe(item *Item) {
+	item.Label = value.Printable(f.name)
+	item.Text = keyText(f.name)
+	item.Doc = f.doc
+	switch {
+	case f.isBlock():
+		item.Detail = "block"
+	case f.typeName != "":
+		item.Detail = f.typeName
+	default:
+		item.Detail = value.TypeName(f.typ)
+	}
+	if f.isRequired() {
+		item.Detail += " · required"
+	}
+}
