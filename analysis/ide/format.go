@@ -63,19 +63,34 @@ func widen(span syntax.Span, edits []edit.Edit) syntax.Span {
 		span.End--
 	}
 	span = file.Span(lineAt(span.Start).Start, max(span.End, lineAt(span.End).End))
+	if len(edits) == 0 {
+		return span
+	}
 	for _, offset := range []int{span.Start, span.End} {
-		part, ok := scope.PartAt(file, offset)
-		if !ok || len(edits) == 0 {
-			continue
-		}
-		for _, node := range pathAt(part, offset) {
-			if attr, ok := node.(*hclsyntax.Attribute); ok {
-				whole := file.Span(part.Start+attr.SrcRange.Start.Byte, part.Start+attr.SrcRange.End.Byte)
-				if slices.ContainsFunc(edits, func(e edit.Edit) bool { return e.At.Overlaps(whole) && strings.Trim(e.At.Text()+e.Text, " \t") != "" }) {
-					span = file.Span(min(span.Start, whole.Start), max(span.End, whole.End))
-				}
-			}
+		if argument, ok := argumentAt(file, offset); ok && rewrites(edits, argument) {
+			span = file.Span(min(span.Start, argument.Start), max(span.End, argument.End))
 		}
 	}
 	return span
+}
+
+// argumentAt returns the whole of the argument around an offset.
+func argumentAt(file *syntax.File, offset int) (syntax.Span, bool) {
+	part, ok := scope.PartAt(file, offset)
+	if !ok {
+		return syntax.Span{}, false
+	}
+	for _, node := range pathAt(part, offset) {
+		if attr, ok := node.(*hclsyntax.Attribute); ok {
+			return file.Span(part.Start+attr.SrcRange.Start.Byte, part.Start+attr.SrcRange.End.Byte), true
+		}
+	}
+	return syntax.Span{}, false
+}
+
+// rewrites reports whether some edits change more than blanks in a span, as from "${var.x}" to var.x.
+func rewrites(edits []edit.Edit, span syntax.Span) bool {
+	return slices.ContainsFunc(edits, func(e edit.Edit) bool {
+		return e.At.Overlaps(span) && strings.Trim(e.At.Text()+e.Text, " \t") != ""
+	})
 }

@@ -37,7 +37,7 @@ func Links(s *analysis.Snapshot, file *syntax.File) []Link {
 	return links
 }
 
-// fileLinks returns the links that lead from a part to files. At is the scope at the top of its file.
+// fileLinks returns the links that lead from a part to files. at is the scope at the top of its file.
 func fileLinks(s *analysis.Snapshot, r *scope.Resolver, at scope.Scope, part scope.Part) []Link {
 	body, ok := part.Tree().(*hclsyntax.Body)
 	if !ok || at.Module == nil {
@@ -60,8 +60,9 @@ func fileLinks(s *analysis.Snapshot, r *scope.Resolver, at scope.Scope, part sco
 			}
 		}
 	}
+	isReadable := func(path string) bool { return s.Readable(at.Module.Dir, path) }
 	for _, read := range r.FileReads(at, part) {
-		if i := slices.IndexFunc(read.Paths, func(path string) bool { return s.Readable(at.Module.Dir, path) }); i >= 0 {
+		if i := slices.IndexFunc(read.Paths, isReadable); i >= 0 {
 			links = append(links, Link{Span: unquoted(read.Argument), Path: read.Paths[i]})
 		}
 	}
@@ -79,7 +80,8 @@ func moduleLink(at scope.Scope, call *hclsyntax.Block, callee *config.Module) []
 }
 
 func unquoted(span syntax.Span) syntax.Span {
-	if text := span.Text(); len(text) > 1 && text[0] == '"' && text[len(text)-1] == '"' {
+	text := span.Text()
+	if len(text) > 1 && strings.HasPrefix(text, `"`) && strings.HasSuffix(text, `"`) {
 		return span.File.Span(span.Start+1, span.End-1)
 	}
 	return span

@@ -8,10 +8,8 @@ package ide
 
 import (
 	"context"
-	"slices"
 
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
@@ -20,13 +18,13 @@ import (
 // On a module's source or a file's path, it returns the start of that file.
 func Definition(s *analysis.Snapshot, file *syntax.File, offset int) (syntax.Span, []scope.Target) {
 	r := scope.NewResolver(s)
-	if c, ok := r.At(file, offset); ok {
-		if symbols, _ := r.Nearest(c); len(symbols) > 0 {
+	if o, ok := r.At(file, offset); ok {
+		if symbols, _ := r.Nearest(o); len(symbols) > 0 {
 			targets := make([]scope.Target, len(symbols))
 			for i, found := range symbols {
 				targets[i] = found.Target
 			}
-			return c.Span(), targets
+			return o.Span(), targets
 		}
 	}
 	if part, ok := scope.PartAt(file, offset); ok {
@@ -92,39 +90,4 @@ func references(ctx context.Context, search *scope.Search, symbols []scope.Symbo
 		}
 	})
 	return found, err
-}
-
-// Lens is the number of references to a declaration.
-type Lens struct {
-	Name  syntax.Span
-	Count int
-}
-
-var lensKinds = []config.Kind{config.Variable, config.Local, config.Output, config.Resource, config.Call}
-
-// Lenses counts the references to each declaration in a file.
-func Lenses(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Lens, error) {
-	if file.Kind != syntax.Config {
-		return nil, nil
-	}
-	var symbols []scope.Symbol
-	for _, n := range s.Module(file.Dir()).Nodes {
-		if n.File.Path == file.Path && slices.Contains(lensKinds, n.Kind) {
-			symbols = append(symbols, scope.Declared(n))
-		}
-	}
-	counts := make([]int, len(symbols))
-	err := scope.NewResolver(s).Search(file, symbols).Uses(ctx, func(o scope.Occurrence, i int) {
-		if o.Role != scope.Declares {
-			counts[i]++
-		}
-	})
-	var lenses []Lens
-	for i, symbol := range symbols {
-		// Only a variable or a local is there to be referred to.
-		if kind := symbol.Node.Kind; counts[i] > 0 || kind == config.Variable || kind == config.Local {
-			lenses = append(lenses, Lens{symbol.Name, counts[i]})
-		}
-	}
-	return lenses, err
 }

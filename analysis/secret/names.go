@@ -1,12 +1,3 @@
-// Package secret decides what is never shown. Every output asks it one of four questions:
-//
-//   - Is this the name of a secret? [IsName]
-//   - Which parts of this value may be shown? [Hide]
-//   - Which expressions are written into something secret? [InDeclaration] and [InFile]
-//   - May this source be quoted? [Places.MayQuote] and [SpelledIn]
-//
-// It adds to what Terraform marks as sensitive, and only for display: no answer
-// changes a predicted value or makes a plan fail.
 package secret
 
 import (
@@ -70,7 +61,8 @@ func IsName(name string) bool {
 	// The last word that means anything decides: secret_access_key is one, and password_secret_id is not.
 	for i, word := range slices.Backward(words) {
 		previous := words[max(0, i-1)]
-		if isNoun(word) && !prepositions[previous] || pairs[word][previous] {
+		isSubject := isNoun(word) && !prepositions[previous]
+		if isSubject || pairs[word][previous] {
 			return true
 		}
 		if properties[word] {

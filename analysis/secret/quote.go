@@ -33,10 +33,13 @@ func (p Place) isHarmless() bool {
 // A single word does not count, since it may be a password that lacks its quotes.
 func IsReference(x hclsyntax.Expression) bool {
 	reference, ok := syntax.Unwrap(x).(*hclsyntax.ScopeTraversalExpr)
-	return ok && len(reference.Traversal) > 1 && !slices.ContainsFunc(reference.Traversal, func(step hcl.Traverser) bool {
-		index, ok := step.(hcl.TraverseIndex)
-		return ok && index.Key.Type() != cty.Number
-	})
+	return ok && len(reference.Traversal) > 1 && !slices.ContainsFunc(reference.Traversal, spellsKey)
+}
+
+// spellsKey reports whether a step has a text in it, which may be a secret: local.users["hunter2"]
+func spellsKey(step hcl.Traverser) bool {
+	index, ok := step.(hcl.TraverseIndex)
+	return ok && index.Key.Type() != cty.Number
 }
 
 var (
@@ -53,7 +56,9 @@ var (
 // shows: a line that is commented out, or export API_KEY=hunter2 in a heredoc.
 func SpelledIn(text string) bool {
 	for _, match := range setting.FindAllStringSubmatchIndex(text, -1) {
-		if IsName(text[match[2]:match[3]]) && !code.MatchString(text[match[1]:]) {
+		name := text[match[2]:match[3]]
+		rest := text[match[1]:]
+		if IsName(name) && !code.MatchString(rest) {
 			return true
 		}
 	}

@@ -32,15 +32,15 @@ func (l Level) Conceal(v cty.Value) cty.Value {
 	if value.IsContainer(v) && value.Scan(v).Huge() {
 		return v
 	}
-	reach := outside
+	s := outside
 	if l == Named {
-		reach = under
+		s = under
 	}
 	if v.HasMark(value.Concealed) {
 		v = Reveal(v)
-		reach = derived
+		s = derived
 	}
-	hidden, _ := hide(v, reach)
+	hidden, _ := hide(v, s)
 	return hidden
 }
 
@@ -63,38 +63,39 @@ func Narrow(v cty.Value) cty.Value {
 	return v
 }
 
-// reach says how a part of a value stands to the nearest secret's name above it.
-type reach uint8
+// standing says how a part of a value stands to the nearest secret's name above it.
+type standing uint8
 
 const (
-	outside  reach = iota
-	inRecord       // in an object that describes a secret, where only keys such as value and data hold one
-	under          // the value of the name itself
-	deep           // under a further key
-	derived        // in a result that a secret went into, where it may be anywhere
+	outside  standing = iota
+	inRecord          // in an object that describes a secret, where only keys such as value and data hold one
+	under             // the value of the name itself
+	deep              // under a further key
+	derived           // in a result that a secret went into, where it may be anywhere
 )
 
 // hide marks the secrets in v, and reports whether it found any.
-func hide(v cty.Value, r reach) (hidden cty.Value, found bool) {
+func hide(v cty.Value, s standing) (hidden cty.Value, found bool) {
 	if !value.IsContainer(v) {
-		if r >= under && tells(v) {
+		if s >= under && tells(v) {
 			return v.Mark(value.Concealed), true
 		}
 		return v, false
 	}
-	if (r == under || r == deep) && isRecord(v, r) {
-		r = inRecord
+	if (s == under || s == deep) && isRecord(v, s) {
+		s = inRecord
 	}
+	// marked holds the elements that have a secret, by their position.
 	var marked map[int]cty.Value
-	i := 0
+	position := 0
 	for key, element := range value.Elements(v) {
-		if hidden, found := hide(element, r.at(v, key)); found {
+		if hidden, found := hide(element, s.at(v, key)); found {
 			if marked == nil {
 				marked = map[int]cty.Value{}
 			}
-			marked[i] = hidden
+			marked[position] = hidden
 		}
-		i++
+		position++
 	}
 	switch {
 	case marked == nil:
@@ -103,28 +104,33 @@ func hide(v cty.Value, r reach) (hidden cty.Value, found bool) {
 		// The elements of a set can't carry marks.
 		return v.Mark(value.Concealed), true
 	}
-	i = -1
-	return value.Map(v, func(_, element cty.Value) cty.Value {
-		i++
-		if hidden, ok := marked[i]; ok {
-			return hidden
-		}
-		return element
-	}), true
+	return withElements(v, marked), true
 }
 
-// at returns the reach of the element of a container under a key.
-func (r reach) at(container, key cty.Value) reach {
+// withElements returns a container in which the elements at some positions are replaced.
+func withElements(container cty.Value, replacements map[int]cty.Value) cty.Value {
+	position := 0
+	return value.Map(container, func(_, element cty.Value) cty.Value {
+		if replacement, ok := replacements[position]; ok {
+			element = replacement
+		}
+		position++
+		return element
+	})
+}
+
+// at returns the standing of the element of a container under a key.
+func (s standing) at(container, key cty.Value) standing {
 	if value.ShapeOf(container) != value.Mapping {
-		return r
+		return s
 	}
 	switch name := key.AsString(); {
-	case r >= under:
-		return max(r, deep)
-	case IsName(name), contents[name] && (r == inRecord || hasSecretLabel(container)):
+	case s >= under:
+		return max(s, deep)
+	case IsName(name), contents[name] && (s == inRecord || hasSecretLabel(container)):
 		return under
 	}
-	return r
+	return s
 }
 
 func hasSecretLabel(object cty.Value) bool {
@@ -143,7 +149,7 @@ func namesSecret(v cty.Value) bool {
 //
 //	secrets       = { db = { location = "eu", labels = {}, iam = […], data = "hunter2" } }
 //	client_secret = { name = "oauth", key = "secret" }
-func isRecord(v cty.Value, r reach) bool {
+func isRecord(v cty.Value, s standing) bool {
 	fields := value.Fields(v)
 	if len(fields) == 2 && fields["name"] != cty.NilVal && namesSecret(fields["key"]) {
 		return true
@@ -158,7 +164,7 @@ func isRecord(v cty.Value, r reach) bool {
 			count++
 		}
 	}
-	return r == deep && count >= 2
+	return s == deep && count >= 2
 }
 
 func isText(v cty.Value) bool { return v.Type() == cty.String && v.IsKnown() && !v.IsNull() }

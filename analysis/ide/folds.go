@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/derived"
 )
@@ -31,7 +30,7 @@ func Folds(file *syntax.File) []Fold {
 	var folds []Fold
 	for _, chunk := range file.Chunks {
 		for _, fold := range chunkFolds.Get(chunk.Chunk, chunk.Hash, func() []Fold { return foldsOf(chunk.Chunk) }) {
-			folds = append(folds, Fold{chunk.Offset + fold.Start, chunk.Offset + fold.End, fold.Comment})
+			folds = append(folds, Fold{Start: chunk.Offset + fold.Start, End: chunk.Offset + fold.End, Comment: fold.Comment})
 		}
 	}
 	return folds
@@ -53,12 +52,13 @@ func foldsOf(chunk *syntax.Chunk) []Fold {
 		token := &tokens[i]
 		switch start := token.Range.Start; {
 		case token.Type == hclsyntax.TokenComment:
+			// Comments on lines of their own fold together. One after code stays apart.
 			ownLine := i == 0 || tokens[i-1].Range.End.Column == 1
 			for ownLine && tokens[i+1].Type == hclsyntax.TokenComment {
 				i++
 			}
 			if end := endOf(&tokens[i]); spansLines(chunk.Text[start.Byte:end]) {
-				folds = append(folds, Fold{start.Byte, end, true})
+				folds = append(folds, Fold{Start: start.Byte, End: end, Comment: true})
 			}
 		case closers[token.Type] != 0:
 			open = append(open, token)
@@ -72,35 +72,4 @@ func foldsOf(chunk *syntax.Chunk) []Fold {
 	}
 	slices.SortFunc(folds, func(a, b Fold) int { return a.Start - b.Start })
 	return folds
-}
-
-// maxSelections bounds the nesting of the answer.
-const maxSelections = 100
-
-// Selections returns ever larger spans around an offset. The last is the whole file.
-func Selections(file *syntax.File, offset int) []syntax.Span {
-	spans := []syntax.Span{file.Span(0, len(file.Text))}
-	narrow := func(to syntax.Span) {
-		last := spans[len(spans)-1]
-		isInside := to != last && last.Holds(to.Start) && last.Holds(to.End)
-		if isInside && to.Holds(offset) && len(spans) < maxSelections {
-			spans = append(spans, to)
-		}
-	}
-	if part, ok := scope.PartAt(file, offset); ok {
-		at := scope.Scope{File: file, Offset: part.Start}
-		for _, node := range pathAt(part, offset) {
-			narrow(at.SpanOf(node.Range()))
-		}
-		if w := part.WordAt(offset); w != nil {
-			narrow(part.SpanOf(w))
-		}
-	}
-	slices.Reverse(spans)
-	return spans
-}
-
-// pathAt returns the nodes around an offset of the file, from the outermost.
-func pathAt(part scope.Part, offset int) []hclsyntax.Node {
-	return syntax.PathTo(part.Tree(), offset-part.Start, offset-part.Start)
 }

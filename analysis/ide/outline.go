@@ -2,7 +2,6 @@ package ide
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"hcl-ls/analysis"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -28,8 +26,6 @@ const (
 	maxOutlineDepth = 16
 	maxLabels       = 64
 	maxTitle        = 200
-	// MaxSymbols is the most that a search of the workspace returns.
-	MaxSymbols = 500
 )
 
 // Outline returns the blocks and arguments of a file.
@@ -45,7 +41,7 @@ func Outline(file *syntax.File) []Symbol {
 	return symbols
 }
 
-// outline returns the symbols of a body. Class is that of its arguments.
+// outline returns the symbols of a body. class is that of its arguments.
 func outline(at scope.Scope, body *hclsyntax.Body, class scope.Class, depth int) []Symbol {
 	if body == nil || depth == maxOutlineDepth {
 		return nil
@@ -92,38 +88,4 @@ func title(text string) string {
 		return `""`
 	}
 	return text
-}
-
-// Search returns the declarations of the workspace whose address holds every word of a query, in any case.
-func Search(ctx context.Context, s *analysis.Snapshot, query string) ([]Symbol, error) {
-	terms := strings.FieldsFunc(strings.ToLower(query), func(r rune) bool { return strings.ContainsRune(` ."`, r) })
-	holdsAll := func(text string) bool {
-		text = strings.ToLower(text)
-		return !slices.ContainsFunc(terms, func(term string) bool { return !strings.Contains(text, term) })
-	}
-	var symbols []Symbol
-	for _, dir := range s.Modules() {
-		for _, file := range s.Files(dir, syntax.Config) {
-			for part := range scope.Parts(file) {
-				if err := ctx.Err(); err != nil || len(symbols) >= MaxSymbols {
-					return symbols[:min(len(symbols), MaxSymbols)], err
-				}
-				// Most chunks are then never parsed.
-				if !holdsAll(part.Text()) {
-					continue
-				}
-				for _, w := range part.Words() {
-					if address := strings.Replace(w.Address, ":", ".", 1); w.Role == scope.Declares && holdsAll(address) {
-						name := part.SpanOf(&w)
-						class := cmp.Or(blockClasses[w.TopType()], scope.Type)
-						if w.TopType() == "locals" {
-							class = scope.Variable
-						}
-						symbols = append(symbols, Symbol{Title: title(address), Class: class, Target: scope.Target{Name: name, Whole: name}})
-					}
-				}
-			}
-		}
-	}
-	return symbols[:min(len(symbols), MaxSymbols)], nil
 }

@@ -1,0 +1,66 @@
+package ide
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/scope"
+	"hcl-ls/analysis/syntax"
+)
+
+// MaxSymbols is the most that a search of the workspace returns.
+const MaxSymbols = 500
+
+// Search returns the declarations of the workspace whose address holds every word of a query, in any case.
+func Search(ctx context.Context, s *analysis.Snapshot, query string) ([]Symbol, error) {
+	isSeparator := func(r rune) bool { return strings.ContainsRune(` ."`, r) }
+	wanted := terms(strings.FieldsFunc(strings.ToLower(query), isSeparator))
+	var symbols []Symbol
+	for _, dir := range s.Modules() {
+		for _, file := range s.Files(dir, syntax.Config) {
+			for part := range scope.Parts(file) {
+				if err := ctx.Err(); err != nil {
+					return symbols, err
+				}
+				symbols = append(symbols, wanted.declaredIn(part)...)
+				if len(symbols) >= MaxSymbols {
+					return symbols[:MaxSymbols], nil
+				}
+			}
+		}
+	}
+	return symbols, nil
+}
+
+// terms are the words of a query, in lower case.
+type terms []string
+
+func (t terms) allIn(text string) bool {
+	text = strings.ToLower(text)
+	return !slices.ContainsFunc(t, func(term string) bool { return !strings.Contains(text, term) })
+}
+
+// declaredIn returns the declarations of a part whose address holds all the terms.
+func (t terms) declaredIn(part scope.Part) []Symbol {
+	// Most chunks are then never parsed.
+	if !t.allIn(part.Text()) {
+		return nil
+	}
+	var symbols []Symbol
+	for _, w := range part.Words() {
+		address := strings.Replace(w.Address, ":", ".", 1)
+		if w.Role != scope.Declares || !t.allIn(address) {
+			continue
+		}
+		class := cmp.Or(blockClasses[w.TopType()], scope.Type)
+		if w.TopType() == "locals" {
+			class = scope.Variable
+		}
+		name := part.SpanOf(&w)
+		symbols = append(symbols, Symbol{Title: title(address), Class: class, Target: scope.Target{Name: name, Whole: name}})
+	}
+	return symbols
+}
