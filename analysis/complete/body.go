@@ -36,10 +36,15 @@ func (r *request) languageAt(depth int) body {
 // bodyAt is like languageAt, with what providers and modules add.
 func (r *request) bodyAt(depth int) body {
 	b := r.languageAt(depth)
+	isClosed := b.Core != nil && !b.Core.Open && b.Core != schema.Dynamic
+	if isClosed {
+		return b
+	}
 	known := scope.BodyIn(r.snapshot, r.module(), r.file.Kind, r.around()[:depth])
 	b.Provider = known.Provider
+	b.Generated = known.Generated
 	b.Inputs = known.Inputs
-	b.managed = b.Core != nil && b.Core.Kind == schema.Resource && b.Core.Mode == schema.Managed
+	b.managed = b.Core != nil && b.Core.Name == "resource"
 	return b
 }
 

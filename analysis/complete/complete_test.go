@@ -352,6 +352,8 @@ func TestEdits(t *testing.T) {
 		{resource("tag$0"), "tags", "tags = ", "tags = {${1}}"},
 		{resource("tag$0 = {}"), "tags", "tags = {}", ""},
 		{resource("dyn$0"), "dynamic", "dynamic", "dynamic \"${1}\" {\n\tfor_each = ${2}\n\tcontent {\n\t\t${3}\n\t}\n}"},
+		{"resource \"aws_subnet\" \"s\" {\n  dynamic \"timeouts\" {\ncont$0\n}\n}", "content", "content", "content {\n\t${1}\n}"},
+		{"resource \"aws_instance\" \"i\" {\n  dynamic \"ebs_block_device\" {\ncont$0\n}\n}", "content", "content", "content {\n\tdevice_name = \"${1}\"\n}"},
 		{"moved {\n$0\n}", "required arguments", "from = \nto = ", "from = ${1}\nto = ${2}"},
 		{local("upp$0"), "upper", "x = upper", "x = upper(${1})"},
 		{local("upp$0(1)"), "upper", "x = upper(1)", ""},

@@ -37,7 +37,7 @@ func (r *request) inCoreArgument(core *schema.CoreArgument) {
 	switch {
 	case name == "type" && core.Static:
 		r.typeConstraint()
-	case core.Names == schema.Providers:
+	case name == "provider" || name == "providers":
 		r.providerReference()
 	case name == "ignore_changes":
 		r.ownAttributes()
