@@ -156,6 +156,7 @@ func TestBodies(t *testing.T) {
 		{"locals", "locals {\n  $0\n}", ""},
 		{"comment", resource("# na$0"), ""},
 		{"block comment", resource("/* a", "na$0 */"), ""},
+		{"half typed, with an override", "-- main.tf --\nlocals { x = var.na$0 }\noutput \"o\" { value\n\n-- override.tf --\noutput \"o\" { value = 1 }", "name"},
 		{"other HCL", "-- job.nomad --\nres$0", ""},
 		{"JSON", "-- main.tf.json --\n{\"$0\": {}}", ""},
 	})

@@ -59,7 +59,9 @@ func (m *Module) replace(n *Node) {
 // lifecycle blocks are merged in turn.
 func mergeBodies(base, over *hclsyntax.Body) *hclsyntax.Body {
 	merged := *base
-	merged.Attributes = maps.Clone(base.Attributes)
+	// A block that is half typed may have no map to clone.
+	merged.Attributes = hclsyntax.Attributes{}
+	maps.Copy(merged.Attributes, base.Attributes)
 	maps.Copy(merged.Attributes, over.Attributes)
 	merged.Blocks = slices.Clone(over.Blocks)
 	for _, block := range base.Blocks {
