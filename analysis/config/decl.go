@@ -17,25 +17,25 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
-// Kind is what a declaration declares.
-type Kind uint8
+// Kind is what a declaration declares. The row of its block gives it.
+type Kind = schema.Kind
 
-// The kinds of declaration. Each is evaluated as a unit.
+// The kinds of declaration, as [schema.Kind] describes them.
 const (
-	Variable   Kind = iota
-	Validation      // the validation blocks of a variable
-	Local
-	Output
-	Resource // managed, data or ephemeral
-	Call     // a module call, less its input arguments
-	Argument // one input argument of a module call
-	Provider
-	Check
-	Import
-	Moved
-	Removed
-	Settings // a terraform block
-	Other    // anything that is not evaluated: actions, and what we don't know
+	Other      = schema.Other
+	Variable   = schema.Variable
+	Validation = schema.Validation
+	Local      = schema.Local
+	Output     = schema.Output
+	Resource   = schema.Resource
+	Call       = schema.Call
+	Argument   = schema.Argument
+	Provider   = schema.ProviderConfig
+	Check      = schema.Check
+	Import     = schema.Import
+	Moved      = schema.Moved
+	Removed    = schema.Removed
+	Settings   = schema.Settings
 )
 
 // Decl is one declaration. Its ranges are those of its chunk's tree.
@@ -136,14 +136,6 @@ func (d *Decl) Nested(blockType string) []*hclsyntax.Block {
 	return found
 }
 
-var modes = map[string]schema.Mode{"resource": schema.Managed, "data": schema.Data, "ephemeral": schema.Ephemeral}
-
-var blockKinds = map[string]Kind{
-	"variable": Variable, "output": Output, "module": Call, "provider": Provider, "check": Check,
-	"resource": Resource, "data": Resource, "ephemeral": Resource,
-	"import": Import, "moved": Moved, "removed": Removed, "terraform": Settings,
-}
-
 // declsOf returns the declarations of a chunk, in order.
 func declsOf(chunk *syntax.Chunk) []*Decl {
 	return chunk.Derived(func(chunk *syntax.Chunk) any {
@@ -181,19 +173,17 @@ func declare(block *hclsyntax.Block) []*Decl {
 	if core == nil || len(block.Labels) != len(core.Labels) {
 		return []*Decl{d}
 	}
-	if block.Type == "locals" {
-		return declareLocals(block)
+	if core.Kind == Local {
+		return declareLocals(block, core)
 	}
-	if kind, ok := blockKinds[block.Type]; ok {
-		d.Kind = kind
+	d.Kind = core.Kind
+	d.Mode = core.Mode
+	if last := len(block.Labels) - 1; last >= 0 {
+		d.Name = block.Labels[last]
+		d.NameRange = block.LabelRanges[last]
+		d.Address = core.Prefix + strings.Join(block.Labels, ".")
 	}
-	if n := len(block.Labels); n > 0 {
-		d.Name, d.NameRange = block.Labels[n-1], block.LabelRanges[n-1]
-		d.Address = block.Type + ":" + strings.Join(block.Labels, ".")
-	}
-	if core.Argument("for_each") != nil {
-		d.repeat()
-	}
+	d.readRepetition(core)
 	switch d.Kind {
 	case Variable:
 		return d.declareVariable()
@@ -208,15 +198,19 @@ func declare(block *hclsyntax.Block) []*Decl {
 		if alias, ok := syntax.String(syntax.Argument(block.Body, "alias")); ok {
 			d.ProviderName += "." + alias
 		}
-		d.Address = "provider:" + d.ProviderName
+		d.Address = core.Prefix + d.ProviderName
 	case Check:
 		return d.declareCheck()
 	}
 	return []*Decl{d}
 }
 
-func (d *Decl) repeat() {
-	if d.Kind != Provider && d.Kind != Import {
+// readRepetition sets the one of Count, ForEach and Enabled that decides the instances.
+func (d *Decl) readRepetition(core *schema.Core) {
+	if core.Argument("for_each") == nil {
+		return
+	}
+	if core.Argument("count") != nil {
 		d.Count = syntax.Argument(d.Block.Body, "count")
 	}
 	if d.Count == nil {
@@ -227,10 +221,10 @@ func (d *Decl) repeat() {
 	}
 }
 
-func declareLocals(block *hclsyntax.Block) []*Decl {
+func declareLocals(block *hclsyntax.Block, core *schema.Core) []*Decl {
 	var decls []*Decl
 	for _, attr := range syntax.Attributes(block.Body) {
-		decls = append(decls, named(Local, "local."+attr.Name, attr))
+		decls = append(decls, named(Local, core.Prefix+attr.Name, attr))
 	}
 	for _, stray := range block.Body.Blocks {
 		decls = append(decls, &Decl{Kind: Other, Name: "locals", Block: stray, Range: stray.Range(), NameRange: stray.TypeRange})
@@ -250,7 +244,8 @@ func Expression(expr hclsyntax.Expression, text string) *Decl {
 }
 
 func (d *Decl) declareVariable() []*Decl {
-	d.Address, d.Expr, d.Var = "var."+d.Name, syntax.Argument(d.Block.Body, "default"), readVar(d.Block)
+	d.Expr = syntax.Argument(d.Block.Body, "default")
+	d.Var = readVar(d.Block)
 	if len(d.Nested("validation")) == 0 {
 		return []*Decl{d}
 	}
@@ -261,10 +256,7 @@ func (d *Decl) declareVariable() []*Decl {
 }
 
 func (d *Decl) declareResource() {
-	d.Type, d.Mode = d.Block.Labels[0], modes[d.Block.Type]
-	if d.Address = d.Type + "." + d.Name; d.Mode != schema.Managed {
-		d.Address = d.Block.Type + "." + d.Address
-	}
+	d.Type = d.Block.Labels[0]
 	d.ProviderName, _, _ = strings.Cut(d.Type, "_")
 	if name := StaticName(syntax.Argument(d.Block.Body, "provider")); name != "" {
 		d.ProviderName = name
@@ -272,7 +264,6 @@ func (d *Decl) declareResource() {
 }
 
 func (d *Decl) declareCall() []*Decl {
-	d.Address = "module." + d.Name
 	d.Source, _ = syntax.String(syntax.Argument(d.Block.Body, "source"))
 	decls := []*Decl{d}
 	for _, attr := range syntax.Attributes(d.Block.Body) {

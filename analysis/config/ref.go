@@ -68,30 +68,34 @@ type Use struct {
 	Via    Via
 }
 
-// targetSteps gives the length of an address by its first name. A resource type has 2.
-var targetSteps = map[string]int{"data": 3, "ephemeral": 3, "resource": 3, "action": 3, "self": 1}
-
 // Target returns the address that a traversal starts with, and its number of steps.
+// The address is empty if the traversal has too few names.
 func Target(traversal hcl.Traversal) (address string, steps int) {
 	root := traversal.RootName()
-	if steps = targetSteps[root]; steps == 0 {
-		steps = 2
+	if root == "self" {
+		return root, 1
+	}
+	// A resource type, or a built-in name such as path, takes one more name.
+	steps = 2
+	if core := schema.Referenced(root); core != nil {
+		address = core.Prefix
+		steps = core.Steps()
+	} else {
+		address = root + "."
 	}
 	if len(traversal) < steps {
 		return "", steps
 	}
-	address = root
+	separator := ""
 	for _, step := range traversal[1:steps] {
 		attr, ok := step.(hcl.TraverseAttr)
 		if !ok {
 			return "", steps
 		}
-		address += "." + attr.Name
+		address += separator + attr.Name
+		separator = "."
 	}
-	if name, ok := strings.CutPrefix(address, "action."); ok {
-		return "action:" + name, steps
-	}
-	return strings.TrimPrefix(address, "resource."), steps
+	return address, steps
 }
 
 // BuiltinValues are the addresses that have a value in every module.
@@ -200,54 +204,71 @@ func (d *Decl) collect() {
 	d.Functions = slices.Compact(d.Functions)
 }
 
-// addressArguments are the static arguments that name declarations.
-var addressArguments = map[string]bool{"to": true, "from": true, "replace_triggered_by": true, "actions": true, "condition": true}
-
+// body collects the references in a block's body. core is nil if a provider defines the block.
 func (c *collector) body(body *hclsyntax.Body, core *schema.Core) {
-	top := body == c.Block.Body
 	for _, attr := range syntax.Attributes(body) {
-		outer, known := c.model, core.Argument(attr.Name)
-		switch {
-		case known == nil && top && c.Kind == Call:
-		case known != nil && attr.Name == "depends_on":
-			c.dependsOn(attr.Expr)
-		case known == nil || !known.Static:
-			c.model.Counting = attr.Expr == c.Count || attr.Expr == c.ForEach
-			c.expression(attr.Expr)
-		case addressArguments[attr.Name] || attr.Name == "provider" || attr.Name == "providers":
-			c.static(attr)
+		row := core.Argument(attr.Name)
+		// The input arguments of a module call are declarations of their own.
+		isInput := row == nil && c.Kind == Call && body == c.Block.Body
+		if !isInput {
+			c.argument(attr, row)
 		}
-		c.model = outer
 	}
 	for _, block := range body.Blocks {
-		outer, inner := c.model, core.Block(block.Type)
-		switch {
-		case block.Type == "dynamic":
-			c.dynamic(block)
-			continue
-		case top && c.Kind == Check && block.Type == "data":
-			continue
-		case inner == nil && core != nil && !core.Open:
-			c.model.Role = ForName
-		case inner != nil && (block.Type == "provisioner" || block.Type == "connection" || block.Type == "postcondition"):
-			c.model.Late = true
-		}
-		c.body(block.Body, inner)
-		c.model = outer
+		c.block(block, core)
 	}
 }
 
-// static collects an argument that holds addresses. Their instance keys are expressions.
-func (c *collector) static(attr *hclsyntax.Attribute) {
-	syntax.Walk(attr.Expr, func(path []hclsyntax.Node) {
+// argument collects the references in attr. row is nil unless the language defines the argument.
+func (c *collector) argument(attr *hclsyntax.Attribute, row *schema.CoreArgument) {
+	defer c.restore(c.model)
+	switch {
+	case row == nil || row.Names == schema.Values && !row.Static:
+		c.model.Counting = attr.Expr == c.Count || attr.Expr == c.ForEach
+		c.expression(attr.Expr)
+	case row.Names == schema.Dependencies:
+		c.dependsOn(attr.Expr)
+	case row.Names == schema.Providers:
+		c.instanceKeys(attr.Expr)
+	case row.Names == schema.Addresses:
+		c.instanceKeys(attr.Expr)
+		c.model.Role = ForName
+		c.expression(attr.Expr)
+	}
+}
+
+// block collects the references in a block that is nested in one with the row outer, which may be nil.
+func (c *collector) block(block *hclsyntax.Block, outer *schema.Core) {
+	defer c.restore(c.model)
+	row := outer.Block(block.Type)
+	switch {
+	case block.Type == "dynamic":
+		c.dynamic(block)
+		return
+	case row == nil:
+		if outer != nil && !outer.Open {
+			c.model.Role = ForName
+		}
+	case row.Kind == Resource && c.Kind == Check:
+		// A data source in a check block is a declaration of its own.
+		return
+	case row.HasSelf:
+		c.model.Late = true
+	}
+	c.body(block.Body, row)
+}
+
+func (c *collector) restore(model Ref) { c.model = model }
+
+// instanceKeys collects the only parts of an address that are evaluated:
+//
+//	to = aws_instance.web[each.key]
+func (c *collector) instanceKeys(address hclsyntax.Expression) {
+	syntax.Walk(address, func(path []hclsyntax.Node) {
 		if index, ok := path[len(path)-1].(*hclsyntax.IndexExpr); ok {
 			c.expression(index.Key)
 		}
 	})
-	if addressArguments[attr.Name] {
-		c.model.Role = ForName
-		c.expression(attr.Expr)
-	}
 }
 
 func (c *collector) dependsOn(expr hclsyntax.Expression) {

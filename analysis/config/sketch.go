@@ -8,8 +8,11 @@ import (
 
 // ResourceMode returns the mode of a block type that declares a resource: resource, data or ephemeral.
 func ResourceMode(blockType string) (schema.Mode, bool) {
-	mode, ok := modes[blockType]
-	return mode, ok
+	core := schema.ConfigFile.Block(blockType)
+	if core == nil || core.Kind != Resource {
+		return 0, false
+	}
+	return core.Mode, true
 }
 
 // SketchResource returns a resource that need not parse, with only what leads to its
