@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/validate"
 )
 
 // inTestFile only warns: a test's faults fail no plan.
@@ -25,7 +26,7 @@ func inTestFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 				continue
 			}
 			e.Guard(block.TypeRange, func() {
-				e.CheckCore(block, core)
+				validate.Core(e, block, core)
 				if m := s.ModuleFor(file); m != nil && !m.Incomplete && block.Type == "run" {
 					checkAssertions(e, m, block)
 				}

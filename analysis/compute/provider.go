@@ -9,13 +9,14 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/validate"
 	"hcl-ls/analysis/value"
 )
 
 func (v *evaluation) provider() {
 	body := v.body()
 	if v.Validating {
-		v.CheckBody(body, v.decl.Block.DefRange(), "The provider "+v.decl.Name)
+		validate.Body(v.Evaluator, body, v.decl.Block.DefRange(), "The provider "+v.decl.Name)
 	}
 	var decoded *eval.Config
 	v.eachInstance(v.Expand(v.decl), func(eval.Instance) {

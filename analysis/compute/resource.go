@@ -25,7 +25,7 @@ func (v *evaluation) body() eval.Body {
 		body = partAround(body, v.tracer.Focus)
 	}
 	return eval.Body{
-		Body: body, Schema: v.inputs.Provider.SchemaOf(v.decl), Core: v.decl.Core(), Severity: v.inputs.Provider.Severity(), JSON: v.decl.JSON,
+		Body: body, Schema: v.inputs.Provider.SchemaOf(v.decl), Core: v.decl.Core(), Match: v.inputs.Provider.Match, JSON: v.decl.JSON,
 		Stored: v.decl.Kind == config.Resource && v.decl.Mode != schema.Ephemeral,
 	}
 }
@@ -44,7 +44,7 @@ func (v *evaluation) resource() {
 	body := v.body()
 	if v.Validating {
 		v.Report(validate.ResourceType(d, provider))
-		v.CheckBody(body, d.Block.DefRange(), d.Type)
+		validate.Body(v.Evaluator, body, d.Block.DefRange(), d.Type)
 	}
 	set := &resource.Set{Expansion: v.Expand(d)}
 	v.eachInstance(set.Expansion, func(instance eval.Instance) {

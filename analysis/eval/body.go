@@ -45,21 +45,40 @@ type Body struct {
 	Schema *schema.Block
 	// Core describes the meta-arguments, which are left out.
 	Core *schema.Core
-	// Severity is that of a disagreement with the schema, which may be of another version.
-	Severity problem.Severity
+	// Match says whether Schema is that of the provider version which the plan uses.
+	Match schema.Match
 	// JSON says that nested blocks look like arguments.
 	JSON bool
 	// Stored says that the values go into the plan, so that none may be ephemeral.
 	Stored bool
 }
 
-func (b Body) nested(body *hclsyntax.Body, block *schema.Block) Body {
-	b.Body, b.Schema, b.Core = body, block, nil
+// SeverityOf returns the severity of a disagreement with a provider's schema. Another version may well agree.
+func SeverityOf(match schema.Match) problem.Severity {
+	switch match {
+	case schema.InUse:
+		return problem.Error
+	case schema.MaybeInUse:
+		return problem.Warning
+	}
+	return problem.Silent
+}
+
+// Nested returns the body of a block in b, whose schema is block.
+func (b Body) Nested(body *hclsyntax.Body, block *schema.Block) Body {
+	b.Body = body
+	b.Schema = block
+	b.Core = nil
 	return b
 }
 
-// parts returns the arguments and the nested blocks that are not the language's own.
-func (b Body) parts() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.Block) {
+// IsDynamicInJSON reports whether attr is a dynamic block that looks like an argument, and so is not understood.
+func (b Body) IsDynamicInJSON(attr *hclsyntax.Attribute) bool {
+	return b.JSON && attr.Name == "dynamic"
+}
+
+// Members returns the arguments and the nested blocks that are not the language's own.
+func (b Body) Members() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.Block) {
 	for _, attr := range syntax.Attributes(b.Body) {
 		switch {
 		case b.Core.Argument(attr.Name) != nil:
@@ -79,13 +98,13 @@ func (b Body) parts() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.Blo
 
 // Decode evaluates a body.
 func (e *Evaluator) Decode(b Body) *Config {
-	arguments, blocks := b.parts()
+	arguments, blocks := b.Members()
 	c := &Config{Arguments: make(map[string]cty.Value, len(arguments)), May: value.Whole}
 	for _, attr := range arguments {
 		v := e.argument(b, attr)
 		s := e.Admit(value.Scan(v))
 		if s.Ephemeral && b.Stored && b.Schema != nil && b.Schema.Attribute(attr.Name) != nil && !holdsWriteOnly(b.Schema.Attribute(attr.Name)) {
-			e.Report(problem.Problem{Code: problem.InvalidArgument, Severity: b.Severity, Range: attr.Expr.Range(),
+			e.Report(problem.Problem{Code: problem.InvalidArgument, Severity: SeverityOf(b.Match), Range: attr.Expr.Range(),
 				Message: attr.Name + " is stored in the plan, so it can't take an ephemeral value. Use a write-only argument."})
 		}
 		c.Arguments[attr.Name], c.May, c.Origins = v, c.May.With(s.May), c.Origins.With(s.Origins)
@@ -106,7 +125,7 @@ func (e *Evaluator) Decode(b Body) *Config {
 			e.dynamic(b, block, c, into)
 			continue
 		}
-		c.add(into, e.Decode(b.nested(block.Body, into.Schema)), slices.Concat(block.Labels, []string{""})[0])
+		c.add(into, e.Decode(b.Nested(block.Body, into.Schema)), slices.Concat(block.Labels, []string{""})[0])
 	}
 	return c
 }
@@ -124,7 +143,7 @@ func (c *Config) add(into *Blocks, item *Config, label string) {
 func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
 	n := len(e.Problems)
 	v := e.Value(attr.Expr)
-	if e.Failed(n) || b.JSON && attr.Name == "dynamic" {
+	if e.Failed(n) || b.IsDynamicInJSON(attr) {
 		return value.Gap(value.Broken, attr.Name)
 	}
 	if b.Schema == nil || b.Schema.Attribute(attr.Name) == nil {
@@ -143,9 +162,9 @@ func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
 		e.fail(problem.InvalidArgument, attr.NameRange, "%s is set by the provider, so it can't be configured.", attr.Name)
 	}
 	// Types seldom change between versions, so a mismatch is worth a warning with any schema.
-	for i := n; i < len(e.Problems) && b.Severity != problem.Error; i++ {
+	for i := n; i < len(e.Problems) && SeverityOf(b.Match) != problem.Error; i++ {
 		if p := &e.Problems[i]; p.Severity == problem.Error {
-			if p.Severity, p.Aborts = problem.Warning, false; b.Severity == problem.Silent {
+			if p.Severity, p.Aborts = problem.Warning, false; SeverityOf(b.Match) == problem.Silent {
 				e.Problems = e.Problems[:i]
 			}
 		}
@@ -195,7 +214,7 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 			iterator = secret.Named.Conceal(iterator)
 		}
 		defer e.Bind(name, iterator)()
-		return e.Decode(b.nested(block.Body.Blocks[0].Body, into.Schema))
+		return e.Decode(b.Nested(block.Body.Blocks[0].Body, into.Schema))
 	}
 	if collection.IsKnown() {
 		for key, element := range value.Elements(collection) {

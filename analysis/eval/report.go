@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/funcs"
@@ -54,6 +55,12 @@ func (e *Evaluator) aside(evaluate func()) {
 	n, risks := len(e.Problems), e.risks
 	evaluate()
 	e.Problems, e.risks = e.Problems[:n], risks
+}
+
+// IsEmpty reports whether x is certainly a collection with no element. It reports no problem of x.
+func (e *Evaluator) IsEmpty(x hclsyntax.Expression) (empty bool) {
+	e.aside(func() { empty = isEmpty(e.Value(x), true) })
+	return empty
 }
 
 // hides reports whether a message may not quote these values.

@@ -35,6 +35,9 @@ const (
 	Map
 )
 
+// IsSingle reports whether there is one object, and no collection of them.
+func (n Nesting) IsSingle() bool { return n == Single || n == Group }
+
 // Block describes the body of a resource, a provider configuration or a nested block.
 type Block struct {
 	Attributes  []*Attribute // sorted by name

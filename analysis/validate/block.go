@@ -21,24 +21,17 @@ func Shape(e *eval.Evaluator, d *config.Decl) {
 	case d.Kind == config.Other && d.Name == "locals":
 		e.Report(failure(problem.LegacySyntax, d.NameRange, fmt.Sprintf("A local is an argument, not a block. Write %s = { … }.", d.Block.Type)))
 	case d.Block == nil || d.Kind == config.Validation:
+		// It is a part of a block, which is checked as a whole.
 	case core == nil:
-		e.ReportUnknownName(d.NameRange, "There is no block type "+d.Block.Type+".", d.Block.Type, blockTypes())
+		unknownName(e, d.NameRange, "There is no block type "+d.Block.Type+".", d.Block.Type, schema.ConfigFile.BlockTypes())
 	default:
-		e.CheckCore(d.Block, core)
+		Core(e, d.Block, core)
 		if d.Kind != config.Other {
 			checkName(e, d)
 			checkMetaArguments(e, d)
 			checkVariable(e, d)
 		}
 	}
-}
-
-func blockTypes() []string {
-	var types []string
-	for _, known := range schema.ConfigFile.Blocks {
-		types = append(types, known.Name)
-	}
-	return types
 }
 
 func checkName(e *eval.Evaluator, d *config.Decl) {

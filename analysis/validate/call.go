@@ -4,7 +4,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -29,7 +28,7 @@ func Call(call *config.Node, callee *config.Module) problem.Problem {
 			missing = append(missing, variable.Name)
 		}
 	}
-	return eval.Missing(call.Block.DefRange(), call.Address, missing)
+	return missingArguments(call.Block.DefRange(), call.Address, missing)
 }
 
 // Argument compares an argument of a module call with the variables of the module, which is nil if it is not here.

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -28,18 +29,18 @@ func ResourceType(d *config.Decl, provider workspace.Provider) problem.Problem {
 	case block == nil:
 		release := strings.TrimSpace(provider.Source + " " + provider.Schema.Version)
 		return problem.Problem{
-			Code: problem.InvalidArgument, Severity: provider.Severity(), Range: label,
+			Code: problem.InvalidArgument, Severity: eval.SeverityOf(provider.Match), Range: label,
 			Message: fmt.Sprintf("%s has no %s %s.", release, modeNouns[d.Mode], d.Type),
 			Name:    d.Type, Candidates: provider.Schema.Types(d.Mode),
 		}
 	case block.Deprecated:
-		return deprecatedInSchema(d.Type, label, provider)
+		return deprecatedInSchema(d.Type, label, provider.Match)
 	}
 	return none
 }
 
-func deprecatedInSchema(name string, r hcl.Range, provider workspace.Provider) problem.Problem {
-	return problem.Problem{Code: problem.Deprecated, Severity: min(problem.Hint, provider.Severity()), Range: r, Message: name + " is deprecated."}
+func deprecatedInSchema(name string, r hcl.Range, match schema.Match) problem.Problem {
+	return problem.Problem{Code: problem.Deprecated, Severity: min(problem.Hint, eval.SeverityOf(match)), Range: r, Message: name + " is deprecated."}
 }
 
 // resourceReference checks the instance key and the attribute that follow the address of a resource.
@@ -88,7 +89,7 @@ func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Prov
 	switch {
 	case attr == nil:
 		p := problem.Problem{
-			Code: problem.UndefinedReference, Severity: provider.Severity(), Range: steps[0].SourceRange(),
+			Code: problem.UndefinedReference, Severity: eval.SeverityOf(provider.Match), Range: steps[0].SourceRange(),
 			Message: target.Type + " has no attribute " + value.Printable(name) + ".", Name: name,
 		}
 		for _, other := range block.Attributes {
@@ -96,10 +97,10 @@ func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Prov
 		}
 		return p
 	case attr.Deprecated:
-		return deprecatedInSchema(name, steps[0].SourceRange(), provider)
+		return deprecatedInSchema(name, steps[0].SourceRange(), provider.Match)
 	case len(steps) > 1 && attr.Type != cty.DynamicPseudoType:
 		if _, diags := steps[1:].TraverseRel(cty.UnknownVal(attr.Type)); diags.HasErrors() {
-			return problem.Problem{Code: problem.InvalidExpression, Severity: provider.Severity(), Range: *diags[0].Subject, Message: diags[0].Detail}
+			return problem.Problem{Code: problem.InvalidExpression, Severity: eval.SeverityOf(provider.Match), Range: *diags[0].Subject, Message: diags[0].Detail}
 		}
 	}
 	return none

@@ -2,6 +2,7 @@
 // in what a reference names, and in the arguments of a module call.
 //
 // They hold for all inputs, even inside try or under count = 0. Each kind of block has a file.
+// Where a function takes an evaluator, that only collects the problems, and tells whether a dynamic block is empty.
 package validate
 
 import (

@@ -9,7 +9,6 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/vfs"
 )
@@ -42,11 +41,6 @@ func (p Provider) SchemaOf(d *config.Decl) *schema.Block {
 		return p.Schema.Config()
 	}
 	return nil
-}
-
-// Severity returns that of a disagreement with the schema.
-func (p Provider) Severity() problem.Severity {
-	return [...]problem.Severity{schema.NotInUse: problem.Silent, schema.MaybeInUse: problem.Warning, schema.InUse: problem.Error}[p.Match]
 }
 
 // Provider returns the schema behind a provider's name in a module, such as aws or aws.west, in the environment that is shown.
