@@ -16,6 +16,7 @@ import (
 // order lists the packages from the bottom up. Each may import only those before it.
 // A row that ends in /... is a package with all under it, which may import each other. A row need not exist yet.
 var order = []string{
+	"docs",
 	"internal/version",
 	"internal/bug",
 	"internal/lazy",

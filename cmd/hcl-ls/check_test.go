@@ -1,0 +1,46 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"hcl-ls/internal/fixture"
+)
+
+func TestFailOn(t *testing.T) {
+	f := fixture.New(t, `
+-- hint/main.tf --
+variable "a" {}
+-- warning/main.tf --
+output "o" { value = file("gone.txt") }
+-- warning/other.tf --
+-- error/main.tf --
+output "o" { value = var.nope }
+`)
+	t.Chdir(f.Dir)
+	for args, want := range map[string]int{
+		"hint --fail-on warning --hints":           0,
+		"warning":                                  0,
+		"warning --fail-on error":                  0,
+		"warning --fail-on warning":                1,
+		"warning --fail-on warning --format sarif": 1,
+		"warning/other.tf --fail-on warning":       1,
+		"error":                                    1,
+		"error --fail-on warning":                  1,
+		"error --fail-on hint":                     2,
+	} {
+		if out, message, status := execute(t, strings.Fields("check "+args)...); status != want {
+			t.Errorf("%s: exit %d: %s%s", args, status, out, message)
+		}
+	}
+}
+
+func TestOnlyTextLeavesOutHints(t *testing.T) {
+	f := fixture.New(t, `variable "spare" {}`)
+	t.Chdir(f.Dir)
+	for args, want := range map[string]bool{"": false, "--hints": true, "--format json": true, "--format sarif": true} {
+		if out, _, _ := execute(t, strings.Fields("check "+args)...); strings.Contains(out, "var.spare") != want {
+			t.Errorf("%s: %s", args, out)
+		}
+	}
+}
