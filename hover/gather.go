@@ -55,7 +55,12 @@ func (r *request) gather(q question) {
 // ask adds the answers of one instance. Explaining costs more than evaluating, so it is done only for new results that are shown.
 func (r *request) ask(q question, in *analysis.Instance) {
 	before := len(r.card.Results)
-	q.answer(in, func(block string, v cty.Value) { r.card.add(r.holder(in, block), q.secrecy, v) })
+	root := r.rootPrefix(in)
+	module := in.Address.String()
+	q.answer(in, func(block string, v cty.Value) {
+		holder := Holder{Environment: in.Environment.ID, Name: root + strings.Trim(module+"."+block, ".")}
+		r.card.add(holder, q.secrecy, v)
+	})
 	for i := before; i < min(len(r.card.Results), maxResults); i++ {
 		result := r.card.Results[i]
 		if q.needsState(in, result.Value) {
@@ -76,14 +81,13 @@ func (q question) needsState(in *analysis.Instance, v cty.Value) bool {
 	return joined != cty.NilVal && value.MayOf(joined) != value.Whole
 }
 
-// holder names an instance of a module, or of a block in it. Where several environments plan the module, the root comes first.
-func (r *request) holder(in *analysis.Instance, block string) Holder {
-	name := strings.Trim(in.Address.String()+"."+block, ".")
-	if in.Parent != nil && len(r.snapshot.Environments(in.Module.Dir)) > 1 {
-		root := filepath.ToSlash(strings.TrimPrefix(in.Root.Dir, r.snapshot.Folder(in.Root.Dir)))
-		name = strings.TrimPrefix(root+": "+name, "/")
+// rootPrefix returns what tells an instance from those of other environments: "envs/prod: ". It is empty if there are none.
+func (r *request) rootPrefix(in *analysis.Instance) string {
+	if in.Parent == nil || len(r.snapshot.Environments(in.Module.Dir)) < 2 {
+		return ""
 	}
-	return Holder{Environment: in.Environment.ID, Name: name}
+	root := filepath.ToSlash(strings.TrimPrefix(in.Root.Dir, r.snapshot.Folder(in.Root.Dir)))
+	return strings.TrimPrefix(root, "/") + ": "
 }
 
 // add puts a holder's value under the result that equals it, or makes a new one. It ignores cty.NilVal.

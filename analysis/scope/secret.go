@@ -1,10 +1,7 @@
 package scope
 
 import (
-	"runtime"
 	"slices"
-	"sync"
-	"weak"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
@@ -23,7 +20,7 @@ func Secrets(s *analysis.Snapshot, n *config.Node) secret.Places {
 
 // SecretsUnder is like [Secrets], for one root.
 func SecretsUnder(root *workspace.Root, n *config.Node) secret.Places {
-	return keptPlaces(n.Decl, receiverUnder(root, n))
+	return secret.InDeclaration(n.Decl, receiverUnder(root, n))
 }
 
 // SecretsIn is like [Secrets], for a chunk of any file that has chunks.
@@ -82,32 +79,11 @@ func receiverUnder(root *workspace.Root, n *config.Node) secret.Receiver {
 // placesFor returns the places of a declaration that are secret for any of the receivers.
 func placesFor(d *config.Decl, receivers []secret.Receiver) secret.Places {
 	if len(receivers) == 1 {
-		return keptPlaces(d, receivers[0])
+		return secret.InDeclaration(d, receivers[0])
 	}
 	var places secret.Places
 	for _, to := range receivers {
-		places = append(places, keptPlaces(d, to)...)
+		places = append(places, secret.InDeclaration(d, to)...)
 	}
-	return places
-}
-
-// placesKey holds a declaration by identity, since places point into its tree.
-type placesKey struct {
-	decl weak.Pointer[config.Decl]
-	to   secret.Receiver
-}
-
-// placesByKey holds the secret.Places for each placesKey, until its declaration is collected.
-var placesByKey sync.Map
-
-// keptPlaces is [secret.InDeclaration], which walks all of a declaration, done once.
-func keptPlaces(d *config.Decl, to secret.Receiver) secret.Places {
-	key := placesKey{weak.Make(d), to}
-	if places, ok := placesByKey.Load(key); ok {
-		return places.(secret.Places)
-	}
-	places := slices.Clip(secret.InDeclaration(d, to))
-	placesByKey.Store(key, places)
-	runtime.AddCleanup(d, func(key placesKey) { placesByKey.Delete(key) }, key)
 	return places
 }

@@ -39,8 +39,16 @@ type Receiver struct {
 	Variable Level
 }
 
-// InDeclaration returns the secret places of a declaration.
+// InDeclaration returns the secret places of a declaration. The caller must not change them.
 func InDeclaration(n *config.Decl, to Receiver) Places {
+	// Most declarations are variables and one-line arguments, which cost less to search than to remember.
+	if len(n.Refs) <= 1 && len(n.Functions) == 0 {
+		return search(n, to)
+	}
+	return cached(n, to)
+}
+
+func search(n *config.Decl, to Receiver) Places {
 	f := &finder{json: n.JSON, trustsNames: n.Kind == config.Provider}
 	switch {
 	case n.Var != nil:
