@@ -38,6 +38,7 @@ func (r *request) gather(q question) {
 		return
 	}
 	asked := 0
+	isShared := len(r.snapshot.Environments(q.dir)) > 1
 	r.err = r.snapshot.Visit(r.ctx, q.dir, func(in *analysis.Instance) bool {
 		if asked == maxInstances {
 			r.card.Unseen = true
@@ -47,18 +48,22 @@ func (r *request) gather(q question) {
 			return false
 		}
 		asked++
-		r.ask(q, in)
+		prefix := ""
+		if isShared && in.Parent != nil {
+			prefix = r.rootName(in) + ": "
+		}
+		r.ask(q, in, prefix)
 		return true
 	})
 }
 
-// ask adds the answers of one instance. Explaining costs more than evaluating, so it is done only for new results that are shown.
-func (r *request) ask(q question, in *analysis.Instance) {
+// ask adds the answers of one instance. prefix tells it from those of other environments.
+// Explaining costs more than evaluating, so it is done only for new results that are shown.
+func (r *request) ask(q question, in *analysis.Instance, prefix string) {
 	before := len(r.card.Results)
-	root := r.rootPrefix(in)
 	module := in.Address.String()
 	q.answer(in, func(block string, v cty.Value) {
-		holder := Holder{Environment: in.Environment.ID, Name: root + strings.Trim(module+"."+block, ".")}
+		holder := Holder{Environment: in.Environment.ID, Name: prefix + strings.Trim(module+"."+block, ".")}
 		r.card.add(holder, q.secrecy, v)
 	})
 	for i := before; i < min(len(r.card.Results), maxResults); i++ {
@@ -81,13 +86,10 @@ func (q question) needsState(in *analysis.Instance, v cty.Value) bool {
 	return joined != cty.NilVal && value.MayOf(joined) != value.Whole
 }
 
-// rootPrefix returns what tells an instance from those of other environments: "envs/prod: ". It is empty if there are none.
-func (r *request) rootPrefix(in *analysis.Instance) string {
-	if in.Parent == nil || len(r.snapshot.Environments(in.Module.Dir)) < 2 {
-		return ""
-	}
+// rootName returns the directory of an instance's root, from the top of the workspace: envs/prod.
+func (r *request) rootName(in *analysis.Instance) string {
 	root := filepath.ToSlash(strings.TrimPrefix(in.Root.Dir, r.snapshot.Folder(in.Root.Dir)))
-	return strings.TrimPrefix(root, "/") + ": "
+	return strings.TrimPrefix(root, "/")
 }
 
 // add puts a holder's value under the result that equals it, or makes a new one. It ignores cty.NilVal.

@@ -1,7 +1,7 @@
 package complete
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclwrite"
@@ -19,7 +19,7 @@ const maxSnippetDepth = 4
 
 func (w *snippet) stop() string {
 	w.stops++
-	return fmt.Sprintf("${%d}", w.stops)
+	return "${" + strconv.Itoa(w.stops) + "}"
 }
 
 func (w *snippet) field(b body, f field, indent string) string {
