@@ -37,7 +37,7 @@ var roles = map[string]role{"for_each": iterator, "count": counter, "": self}
 // bindings returns the names that blocks and loops define at the cursor, from the outermost.
 func (r *request) bindings() []*binding {
 	var all []*binding
-	for _, defined := range scope.BlockNames(r.around(), r.line.name()) {
+	for _, defined := range scope.BlockNames(r.file.Kind, r.around(), r.line.name()) {
 		collection := r.blocks[defined.Depth].find(defined.From).value()
 		all = append(all, &binding{name: defined.Name, role: roles[defined.From], collection: collection})
 	}

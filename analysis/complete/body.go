@@ -44,7 +44,7 @@ func (r *request) bodyAt(depth int) body {
 	b.Provider = known.Provider
 	b.Generated = known.Generated
 	b.Inputs = known.Inputs
-	b.managed = b.Core != nil && b.Core.Name == "resource"
+	b.managed = b.Core != nil && b.Core.Kind == schema.Resource && b.Core.Mode == schema.Managed
 	return b
 }
 

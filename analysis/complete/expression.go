@@ -37,7 +37,7 @@ func (r *request) inCoreArgument(core *schema.CoreArgument) {
 	switch {
 	case name == "type" && core.Static:
 		r.typeConstraint()
-	case name == "provider" || name == "providers":
+	case core.Names == schema.Providers:
 		r.providerReference()
 	case name == "ignore_changes":
 		r.ownAttributes()

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/value"
 )
@@ -62,7 +63,7 @@ func coreFields(core *schema.Core) []field {
 	var fields []field
 	for _, argument := range core.Arguments {
 		f := field{name: argument.Name, doc: argument.Doc, typ: coreType(argument.Type), typeName: argument.Type, rank: optional}
-		f.onlyOpenTofu = strings.HasPrefix(argument.Doc, "OpenTofu only")
+		f.onlyOpenTofu = argument.Dialects == dialect.OnlyOpenTofu
 		if argument.Required {
 			f.rank = first
 		}
@@ -71,7 +72,7 @@ func coreFields(core *schema.Core) []field {
 	isTopLevel := core.Name == ""
 	for _, block := range core.Blocks {
 		f := field{name: block.Name, doc: block.Doc, labels: block.Labels, rank: optional}
-		f.onlyOpenTofu = strings.HasPrefix(block.Doc, "OpenTofu only")
+		f.onlyOpenTofu = block.Dialects == dialect.OnlyOpenTofu
 		f.once = !isTopLevel && slices.Contains(singleBlocks, block.Name)
 		if core == schema.Dynamic {
 			f.rank = first

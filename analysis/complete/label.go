@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
 )
 
@@ -35,9 +34,8 @@ func (r *request) label() {
 			}
 		}
 	case "resource", "data", "ephemeral":
-		mode, _ := config.ResourceMode(blockType)
-		r.resourceTypes(mode, func(provider *schema.Provider, name string, rank rank) {
-			slot.offer(name, provider.Source, rank, func() body { return bodyOf(b.Core, provider.Resource(mode, name)) })
+		r.resourceTypes(b.Core.Mode, func(provider *schema.Provider, name string, rank rank) {
+			slot.offer(name, provider.Source, rank, func() body { return bodyOf(b.Core, provider.Resource(b.Core.Mode, name)) })
 		})
 	case "mock_resource", "mock_data":
 		r.resourceTypes(mockModes[blockType], func(provider *schema.Provider, name string, rank rank) {

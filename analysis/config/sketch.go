@@ -6,15 +6,6 @@ import (
 	"hcl-ls/analysis/schema"
 )
 
-// ResourceMode returns the mode of a block type that declares a resource: resource, data or ephemeral.
-func ResourceMode(blockType string) (schema.Mode, bool) {
-	core := schema.ConfigFile.Block(blockType)
-	if core == nil || core.Kind != Resource {
-		return 0, false
-	}
-	return core.Mode, true
-}
-
 // SketchResource returns a resource that need not parse, with only what leads to its
 // schema. provider is the name in its provider argument, and may be empty.
 func (m *Module) SketchResource(mode schema.Mode, resourceType, provider string) *Node {

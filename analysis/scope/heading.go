@@ -64,13 +64,19 @@ type BlockName struct {
 	Depth int
 }
 
-// BlockNames returns the names that some nested blocks define for an argument of the last, from the outermost.
-func BlockNames(blocks []Heading, argument string) []BlockName {
+// BlockNames returns the names that some nested blocks define for an argument
+// of the last, from the outermost. kind is that of their file.
+func BlockNames(kind syntax.Kind, blocks []Heading, argument string) []BlockName {
 	var names []BlockName
+	core := Language(kind)
 	for depth, h := range blocks {
+		core = core.Block(h.Type)
+		if core != nil && core.HasSelf {
+			names = append(names, BlockName{Name: "self", Depth: depth})
+		}
 		name := h.defines(depth)
 		// A block can't see its instances while it decides them: for_each = each.value
-		decides := depth == len(blocks)-1 && name.From != "" && (argument == "count" || argument == "for_each")
+		decides := depth == len(blocks)-1 && (argument == "count" || argument == "for_each")
 		if name.Name != "" && !decides {
 			names = append(names, name)
 		}
@@ -78,11 +84,9 @@ func BlockNames(blocks []Heading, argument string) []BlockName {
 	return names
 }
 
-// defines returns the name that a block defines, given the number of blocks around it. It is zero if there is none.
+// defines returns the name for the current instance or element of a block, given the number of blocks around it. It is zero if there is none.
 func (h Heading) defines(depth int) BlockName {
 	switch h.Type {
-	case "provisioner", "connection", "postcondition":
-		return BlockName{Name: "self", Depth: depth}
 	case "dynamic":
 		return BlockName{Name: cmp.Or(h.Iterator, h.firstLabel()), From: "for_each", Depth: depth}
 	case "locals", "variables":

@@ -114,9 +114,9 @@ func BodyIn(s *analysis.Snapshot, m *config.Module, kind syntax.Kind, blocks []H
 		if body.Core == nil || !body.Core.Open {
 			continue
 		}
-		switch mode, isResource := config.ResourceMode(h.Type); {
-		case isResource:
-			body.Provider = SchemaOf(s, m.SketchResource(mode, h.firstLabel(), h.Provider))
+		switch {
+		case body.Core.Kind == schema.Resource:
+			body.Provider = SchemaOf(s, m.SketchResource(body.Core.Mode, h.firstLabel(), h.Provider))
 		case h.Type == "provider":
 			body.Provider = SchemaOf(s, m.SketchProvider(h.firstLabel()))
 		case h.Type == "module":
