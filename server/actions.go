@@ -47,6 +47,7 @@ func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
 			return nil, err
 		}
 		actions, anySafe = c.quickFixes(found)
+		actions = append(actions, c.fetchActions(at)...)
 	}
 	// Fixing a whole file is too much work for each move of the cursor.
 	askedForAll := len(only) == 0 && params.Context.TriggerKind == protocol.CodeActionTriggerKindInvoked

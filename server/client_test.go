@@ -81,6 +81,12 @@ func start(t testing.TB, archive, capabilities string, options obj) *editor {
 
 func connect(t testing.TB, f *fixture.Fixture, capabilities string, options obj) *editor {
 	t.Helper()
+	return connectWith(t, f, workspace.Options{}, capabilities, options)
+}
+
+// connectWith is like connect, for a server that has flags.
+func connectWith(t testing.TB, f *fixture.Fixture, flags workspace.Options, capabilities string, options obj) *editor {
+	t.Helper()
 	e := &editor{Fixture: f, t: t, versions: map[string]int{}, published: map[string]published{}, received: map[string][]json.RawMessage{}}
 	e.changed = sync.NewCond(&e.mu)
 	// Unlike io.Pipe these have a buffer, so that both sides can reply at once.
@@ -90,7 +96,7 @@ func connect(t testing.TB, f *fixture.Fixture, capabilities string, options obj)
 		t.Fatal(err)
 	}
 	stopped := make(chan error)
-	go func() { stopped <- Serve(context.Background(), toServer, fromServer, workspace.Options{}) }()
+	go func() { stopped <- Serve(context.Background(), toServer, fromServer, flags) }()
 	e.conn = jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(pipe{toEditor, fromEditor}))
 	e.conn.Go(context.Background(), e.receive)
 	t.Cleanup(func() {

@@ -35,6 +35,7 @@ var commands = map[string]func(*call, *commandArgument) (any, error){
 	"hcl-ls.preview":     (*call).preview,
 	"hcl-ls.plan":        (*call).plan,
 	"hcl-ls.explain":     (*call).explain,
+	fetchCommand:         (*call).fetchMissing,
 	"hcl-ls.loadSchemas": (*call).loadRootSchemas,
 }
 

@@ -30,5 +30,8 @@ func (c *call) formatRange(params *protocol.DocumentRangeFormattingParams) (any,
 }
 
 func (v *view) layOut(within syntax.Span) []protocol.TextEdit {
+	if v.snapshot.Downloaded(within.File.Path) {
+		return nil
+	}
 	return convertEach(ide.Format(within), v.textEdit)
 }

@@ -25,7 +25,7 @@ func (s *server) showProgress(ctx context.Context, v *view) (_ context.Context, 
 	return diagnostics.WithProgress(ctx, update), bar.end
 }
 
-// progressBar is the progress of one check. The client hears of it only once it has run for [progressEvery].
+// progressBar is the progress of one check or fetch. The client hears of a check only once it has run for [progressEvery].
 type progressBar struct {
 	server *server
 	token  protocol.String
@@ -43,11 +43,12 @@ func (b *progressBar) update(ctx context.Context, finished, total int) {
 		return
 	}
 	b.updated = time.Now()
-	value := map[string]any{
-		"kind":       "report",
-		"message":    fmt.Sprintf("%d of %d root modules", finished, total),
-		"percentage": 100 * finished / total,
-	}
+	b.show(ctx, "Evaluating", fmt.Sprintf("%d of %d root modules", finished, total), 100*finished/total)
+}
+
+// show begins the bar with a title, or updates it. Calls must not overlap.
+func (b *progressBar) show(ctx context.Context, title, message string, percentage int) {
+	value := map[string]any{"kind": "report", "message": message, "percentage": percentage}
 	if !b.begun {
 		params := &protocol.WorkDoneProgressCreateParams{Token: b.token}
 		if _, err := b.server.conn.Call(ctx, protocol.MethodWindowWorkDoneProgressCreate, params, nil); err != nil {
@@ -55,7 +56,7 @@ func (b *progressBar) update(ctx context.Context, finished, total int) {
 		}
 		b.begun = true
 		value["kind"] = "begin"
-		value["title"] = "Evaluating"
+		value["title"] = title
 	}
 	b.send(value)
 }

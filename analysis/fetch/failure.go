@@ -29,7 +29,7 @@ func (e *exitError) summary() string {
 var (
 	// scratchNoise matches what speaks of the scratch root, which the user never sees.
 	scratchNoise = regexp.MustCompile(`(?m)^ +on \S+ line \d+.*$|^ +\d+: .*$|Cloning\s+into\s+'[^']*'\.\.\.|` +
-		`Could not download module "m\d+"\s+\(\S+\)\s+source\s+code\s+from\s+\S+|\s+\(main\.tf:\d+\)|\s+\(from main\.tf:\d+\)`)
+		`Could not download module "m\d+"\s+\(\S+\)\s+source\s+code\s+from\s+\S+|\s+\(main\.tf:\d+\)|\s+\(from main\.tf:\d+\)|(?s:To see which modules.*)`)
 	scratchCall = regexp.MustCompile(`([Mm]odule)\s+"m\d+"`)
 	userInURL   = regexp.MustCompile(`://\S*@|\S+:\S+@`)
 	queryInURL  = regexp.MustCompile(`\?[\w-]+=[^\s'"]*`)

@@ -5,6 +5,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/schema"
 )
 
 // tree is all the modules that a root plans, as far as the text of the calls shows.
@@ -25,6 +26,14 @@ type RemoteCall struct {
 // IsMissing reports whether a download would bring the call's module.
 func (c RemoteCall) IsMissing() bool {
 	return !c.Source.Unknown && c.Callee == Callee{}
+}
+
+// Lacks reports whether a fetch would bring what a declaration needs: the module of a call, or the schema of a resource or a provider block.
+func (r *Root) Lacks(n *config.Node) bool {
+	if n.Kind == config.Call {
+		return !IsLocal(n.Source) && RemoteCall{n, SourceOf(n), r.AnyCallee(n)}.IsMissing()
+	}
+	return n.ProviderName != "" && r.Provider(n.Module, n.ProviderName).Match == schema.NotInUse
 }
 
 // RemoteCalls returns the calls of remote modules in the root and in all modules under it that are here.

@@ -21,6 +21,9 @@ return {
     end,
   },
   commands = {
+    ['hcl-ls.fetch'] = function()
+      require('hcl-ls').run('fetch')
+    end,
     ['hcl-ls.showReferences'] = function(command)
       local uri, position = unpack(command.arguments)
       vim.lsp.util.show_document({ uri = uri, range = { start = position, ['end'] = position } }, 'utf-8')

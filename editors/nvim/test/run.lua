@@ -5,6 +5,8 @@ local top = vim.fn.tempname()
 local shop = top .. '/shop'
 vim.fn.mkdir(top .. '/.git', 'p')
 assert(vim.system({ 'cp', '-R', 'editors/testdata/shop', shop }):wait().code == 0)
+assert(vim.system({ 'cp', '-R', 'editors/testdata/remote', shop }):wait().code == 0)
+vim.env.PATH = vim.fs.abspath('editors/testdata') .. ':' .. vim.env.PATH
 vim.cmd.cd(shop)
 vim.o.swapfile = false
 
@@ -237,6 +239,24 @@ test('rename reaches the caller', function()
   vim.lsp.buf.rename('kms_key')
   expect('variable "kms_key"', text(0))
   expect('kms_key = aws_kms_key.search.arn', text(vim.fn.bufadd(shop .. '/main.tf')))
+end)
+
+test('a missing module is fetched from its code action, and opens in the same server', function()
+  open('remote/main.tf', 'acme')
+  local server = client()
+  choose('Fetch')
+  vim.lsp.buf.code_action()
+  expect({ 'invalid-argument' }, errors('remote/main.tf'))
+  open('remote/main.tf', 'cidr')
+  vim.lsp.buf.definition()
+  expect('upper(var.cidr)', text(0))
+  expect(true, function()
+    return client() == server
+  end)
+  vim.fn.search('upper')
+  vim.fn.search('cidr')
+  vim.lsp.buf.hover()
+  expect('10.9.0.0/16', beside)
 end)
 
 test('a wrong command or buffer gets a message', function()

@@ -21,6 +21,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     fixAll,
     select: () => context.select(),
     ...Object.fromEntries(Object.entries(pickers).map(([name, picker]) => [`select${name}`, () => context.select(picker)])),
+    fetch: () => fetchMissing(server),
     loadSchemas: () => loadSchemas(server),
     restart: () => server.restart(),
     showLog: () => server.log.show(),
@@ -69,19 +70,29 @@ async function fixAll(): Promise<void> {
   else void vscode.window.showInformationMessage('This file has nothing with a safe fix.');
 }
 
-async function loadSchemas(server: Server): Promise<void> {
+/** Runs a slow command of the server on the current file, with a button to cancel it. It returns undefined if that is used. */
+async function runCancellable<T>(server: Server, name: string, title: string): Promise<T | undefined> {
   const argument = selectionOf(servedEditor());
-  await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: 'Loading provider schemas', cancellable: true },
-    async (_, token) => {
-      try {
-        const loaded = await server.execute<string[] | null>('loadSchemas', argument, token);
-        void vscode.window.showInformationMessage(loaded?.length ? `Loaded ${plain(loaded.join(', '))}.` : 'This root module has no installed provider.');
-      } catch (error) {
-        if (!token.isCancellationRequested) throw error;
-      }
-    },
-  );
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title, cancellable: true }, async (_, token) => {
+    try {
+      return await server.execute<T>(name, argument, token);
+    } catch (error) {
+      if (!token.isCancellationRequested) throw error;
+      return undefined;
+    }
+  });
+}
+
+/** The server shows each item in the status bar, and then the outcome. */
+async function fetchMissing(server: Server): Promise<void> {
+  const result = await runCancellable<{ failed: string[] | null }>(server, 'fetch', 'Fetching modules and schemas');
+  for (const failure of result?.failed ?? []) server.log.warn(failure);
+}
+
+async function loadSchemas(server: Server): Promise<void> {
+  const loaded = await runCancellable<string[] | null>(server, 'loadSchemas', 'Loading provider schemas');
+  if (loaded === undefined) return;
+  void vscode.window.showInformationMessage(loaded?.length ? `Loaded ${plain(loaded.join(', '))}.` : 'This root module has no installed provider.');
 }
 
 async function showReferences(uri: string, { line, character }: Position): Promise<void> {

@@ -40,10 +40,15 @@ export function selectionOf({ document, selection: { start, end } }: vscode.Text
   return { uri: document.uri.toString(), range: { start: position(start), end: position(end) } };
 }
 
+/** What the commands that run programs do. */
+const needTrust: Record<string, string | undefined> = {
+  'hcl-ls.loadSchemas': "Loading schemas runs this folder's provider binaries.",
+  'hcl-ls.fetch': 'Fetching downloads what this folder names, and runs its providers.',
+};
+
 function checkTrust(command: string): void {
-  if (command === 'hcl-ls.loadSchemas' && !vscode.workspace.isTrusted) {
-    throw new Error("Loading schemas runs this folder's provider binaries. Trust the folder first.");
-  }
+  const risk = needTrust[command];
+  if (risk && !vscode.workspace.isTrusted) throw new Error(`${risk} Trust the folder first.`);
 }
 
 class Client extends LanguageClient {
@@ -68,6 +73,8 @@ export class Server {
   readonly changed = new vscode.EventEmitter<void>();
   readonly middleware: Middleware = {
     executeCommand: (command, args, next) => {
+      // The code action goes through our own command, which can be cancelled.
+      if (command === 'hcl-ls.fetch') return vscode.commands.executeCommand('hclLs.fetch');
       checkTrust(command);
       return next(command, args) as unknown;
     },

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
+import * as path from 'node:path';
 import { test } from 'node:test';
 import { copyShop, release, temporary, withEditor, write, type Editor } from './editor.ts';
+
+const testdata = path.resolve(import.meta.dirname, '../../testdata');
 
 /** Replaces the caller's key by a constant and then undoes that, while the child's one error follows. */
 async function toggleKey(editor: Editor): Promise<void> {
@@ -137,6 +140,8 @@ await test('an untrusted folder chooses no server and runs no provider', async (
     await editor.errors(2);
     await editor.command('hcl-ls: Load Schemas of Installed Providers');
     await editor.shows(editor.messages, 'Trust the folder first');
+    await editor.command('hcl-ls: Fetch Missing Modules and Schemas');
+    await editor.shows(editor.messages.filter({ hasText: 'Fetching downloads' }), 'Trust the folder first');
     assert.ok(!fs.existsSync(`${terraform}.ran`));
 
     await editor.page.locator('[id="status.workspaceTrust"]').click();
@@ -144,6 +149,25 @@ await test('an untrusted folder chooses no server and runs no provider', async (
     await editor.shows(editor.messages, 'providers schema');
     assert.ok(fs.existsSync(`${terraform}.ran`));
     assert.ok(!fs.existsSync(`${theirs}.ran`));
+  });
+});
+
+await test('a missing module is fetched from its light bulb, and opens', async () => {
+  const shop = copyShop();
+  fs.copyFileSync(`${testdata}/remote/main.tf`, `${shop}/remote.tf`);
+  await withEditor(shop, { settings: { 'hcl-ls.program': `${testdata}/terraform` } }, async (editor) => {
+    await editor.errors(2);
+    await editor.open('remote.tf', 'acme');
+    await editor.page.locator('.codicon-light-bulb, .codicon-gutter-lightbulb').waitFor();
+    await editor.press('Control+.');
+    await editor.shows(editor.page.locator('.action-widget .monaco-list-row.focused'), 'Fetch missing');
+    await editor.press('Enter');
+    await editor.shows(editor.messages.filter({ hasText: 'Fetched' }), 'Fetched 1 item');
+    await editor.errors(3);
+
+    await editor.open('remote.tf', 'cidr');
+    await editor.press('F12');
+    await editor.shows(editor.source, /upper\(var\.cidr\).*10\.9\.0\.0/s);
   });
 });
 

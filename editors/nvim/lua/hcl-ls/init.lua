@@ -38,6 +38,18 @@ local function load_schemas(buffer)
   end)
 end
 
+---@param buffer integer
+local function fetch(buffer)
+  vim.ui.select({ 'Fetch', 'Cancel' }, { prompt = 'Fetching downloads what this folder names, and runs its providers.' }, function(_, index)
+    if index == 1 then
+      -- The server reports its progress and the outcome.
+      server.execute(buffer, 'fetch', {}, function(result)
+        vim.iter(type(result.failed) == 'table' and result.failed or {}):each(server.log)
+      end)
+    end
+  end)
+end
+
 local function restart()
   for _, client in ipairs(vim.lsp.get_clients({ name = 'hcl_ls' })) do
     client:stop(true)
@@ -78,6 +90,7 @@ local commands = {
   { name = 'vars', title = 'Select variable files', run = picker('varFiles') },
   { name = 'state', title = 'Select the state', run = picker('stateFile') },
   { name = 'instance', title = 'Select the module instance', run = picker('instance') },
+  { name = 'fetch', title = 'Fetch missing modules and schemas', run = fetch },
   { name = 'schemas', title = 'Load the schemas of installed providers', run = load_schemas },
   { name = 'restart', title = 'Restart the server', run = restart, anywhere = true },
   { name = 'log', title = 'Show the log', run = show_log, anywhere = true },

@@ -15,11 +15,24 @@ local function has_configuration(dir)
   return false
 end
 
+--- Returns the root of the server that was last in use. Only that one knows the callers of a module in the cache.
+---@return string?
+local function latest_root()
+  local previous = vim.fn.bufnr('#')
+  local clients = previous > 0 and vim.lsp.get_clients({ name = 'hcl_ls', bufnr = previous }) or {}
+  local client = clients[1] or vim.lsp.get_clients({ name = 'hcl_ls' })[1]
+  return client and client.root_dir
+end
+
 --- Returns the repository of a file. Outside one, it is the outermost directory nearby that has
 --- configuration or the file's `modules` directory. The nearest would hide a child module's callers.
 ---@param file string
 ---@return string
 function M.of(file)
+  local user = file:find('/hcl%-ls/modules/[^/]+/code/') and latest_root()
+  if user then
+    return user
+  end
   -- A downloaded module may be a repository itself.
   local own = file:gsub('/%.terraform/.*', '/.terraform')
   local repository = vim.fs.root(own, '.git')
