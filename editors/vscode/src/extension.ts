@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Position } from 'vscode-languageclient';
 import { ContextItem, pickers } from './context.ts';
 import { Previews, type Rendered } from './preview.ts';
-import { plain, selectionOf, servedEditor, Server } from './server.ts';
+import { checkTrust, plain, selectionOf, servedEditor, Server } from './server.ts';
 
 /** Extensions with a Terraform language server of their own. */
 const otherServers = { 'hashicorp.terraform': 'HashiCorp Terraform', 'opentofu.vscode-opentofu': 'OpenTofu' };
@@ -72,6 +72,7 @@ async function fixAll(): Promise<void> {
 
 /** Runs a slow command of the server on the current file, with a button to cancel it. It returns undefined if that is used. */
 async function runCancellable<T>(server: Server, name: string, title: string): Promise<T | undefined> {
+  checkTrust(`hcl-ls.${name}`);
   const argument = selectionOf(servedEditor());
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title, cancellable: true }, async (_, token) => {
     try {

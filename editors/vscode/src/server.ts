@@ -46,7 +46,7 @@ const needTrust: Record<string, string | undefined> = {
   'hcl-ls.fetch': 'Fetching downloads what this folder names, and runs its providers.',
 };
 
-function checkTrust(command: string): void {
+export function checkTrust(command: string): void {
   const risk = needTrust[command];
   if (risk && !vscode.workspace.isTrusted) throw new Error(`${risk} Trust the folder first.`);
 }
