@@ -9,7 +9,6 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
-	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -30,10 +29,10 @@ type Blocks struct {
 	Items  []*Config
 	// Labels has one for each item, if the blocks form a map.
 	Labels []string
-	// Unseen is set if a dynamic block's elements can't be seen. Then the last
-	// items stand for any number, from Sure on. Its May says whether the plan knows the number.
+	// Unseen is set if a dynamic block's elements can't be seen. Its May says whether the plan knows their number.
 	Unseen *value.Hole
-	Sure   int
+	// Sure counts the first Items, which certainly exist. Each later one stands for any number of blocks.
+	Sure int
 	// Secret says that a dynamic block goes through a sensitive value.
 	Secret bool
 }
@@ -82,6 +81,7 @@ func (b Body) Members() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.B
 	for _, attr := range syntax.Attributes(b.Body) {
 		switch {
 		case b.Core.Argument(attr.Name) != nil:
+			// A meta-argument.
 		case b.JSON && b.Schema != nil && b.Schema.Block(attr.Name) != nil:
 			blocks = append(blocks, syntax.JSONBlocks(attr)...)
 		default:
@@ -103,73 +103,118 @@ func (e *Evaluator) Decode(b Body) *Config {
 	for _, attr := range arguments {
 		v := e.argument(b, attr)
 		s := e.Admit(value.Scan(v))
-		if s.Ephemeral && b.Stored && b.Schema != nil && b.Schema.Attribute(attr.Name) != nil && !holdsWriteOnly(b.Schema.Attribute(attr.Name)) {
-			e.Report(problem.Problem{Code: problem.InvalidArgument, Severity: SeverityOf(b.Match), Range: attr.Expr.Range(),
-				Message: attr.Name + " is stored in the plan, so it can't take an ephemeral value. Use a write-only argument."})
+		if s.Ephemeral && b.stores(attr.Name) {
+			e.Report(problem.Problem{
+				Code: problem.InvalidArgument, Severity: SeverityOf(b.Match), Range: attr.Expr.Range(),
+				Message: attr.Name + " is stored in the plan, so it can't take an ephemeral value. Use a write-only argument.",
+			})
 		}
-		c.Arguments[attr.Name], c.May, c.Origins = v, c.May.With(s.May), c.Origins.With(s.Origins)
+		c.Arguments[attr.Name] = v
+		c.include(s.May, s.Origins)
 	}
 	for _, block := range blocks {
-		name := config.BlockType(block)
-		if c.Blocks == nil {
-			c.Blocks = map[string]*Blocks{}
-		}
-		if c.Blocks[name] == nil {
-			c.Blocks[name] = &Blocks{Schema: b.Schema.BlockBody(name)}
-		}
-		into := c.Blocks[name]
-		if into.Schema == nil && b.Schema != nil && b.Schema.Attribute(name) != nil {
-			c.Arguments[name] = value.Gap(value.Broken, name)
-		}
+		into := c.blocksOfType(b, config.BlockType(block))
 		if block.Type == "dynamic" {
 			e.dynamic(b, block, c, into)
 			continue
 		}
-		c.add(into, e.Decode(b.Nested(block.Body, into.Schema)), slices.Concat(block.Labels, []string{""})[0])
+		key := ""
+		if len(block.Labels) > 0 {
+			key = block.Labels[0]
+		}
+		c.add(into, e.Decode(b.Nested(block.Body, into.Schema)), key)
 	}
 	return c
+}
+
+// attribute returns the schema of an argument, or nil.
+func (b Body) attribute(name string) *schema.Attribute {
+	if b.Schema == nil {
+		return nil
+	}
+	return b.Schema.Attribute(name)
+}
+
+// stores reports whether all of an argument certainly goes into the plan.
+func (b Body) stores(name string) bool {
+	attr := b.attribute(name)
+	return b.Stored && attr != nil && !holdsWriteOnly(attr)
 }
 
 func holdsWriteOnly(attr *schema.Attribute) bool {
 	return attr.WriteOnly || attr.Nested != nil && slices.ContainsFunc(attr.Nested.Body().Attributes, holdsWriteOnly)
 }
 
-func (c *Config) add(into *Blocks, item *Config, label string) {
-	into.Items, into.Labels = slices.Insert(into.Items, into.Sure, item), slices.Insert(into.Labels, into.Sure, label)
-	into.Sure++
-	c.May, c.Origins = c.May.With(item.May), c.Origins.With(item.Origins)
+// include accounts for a new member of c, given what the plan may hold for it.
+func (c *Config) include(may value.May, origins value.Origins) {
+	c.May = c.May.With(may)
+	c.Origins = c.Origins.With(origins)
 }
 
+// blocksOfType returns where c, which is made from b, collects the blocks of one type.
+func (c *Config) blocksOfType(b Body, name string) *Blocks {
+	if c.Blocks == nil {
+		c.Blocks = map[string]*Blocks{}
+	}
+	if c.Blocks[name] == nil {
+		c.Blocks[name] = &Blocks{Schema: b.Schema.BlockBody(name)}
+	}
+	blocks := c.Blocks[name]
+	if blocks.Schema == nil && b.attribute(name) != nil {
+		// An argument that is written as a block is not unset.
+		c.Arguments[name] = value.Gap(value.Broken, name)
+	}
+	return blocks
+}
+
+// add puts a block that certainly exists into its type's blocks. key is its label, if it has one.
+func (c *Config) add(into *Blocks, item *Config, key string) {
+	into.Items = slices.Insert(into.Items, into.Sure, item)
+	into.Labels = slices.Insert(into.Labels, into.Sure, key)
+	into.Sure++
+	c.include(item.May, item.Origins)
+}
+
+// argument evaluates an argument of b, and converts it to the type in the schema.
 func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
-	n := len(e.Problems)
+	before := len(e.Problems)
 	v := e.Value(attr.Expr)
-	if e.Failed(n) || b.IsDynamicInJSON(attr) {
+	if e.Failed(before) || b.IsDynamicInJSON(attr) {
 		return value.Gap(value.Broken, attr.Name)
 	}
-	if b.Schema == nil || b.Schema.Attribute(attr.Name) == nil {
+	known := b.attribute(attr.Name)
+	if known == nil {
 		return v
 	}
-	known := b.Schema.Attribute(attr.Name)
 	e.scan(v)
 	converted, err := Convert(v, constraint(known))
+	configurable := known.Required || known.Optional
 	switch {
 	case err != nil:
 		e.Mismatch(attr.Expr.Range(), v, known.Type, attr.Name, err)
 		converted = value.Gap(value.Broken, attr.Name)
 	case converted.IsNull() && known.Required && b.Stored:
 		e.fail(problem.InvalidArgument, attr.Expr.Range(), "%s is required, and this is null.", attr.Name)
-	case !known.Required && !known.Optional && converted.IsKnown() && !converted.IsNull():
+	case !configurable && isPresent(converted):
 		e.fail(problem.InvalidArgument, attr.NameRange, "%s is set by the provider, so it can't be configured.", attr.Name)
 	}
-	// Types seldom change between versions, so a mismatch is worth a warning with any schema.
-	for i := n; i < len(e.Problems) && SeverityOf(b.Match) != problem.Error; i++ {
-		if p := &e.Problems[i]; p.Severity == problem.Error {
-			if p.Severity, p.Aborts = problem.Warning, false; SeverityOf(b.Match) == problem.Silent {
-				e.Problems = e.Problems[:i]
-			}
+	e.limitSeverity(before, SeverityOf(b.Match))
+	return converted
+}
+
+// limitSeverity lowers to limit the errors since Problems had the length before.
+func (e *Evaluator) limitSeverity(before int, limit problem.Severity) {
+	for i := before; i < len(e.Problems); i++ {
+		p := &e.Problems[i]
+		switch {
+		case p.Severity != problem.Error:
+		case limit == problem.Silent:
+			e.Problems = e.Problems[:i]
+		case limit == problem.Warning:
+			p.Severity = limit
+			p.Aborts = false
 		}
 	}
-	return converted
 }
 
 // constraint returns the type that an argument is converted to.
@@ -180,66 +225,10 @@ func constraint(attr *schema.Attribute) cty.Type {
 	types := map[string]cty.Type{}
 	var optional []string
 	for _, inner := range attr.Nested.Body().Attributes {
-		if types[inner.Name] = constraint(inner); !inner.Required {
+		types[inner.Name] = constraint(inner)
+		if !inner.Required {
 			optional = append(optional, inner.Name)
 		}
 	}
 	return attr.Nested.Nesting.Of(cty.ObjectWithOptionalAttrs(types, optional))
-}
-
-// WhenExpanded is the condition under which the content of a dynamic block is evaluated.
-const WhenExpanded = "when the dynamic block has an element"
-
-func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blocks) {
-	forEach := syntax.Argument(block.Body, "for_each")
-	if forEach == nil || len(block.Body.Blocks) == 0 {
-		return
-	}
-	n := len(e.Problems)
-	collection := e.Value(forEach)
-	if t := collection.Type(); collection.IsNull() {
-		e.fail(problem.InvalidArgument, forEach.Range(), "The for_each of a dynamic block is null. Use [] for no blocks.")
-	} else if t.IsPrimitiveType() {
-		e.fail(problem.TypeMismatch, forEach.Range(), "The for_each of a dynamic block must be a collection, and this is a %s.", value.Noun(t))
-	}
-	if e.Failed(n) {
-		collection = value.Gap(value.Broken, "dynamic."+config.BlockType(block))
-	}
-	defer e.conceal(collection)()
-	into.Secret = into.Secret || value.IsSensitive(collection)
-	name := config.Iterator(block)
-	content := func(key, element cty.Value) *Config {
-		iterator := cty.ObjectVal(map[string]cty.Value{"key": key, "value": element})
-		if collection.HasMark(value.Concealed) {
-			iterator = secret.Named.Conceal(iterator)
-		}
-		defer e.Bind(name, iterator)()
-		return e.Decode(b.Nested(block.Body.Blocks[0].Body, into.Schema))
-	}
-	if collection.IsKnown() {
-		for key, element := range value.Elements(collection) {
-			c.add(into, content(key, element), "")
-		}
-		return
-	}
-	h := value.HoleOf(collection)
-	key, element := standIn(collection, name+".key", name+".value")
-	if h.May == value.Unknown {
-		// The plan evaluates no content, and hcl's iterator has no type.
-		blank := value.Hole{May: value.Unknown, Exact: true, Origins: h.Origins}.New(cty.DynamicPseudoType)
-		key, element = blank, blank
-	}
-	n = len(e.Problems)
-	item := content(key, element)
-	e.Soften(n, WhenExpanded)
-	number := value.Hole{May: unknownIfAny(collection), Origins: h.Origins}
-	if into.Unseen != nil {
-		number.May, number.Origins = together(number.May, into.Unseen.May), into.Unseen.Origins.With(h.Origins)
-	}
-	into.Unseen, into.Items, into.Labels = &number, append(into.Items, item), append(into.Labels, "")
-	may := unknownIfAny(collection)
-	if may != value.Unknown {
-		may |= item.May
-	}
-	c.May, c.Origins = c.May.With(may), c.Origins.With(item.Origins).With(h.Origins)
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -12,21 +11,11 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
-	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 	"hcl-ls/internal/bug"
 )
-
-// invocation is a call of a built-in function with its arguments converted.
-type invocation struct {
-	*funcs.Func
-	args []cty.Value
-	value.Summary
-	// bare is what the library gives when it does not see the holes.
-	bare cty.Value
-}
 
 func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 	f := funcs.Lookup(x.Name, e.Dialect)
@@ -36,13 +25,13 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 	case f == nil:
 		return e.foreignCall(x)
 	case f.Form == funcs.FormTry || f.Form == funcs.FormCan:
-		return e.attempt(x, f.Form == funcs.FormCan)
+		return e.attempt(x, f.Form)
 	case f.Form == funcs.FormConvert && len(x.Args) == 2:
 		return e.convertCall(x)
 	}
-	n := len(e.Problems)
+	before := len(e.Problems)
 	args, spread := e.arguments(x)
-	if e.Failed(n) {
+	if e.Failed(before) {
 		return value.Blank(cty.DynamicPseudoType)
 	}
 	if spread != cty.NilVal {
@@ -52,7 +41,7 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 		return value.Blank(cty.DynamicPseudoType)
 	}
 	if f.Form == funcs.FormTemplateFile || f.Form == funcs.FormTemplateString {
-		return e.render(x, args, f.Form == funcs.FormTemplateFile)
+		return e.render(x, f, args)
 	}
 	if v, ok := shortcut(f, args); ok {
 		return v
@@ -64,61 +53,76 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 	if f.Has(funcs.Unmarks) {
 		return result
 	}
-	return hiddenLike(result, args)
+	return markLike(result, args)
 }
 
-// arguments evaluates the arguments. If the last is to be spread and its length can't be seen, it is returned apart.
+// arguments evaluates the arguments. If the last is to be spread and its length can't be seen, it is returned apart, as spread.
 func (e *Evaluator) arguments(x *hclsyntax.FunctionCallExpr) (args []cty.Value, spread cty.Value) {
-	n, fixed := len(e.Problems), x.Args
-	if x.ExpandFinal {
-		fixed = fixed[:len(fixed)-1]
-	}
-	args = make([]cty.Value, len(fixed))
-	for i, arg := range fixed {
-		args[i] = e.Value(arg)
-	}
 	if !x.ExpandFinal {
-		return args, cty.NilVal
+		return e.values(x.Args), cty.NilVal
 	}
-	final := e.side(x.Args[len(fixed)])
-	last, r := final.value, x.Args[len(fixed)].Range()
-	if value.MayBeUnknown(last) {
+	before := len(e.Problems)
+	finalExpr := x.Args[len(x.Args)-1]
+	args = e.values(x.Args[:len(x.Args)-1])
+	final := e.side(finalExpr)
+	list := final.value
+	if value.MayBeUnknown(list) {
 		// hcl gives up on an unknown list before it looks at the other arguments.
-		e.Soften(n, "once "+e.text(x.Args[len(fixed)])+" is known")
+		e.Soften(before, "once "+e.text(finalExpr)+" is known")
 	}
-	e.keep(final, true, "")
-	switch t := last.Type(); {
-	case last.IsNull():
-		e.fail(problem.InvalidExpression, r, "The argument before ... is null.")
-	case t != cty.DynamicPseudoType && !t.IsSetType() && value.ShapeOf(last) != value.Sequence:
-		e.fail(problem.TypeMismatch, r, "The argument before ... must be a list, a set or a tuple, not a %s.", value.Noun(t))
-	case !last.IsKnown():
-		return args, last
+	e.keep(final)
+	switch t := list.Type(); {
+	case list.IsNull():
+		e.fail(problem.InvalidExpression, finalExpr.Range(), "The argument before ... is null.")
+	case !isUntyped(list) && !value.IsListSetOrTuple(t):
+		e.fail(problem.TypeMismatch, finalExpr.Range(), "The argument before ... must be a list, a set or a tuple, not a %s.", value.Noun(t))
+	case !list.IsKnown():
+		return args, list
 	default:
-		for _, element := range value.Elements(last) {
-			args = append(args, value.Inherit(element, last))
+		for _, element := range value.Elements(list) {
+			args = append(args, value.Inherit(element, list))
 		}
 	}
 	return args, cty.NilVal
 }
 
-// spreadHole evaluates f(args..., spread...) for a list whose length can't be seen.
-func (e *Evaluator) spreadHole(f *funcs.Func, args []cty.Value, spread cty.Value) cty.Value {
-	s, h := e.scan(append(args, spread)...), value.HoleOf(spread)
-	if h.May == value.Unknown {
-		return value.Hole{May: value.Unknown, Exact: true, Origins: h.Origins}.New(cty.DynamicPseudoType)
+func (e *Evaluator) values(exprs []hclsyntax.Expression) []cty.Value {
+	values := make([]cty.Value, len(exprs))
+	for i, x := range exprs {
+		values[i] = e.Value(x)
 	}
-	e.risks++
-	result := holeFor(s, value.Any).New(cty.DynamicPseudoType)
-	if element := value.Elem(spread); f.Rule == funcs.RuleMerge || f.Rule == funcs.RuleConcat {
-		// The call with one element stands for the call with any number, once the lengths are forgotten.
-		shape := map[funcs.Rule]value.Shape{funcs.RuleMerge: value.Mapping, funcs.RuleConcat: value.Sequence}[f.Rule]
-		some := value.Hole{May: value.MayOf(element) | value.Whole | h.May&value.Unknown, Shape: shape, Elem: value.Elem(element), Origins: s.Origins}
-		result = rules[f.Rule](&invocation{Func: f, args: append(args, some.New(cty.DynamicPseudoType)), Summary: s, bare: cty.DynamicVal})
-	}
-	return value.Inherit(result, append(args, spread)...)
+	return values
 }
 
+// spreadHole evaluates a call whose last argument, spread, is a list whose length can't be seen:
+//
+//	merge(local.base, var.extras...)
+func (e *Evaluator) spreadHole(f *funcs.Func, args []cty.Value, spread cty.Value) cty.Value {
+	operands := slices.Concat(args, []cty.Value{spread})
+	s := e.scan(operands...)
+	h := value.HoleOf(spread)
+	if h.May == value.Unknown {
+		return exactUnknown(h.Origins).New(cty.DynamicPseudoType)
+	}
+	e.risks++
+	var shape value.Shape
+	switch f.Rule {
+	case funcs.RuleMerge:
+		shape = value.Mapping
+	case funcs.RuleConcat:
+		shape = value.Sequence
+	default:
+		return value.Inherit(holeFor(s, value.Any).New(cty.DynamicPseudoType), operands...)
+	}
+	// For these two, the call with one element stands for the call with any number, once the lengths are forgotten.
+	element := value.Elem(spread)
+	may := value.MayOf(element) | value.Whole | h.May&value.Unknown
+	some := value.Hole{May: may, Shape: shape, Elem: value.Elem(element), Origins: s.Origins}
+	c := &invocation{Func: f, args: append(args, some.New(cty.DynamicPseudoType)), Summary: s, raw: cty.DynamicVal}
+	return value.Inherit(rules[f.Rule](c), operands...)
+}
+
+// argumentRange returns the source of the argument at index i. All that are spread have that of their list.
 func argumentRange(x *hclsyntax.FunctionCallExpr, i int) hcl.Range {
 	if len(x.Args) == 0 {
 		return x.Range()
@@ -153,47 +157,50 @@ func (e *Evaluator) fitArguments(x *hclsyntax.FunctionCallExpr, f *funcs.Func, a
 	return true
 }
 
+// invoke lets the library run a call, and labels the unknowns in its result.
 func (e *Evaluator) invoke(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []cty.Value) cty.Value {
-	c := &invocation{Func: f, args: args, Summary: e.scan(args...)}
-	bare := args
-	if c.Holes {
-		bare = stripAll(args)
-	}
-	var err error
-	if c.bare, err = f.Call(e.Files, bare); err != nil {
-		var unavailable *FileError
-		ours := errors.Is(err, funcs.ErrLimit) || errors.Is(err, bug.ErrInternal) || errors.As(err, &unavailable)
-		if ours || !c.Untyped || slices.ContainsFunc(args, cty.Value.IsNull) {
-			return e.failCall(x, args, err, f.Returns())
+	s := e.scan(args...)
+	raw, err := f.Call(e.Files, withoutHoles(args, s))
+	if err != nil {
+		// The plan may see types that we don't, but a null is a null there too.
+		mayPass := s.Untyped && !isEditorsOwn(err) && !slices.ContainsFunc(args, cty.Value.IsNull)
+		if !mayPass {
+			return e.failCall(x, f, args, err)
 		}
-		// The plan sees types that we don't.
-		c.bare = cty.DynamicVal
+		raw = cty.DynamicVal
 	}
-	if c.Inexact && !c.cannotFail() {
+	c := &invocation{Func: f, args: args, Summary: s, raw: raw}
+	if s.Inexact && !c.cannotFail() {
 		e.risks++
 	}
-	if c.bare.IsKnown() && !c.bare.Type().IsPrimitiveType() || c.bare.Type() == cty.String {
-		e.scan(c.bare)
-	}
-	if c.bare.IsWhollyKnown() {
-		return checkNumber(c.bare)
+	mayBeLarge := raw.Type() == cty.String || raw.IsKnown() && !raw.Type().IsPrimitiveType()
+	if mayBeLarge {
+		e.scan(raw)
 	}
 	switch {
+	case raw.IsWhollyKnown():
+		return checkNumber(raw)
 	case f.When == funcs.AtApply:
-		return value.From(value.Origin{Reason: value.Impure, Address: f.Name + "()"}).On(c.bare)
-	case f.When == funcs.AtPlan && !c.Holes:
-		return value.From(value.Origin{Reason: value.RunContext, Address: f.Name + "()"}).On(c.bare)
+		return value.From(value.Origin{Reason: value.Impure, Address: f.Name + "()"}).On(raw)
+	case f.When == funcs.AtPlan && !s.Holes:
+		return value.From(value.Origin{Reason: value.RunContext, Address: f.Name + "()"}).On(raw)
 	}
 	result := c.label()
-	if !result.IsKnown() && !e.Validating && e.secretive == 0 {
-		result = c.describe(result)
+	if !result.IsKnown() && e.makesPreviews() {
+		return c.describe(result)
 	}
 	return result
 }
 
-func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, args []cty.Value, err error, t cty.Type) cty.Value {
-	if v, ok := e.fileProblem(x, args, err, t); ok {
-		return v
+// isEditorsOwn reports whether a call failed for a reason that the plan need not share: a limit, a bug or a file.
+func isEditorsOwn(err error) bool {
+	return errors.As(err, new(*FileError)) || errors.Is(err, funcs.ErrLimit) || errors.Is(err, bug.ErrInternal)
+}
+
+// failCall reports the error of a call of f, and returns the value that stands for the call.
+func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []cty.Value, err error) cty.Value {
+	if unavailable, ok := errors.AsType[*FileError](err); ok {
+		return e.withoutFile(x, f, args, unavailable)
 	}
 	if errors.Is(err, funcs.ErrLimit) {
 		panic(overLimit(x.Name + " would be too large: " + firstLine(err)))
@@ -204,66 +211,30 @@ func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, args []cty.Value, er
 		return value.ScanAll(args...).MarkSecrets(value.Gap(value.Internal, x.Name+"()"))
 	}
 	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.Range()}
-	var ofArgument function.ArgError
-	if errors.As(err, &ofArgument) {
+	if ofArgument, ok := errors.AsType[function.ArgError](err); ok {
 		p.Range = argumentRange(x, ofArgument.Index)
 	}
 	p.Message = x.Name + " fails. " + e.detail(firstLine(err), args...)
-	if funcs.Find(x.Name).Rule == funcs.RuleLookup && len(args) == 2 && value.IsContainer(args[0]) && isPlain(args[1]) && !e.hides(args...) {
-		p.Code, p.Name, p.Candidates, p.Range = problem.UnknownKey, args[1].AsString(), keysOf(args[0]), argumentRange(x, 1)
+	if lacksKey(f, args) && !e.hides(args...) {
+		p.Code = problem.UnknownKey
+		p.Range = argumentRange(x, 1)
+		p.Name = args[1].AsString()
+		p.Candidates = keysOf(args[0])
 		p.Message = fmt.Sprintf("This %s has no key %q, and lookup is given no default.", value.Noun(args[0].Type()), p.Name)
 	}
 	e.Report(p)
 	return value.Blank(cty.DynamicPseudoType)
 }
 
-func firstLine(err error) string {
-	line, _, _ := strings.Cut(err.Error(), "\n")
-	return line
+// lacksKey reports whether a call that has failed is a lookup of a known key with no default.
+func lacksKey(f *funcs.Func, args []cty.Value) bool {
+	if f.Rule != funcs.RuleLookup || len(args) != 2 {
+		return false
+	}
+	return value.IsContainer(args[0]) && isPlain(args[1])
 }
 
-// foreignCall evaluates a call of anything but a built-in function.
-func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
-	n := len(e.Problems)
-	args := make([]cty.Value, len(x.Args))
-	for i, arg := range x.Args {
-		args[i] = e.Value(arg)
-	}
-	e.risks++
-	name := funcs.Name(x.Name)
-	if strings.HasPrefix(name, "provider::") {
-		s := e.scan(args...)
-		origin := value.Origin{Reason: value.NoFunction, Address: name + "()"}
-		if s.May == value.Whole && !e.Failed(n) {
-			origin.Reason = value.ProviderFills
-		}
-		h := value.From(origin)
-		h.Origins = h.Origins.With(s.Origins)
-		return s.MarkSecrets(h.New(cty.DynamicPseudoType))
-	}
-	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.NameRange, Message: "There is no function " + name + ".", Name: name}
-	switch {
-	case name == "list" || name == "map":
-		e.Problems = slices.DeleteFunc(e.Problems, func(inner problem.Problem) bool {
-			return inner.Code == problem.LegacySyntax && x.Range().ContainsOffset(inner.Range.Start.Byte)
-		})
-		p.Code, p.Name = problem.LegacySyntax, ""
-		p.Message = map[string]string{"list": "list() went away after Terraform 0.14. Write tolist([…]).", "map": "map() went away after Terraform 0.14. Write tomap({…})."}[name]
-	case e.DialectAssumed && funcs.Lookup(name, dialect.OpenTofu) != nil:
-		p.Severity, p.Name, p.Message = problem.Warning, "", name+" exists only in OpenTofu. If you use that, set dialect to opentofu."
-	case e.Newer:
-		p.Severity = problem.Silent
-	default:
-		for _, f := range funcs.All(e.Dialect) {
-			p.Candidates = append(p.Candidates, f.Name)
-		}
-	}
-	if e.Report(p); p.Severity == problem.Error {
-		return value.Blank(cty.DynamicPseudoType)
-	}
-	return value.ScanAll(args...).MarkSecrets(value.Gap(value.NoFunction, name+"()"))
-}
-
+// convertCall evaluates convert(value, type).
 func (e *Evaluator) convertCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 	v := e.Value(x.Args[0])
 	t, defaults, diags := typeexpr.TypeConstraintWithDefaults(x.Args[1])
@@ -297,7 +268,8 @@ func shortcut(f *funcs.Func, args []cty.Value) (cty.Value, bool) {
 	for _, arg := range args[1:] {
 		// lookup converts its default to the type of a map's elements, which would spoil the holes in it.
 		mayBeConverted := collection.Type().IsMapType() && !arg.Type().Equals(collection.Type().ElementType())
-		if arg.IsMarked() || !arg.IsKnown() || mayBeConverted && arg.ContainsMarked() {
+		mayLoseHoles := mayBeConverted && arg.ContainsMarked()
+		if arg.IsMarked() || !arg.IsKnown() || mayLoseHoles {
 			return cty.NilVal, false
 		}
 	}

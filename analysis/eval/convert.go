@@ -2,9 +2,7 @@ package eval
 
 import (
 	"errors"
-	"strconv"
 
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/funcs"
@@ -25,14 +23,14 @@ func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 		return convertBare(v, t)
 	}
 	converted, err := convertBare(value.Strip(v), t)
-	if err != nil && s.Untyped && t.HasDynamicTypes() && !errors.Is(err, funcs.ErrLimit) {
+	if err == nil {
+		return relabel(v, converted, t), nil
+	}
+	if s.Untyped && t.HasDynamicTypes() && !errors.Is(err, funcs.ErrLimit) {
 		// The plan sees types that we don't, and may find one that fits all elements.
 		return value.Inherit(value.Hole{May: s.May, Origins: s.Origins}.New(cty.DynamicPseudoType), v), nil
 	}
-	if err != nil {
-		return cty.NilVal, err
-	}
-	return relabel(v, converted, t), nil
+	return cty.NilVal, err
 }
 
 // convertBare converts a value that has no holes.
@@ -44,9 +42,9 @@ func convertBare(v cty.Value, t cty.Type) (cty.Value, error) {
 	return converted, err
 }
 
-// part returns the constraint on one element of a value that has been converted to the
+// elementConstraint returns the constraint on the element under key, in a value that has been converted to the
 // type got. Only the constraint that it was converted with, want, knows the optional attributes.
-func part(want, got cty.Type, key string) cty.Type {
+func elementConstraint(want, got cty.Type, key string) cty.Type {
 	for _, t := range []cty.Type{want, got} {
 		if t.IsCollectionType() && t.ElementType() != cty.DynamicPseudoType {
 			return t.ElementType()
@@ -58,7 +56,7 @@ func part(want, got cty.Type, key string) cty.Type {
 	return cty.DynamicPseudoType
 }
 
-// relabel puts the holes of from on converted, which is from as that constraint makes it.
+// relabel puts the holes of from on converted, which is what the library made of it under the constraint want.
 func relabel(from, converted cty.Value, want cty.Type) cty.Value {
 	t := converted.Type()
 	switch {
@@ -69,9 +67,10 @@ func relabel(from, converted cty.Value, want cty.Type) cty.Value {
 	case !from.IsKnown():
 		return relabelHole(from, converted, want)
 	case from.Type().IsSetType() || !converted.IsKnown():
+		// A set has no order by which to match the elements.
 		return label(converted, value.Scan(from), value.Part|value.Unknown)
 	case t.IsSetType():
-		list, err := Convert(from, cty.List(part(want, t, "")))
+		list, err := Convert(from, cty.List(elementConstraint(want, t, "")))
 		if err != nil {
 			return label(converted, value.Scan(from), value.Whole|value.Part)
 		}
@@ -80,55 +79,64 @@ func relabel(from, converted cty.Value, want cty.Type) cty.Value {
 	source := value.Bare(from)
 	return value.Map(converted, func(key, element cty.Value) cty.Value {
 		if value.ShapeOf(converted) == value.Sequence {
-			return relabel(source.Index(key), element, part(want, t, ""))
+			return relabel(source.Index(key), element, elementConstraint(want, t, ""))
 		}
 		if field, ok := value.Field(source, key.AsString()); ok {
-			return relabel(field, element, part(want, t, key.AsString()))
+			return relabel(field, element, elementConstraint(want, t, key.AsString()))
 		}
 		return element
 	})
 }
 
+// relabelHole is [relabel] for a from that is itself unknown.
 func relabelHole(from, converted cty.Value, want cty.Type) cty.Value {
-	h, t := *value.HoleOf(from), converted.Type()
+	source := value.HoleOf(from)
+	h := *source
 	if converted.IsKnown() {
+		// The library knows the length by the refinements, and has made a collection of unknowns.
 		if h.May.Has(value.Part) {
 			h.May = value.Any
 		}
 		return value.Label(converted, value.Hole{May: h.May, Exact: h.Exact, Origins: h.Origins})
 	}
-	// A set that holds an unknown has no length, so it makes no list.
+	t := converted.Type()
 	if h.May.Has(value.Part) && t.IsListType() && value.ShapeOf(from) != value.Sequence {
+		// A set that holds an unknown has no length, so it makes no list:
+		//
+		//	tolist(toset([var.name, aws_vpc.new.id]))
 		h.May |= value.Unknown
 	}
 	if t.IsPrimitiveType() && h.May != value.Part {
 		h.May &^= value.Part
 	}
-	element, fields := h.Elem, h.Fields
-	h.Elem, h.Fields = cty.NilVal, nil
-	if t.IsCollectionType() && element != cty.NilVal {
-		h.Elem, _ = Convert(element, part(want, t, ""))
+	h.Elem = cty.NilVal
+	h.Fields = nil
+	if t.IsCollectionType() && source.Elem != cty.NilVal {
+		h.Elem, _ = Convert(source.Elem, elementConstraint(want, t, ""))
 	}
-	if t.IsMapType() && fields != nil {
-		h.Fields = make(map[string]cty.Value, len(fields))
-		for key, field := range fields {
-			if field, err := Convert(field, part(want, t, key)); err == nil {
+	if t.IsMapType() && source.Fields != nil {
+		h.Fields = make(map[string]cty.Value, len(source.Fields))
+		for key, field := range source.Fields {
+			if field, err := Convert(field, elementConstraint(want, t, key)); err == nil {
 				h.Fields[key] = field
 			}
 		}
 	}
-	if t.IsObjectType() && (element != cty.NilVal || fields != nil) {
+	if t.IsObjectType() && tellsOfElements(source) {
 		h.Fields = map[string]cty.Value{}
 		for key := range t.AttributeTypes() {
-			h.Fields[key] = convertField(from, key, part(want, t, key))
+			h.Fields[key] = convertField(from, key, elementConstraint(want, t, key))
 		}
 	}
 	return h.On(converted)
 }
 
+func tellsOfElements(h *value.Hole) bool { return h.Elem != cty.NilVal || h.Fields != nil }
+
 // convertField returns one attribute of the object that a hole is converted to.
 func convertField(from cty.Value, key string, want cty.Type) cty.Value {
-	field, null := value.At(from, key), cty.NullVal(want.WithoutOptionalAttributesDeep())
+	field := value.At(from, key)
+	null := cty.NullVal(want.WithoutOptionalAttributesDeep())
 	if field == cty.NilVal {
 		return null
 	}
@@ -142,76 +150,4 @@ func convertField(from cty.Value, key string, want cty.Type) cty.Value {
 	}
 	// An optional attribute becomes null where the key is absent.
 	return value.Join(converted, null, value.HoleOf(from).Origins)
-}
-
-// WithDefaults fills in the optional attributes that are absent or null.
-func WithDefaults(v cty.Value, defaults *typeexpr.Defaults) cty.Value {
-	if defaults == nil || v.IsNull() {
-		return v
-	}
-	s := value.Scan(v)
-	if !s.Holes {
-		return defaults.Apply(v)
-	}
-	child := func(key string) *typeexpr.Defaults {
-		if defaults.Type.IsCollectionType() {
-			key = ""
-		}
-		return defaults.Children[key]
-	}
-	if !v.IsKnown() {
-		return holeWithDefaults(v, defaults, child)
-	}
-	if v.Type().IsSetType() {
-		return label(defaults.Apply(value.Strip(v)), s, value.Any)
-	}
-	if value.ShapeOf(v) == value.Sequence {
-		i := -1
-		return value.Map(v, func(_, element cty.Value) cty.Value {
-			i++
-			return WithDefaults(element, child(strconv.Itoa(i)))
-		})
-	}
-	fields := value.Fields(v)
-	for key, fallback := range defaults.DefaultValues {
-		fields[key] = OrDefault(fields[key], fallback)
-	}
-	for key, field := range fields {
-		fields[key] = WithDefaults(field, child(key))
-	}
-	return value.Inherit(cty.ObjectVal(fields), v)
-}
-
-func holeWithDefaults(v cty.Value, defaults *typeexpr.Defaults, child func(string) *typeexpr.Defaults) cty.Value {
-	h := *value.HoleOf(v)
-	if h.Elem == cty.NilVal && h.Fields == nil {
-		return v
-	}
-	fields := map[string]cty.Value{}
-	for key, field := range h.Fields {
-		fields[key] = WithDefaults(field, child(key))
-	}
-	for key, fallback := range defaults.DefaultValues {
-		fields[key] = WithDefaults(value.Join(value.At(v, key), fallback, h.Origins), child(key))
-	}
-	if h.Fields = fields; h.Elem != cty.NilVal && defaults.Type.IsCollectionType() {
-		h.Elem = WithDefaults(h.Elem, child(""))
-	}
-	return h.On(v)
-}
-
-// OrDefault returns fallback in place of a v that is absent or null.
-func OrDefault(v, fallback cty.Value) cty.Value {
-	switch {
-	case v == cty.NilVal:
-		return fallback
-	case v.IsNull():
-		return value.Inherit(fallback, v)
-	case inexact(v) && !value.NotNull(v) && value.HoleOf(v).May.Has(value.Whole):
-		if converted, err := Convert(v, fallback.Type()); err == nil && v.Type() != cty.DynamicPseudoType {
-			v = converted
-		}
-		return value.Join(v, fallback, nil)
-	}
-	return v
 }

@@ -1,166 +1,139 @@
 package eval
 
 import (
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
+)
+
+// presence says whether the plan certainly gets to an entry.
+type presence uint8
+
+const (
+	certain  presence = iota
+	possible          // a filter that we can't decide may drop it, or its collection may be empty
 )
 
 // entries builds a tuple or an object, some of whose entries the editor may not see.
 type entries struct {
-	keyed, group bool
-	items        []cty.Value
-	fields       map[string]cty.Value
-	groups       map[string][]cty.Value
-	// unsure holds the values that may be absent, or whose keys we can't see.
+	// keyed says that it is an object, and grouped that each key collects its values: { for … : k => v... }.
+	keyed, grouped bool
+
+	// The certain entries go to one of these three.
+	items  []cty.Value
+	fields map[string]cty.Value
+	groups map[string][]cty.Value
+	// unsure holds the entries that may be absent, or whose keys we can't see.
 	unsure []unsureEntry
+
 	// doubt is Unknown if a key or a filter may be unknown in the plan, and
-	// unknown says that one certainly is.
+	// unknown says that one certainly is. That makes the whole result unknown.
 	doubt   value.May
 	unknown bool
+	// origins are those of the keys and the filters, and secrets are those of them that are secret.
 	origins value.Origins
-	marked  []cty.Value
+	secrets []cty.Value
 }
 
 type unsureEntry struct {
 	key, value cty.Value
-	optional   bool
+	presence   presence
 }
 
-// note records a key or a filter, whose marks go to the result.
-func (b *entries) note(v cty.Value, reached bool) {
+// note records the key or the filter of an entry. Its marks go to the result.
+func (b *entries) note(v cty.Value, p presence) {
 	if value.IsSecret(v) {
-		b.marked = append(b.marked, v)
+		b.secrets = append(b.secrets, v)
 	}
 	if v.IsKnown() {
 		return
 	}
 	h := value.HoleOf(v)
-	b.origins, b.doubt = b.origins.With(h.Origins), b.doubt|h.May&value.Unknown
-	b.unknown = b.unknown || reached && h.May == value.Unknown
+	b.origins = b.origins.With(h.Origins)
+	b.doubt |= h.May & value.Unknown
+	if h.May == value.Unknown {
+		b.spoil(p)
+	}
 }
 
-// add records an entry. It returns false if the key was there already.
-func (b *entries) add(key, v cty.Value, optional bool) bool {
+// spoil records an entry whose key or filter has no value in the plan.
+func (b *entries) spoil(p presence) {
+	if p == certain {
+		b.unknown = true
+	}
+}
+
+// add records an entry, and reports whether its key was there already.
+func (b *entries) add(key, v cty.Value, p presence) (duplicate bool) {
 	switch {
-	case optional || b.keyed && !key.IsKnown():
-		b.unsure = append(b.unsure, unsureEntry{key, v, optional})
+	case p == possible || b.keyed && !key.IsKnown():
+		b.unsure = append(b.unsure, unsureEntry{key, v, p})
 	case !b.keyed:
 		b.items = append(b.items, v)
-	case b.group:
+	case b.grouped:
 		name := value.Bare(key).AsString()
 		b.groups[name] = append(b.groups[name], v)
 	default:
 		name := value.Bare(key).AsString()
-		_, duplicate := b.fields[name]
+		_, duplicate = b.fields[name]
 		b.fields[name] = v
-		return !duplicate
 	}
-	return true
+	return duplicate
 }
 
 func (b *entries) result() cty.Value {
+	if b.unknown {
+		return value.Inherit(exactUnknown(b.origins).New(cty.DynamicPseudoType), b.secrets...)
+	}
+	if len(b.unsure) > 0 {
+		return value.Inherit(b.hole().New(cty.DynamicPseudoType), b.secrets...)
+	}
+	return value.Inherit(b.sure(), b.secrets...)
+}
+
+// sure returns the collection of the certain entries.
+func (b *entries) sure() cty.Value {
+	if !b.keyed {
+		return cty.TupleVal(b.items)
+	}
 	for name, group := range b.groups {
 		b.fields[name] = cty.TupleVal(group)
 	}
-	sure := cty.TupleVal(b.items)
-	if b.keyed {
-		sure = cty.ObjectVal(b.fields)
-	}
-	switch {
-	case b.unknown:
-		return value.Inherit(value.Hole{May: value.Unknown, Exact: true, Origins: b.origins}.New(cty.DynamicPseudoType), b.marked...)
-	case len(b.unsure) == 0:
-		return value.Inherit(sure, b.marked...)
-	}
-	s := value.Scan(sure)
-	h := value.Hole{May: s.May, Shape: value.ShapeOf(sure), Origins: b.origins.With(s.Origins)}
+	return cty.ObjectVal(b.fields)
+}
+
+// hole returns that of a result with unsure entries. It keeps what is known of them:
+//
+//	{ for k, v in local.all : k => v if var.enabled[k] } # a key that is there has its value
+func (b *entries) hole() value.Hole {
+	sure := b.sure()
+	ofSure := value.Scan(sure)
+	h := value.Hole{May: ofSure.May, Shape: value.ShapeOf(sure), Origins: b.origins.With(ofSure.Origins)}
+	hasFields := b.keyed && !b.grouped
 	elements := []cty.Value{value.Elem(sure)}
 	for _, entry := range b.unsure {
-		v, s := entry.value, value.Scan(entry.value)
-		if with := h.May.With(s.May); entry.optional {
-			h.May |= with
+		v := entry.value
+		s := value.Scan(v)
+		if entry.presence == certain {
+			h.May = h.May.With(s.May)
 		} else {
-			h.May = with
+			h.May |= h.May.With(s.May)
 		}
-		if b.group {
-			v = value.Hole{May: value.Whole | value.Whole.With(s.May), Shape: value.Sequence, Elem: v, Origins: s.Origins}.New(cty.DynamicPseudoType)
+		if b.grouped {
+			group := value.Hole{May: value.Whole | value.Whole.With(s.May), Shape: value.Sequence, Elem: v, Origins: s.Origins}
+			v = group.New(cty.DynamicPseudoType)
 		}
-		elements, h.Origins = append(elements, v), h.Origins.With(s.Origins)
-		if b.keyed && !b.group && entry.key.IsKnown() {
+		elements = append(elements, v)
+		h.Origins = h.Origins.With(s.Origins)
+		if hasFields && entry.key.IsKnown() {
 			name := value.Bare(entry.key).AsString()
 			b.fields[name] = value.Join(b.fields[name], v, b.origins)
 		}
 	}
 	h.Elem = value.JoinAll(b.origins, elements...)
-	if h.May |= b.doubt; b.keyed && !b.group {
+	h.May |= b.doubt
+	if hasFields {
 		h.Fields = b.fields
 	}
-	return value.Inherit(h.New(cty.DynamicPseudoType), b.marked...)
-}
-
-// key converts the value of x to the key of an object.
-func (e *Evaluator) key(x hclsyntax.Expression) (cty.Value, bool) {
-	key := e.Value(x)
-	if key.IsNull() {
-		e.fail(problem.InvalidExpression, x.Range(), "This key is null.")
-		return key, false
-	}
-	if value.IsUnknown(key) {
-		return key, true
-	}
-	e.riskUnless(key, cty.String)
-	converted, err := Convert(key, cty.String)
-	if err != nil {
-		e.Mismatch(x.Range(), key, cty.String, "This key", err)
-	}
-	return converted, err == nil
-}
-
-func (e *Evaluator) object(x *hclsyntax.ObjectConsExpr) cty.Value {
-	b := entries{keyed: true, fields: make(map[string]cty.Value, len(x.Items))}
-	failed := false
-	for _, item := range x.Items {
-		n := len(e.Problems)
-		key, ok := e.key(item.KeyExpr)
-		ok = ok && !e.Failed(n)
-		v := e.Value(item.ValueExpr)
-		if failed = failed || !ok; !ok {
-			continue
-		}
-		b.note(key, true)
-		// A later key replaces an earlier one, and we may not see which are equal.
-		if !key.IsKnown() {
-			for name, earlier := range b.fields {
-				b.fields[name] = value.Join(earlier, v, b.origins)
-			}
-		}
-		for i := range b.unsure {
-			b.unsure[i].optional = true
-		}
-		b.add(key, v, false)
-	}
-	if failed {
-		return value.Blank(cty.DynamicPseudoType)
-	}
-	if b.unknown {
-		// hcl drops the marks of the keys here.
-		b.marked = nil
-	}
-	return b.result()
-}
-
-func (e *Evaluator) objectKey(x *hclsyntax.ObjectConsKeyExpr) cty.Value {
-	if !x.ForceNonLiteral {
-		if traversal, ok := x.Wrapped.(*hclsyntax.ScopeTraversalExpr); ok && len(traversal.Traversal) > 1 {
-			return e.fail(problem.InvalidExpression, x.Range(), "This key is ambiguous. Put it in parentheses if it is a reference, or in quotes if it is a name.")
-		}
-		if name := hcl.ExprAsKeyword(x.Wrapped); name != "" {
-			return cty.StringVal(name)
-		}
-	}
-	return e.Value(x.Wrapped)
+	return h
 }

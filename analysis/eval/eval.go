@@ -4,7 +4,13 @@
 // labels the unknowns in the result. If all operands are exact, the result is
 // Terraform's own. If the plan knows all operands, it knows the result. Mixed
 // operands need a rule, and without one the answer is depends: a missing rule
-// costs precision, never truth. The package has no files and no cache.
+// costs precision, never truth. The package reads files only through [Files],
+// and keeps nothing from one declaration to the next.
+//
+// An operation that may fail in the plan, though it does not fail here, is a
+// risk. Risks are counted, since try and conditionals must allow for them:
+//
+//	try(var.names[0], "none") # either, if the editor lacks var.names
 package eval
 
 import (
@@ -15,18 +21,10 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/dialect"
-	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
-
-// Files is what expressions may read. Its errors are [*FileError] or plain faults.
-type Files interface {
-	funcs.Files
-	Template(path string) (*syntax.File, error)
-}
 
 // Evaluator evaluates the expressions of one declaration in one module instance.
 type Evaluator struct {
@@ -52,22 +50,27 @@ type Evaluator struct {
 
 	Problems []problem.Problem
 
+	// constant says that references and function calls are errors.
 	constant bool
 	scope    []binding
 	// template is the file being rendered, whose only names are those in scope.
-	template  *rendering
-	item      cty.Value // the element in a splat
-	splats    map[*hclsyntax.SplatExpr]cty.Value
-	secretive int // how many secret places, and loops over a secret, enclose the expression
-	named     int // how many of those are secret only by their name
-	levels    map[hclsyntax.Expression]secret.Level
+	template *rendering
+	// item is the current element of a splat.
+	item cty.Value
+	// splats holds the values of those splats that are the same in every instance.
+	splats map[*hclsyntax.SplatExpr]cty.Value
+	// secretDepth counts the secret places, and the loops over a secret, around the
+	// expression. namedDepth counts those of them that only a name makes secret.
+	secretDepth, namedDepth int
+	// levels is an index of Secrets.
+	levels map[hclsyntax.Expression]secret.Level
 	// risks counts the operations that may fail in the plan, though they don't here.
 	risks int
 	// steps counts the work so far, less the allowance for each instance that has been entered.
 	steps int
 	// unpolled counts the steps since the context was last asked.
 	unpolled int
-	// nested says that an expression is being evaluated, so that any other is a part of it.
+	// nested says that an expression is being evaluated, so that any other lies inside it.
 	nested bool
 }
 
@@ -94,6 +97,7 @@ func (e *Evaluator) Value(expr hclsyntax.Expression) cty.Value {
 	return v
 }
 
+// trace tells the tracer that the range r of expr has the value v. An empty r stands for all of expr.
 func (e *Evaluator) trace(expr hclsyntax.Expression, r hcl.Range, v cty.Value) {
 	if e.Trace == nil {
 		return
@@ -102,7 +106,7 @@ func (e *Evaluator) trace(expr hclsyntax.Expression, r hcl.Range, v cty.Value) {
 		r = expr.Range()
 	}
 	// A name alone does not make a bool secret.
-	if e.secretive > e.named || e.named > 0 && v.Type() != cty.Bool {
+	if e.secretDepth > e.namedDepth || e.namedDepth > 0 && v.Type() != cty.Bool {
 		v = v.Mark(value.Sensitive)
 	}
 	e.Trace(expr, r, v)
@@ -141,11 +145,7 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) cty.Value {
 	case *hclsyntax.ForExpr:
 		return e.loop(x)
 	case *hclsyntax.TupleConsExpr:
-		items := make([]cty.Value, len(x.Exprs))
-		for i, item := range x.Exprs {
-			items[i] = e.Value(item)
-		}
-		return cty.TupleVal(items)
+		return cty.TupleVal(e.values(x.Exprs))
 	case *hclsyntax.ObjectConsExpr:
 		return e.object(x)
 	case *hclsyntax.ObjectConsKeyExpr:
@@ -154,52 +154,16 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) cty.Value {
 	return value.Gap(value.Broken, "the expression")
 }
 
-// label puts holes on the unknowns that the library computed from operands
-// with that summary. Mixed is what the plan may hold if the operands are mixed.
-func label(result cty.Value, s value.Summary, mixed value.May) cty.Value {
-	return value.Label(result, holeFor(s, mixed))
-}
-
-func holeFor(s value.Summary, mixed value.May) value.Hole {
-	switch {
-	case !s.Inexact:
-		return value.Hole{May: value.Unknown, Exact: true, Origins: s.Origins}
-	case s.May == value.Whole:
-		mixed = value.Whole
-	}
-	return value.Hole{May: mixed, Origins: s.Origins}
-}
-
-// unknownIfAny returns what an operation gives that needs each operand to be known.
-func unknownIfAny(operands ...cty.Value) value.May {
-	may := value.Whole
-	for _, operand := range operands {
-		if value.IsUnknown(operand) {
-			return value.Unknown
-		}
-		if value.MayBeUnknown(operand) {
-			may |= value.Unknown
-		}
-	}
-	return may
-}
-
-// inexact reports whether v is an unknown in whose place the plan may have something else.
-func inexact(v cty.Value) bool { return !v.IsKnown() && !value.HoleOf(v).Exact }
-
-// riskUnless counts a risk if the plan may have, for v, a null or a value of another type than t.
-func (e *Evaluator) riskUnless(v cty.Value, t cty.Type) {
-	if inexact(v) && value.HoleOf(v).May != value.Unknown && (!value.NotNull(v) || !v.Type().Equals(t)) {
-		e.risks++
-	}
-}
-
 // Constant evaluates an expression in which Terraform allows neither references
 // nor function calls: a default, or a value in a variable file.
 func Constant(expr hclsyntax.Expression) (cty.Value, *problem.Problem) {
 	e := &Evaluator{constant: true}
-	v := cty.NilVal
-	if e.Guard(expr.Range(), func() { v = e.Value(expr); e.scan(v) }); len(e.Problems) > 0 {
+	var v cty.Value
+	e.Guard(expr.Range(), func() {
+		v = e.Value(expr)
+		e.scan(v)
+	})
+	if len(e.Problems) > 0 {
 		return value.Gap(value.Broken, "the value"), &e.Problems[0]
 	}
 	return v, nil

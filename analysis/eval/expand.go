@@ -55,20 +55,7 @@ func (e *Evaluator) Enter(x *Expansion, i Instance) (leave func()) {
 // Collect returns what a reference to the block gives, from the value of each instance.
 func (x *Expansion) Collect(instance func(i int) cty.Value) cty.Value {
 	if x.Unseen != nil {
-		shape := map[Repetition]value.Shape{Counted: value.Sequence, Keyed: value.Mapping}[x.Repetition]
-		element := instance(0)
-		if x.Repetition == Switched {
-			element = value.Join(element, cty.NullVal(cty.DynamicPseudoType), x.Unseen.Origins)
-			if x.Unseen.May != value.Whole {
-				return value.OrUnknown(element, cty.DynamicPseudoType, x.Unseen.Origins)
-			}
-			return element
-		}
-		h := collectionOf(element, x.Unseen, shape)
-		if x.NonEmpty && !value.MayOf(element).Has(value.Whole) {
-			h.May &^= value.Whole
-		}
-		return h.New(cty.DynamicPseudoType)
+		return x.collectUnseen(instance(0))
 	}
 	switch x.Repetition {
 	case Counted:
@@ -90,81 +77,118 @@ func (x *Expansion) Collect(instance func(i int) cty.Value) cty.Value {
 	return instance(0)
 }
 
-// Expand evaluates a declaration's count or for_each.
+// collectUnseen is [Expansion.Collect] where element stands for any instance.
+func (x *Expansion) collectUnseen(element cty.Value) cty.Value {
+	if x.Repetition == Switched {
+		element = value.Join(element, cty.NullVal(cty.DynamicPseudoType), x.Unseen.Origins)
+		if x.Unseen.May != value.Whole {
+			return value.OrUnknown(element, cty.DynamicPseudoType, x.Unseen.Origins)
+		}
+		return element
+	}
+	shape := value.Sequence
+	if x.Repetition == Keyed {
+		shape = value.Mapping
+	}
+	h := collectionOf(element, x.Unseen, shape)
+	if x.NonEmpty && !value.MayOf(element).Has(value.Whole) {
+		h.May &^= value.Whole
+	}
+	return h.New(cty.DynamicPseudoType)
+}
+
+// Expand evaluates a declaration's count, for_each or enabled.
 func (e *Evaluator) Expand(d *config.Decl) *Expansion {
+	before := len(e.Problems)
+	// It stays nil if the plan fails here.
 	var x *Expansion
-	n := len(e.Problems)
 	switch {
 	case d.Count != nil:
 		x = e.expandCount(d.Count)
 	case d.ForEach != nil:
-		x = e.expandForEach(d.ForEach, d.Kind == config.Import)
+		x = e.expandForEach(d)
 	case d.Enabled != nil:
 		x = e.expandEnabled(d.Enabled)
 	default:
 		return &Expansion{Instances: []Instance{{}}, NonEmpty: true}
 	}
-	if x == nil || e.Failed(n) || e.Validating {
+	if x == nil || e.Failed(before) || e.Validating {
 		return Undecided(d, e.Validating)
 	}
-	x.NonEmpty = x.NonEmpty || x.Unseen == nil && len(x.Instances) > 0
+	if x.Unseen == nil && len(x.Instances) > 0 {
+		x.NonEmpty = true
+	}
 	return x
 }
 
 // Undecided returns the expansion of a block whose count or for_each has an
 // error, or that is only being validated.
 func Undecided(d *config.Decl, validating bool) *Expansion {
-	return standingIn(d, value.Broken, validating)
-}
-
-// Absent returns an instance to show for a block that has none.
-func Absent(d *config.Decl) *Expansion { return standingIn(d, value.NoInstance, false) }
-
-func standingIn(d *config.Decl, reason value.Reason, validating bool) *Expansion {
-	h := value.From(value.Origin{Reason: reason, Address: d.Title()})
-	h.Label = ""
-	unknown := h.New
-	if validating {
-		unknown = value.Blank
+	h := holeOfInstances(d, value.Broken)
+	if !validating {
+		return standingIn(d, h, h.New)
 	}
-	x := &Expansion{Instances: []Instance{{}}, Unseen: &h, NonEmpty: validating}
-	switch {
-	case d.Count != nil:
-		x.Repetition, x.Instances[0].Key = Counted, unknown(cty.Number)
-	case d.ForEach != nil:
-		x.Repetition, x.Instances[0] = Keyed, Instance{unknown(cty.String), unknown(cty.DynamicPseudoType)}
-	case d.Enabled != nil:
-		x.Repetition = Switched
-	default:
-		x.Unseen, x.NonEmpty = nil, true
-	}
+	// Terraform validates each block once, whatever its count.
+	x := standingIn(d, h, value.Blank)
+	x.NonEmpty = true
 	return x
 }
 
-// NeedKnown reports a value that planning needs, if the plan may lack it. It returns false if the plan fails.
+// Absent returns an instance to show for a block that has none.
+func Absent(d *config.Decl) *Expansion {
+	h := holeOfInstances(d, value.NoInstance)
+	return standingIn(d, h, h.New)
+}
+
+func holeOfInstances(d *config.Decl, reason value.Reason) *value.Hole {
+	h := value.From(value.Origin{Reason: reason, Address: d.Title()})
+	h.Label = ""
+	return &h
+}
+
+// standingIn returns an expansion with one instance that stands for any. unknown makes its key and its value.
+func standingIn(d *config.Decl, unseen *value.Hole, unknown func(cty.Type) cty.Value) *Expansion {
+	switch {
+	case d.Count != nil:
+		return &Expansion{Repetition: Counted, Unseen: unseen, Instances: []Instance{{Key: unknown(cty.Number)}}}
+	case d.ForEach != nil:
+		return &Expansion{Repetition: Keyed, Unseen: unseen, Instances: []Instance{{unknown(cty.String), unknown(cty.DynamicPseudoType)}}}
+	case d.Enabled != nil:
+		return &Expansion{Repetition: Switched, Unseen: unseen, Instances: []Instance{{}}}
+	}
+	return &Expansion{Instances: []Instance{{}}, NonEmpty: true}
+}
+
+// NeedKnown reports v, the value of x, if planning needs it and may lack it. subject names it in the
+// message, and failing is what the plan must not hold for it. It returns false if the plan fails.
 func (e *Evaluator) NeedKnown(code problem.Code, x hclsyntax.Expression, subject string, v cty.Value, failing value.May) bool {
 	s := value.Scan(v)
 	if e.Validating || !s.May.Has(failing) {
 		return true
 	}
 	p := problem.Problem{Code: code, Severity: problem.Error, Range: x.Range(), Value: v, Name: subject, Message: subject + " is known only after apply."}
-	if s.May&^failing != 0 {
-		gap, unsure := s.Origins.Find(value.Any)
-		if _, late := s.Origins.Find(value.Unknown); !late || unsure && gap.Reason != value.MaybeDeferred {
-			return true
+	if mayPass := s.May&^failing != 0; !mayPass {
+		// With no origin it comes from an expression that failed, which has its own report.
+		if len(s.Origins) > 0 {
+			e.Report(p)
 		}
-		p.Severity, p.When = problem.Warning, "depending on "+s.Cause()
-		p.MayBeKnown = true
-	} else if len(s.Origins) == 0 {
-		// It comes from an expression that failed, which has its own report.
 		return false
 	}
-	e.Report(p)
-	return p.Severity != problem.Error
+	// The doubt is worth a warning if it lies in the configuration, and not in what the editor lacks, such as a schema:
+	//
+	//	count = var.create ? length(aws_vpc.new.id) : 0
+	_, needsApply := s.Origins.Find(value.Unknown)
+	gap, hasGap := s.Origins.Find(value.Any)
+	if needsApply && (!hasGap || gap.Reason == value.MaybeDeferred) {
+		p.Severity = problem.Warning
+		p.When = "depending on " + s.Cause()
+		e.Report(p)
+	}
+	return true
 }
 
-// hiddenBy returns the hole of an expansion whose keys the plan knows, if it plans at all.
-func hiddenBy(v cty.Value) *value.Hole {
+// unseenKeys returns the hole of an expansion whose keys come from v. The plan knows them, if it plans at all.
+func unseenKeys(v cty.Value) *value.Hole {
 	s := value.Scan(v)
 	h := &value.Hole{May: value.Whole}
 	for _, origin := range s.Origins {
@@ -190,10 +214,12 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	case v.IsNull():
 		e.fail(problem.InvalidArgument, x.Range(), "count is null. It must be a whole number.")
 		return nil
-	case !e.NeedKnown(problem.UnknownCount, x, "count", v, value.Unknown):
+	}
+	if !e.NeedKnown(problem.UnknownCount, x, "count", v, value.Unknown) {
 		return nil
-	case !v.IsKnown():
-		return hiddenCount(hiddenBy(v))
+	}
+	if !v.IsKnown() {
+		return unseenCount(unseenKeys(v))
 	}
 	f := value.Bare(v).AsBigFloat()
 	if !f.IsInt() || f.Sign() < 0 {
@@ -202,7 +228,7 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	}
 	n, _ := f.Int64()
 	if n > MaxInstances {
-		expansion := hiddenCount(e.tooMany(x))
+		expansion := unseenCount(e.tooMany(x))
 		expansion.NonEmpty = true
 		return expansion
 	}
@@ -213,11 +239,12 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	return &Expansion{Repetition: Counted, Instances: instances}
 }
 
-func hiddenCount(h *value.Hole) *Expansion {
-	index := value.Hole{May: value.Whole, Origins: h.Origins, Label: "count.index"}.On(cty.UnknownVal(cty.Number).RefineNotNull())
+func unseenCount(h *value.Hole) *Expansion {
+	index := value.Hole{May: value.Whole, Origins: h.Origins, Label: "count.index"}.On(unknownNotNull(cty.Number))
 	return &Expansion{Repetition: Counted, Unseen: h, Instances: []Instance{{Key: index}}}
 }
 
+// tooMany reports that x gives over [MaxInstances], and returns the hole that stands for their keys.
 func (e *Evaluator) tooMany(x hclsyntax.Expression) *value.Hole {
 	e.Report(problem.Problem{Code: problem.Limit, Severity: problem.Warning, Range: x.Range(),
 		Message: fmt.Sprintf("This is over the limit of %d instances, so only what all of them share is checked.", MaxInstances)})
@@ -226,46 +253,57 @@ func (e *Evaluator) tooMany(x hclsyntax.Expression) *value.Hole {
 
 func (e *Evaluator) expandEnabled(x hclsyntax.Expression) *Expansion {
 	v, ok := e.operand(x, e.Value(x), cty.Bool)
-	switch {
-	case !ok || v.IsNull() || !e.NeedKnown(problem.UnknownCount, x, "enabled", v, value.Unknown):
+	if !ok || v.IsNull() {
 		return nil
+	}
+	if !e.NeedKnown(problem.UnknownCount, x, "enabled", v, value.Unknown) {
+		return nil
+	}
+	switch {
 	case !v.IsKnown():
-		return &Expansion{Repetition: Switched, Unseen: hiddenBy(v), Instances: []Instance{{}}}
+		return &Expansion{Repetition: Switched, Unseen: unseenKeys(v), Instances: []Instance{{}}}
 	case value.Bare(v).True():
 		return &Expansion{Repetition: Switched, Instances: []Instance{{}}}
 	}
 	return &Expansion{Repetition: Switched}
 }
 
-// expandForEach also serves import blocks, which take lists too.
-func (e *Evaluator) expandForEach(x hclsyntax.Expression, importing bool) *Expansion {
+// takesLists reports whether a declaration's for_each may be a list, or a set of anything.
+func takesLists(d *config.Decl) bool { return d.Kind == config.Import }
+
+func (e *Evaluator) expandForEach(d *config.Decl) *Expansion {
+	x := d.ForEach
 	v := e.Value(x)
 	e.scan(v)
-	if isLooseList(v) && !importing {
+	if isLooseList(v) && !takesLists(d) {
 		// It plans only if it was converted to a set.
 		if set, err := Convert(v, cty.Set(cty.String)); err == nil {
 			v = set
 		}
 	}
-	if !e.validForEach(x, v, importing) {
+	before := len(e.Problems)
+	e.checkForEach(d, v)
+	if e.Failed(before) {
 		return nil
 	}
-	code, failing := problem.UnknownForEach, value.Unknown
-	if importing {
+	code := problem.UnknownForEach
+	if d.Kind == config.Import {
 		code = problem.UnknownArgument
 	}
+	failing := value.Unknown
 	if v.Type().IsSetType() {
+		// The elements of a set are the keys, so none may be unknown: toset([aws_vpc.new.id]).
 		failing |= value.Part
 	}
 	if !e.NeedKnown(code, x, "for_each", v, failing) {
 		return nil
 	}
 	if !v.IsKnown() {
-		return hiddenKeys(v, hiddenBy(v))
+		return unseenForEach(v, unseenKeys(v))
 	}
 	if n := value.Bare(v).LengthInt(); n > MaxInstances {
 		h := e.tooMany(x)
-		return hiddenKeys(value.Hole{May: value.MayOf(v), Elem: value.Elem(v), Origins: h.Origins}.New(v.Type()), h)
+		return unseenForEach(value.Hole{May: value.MayOf(v), Elem: value.Elem(v), Origins: h.Origins}.New(v.Type()), h)
 	}
 	expansion := &Expansion{Repetition: Keyed}
 	for key, element := range value.Elements(v) {
@@ -281,34 +319,45 @@ func (e *Evaluator) expandForEach(x hclsyntax.Expression, importing bool) *Expan
 	return expansion
 }
 
-func (e *Evaluator) validForEach(x hclsyntax.Expression, v cty.Value, importing bool) bool {
-	t, n := v.Type(), len(e.Problems)
+// checkForEach reports a value that the for_each of d can't take.
+func (e *Evaluator) checkForEach(d *config.Decl, v cty.Value) {
+	r := d.ForEach.Range()
+	t := v.Type()
+	mismatch := func(what string) {
+		message := "for_each must be a map, or a set of strings, and this is a " + what
+		e.Report(problem.Problem{Code: problem.TypeMismatch, Severity: problem.Error, Range: r, Value: v, Message: message})
+	}
 	switch {
 	case v.HasMark(value.Sensitive):
-		e.Report(problem.Problem{Code: problem.SensitiveForEach, Severity: problem.Error, Range: x.Range(), Value: v,
-			Message: "for_each can't use a sensitive value, because instance keys are shown. If the keys are no secret, wrap them in nonsensitive()."})
+		e.Report(problem.Problem{
+			Code: problem.SensitiveForEach, Severity: problem.Error, Range: r, Value: v,
+			Message: "for_each can't use a sensitive value, because instance keys are shown. If the keys are no secret, wrap them in nonsensitive().",
+		})
 	case v.HasMark(value.Ephemeral):
-		e.fail(problem.InvalidArgument, x.Range(), "for_each can't use an ephemeral value, because the plan records the instances.")
+		e.fail(problem.InvalidArgument, r, "for_each can't use an ephemeral value, because the plan records the instances.")
 	case v.IsNull():
-		e.fail(problem.InvalidArgument, x.Range(), "for_each is null. It must be a map, or a set of strings.")
-	case value.IsUnknown(v) && t == cty.DynamicPseudoType:
-	case t.IsPrimitiveType() || value.ShapeOf(v) == value.Sequence && !importing && !v.HasMark(value.Loose):
-		message := "for_each must be a map, or a set of strings, and this is a " + value.Noun(t) + "."
-		if !t.IsPrimitiveType() {
-			message = "for_each must be a map, or a set of strings, and this is a list. Wrap it in toset(), or make a map of it."
+		e.fail(problem.InvalidArgument, r, "for_each is null. It must be a map, or a set of strings.")
+	case t.IsPrimitiveType():
+		mismatch(value.Noun(t) + ".")
+	case takesLists(d), value.IsUnknown(v) && isUntyped(v):
+		// Any collection will do, or the plan can't tell which it is.
+	case value.ShapeOf(v) == value.Sequence && !v.HasMark(value.Loose):
+		mismatch("list. Wrap it in toset(), or make a map of it.")
+	case t.IsSetType() && t.ElementType() != cty.String:
+		// toset([]) has no element type, and passes.
+		if v.IsWhollyKnown() && !isEmptyCollection(v) {
+			e.fail(problem.TypeMismatch, r, "The set of for_each must hold strings, and this is a %s.", value.TypeOf(v))
 		}
-		e.Report(problem.Problem{Code: problem.TypeMismatch, Severity: problem.Error, Range: x.Range(), Value: v, Message: message})
-	case t.IsSetType() && v.IsWhollyKnown() && !importing && t.ElementType() != cty.String && value.Bare(v).LengthInt() > 0:
-		e.fail(problem.TypeMismatch, x.Range(), "The set of for_each must hold strings, and this is a %s.", value.TypeOf(v))
 	}
-	return !e.Failed(n)
 }
 
-func hiddenKeys(v cty.Value, h *value.Hole) *Expansion {
+func unseenForEach(v cty.Value, h *value.Hole) *Expansion {
 	_, element := standIn(v, "each.key", "each.value")
-	key := value.Hole{May: value.Whole, Origins: h.Origins, Label: "each.key"}.On(cty.UnknownVal(cty.String).RefineNotNull())
+	key := value.Hole{May: value.Whole, Origins: h.Origins, Label: "each.key"}.On(unknownNotNull(cty.String))
 	if v.Type().IsSetType() {
 		element = key
 	}
-	return &Expansion{Repetition: Keyed, Unseen: h, Instances: []Instance{{key, element}}, NonEmpty: !value.MayOf(v).Has(value.Whole)}
+	// A collection that holds an unknown is not empty.
+	nonEmpty := !value.MayOf(v).Has(value.Whole)
+	return &Expansion{Repetition: Keyed, Unseen: h, Instances: []Instance{{key, element}}, NonEmpty: nonEmpty}
 }

@@ -60,7 +60,7 @@ func limitProblem(r hcl.Range, limit overLimit) problem.Problem {
 	return problem.Problem{Code: problem.Limit, Severity: problem.Warning, Range: r, Message: "This is not evaluated: " + string(limit) + "."}
 }
 
-// outermost evaluates an expression that is no part of another. A value that is
+// outermost evaluates an expression that lies in no other. A value that is
 // too large costs only this one, so the rest of the block is still checked:
 //
 //	content_base64 = filebase64("huge.zip")

@@ -8,62 +8,57 @@ import (
 	"hcl-ls/analysis/value"
 )
 
+// loop evaluates a for expression.
 func (e *Evaluator) loop(x *hclsyntax.ForExpr) cty.Value {
 	collection := e.Value(x.CollExpr)
-	t := collection.Type()
-	switch {
+	switch t := collection.Type(); {
 	case collection.IsNull():
 		return e.fail(problem.InvalidExpression, x.CollExpr.Range(), "A for expression can't go through null.")
 	case t.IsPrimitiveType():
 		return e.fail(problem.TypeMismatch, x.CollExpr.Range(), "A for expression can't go through a %s.", value.Noun(t))
 	}
-	defer e.conceal(collection)()
-	b := &entries{keyed: x.KeyExpr != nil, group: x.Group}
-	if b.keyed {
-		b.fields, b.groups = map[string]cty.Value{}, map[string][]cty.Value{}
-	}
-	n, filter := len(e.Problems), cty.True
-	if t != cty.DynamicPseudoType && x.CondExpr != nil {
+	defer e.enterSecret(collection)()
+	before := len(e.Problems)
+	filter := cty.True
+	if !isUntyped(collection) && x.CondExpr != nil {
 		filter = e.probeFilter(x)
 	}
-	if e.Failed(n) {
+	switch {
+	case e.Failed(before):
 		return value.Blank(cty.DynamicPseudoType)
+	case value.IsUnknown(collection) && isUntyped(collection):
+		// hcl drops the collection's marks here.
+		return e.loopOverUnknown(x, collection)
+	case value.IsUnknown(collection):
+		return value.Inherit(e.loopOverUnknown(x, collection), collection, filter)
+	case !collection.IsKnown():
+		return value.Inherit(e.loopOverHole(x, collection), collection)
 	}
-	if !collection.IsKnown() {
-		result := e.loopOverHole(x, b, collection)
-		if t == cty.DynamicPseudoType && value.IsUnknown(collection) {
-			// hcl drops the collection's marks here.
-			return result
-		}
-		if value.IsUnknown(collection) {
-			return value.Inherit(result, collection, filter)
-		}
-		return value.Inherit(result, collection)
-	}
+	b := entriesOf(x)
 	for key, element := range value.Elements(collection) {
-		e.iterate(x, b, key, element, true)
-		if len(e.Problems) > n+maxLoopProblems {
-			e.Problems = e.Problems[:n+maxLoopProblems]
+		e.iterate(x, b, key, element, certain)
+		if len(e.Problems) > before+maxLoopProblems {
+			e.Problems = e.Problems[:before+maxLoopProblems]
 		}
 	}
 	if len(b.unsure) > 0 {
+		// Making the hole walks all the entries, so they must be within the limits.
 		e.scan(cty.TupleVal(b.items), cty.ObjectVal(b.fields))
 	}
 	return value.Inherit(b.result(), collection)
 }
 
+func entriesOf(x *hclsyntax.ForExpr) *entries {
+	b := &entries{keyed: x.KeyExpr != nil, grouped: x.Group}
+	if b.keyed {
+		b.fields = map[string]cty.Value{}
+		b.groups = map[string][]cty.Value{}
+	}
+	return b
+}
+
 // maxLoopProblems keeps a fault in a loop's body from being recorded for each element.
 const maxLoopProblems = 16
-
-// conceal hides the loop variables of a secret collection from messages and
-// traces. They carry no marks, as in Terraform.
-func (e *Evaluator) conceal(collection cty.Value) (reveal func()) {
-	if !value.IsSecret(collection) {
-		return func() {}
-	}
-	e.secretive++
-	return func() { e.secretive-- }
-}
 
 func (e *Evaluator) bindLoop(x *hclsyntax.ForExpr, key, element cty.Value) (unbind func()) {
 	unbind = e.Bind(x.ValVar, element)
@@ -73,127 +68,144 @@ func (e *Evaluator) bindLoop(x *hclsyntax.ForExpr, key, element cty.Value) (unbi
 	return unbind
 }
 
-// probeFilter runs the filter with unknown loop variables, as hcl does first, even for no elements.
+// probeFilter runs the filter with unknown loop variables, as hcl does first. So this fails, though it has no element:
+//
+//	[for name in [] : name if "yes"]
 func (e *Evaluator) probeFilter(x *hclsyntax.ForExpr) cty.Value {
-	trace, risks := e.Trace, e.risks
+	trace := e.Trace
+	risks := e.risks
 	e.Trace = nil
 	defer e.bindLoop(x, value.Blank(cty.DynamicPseudoType), value.Blank(cty.DynamicPseudoType))()
 	include, _ := e.filter(x)
-	e.Trace, e.risks = trace, risks
+	e.Trace = trace
+	e.risks = risks
 	return include
 }
 
+// filter evaluates the if clause, and reports whether it has a value.
 func (e *Evaluator) filter(x *hclsyntax.ForExpr) (cty.Value, bool) {
 	if x.CondExpr == nil {
 		return cty.True, true
 	}
-	include := e.Value(x.CondExpr)
-	if include.IsNull() {
-		e.fail(problem.InvalidExpression, x.CondExpr.Range(), "This condition is null. It must be true or false.")
-		return include, false
-	}
-	return e.operand(x.CondExpr, include, cty.Bool)
+	return e.truth(x.CondExpr, e.Value(x.CondExpr))
 }
 
-// iterate runs the body for one element, which certainly exists if reached is set.
-func (e *Evaluator) iterate(x *hclsyntax.ForExpr, b *entries, key, element cty.Value, reached bool) {
+// iterate runs the filter and the body for one element, and puts the entry in b.
+func (e *Evaluator) iterate(x *hclsyntax.ForExpr, b *entries, key, element cty.Value, p presence) {
 	defer e.bindLoop(x, key, element)()
 	include, ok := e.filter(x)
 	if !ok {
-		b.unknown = b.unknown || reached
+		b.spoil(p)
 		return
 	}
-	b.note(include, reached)
-	if include.IsKnown() && value.Bare(include).False() || value.IsUnknown(include) {
-		if e.Trace != nil && !include.IsKnown() {
-			e.aside(func() { e.entry(x, &entries{}, false) })
+	b.note(include, p)
+	switch {
+	case value.IsUnknown(include):
+		// The plan skips the body, but a hover should still find its values.
+		if e.Trace != nil {
+			e.aside(func() { e.entry(x, &entries{}, possible) })
 		}
-		return
-	}
-	n := len(e.Problems)
-	e.entry(x, b, reached && include.IsKnown())
-	if !include.IsKnown() {
-		e.Soften(n, "when "+e.text(x.CondExpr)+" is true")
+	case !include.IsKnown():
+		before := len(e.Problems)
+		e.entry(x, b, possible)
+		e.Soften(before, "when "+e.text(x.CondExpr)+" is true")
+	case value.Bare(include).True():
+		e.entry(x, b, p)
 	}
 }
 
-func (e *Evaluator) entry(x *hclsyntax.ForExpr, b *entries, reached bool) {
-	n, key := len(e.Problems), cty.NilVal
+// entry evaluates the key and the value for the element that is bound, and puts them in b.
+func (e *Evaluator) entry(x *hclsyntax.ForExpr, b *entries, p presence) {
+	before := len(e.Problems)
+	key := cty.NilVal
+	isUnsure := p == possible
 	if x.KeyExpr != nil {
 		var ok bool
-		if key, ok = e.key(x.KeyExpr); !ok {
-			b.unknown = b.unknown || reached
+		key, ok = e.key(x.KeyExpr)
+		if !ok {
+			b.spoil(p)
 			return
 		}
-		if b.note(key, reached); value.IsUnknown(key) {
-			if e.Trace != nil {
-				e.aside(func() { e.Value(x.ValExpr) })
-			}
+		b.note(key, p)
+		if value.IsUnknown(key) {
+			e.traceOnly(x.ValExpr)
 			return
 		}
-		if !x.Group && (!key.IsKnown() || !reached) {
+		isUnsure = isUnsure || !key.IsKnown()
+		if isUnsure && !x.Group {
+			// Two elements may turn out to give one key.
 			e.risks++
 		}
 	}
 	v := e.Value(x.ValExpr)
-	if !reached && e.Failed(n) {
+	if p == possible && e.Failed(before) {
+		// A plan that passes does not have this entry.
 		return
 	}
-	if !reached || !key.IsKnown() {
+	if isUnsure {
 		e.scan(v)
 	}
-	if !b.add(key, v, !reached) {
-		shown := value.Format(key, value.Brief)
-		if e.secretive > 0 {
-			shown = value.Redacted
-		}
-		e.fail(problem.InvalidExpression, x.KeyExpr.Range(), "Two elements give the key %s. Put ... after the value to group them.", shown)
+	duplicate := b.add(key, v, p)
+	if duplicate {
+		e.fail(problem.InvalidExpression, x.KeyExpr.Range(), "Two elements give the key %s. Put ... after the value to group them.", e.showKey(key))
 	}
 }
 
-// loopOverHole runs the body once, for an element that stands for all.
-func (e *Evaluator) loopOverHole(x *hclsyntax.ForExpr, b *entries, collection cty.Value) cty.Value {
-	h := value.HoleOf(collection)
-	key, element := standIn(collection, x.KeyVar, x.ValVar)
-	if h.May == value.Unknown {
-		result := value.Hole{May: value.Unknown, Exact: true, Origins: h.Origins}
-		if e.Trace != nil || !e.Validating {
-			e.aside(func() {
-				defer e.bindLoop(x, key, element)()
-				e.filter(x)
-				if x.KeyExpr != nil {
-					e.Value(x.KeyExpr)
-				}
-				if body := e.Value(x.ValExpr); body.Type() == cty.String && !e.hides(body) {
-					result.Elem = body
-				}
-			})
-		}
-		return result.New(cty.DynamicPseudoType)
+// loopOverUnknown evaluates a loop over a collection that the plan does not know, and
+// so does not go through. The body is run only for hovers, and for the preview of a string.
+func (e *Evaluator) loopOverUnknown(x *hclsyntax.ForExpr, collection cty.Value) cty.Value {
+	result := exactUnknown(value.HoleOf(collection).Origins)
+	if e.Trace != nil || !e.Validating {
+		key, element := standIn(collection, x.KeyVar, x.ValVar)
+		e.aside(func() {
+			defer e.bindLoop(x, key, element)()
+			e.filter(x)
+			if x.KeyExpr != nil {
+				e.Value(x.KeyExpr)
+			}
+			body := e.Value(x.ValExpr)
+			if body.Type() == cty.String && !e.hides(body) {
+				result.Elem = body
+			}
+		})
 	}
+	return result.New(cty.DynamicPseudoType)
+}
+
+// loopOverHole evaluates a loop over a collection that the plan may know. The body runs once, for an element that stands for all.
+func (e *Evaluator) loopOverHole(x *hclsyntax.ForExpr, collection cty.Value) cty.Value {
+	source := value.HoleOf(collection)
 	if !value.NotNull(collection) {
 		e.risks++
 	}
-	n := len(e.Problems)
-	// A collection that holds an unknown is not empty.
-	filled := !h.May.Has(value.Whole) && x.CondExpr == nil
-	b.origins = h.Origins
-	e.iterate(x, b, key, element, false)
-	e.Soften(n, "unless "+e.text(x.CollExpr)+" is empty")
+	b := entriesOf(x)
+	b.origins = source.Origins
+	key, element := standIn(collection, x.KeyVar, x.ValVar)
+	before := len(e.Problems)
+	e.iterate(x, b, key, element, possible)
+	e.Soften(before, "unless "+e.text(x.CollExpr)+" is empty")
 	result := b.result()
 	if result.IsKnown() {
 		// No element passes the filter, or none has a known key.
-		if b.doubt == 0 && !h.May.Has(value.Unknown) {
+		if b.doubt == 0 && !source.May.Has(value.Unknown) {
 			return result
 		}
-		result = value.Inherit(value.Hole{May: value.Whole | b.doubt, Shape: value.ShapeOf(result), Origins: b.origins}.New(cty.DynamicPseudoType), result)
+		emptyOrUnknown := value.Hole{May: value.Whole | b.doubt, Shape: value.ShapeOf(result), Origins: b.origins}
+		result = value.Inherit(emptyOrUnknown.New(cty.DynamicPseudoType), result)
 	}
-	hole := *value.HoleOf(result)
-	if filled && (len(b.unsure) == 0 || !value.MayOf(b.unsure[0].value).Has(value.Whole) || keepsElement(x)) && hole.May != value.Whole {
-		hole.May &^= value.Whole
+	h := *value.HoleOf(result)
+	// A collection that holds an unknown is not empty, so this is never wholly known:
+	//
+	//	[for id in concat(var.ids, [aws_vpc.new.id]) : id]
+	hasEntry := !source.May.Has(value.Whole) && x.CondExpr == nil
+	if hasEntry && h.May != value.Whole {
+		holdsUnknown := len(b.unsure) == 0 || !value.MayOf(b.unsure[0].value).Has(value.Whole) || keepsElement(x)
+		if holdsUnknown {
+			h.May &^= value.Whole
+		}
 	}
-	hole.May |= h.May & value.Unknown
-	return hole.On(result)
+	h.May |= source.May & value.Unknown
+	return h.On(result)
 }
 
 // keepsElement reports whether each value that a loop makes is its element.
@@ -202,40 +214,49 @@ func keepsElement(x *hclsyntax.ForExpr) bool {
 	return ok && len(traversal.Traversal) == 1 && traversal.Traversal.RootName() == x.ValVar
 }
 
-// standIn returns a key and an element that stand for any of a hole's.
+// standIn returns a key and an element that stand for any of those of collection, which is a hole. Previews call them by these names.
 func standIn(collection cty.Value, keyName, elementName string) (key, element cty.Value) {
-	h, t := value.HoleOf(collection), collection.Type()
-	named := func(v cty.Value, name string) cty.Value {
-		if v.IsKnown() || value.HoleOf(v).Label != "" || value.HoleOf(v).Pieces != nil {
-			return v
+	source := value.HoleOf(collection)
+	t := collection.Type()
+	h := value.Hole{May: value.Whole, Origins: source.Origins}
+	if source.May == value.Unknown {
+		h.May = value.Unknown
+	}
+	element = value.Elem(collection)
+	if element == cty.NilVal {
+		elementType := cty.DynamicPseudoType
+		if t.IsCollectionType() {
+			elementType = t.ElementType()
 		}
-		hole := *value.HoleOf(v)
-		hole.Label = name
-		return hole.On(v)
+		element = h.New(elementType)
 	}
-	hole := value.Hole{May: value.Whole, Origins: h.Origins}
-	if h.May == value.Unknown {
-		hole.May = value.Unknown
-	}
-	if element = value.Elem(collection); element == cty.NilVal {
-		if element = hole.New(cty.DynamicPseudoType); t.IsCollectionType() {
-			element = hole.New(t.ElementType())
-		}
-	}
-	element = named(element, elementName)
+	element = withName(element, elementName)
 	switch {
 	case t.IsSetType():
 		return element, element
 	case value.ShapeOf(collection) == value.Sequence:
-		key = hole.On(cty.UnknownVal(cty.Number).RefineNotNull())
+		key = h.On(unknownNotNull(cty.Number))
 	case value.ShapeOf(collection) == value.Mapping:
-		key = hole.On(cty.UnknownVal(cty.String).RefineNotNull())
+		key = h.On(unknownNotNull(cty.String))
 	default:
 		// If it is a set, the key is the element.
-		if h.May.Has(value.Part) {
-			hole.May |= value.MayOf(element)
+		if source.May.Has(value.Part) {
+			h.May |= value.MayOf(element)
 		}
-		key = hole.New(cty.DynamicPseudoType)
+		key = h.New(cty.DynamicPseudoType)
 	}
-	return named(key, keyName), element
+	return withName(key, keyName), element
+}
+
+// withName gives a name to a hole that has neither a name nor a preview.
+func withName(v cty.Value, name string) cty.Value {
+	if v.IsKnown() {
+		return v
+	}
+	h := *value.HoleOf(v)
+	if h.Label != "" || h.Pieces != nil {
+		return v
+	}
+	h.Label = name
+	return h.On(v)
 }

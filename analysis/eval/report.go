@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -30,42 +31,30 @@ func (e *Evaluator) fail(code problem.Code, r hcl.Range, format string, args ...
 	return value.Blank(cty.DynamicPseudoType)
 }
 
-// Failed reports whether an expression has failed since there were n problems.
-func (e *Evaluator) Failed(n int) bool {
-	return slices.ContainsFunc(e.Problems[n:], func(p problem.Problem) bool { return p.Aborts })
+// Failed reports whether an expression has failed since Problems had the length before.
+func (e *Evaluator) Failed(before int) bool {
+	return slices.ContainsFunc(e.Problems[before:], func(p problem.Problem) bool { return p.Aborts })
 }
 
-// Soften turns the errors since there were n problems into warnings, because
-// the plan meets them only when the condition holds.
-func (e *Evaluator) Soften(n int, when string) {
-	for i := n; i < len(e.Problems); i++ {
+// Soften turns errors into warnings, because the plan meets them only under the
+// condition when. It takes those since Problems had the length before.
+func (e *Evaluator) Soften(before int, when string) {
+	for i := before; i < len(e.Problems); i++ {
 		p := &e.Problems[i]
 		if p.Aborts {
 			p.Aborts = false
 			e.risks++
 		}
 		if p.Severity == problem.Error {
-			p.Severity, p.When = problem.Warning, when
+			p.Severity = problem.Warning
+			p.When = when
 		}
 	}
 }
 
-// aside evaluates something that the plan does not, for its value or its trace alone.
-func (e *Evaluator) aside(evaluate func()) {
-	n, risks := len(e.Problems), e.risks
-	evaluate()
-	e.Problems, e.risks = e.Problems[:n], risks
-}
-
-// IsEmpty reports whether x is certainly a collection with no element. It reports no problem of x.
-func (e *Evaluator) IsEmpty(x hclsyntax.Expression) (empty bool) {
-	e.aside(func() { empty = isEmpty(e.Value(x), true) })
-	return empty
-}
-
 // hides reports whether a message may not quote these values.
 func (e *Evaluator) hides(values ...cty.Value) bool {
-	return e.secretive > 0 || value.ScanAll(values...).Secret()
+	return e.secretDepth > 0 || value.ScanAll(values...).Secret()
 }
 
 // detail returns a library's error as a sentence. Such errors quote their operands.
@@ -76,15 +65,39 @@ func (e *Evaluator) detail(err string, operands ...cty.Value) string {
 	return problem.Sentence(err)
 }
 
-// FileError says that a file's content is not available to the editor.
-type FileError struct {
-	Reason value.Reason
-	Path   string
+// showKey returns a key as a message may quote it.
+func (e *Evaluator) showKey(key cty.Value) string {
+	if e.secretDepth > 0 {
+		return value.Redacted
+	}
+	return value.Format(key, value.Brief)
 }
 
-func (f *FileError) Error() string { return f.Path + " " + f.Reason.Clause() }
+// maxText is the length at which source text is cut in messages and previews.
+const maxText = 60
 
-// Mismatch reports that a value can't be converted to the type that subject needs.
+// text returns the source of an expression, on one line.
+func (e *Evaluator) text(x hclsyntax.Expression) string {
+	r := x.Range()
+	switch {
+	case !e.mayQuote(x):
+	case e.template != nil:
+		source := e.template.text
+		start := min(r.Start.Byte, len(source))
+		end := min(r.End.Byte, len(source))
+		return value.Clip(source[start:end], maxText)
+	case e.Text != nil:
+		return value.Clip(e.Text(r), maxText)
+	}
+	return "…"
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
+}
+
+// Mismatch reports at r that v can't be converted to the type want, which subject needs. err is that of [Convert].
 func (e *Evaluator) Mismatch(r hcl.Range, v cty.Value, want cty.Type, subject string, err error) {
 	if errors.Is(err, funcs.ErrLimit) {
 		panic(overLimit(err.Error()))
@@ -93,7 +106,7 @@ func (e *Evaluator) Mismatch(r hcl.Range, v cty.Value, want cty.Type, subject st
 	if want.IsPrimitiveType() && !v.Type().IsPrimitiveType() {
 		message = fmt.Sprintf("%s must be a %s, and this is %s.", subject, value.Noun(want), value.WithArticle(value.Noun(v.Type())))
 	}
-	if e.secretive > 0 {
+	if e.secretDepth > 0 {
 		v = v.Mark(value.Sensitive)
 	}
 	e.Report(problem.Problem{Code: problem.TypeMismatch, Severity: problem.Error, Range: r, Value: v, Want: want, Message: message})

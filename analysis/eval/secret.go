@@ -21,8 +21,11 @@ func (e *Evaluator) discreetly(x hclsyntax.Expression) cty.Value {
 	if level == secret.Named && !isLoopVariable(x) {
 		return secret.Named.Conceal(v)
 	}
-	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && funcs.Find(call.Name).Has(funcs.Decodes) && !e.scan(v).Secret() {
-		// A document's keys are in no place of the source.
+	call, isCall := x.(*hclsyntax.FunctionCallExpr)
+	if isCall && funcs.Find(call.Name).Has(funcs.Decodes) && !e.scan(v).Secret() {
+		// The source does not show the names in a document:
+		//
+		//	settings = yamldecode(file("settings.yaml"))
 		return secret.Open.Conceal(v)
 	}
 	return secret.Narrow(v)
@@ -61,16 +64,32 @@ func (e *Evaluator) levelOf(x hclsyntax.Expression) secret.Level {
 }
 
 func (e *Evaluator) enterPlace(level secret.Level) (leave func()) {
-	secretive, named := e.secretive, e.named
-	e.secretive++
+	secretDepth := e.secretDepth
+	namedDepth := e.namedDepth
+	e.secretDepth++
 	if level == secret.Named {
-		e.named++
+		e.namedDepth++
 	}
 	return func() {
-		e.secretive = secretive
-		e.named = named
+		e.secretDepth = secretDepth
+		e.namedDepth = namedDepth
 	}
 }
+
+// enterSecret keeps what is taken out of source from messages and traces, if source is a secret.
+// That is for loop and template variables, which carry no marks, as in Terraform:
+//
+//	[for word in sensitive(["a"]) : tonumber(word)]
+func (e *Evaluator) enterSecret(source cty.Value) (leave func()) {
+	if !value.IsSecret(source) {
+		return func() {}
+	}
+	e.secretDepth++
+	return func() { e.secretDepth-- }
+}
+
+// makesPreviews reports whether anyone may see the preview of a string that is made here.
+func (e *Evaluator) makesPreviews() bool { return !e.Validating && e.secretDepth == 0 }
 
 // mayQuote reports whether a message or a preview may hold the source of x.
 func (e *Evaluator) mayQuote(x hclsyntax.Expression) bool {
@@ -78,7 +97,7 @@ func (e *Evaluator) mayQuote(x hclsyntax.Expression) bool {
 	case secret.IsReference(x):
 		return true
 	case e.template != nil:
-		return e.secretive == 0
+		return e.secretDepth == 0
 	}
 	return e.Secrets.MayQuote(x.Range())
 }

@@ -10,19 +10,18 @@ import (
 	"hcl-ls/analysis/value"
 )
 
-// splat remembers a splat of a plain reference: element(x[*].id, count.index) would else take quadratic time.
+// splat remembers a splat that is the same in every instance. Otherwise this would take quadratic time:
+//
+//	element(aws_subnet.all[*].id, count.index)
 func (e *Evaluator) splat(x *hclsyntax.SplatExpr) cty.Value {
 	if v, ok := e.splats[x]; ok {
 		return v
 	}
-	n, risks := len(e.Problems), e.risks
-	v := e.spread(x)
-	source, plain := x.Source.(*hclsyntax.ScopeTraversalExpr)
-	each, _ := x.Each.(*hclsyntax.RelativeTraversalExpr)
-	if !plain || each == nil || each.Source != x.Item || e.Trace != nil || e.template != nil || len(e.Problems) > n || e.risks > risks {
-		return v
-	}
-	if !slices.ContainsFunc(e.scope, func(b binding) bool { return b.name == source.Traversal.RootName() }) {
+	before := len(e.Problems)
+	risks := e.risks
+	v := e.applySplat(x)
+	isClean := len(e.Problems) <= before && e.risks <= risks
+	if isClean && e.Trace == nil && e.isInvariant(x) {
 		if e.splats == nil {
 			e.splats = map[*hclsyntax.SplatExpr]cty.Value{}
 		}
@@ -31,27 +30,42 @@ func (e *Evaluator) splat(x *hclsyntax.SplatExpr) cty.Value {
 	return v
 }
 
-func (e *Evaluator) spread(x *hclsyntax.SplatExpr) cty.Value {
-	n := len(e.Problems)
+// isInvariant reports whether a splat takes fixed steps from a reference, and so uses no name that is bound here.
+func (e *Evaluator) isInvariant(x *hclsyntax.SplatExpr) bool {
+	source, isReference := x.Source.(*hclsyntax.ScopeTraversalExpr)
+	if !isReference || e.template != nil {
+		return false
+	}
+	each, isTraversal := x.Each.(*hclsyntax.RelativeTraversalExpr)
+	if !isTraversal || each.Source != x.Item {
+		return false
+	}
+	return !slices.ContainsFunc(e.scope, func(b binding) bool { return b.name == source.Traversal.RootName() })
+}
+
+func (e *Evaluator) applySplat(x *hclsyntax.SplatExpr) cty.Value {
+	before := len(e.Problems)
 	source := e.Value(x.Source)
 	t := source.Type()
-	sequence := t.IsTupleType() || t.IsListType() || t.IsSetType()
+	isList := value.IsListSetOrTuple(t)
 	switch {
-	case e.Failed(n):
+	case e.Failed(before):
 		return value.Blank(cty.DynamicPseudoType)
-	case source.IsNull() && sequence:
+	case source.IsNull() && isList:
 		return e.fail(problem.InvalidExpression, x.Source.Range(), "A splat can't be applied to a null list.")
 	case source.IsNull():
+		// null[*] is [].
 		return value.Inherit(cty.EmptyTupleVal, source)
-	case !sequence && value.NotNull(source):
+	case !isList && value.NotNull(source):
+		// "a"[*] is ["a"].
 		return value.Inherit(cty.TupleVal([]cty.Value{e.each(x, source)}), source)
 	case !source.IsKnown():
-		return value.Inherit(e.splatHole(x, source, sequence), source)
-	case value.Bare(source).LengthInt() == 0 && !t.IsTupleType():
-		return value.Inherit(cty.ListValEmpty(e.each(x, value.Blank(t.ElementType())).Type()), source)
+		return value.Inherit(e.splatHole(x, source), source)
+	case isEmptyCollection(source) && !t.IsTupleType():
+		return value.Inherit(cty.ListValEmpty(e.typeOfEach(x, t.ElementType())), source)
 	}
 	result := value.Map(source, func(_, item cty.Value) cty.Value { return e.each(x, item) })
-	if e.Failed(n) {
+	if e.Failed(before) {
 		return value.Blank(cty.DynamicPseudoType)
 	}
 	return result
@@ -66,86 +80,75 @@ func (e *Evaluator) each(x *hclsyntax.SplatExpr, item cty.Value) cty.Value {
 	return v
 }
 
-func (e *Evaluator) splatHole(x *hclsyntax.SplatExpr, source cty.Value, sequence bool) cty.Value {
-	h, t := value.HoleOf(source), source.Type()
-	result := cty.DynamicVal
-	switch {
+// typeOfEach returns the type that a splat makes of an element of type t.
+func (e *Evaluator) typeOfEach(x *hclsyntax.SplatExpr, t cty.Type) cty.Type {
+	return e.each(x, value.Blank(t)).Type()
+}
+
+// splatUnknown returns what hcl gives for a splat of an unknown source, with no hole yet.
+func (e *Evaluator) splatUnknown(x *hclsyntax.SplatExpr, source cty.Value) cty.Value {
+	switch t := source.Type(); {
 	case t.IsTupleType():
 		types := make([]cty.Type, t.Length())
 		for i, element := range t.TupleElementTypes() {
-			types[i] = e.each(x, value.Blank(element)).Type()
+			types[i] = e.typeOfEach(x, element)
 		}
-		result = cty.UnknownVal(cty.Tuple(types)).RefineNotNull()
-	case sequence:
-		r := value.Bare(source).Range()
-		result = cty.UnknownVal(cty.List(e.each(x, value.Blank(t.ElementType())).Type())).Refine().NotNull().
-			CollectionLengthLowerBound(r.LengthLowerBound()).CollectionLengthUpperBound(r.LengthUpperBound()).NewValue()
+		return unknownNotNull(cty.Tuple(types))
+	case t.IsListType() || t.IsSetType():
+		bounds := value.Bare(source).Range()
+		list := cty.UnknownVal(cty.List(e.typeOfEach(x, t.ElementType())))
+		return list.Refine().NotNull().
+			CollectionLengthLowerBound(bounds.LengthLowerBound()).
+			CollectionLengthUpperBound(bounds.LengthUpperBound()).
+			NewValue()
 	case t != cty.DynamicPseudoType:
+		// hcl still finds a wrong attribute.
 		e.each(x, source)
 	}
-	if h.May == value.Unknown && !h.Exact && !sequence {
-		// The plan may know that it is not null, and wrap it in a list.
-		return value.Hole{May: value.Part | value.Unknown, Origins: h.Origins}.On(result)
-	}
-	if h.May == value.Unknown {
-		return value.Label(result, value.Hole{May: h.May, Exact: h.Exact, Origins: h.Origins})
-	}
-	item := value.Elem(source)
-	if !sequence && h.Shape != value.Sequence {
-		// It is wrapped in a list, unless it turns out to be one.
-		if item = source; t == cty.DynamicPseudoType && h.Shape == value.AnyShape {
-			item = value.Join(source, value.Elem(source), nil)
+	return cty.DynamicVal
+}
+
+// splatHole evaluates a splat whose source is a hole.
+func (e *Evaluator) splatHole(x *hclsyntax.SplatExpr, source cty.Value) cty.Value {
+	from := value.HoleOf(source)
+	isList := value.IsListSetOrTuple(source.Type())
+	result := e.splatUnknown(x, source)
+	if from.May == value.Unknown {
+		if !from.Exact && !isList {
+			// The plan may know that it is not null, and wrap it in a list.
+			return value.Hole{May: value.Part | value.Unknown, Origins: from.Origins}.On(result)
 		}
+		return value.Label(result, value.Hole{May: from.May, Exact: from.Exact, Origins: from.Origins})
+	}
+	var item cty.Value
+	switch {
+	case isList || from.Shape == value.Sequence:
+		item = value.Elem(source)
+	case isShapeless(source):
+		// It is wrapped in a list, unless it turns out to be one: var.untyped[*].name
+		item = value.Join(source, value.Elem(source), nil)
+	default:
+		item = source
 	}
 	if !value.NotNull(source) {
 		e.risks++
 	}
-	n := len(e.Problems)
+	before := len(e.Problems)
 	element := e.each(x, item)
-	if e.Failed(n) {
+	if e.Failed(before) {
 		element = cty.NilVal
-		e.Soften(n, "unless "+e.text(x.Source)+" is empty")
+		e.Soften(before, "unless "+e.text(x.Source)+" is empty")
 	}
-	hole := collectionOf(element, h, value.Sequence)
-	if !sequence && h.May.Has(value.Unknown) {
-		hole.May |= value.Part
+	h := collectionOf(element, from, value.Sequence)
+	if !isList && from.May.Has(value.Unknown) {
+		// An unknown that is not null is wrapped too.
+		h.May |= value.Part
 	}
-	if result.IsKnown() {
-		result = cty.UnknownVal(result.Type()).RefineNotNull()
-	}
-	if result.Type().HasDynamicTypes() {
-		result = cty.DynamicVal
-	}
-	return hole.On(result)
-}
-
-// collectionOf returns the hole of a collection that has one such element for
-// each element of a hole. It may be empty, unless the source holds an unknown.
-func collectionOf(element cty.Value, source *value.Hole, shape value.Shape) value.Hole {
-	h := value.Hole{May: value.Whole, Shape: shape, Elem: element, Origins: source.Origins}
-	if element != cty.NilVal {
-		s := value.Scan(element)
-		h.May, h.Origins = value.Whole.With(s.May), s.Origins.With(h.Origins)
-	}
-	if source.May.Has(value.Whole) {
-		h.May |= value.Whole
-	}
-	h.May |= source.May & value.Unknown
-	return h
-}
-
-// maxText is the length at which source text is cut in messages and previews.
-const maxText = 60
-
-// text returns the source of an expression, on one line.
-func (e *Evaluator) text(x hclsyntax.Expression) string {
-	r := x.Range()
 	switch {
-	case !e.mayQuote(x):
-	case e.template != nil:
-		return value.Clip(e.template.text[min(r.Start.Byte, len(e.template.text)):min(r.End.Byte, len(e.template.text))], maxText)
-	case e.Text != nil:
-		return value.Clip(e.Text(r), maxText)
+	case result.Type().HasDynamicTypes():
+		result = cty.DynamicVal
+	case result.IsKnown():
+		result = unknownNotNull(result.Type())
 	}
-	return "…"
+	return h.On(result)
 }

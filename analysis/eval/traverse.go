@@ -22,8 +22,10 @@ func (e *Evaluator) reference(x *hclsyntax.ScopeTraversalExpr) cty.Value {
 	return e.traverse(x, v, x.Traversal[min(steps, len(x.Traversal)):])
 }
 
-func (e *Evaluator) lookUp(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
-	name, floor := x.Traversal.RootName(), 0
+// lookUp returns the value that a reference starts with, and how many of its steps that takes.
+func (e *Evaluator) lookUp(x *hclsyntax.ScopeTraversalExpr) (v cty.Value, steps int) {
+	name := x.Traversal.RootName()
+	floor := 0
 	if e.template != nil {
 		floor = e.template.floor
 	}
@@ -41,6 +43,7 @@ func (e *Evaluator) lookUp(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
 	return e.Resolve(x)
 }
 
+// traverse takes steps, which are the last of x, from v.
 func (e *Evaluator) traverse(x hclsyntax.Expression, v cty.Value, steps hcl.Traversal) cty.Value {
 	for i, step := range steps {
 		switch s := step.(type) {
@@ -83,18 +86,14 @@ func (e *Evaluator) index(of, key cty.Value, r hcl.Range) cty.Value {
 	return e.ofHole(of, key, result, r)
 }
 
-// ofHole labels the result of an access in which the collection or the key is unknown.
+// ofHole labels result, which hcl took under key from the collection of. One of those two is a hole.
 func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
-	name, named := "", key.IsKnown() && key.Type() == cty.String
-	if named {
-		name = value.Bare(key).AsString()
-	}
-	h, origins := value.HoleOf(of), value.Origins(nil)
+	isName := key.IsKnown() && key.Type() == cty.String
+	var origins value.Origins
 	if !of.IsKnown() {
-		origins = h.Origins
-		if named && h.Keys != nil && !slices.Contains(h.Keys, name) && !e.hides(key) {
-			e.Report(problem.Problem{Code: problem.UnknownKey, Severity: problem.Warning, Range: r, Name: name, Candidates: h.Keys,
-				Message: fmt.Sprintf("The stack's template has no output %q. The plan passes, but the apply fails.", name)})
+		origins = value.HoleOf(of).Origins
+		if isName {
+			e.checkLaterKey(value.HoleOf(of), key, r)
 		}
 	}
 	if !key.IsKnown() {
@@ -103,21 +102,23 @@ func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 	may := unknownIfAny(of, key)
 	if may == value.Unknown {
 		// Whatever is taken from an unknown is unrefined, so only its type is in doubt.
-		exact := result.Type() != cty.DynamicPseudoType || !inexact(of) && !inexact(key)
-		hole := value.Hole{May: may, Exact: exact, Origins: origins, Label: e.accessLabel(of, key)}
-		if !exact || inexact(key) && value.HoleOf(key).May != value.Unknown {
+		exact := !isUntyped(result) || !inexact(of) && !inexact(key)
+		if !exact || planMayKnow(key) {
 			e.risks++
 		}
-		return value.Inherit(hole.On(result), of)
+		h := value.Hole{May: may, Exact: exact, Origins: origins, Label: e.accessLabel(of, key)}
+		return value.Inherit(h.On(result), of)
 	}
-	if !named || !of.Type().IsObjectType() || !value.NotNull(of) {
+	// Only the type of an object promises that a key is there.
+	cannotFail := isName && of.Type().IsObjectType() && value.NotNull(of)
+	if !cannotFail {
 		e.risks++
 	}
 	var element cty.Value
-	if named {
-		element = value.At(of, name)
+	if isName {
+		element = value.At(of, value.Bare(key).AsString())
 	} else {
-		element = e.elem(of)
+		element = e.anyElement(of)
 	}
 	switch {
 	case element == cty.NilVal:
@@ -131,19 +132,35 @@ func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 	return value.Inherit(element, of, result)
 }
 
-// narrow gives an unknown element the type that its collection implies, and a name.
+// checkLaterKey warns of a key that an unknown map is known to lack after apply:
+//
+//	aws_cloudformation_stack.new.outputs["Typo"]
+func (e *Evaluator) checkLaterKey(of *value.Hole, key cty.Value, r hcl.Range) {
+	name := value.Bare(key).AsString()
+	if of.Keys == nil || slices.Contains(of.Keys, name) || e.hides(key) {
+		return
+	}
+	e.Report(problem.Problem{
+		Code: problem.UnknownKey, Severity: problem.Warning, Range: r, Name: name, Candidates: of.Keys,
+		Message: fmt.Sprintf("The stack's template has no output %q. The plan passes, but the apply fails.", name),
+	})
+}
+
+// narrow gives an unknown element the type t that its collection implies, further origins, and a name if it has none.
 func narrow(element cty.Value, t cty.Type, origins value.Origins, name string) cty.Value {
 	if converted, err := Convert(element, t); err == nil && !converted.IsKnown() {
 		element = converted
 	}
 	h := *value.HoleOf(element)
-	if h.Origins = h.Origins.With(origins); h.Label == "" {
+	h.Origins = h.Origins.With(origins)
+	if h.Label == "" {
 		h.Label = name
 	}
 	return h.On(element)
 }
 
-func (e *Evaluator) elem(v cty.Value) cty.Value {
+// anyElement is [value.Elem], and charges for its walk.
+func (e *Evaluator) anyElement(v cty.Value) cty.Value {
 	if v.IsKnown() {
 		e.scan(v)
 	}
@@ -153,11 +170,13 @@ func (e *Evaluator) elem(v cty.Value) cty.Value {
 // maxLabel keeps the names in previews readable.
 const maxLabel = 160
 
+// accessLabel returns the name in previews of the element under key, or "".
 func (e *Evaluator) accessLabel(of, key cty.Value) string {
 	if of.IsKnown() || !key.IsKnown() || e.hides(key) {
 		return ""
 	}
-	base, bare := value.HoleOf(of).Label, value.Bare(key)
+	base := value.HoleOf(of).Label
+	bare := value.Bare(key)
 	if base == "" || len(base) > maxLabel {
 		return ""
 	}
@@ -167,40 +186,45 @@ func (e *Evaluator) accessLabel(of, key cty.Value) string {
 	return base + "[" + value.Format(bare, value.Brief) + "]"
 }
 
+// failAccess reports that hcl can take nothing under key from the value of. diag is its own error.
 func (e *Evaluator) failAccess(of, key cty.Value, r hcl.Range, diag *hcl.Diagnostic) cty.Value {
 	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: r, Value: of, Message: e.detail(diag.Detail, key)}
 	p.IndexIsNoNumber = refusesAsIndex(of, key)
-	if of.IsNull() || key.IsNull() || !key.IsKnown() {
-		e.Report(p)
-		return value.Blank(cty.DynamicPseudoType)
-	}
-	shown := value.Format(key, value.Brief)
-	if e.secretive > 0 {
-		shown = value.Redacted
-	}
-	t := of.Type()
 	switch {
+	case of.IsNull() || !isPresent(key):
+		// hcl's own words will do.
 	case value.ShapeOf(of) == value.Mapping && key.Type().IsPrimitiveType():
-		p.Code, p.Message = problem.UnknownKey, fmt.Sprintf("This %s has no key %s.", value.Noun(t), shown)
+		p.Code = problem.UnknownKey
+		p.Message = fmt.Sprintf("This %s has no key %s.", value.Noun(of.Type()), e.showKey(key))
 		if key.Type() == cty.String && !e.hides(key) && !value.IsSecret(of) {
-			p.Name, p.Candidates = value.Bare(key).AsString(), keysOf(of)
+			p.Name = value.Bare(key).AsString()
+			p.Candidates = keysOf(of)
 		}
-		if t.IsObjectType() && of.HasMark(value.Loose) {
-			p.Severity, p.When = problem.Warning, "unless the provider's version differs from the bundled schema's"
+		if of.Type().IsObjectType() && of.HasMark(value.Loose) {
+			p.Severity = problem.Warning
+			p.When = "unless the provider's version differs from the bundled schema's"
 			e.Report(p)
 			e.risks++
-			return value.Gap(value.NoSchema, "the key "+shown)
+			return value.Gap(value.NoSchema, "the key "+e.showKey(key))
 		}
-	case value.ShapeOf(of) == value.Sequence && key.Type() == cty.Number && of.IsKnown():
-		p.Code, p.Message = problem.UnknownKey, fmt.Sprintf("This list has no element %s.", shown)
-		if n := value.Bare(of).LengthInt(); n == 0 && !value.IsSecret(of) {
-			p.Message = fmt.Sprintf("This list is empty, so it has no element %s.", shown)
-		} else if !value.IsSecret(of) {
-			p.Message = fmt.Sprintf("This list has no element %s: its last is %d.", shown, n-1)
-		}
+	case isSequence(of) && key.Type() == cty.Number:
+		p.Code = problem.UnknownKey
+		p.Message = noElement(of, e.showKey(key))
 	}
 	e.Report(p)
 	return value.Blank(cty.DynamicPseudoType)
+}
+
+// noElement words an index that is out of range. The length of a secret list is secret too.
+func noElement(list cty.Value, index string) string {
+	switch length := value.Bare(list).LengthInt(); {
+	case value.IsSecret(list):
+		return fmt.Sprintf("This list has no element %s.", index)
+	case length == 0:
+		return fmt.Sprintf("This list is empty, so it has no element %s.", index)
+	default:
+		return fmt.Sprintf("This list has no element %s: its last is %d.", index, length-1)
+	}
 }
 
 func keysOf(v cty.Value) []string {
