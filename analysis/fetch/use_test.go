@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/plan"
 	"hcl-ls/analysis/workspace"
 )
@@ -176,4 +177,19 @@ output "engine" { value = cidrcontains("10.0.0.0/8", "10.0.0.1") ? "tofu" : "" }
 	expect(t, w.outputs(s, "repo/locked"), `"terraform terraform"`)
 	expect(t, w.outputs(s, "repo/unlocked"), `"tofu tofu"`)
 	expect(t, w.check(s))
+}
+
+func TestUnsavedTofuFileChangesTheDialect(t *testing.T) {
+	w := newWorld(t, `
+-- repo/main.tf --
+module "local" { source = "./local" }
+-- repo/local/main.tf --
+`)
+	s := w.snapshot().WithText(w.Join("repo/local/main.tf"), "")
+	if !s.Root(w.Join("repo")).DialectAssumed {
+		t.Error("nothing has chosen a dialect")
+	}
+	if s.WithText(w.Join("repo/local/new.tofu"), "").Root(w.Join("repo")).Dialect != dialect.OpenTofu {
+		t.Error("a .tofu file under the root does not choose OpenTofu")
+	}
 }

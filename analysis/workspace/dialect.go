@@ -56,12 +56,19 @@ func (r *Root) decideDialect() {
 	switch {
 	case isStated:
 		r.Dialect = stated
-	case slices.ContainsFunc(w.Reach(r.Dir), func(dir string) bool { return w.Module(dir).OpenTofu }):
+	case w.reachesTofu(r.Dir):
 		r.Dialect = dialect.OpenTofu
 	default:
 		r.Dialect = dialect.Terraform
 		r.DialectAssumed = true
 	}
+}
+
+// reachesTofu reports whether a local module under a root has a .tofu file. The graph keeps the answer, since few edits change it.
+func (w *Workspace) reachesTofu(root string) bool {
+	return w.graph().reachesTofu.Get(root, func() bool {
+		return slices.ContainsFunc(w.Reach(root), func(dir string) bool { return w.Module(dir).OpenTofu })
+	})
 }
 
 func (w *Workspace) hasTofuFile(dir string) bool {

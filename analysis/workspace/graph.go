@@ -53,10 +53,11 @@ func (w *Workspace) Reach(dir string) []string {
 // graph is who calls whom: the index, with the calls of the edited modules in place of those on disk.
 type graph struct {
 	index *index
-	// edited gives the callees of each module that has unsaved text. key is a hash of that.
-	edited     map[string][]string
-	key        digest.Hash
-	ancestries lazy.Map[string, *ancestry]
+	// edited gives the callees of each module that has unsaved text. key is a hash of that, and of which have a .tofu file.
+	edited      map[string][]string
+	key         digest.Hash
+	ancestries  lazy.Map[string, *ancestry]
+	reachesTofu lazy.Map[string, bool]
 }
 
 // ancestry is what lies above a module.
@@ -73,7 +74,7 @@ func (w *Workspace) buildGraph() *graph {
 			continue
 		}
 		g.edited[dir] = w.calleesOf(dir).dirs
-		g.key = g.key.Text(dir).Mix(w.calleesOf(dir).hash)
+		g.key = g.key.Text(dir).Mix(w.calleesOf(dir).hash).Bool(w.Module(dir).OpenTofu)
 	}
 	if last := g.index.lastGraph.Load(); last != nil && last.key == g.key {
 		return last

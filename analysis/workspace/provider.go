@@ -112,7 +112,8 @@ func (r *Root) findProvider(source string, constraints []string) Provider {
 	case isLocked:
 		found = w.lockedSchema(source, locked)
 	default:
-		found = w.newestSchema(source, constraints)
+		key := source + " " + strings.Join(constraints, ",")
+		found = w.saved.newestSchemas.Get(key, func() Provider { return w.newestSchema(source, constraints) })
 	}
 	switch {
 	case found.Schema != nil:

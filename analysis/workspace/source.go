@@ -28,7 +28,7 @@ type Source struct {
 // SourceOf returns what the text of a call shows of its source.
 func SourceOf(call *config.Node) Source {
 	source := Source{Address: call.Source, Unknown: call.Source == ""}
-	if call.Block == nil {
+	if call.Block == nil || IsLocal(call.Source) {
 		return source
 	}
 	if constraint := syntax.Argument(call.Block.Body, "version"); constraint != nil {

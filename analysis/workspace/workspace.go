@@ -46,6 +46,8 @@ type saved struct {
 	localModules lazy.Map[localSource, string]
 	repositories lazy.Map[string, string]
 	projects     lazy.Map[string, *project.Project]
+	// newestSchemas is by source and constraints, which are too slow to parse for each keystroke.
+	newestSchemas lazy.Map[string, Provider]
 	// inSomeRoot says whether any root has a file that a setting names.
 	inSomeRoot lazy.Map[selection, bool]
 }
