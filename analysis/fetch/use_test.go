@@ -1,6 +1,7 @@
 package fetch_test
 
 import (
+	"io/fs"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/plan"
+	"hcl-ls/analysis/vfs"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -192,4 +194,23 @@ module "local" { source = "./local" }
 	if s.WithText(w.Join("repo/local/new.tofu"), "").Root(w.Join("repo")).Dialect != dialect.OpenTofu {
 		t.Error("a .tofu file under the root does not choose OpenTofu")
 	}
+}
+
+// onlyUnder is an FS that lists no directory outside one, like a git revision.
+type onlyUnder struct {
+	vfs.FS
+	top string
+}
+
+func (o onlyUnder) ReadDir(dir string) ([]fs.DirEntry, error) {
+	if !vfs.Within(o.top, dir) {
+		return nil, fs.ErrNotExist
+	}
+	return o.FS.ReadDir(dir)
+}
+
+func TestAnotherRevisionHasTheCache(t *testing.T) {
+	w := newWorld(t, modules)
+	w.fetch()
+	expect(t, w.check(w.snapshot().WithFS(onlyUnder{vfs.Disk, w.Join("repo")})), mistakesInModules...)
 }

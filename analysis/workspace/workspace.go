@@ -114,7 +114,7 @@ func (w *Workspace) WithOptions(options Options) *Workspace {
 
 // WithFS returns a workspace with the same settings over other files, such as another revision. It has no unsaved text.
 func (w *Workspace) WithFS(source vfs.FS) *Workspace {
-	return open(w.options, vfs.NewView(source, nil))
+	return open(w.options, vfs.NewView(w.withCaches(source), nil))
 }
 
 // Afresh returns a workspace that reads every file anew, and has none watched. It is for one thorough look at everything.

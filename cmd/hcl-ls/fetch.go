@@ -19,6 +19,9 @@ const fetchHelp = `Get the remote modules and provider schemas that the root mod
 This runs terraform or tofu in a scratch directory, with your credentials and mirrors, and then the providers that
 it has downloaded. It needs no backend, and writes nothing into the repository.`
 
+// userCache gives options their caches. Tests have their own.
+var userCache = fetch.WithUserCache
+
 func fetchCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "fetch [PATH...]", Short: "Get the remote modules and provider schemas that are missing", Long: fetchHelp}
 	in := addInputs(cmd)

@@ -16,7 +16,6 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/fetch"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
@@ -55,7 +54,7 @@ func addInputs(cmd *cobra.Command) *inputs {
 
 func (in *inputs) options() (workspace.Options, error) {
 	options := workspace.Options{Dialect: in.dialect, Vars: map[string]workspace.Var{}, DataDir: os.Getenv("TF_DATA_DIR")}
-	options = fetch.WithUserCache(options)
+	options = userCache(options)
 	if in.dialect != "" && !slices.Contains(project.Dialects, in.dialect) {
 		return options, errors.New("--dialect must be terraform or opentofu")
 	}

@@ -49,8 +49,8 @@ var order = []string{
 	"analysis/vfs",
 	"analysis/git",
 	"analysis/sandbox",
-	"analysis/fetch",
 	"analysis/workspace",
+	"analysis/fetch",
 
 	// Evaluation.
 	"analysis/validate",
@@ -77,10 +77,11 @@ var order = []string{
 var diskUsers = []string{
 	"analysis/vfs",
 	"analysis/git",
-	"analysis/fetch",
-	"analysis/schema/cache.go",
 	"analysis/workspace.Repository",
 	"cmd/...",
+	// These write the user's caches.
+	"analysis/fetch",
+	"analysis/schema/cache.go",
 	// Before a fix is written, this looks for hard links, which only the disk has.
 	"diagnostics/fix/linked.go",
 	// Only tests use these.
