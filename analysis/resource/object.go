@@ -57,20 +57,23 @@ type Object struct {
 	ProviderConfig *eval.Config
 }
 
-// view is who looks at an attribute.
-type view uint8
+// audience is who asks for an attribute.
+type audience uint8
 
 const (
-	referenced view = iota // another expression, which gets what the provider planned
-	configured             // a person, who wants to see what they wrote
+	expression audience = iota // a reference, which gets what the provider planned
+	person                     // someone who wants to see what they wrote
 )
 
 // Names returns the attributes and block types, sorted.
 func (o *Object) Names() []string {
-	if o.Schema == nil {
-		return slices.Sorted(slices.Values(slices.Concat(slices.Collect(maps.Keys(o.Config.Arguments)), slices.Collect(maps.Keys(o.Config.Blocks)))))
+	if o.Schema != nil {
+		return namesOf(o.Schema)
 	}
-	return namesOf(o.Schema)
+	names := slices.Collect(maps.Keys(o.Config.Arguments))
+	names = slices.AppendSeq(names, maps.Keys(o.Config.Blocks))
+	slices.Sort(names)
+	return names
 }
 
 func namesOf(block *schema.Block) []string {
@@ -87,7 +90,7 @@ func namesOf(block *schema.Block) []string {
 
 // Attribute returns what a reference to an attribute gives. It returns false if there is certainly none.
 func (o *Object) Attribute(name string) (cty.Value, bool) {
-	v := o.attribute(name, referenced)
+	v := o.attribute(name, expression)
 	if v == cty.NilVal {
 		return v, false
 	}
@@ -99,7 +102,7 @@ func (o *Object) Attribute(name string) (cty.Value, bool) {
 
 // Shown returns an attribute for display: as configured, if it is.
 func (o *Object) Shown(name string) cty.Value {
-	if v := o.attribute(name, configured); v != cty.NilVal {
+	if v := o.attribute(name, person); v != cty.NilVal {
 		return v
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
@@ -119,6 +122,7 @@ func (o *Object) Value() cty.Value {
 	}
 	switch {
 	case o.Schema == nil:
+		// It has the arguments that are written, and any others.
 		rest := o.unlisted("")
 		h := value.Hole{May: value.Whole.With(value.MayOf(rest)), Shape: value.Mapping, Elem: rest, Fields: fields, Origins: value.HoleOf(rest).Origins}
 		return h.New(cty.DynamicPseudoType)
@@ -128,14 +132,17 @@ func (o *Object) Value() cty.Value {
 	return cty.ObjectVal(fields)
 }
 
-func (o *Object) attribute(name string, as view) cty.Value {
-	if o.Schema == nil || o.Schema.Attribute(name) == nil && o.Schema.Block(name) == nil {
-		if o.Schema != nil && o.SchemaInUse {
-			return cty.NilVal
-		}
+// attribute returns an attribute or a block type, or cty.NilVal if there is certainly none.
+func (o *Object) attribute(name string, who audience) cty.Value {
+	switch {
+	case o.Schema == nil:
 		return o.unlisted(name)
+	case o.Schema.Attribute(name) != nil || o.Schema.Block(name) != nil:
+		return o.member(body{schema: o.Schema, config: o.Config}, name, who)
+	case o.SchemaInUse:
+		return cty.NilVal
 	}
-	return o.member(place{o.Schema, o.Config, ""}, name, as)
+	return o.unlisted(name)
 }
 
 // unlisted returns an attribute that the schema at hand does not describe.
@@ -144,7 +151,9 @@ func (o *Object) unlisted(name string) cty.Value {
 		return value.Blank(cty.DynamicPseudoType)
 	}
 	// The missing schema may make an argument with a secret's name sensitive, which a reference would inherit.
-	if v, ok := o.Config.Arguments[name]; ok && !v.IsNull() && (v.Type() == cty.Bool || !secret.IsName(name)) {
+	v := o.given(name)
+	mayBeSensitive := v.Type() != cty.Bool && secret.IsName(name)
+	if !v.IsNull() && !mayBeSensitive {
 		if v.Type().IsPrimitiveType() {
 			return v
 		}
@@ -157,6 +166,20 @@ func (o *Object) unlisted(name string) cty.Value {
 	return o.hole(reason, name, cty.DynamicPseudoType)
 }
 
+// given returns a top-level argument as it is configured, which is null if it is left out.
+func (o *Object) given(name string) cty.Value {
+	if v, ok := o.Config.Arguments[name]; ok {
+		return v
+	}
+	return cty.NullVal(cty.DynamicPseudoType)
+}
+
+// notNullHole is [Object.hole] for a value that is certainly not null.
+func (o *Object) notNullHole(reason value.Reason, path string, t cty.Type) cty.Value {
+	return value.From(o.origin(reason, path)).On(cty.UnknownVal(t).RefineNotNull())
+}
+
+// hole returns an unknown of type t that comes from the attribute at path.
 func (o *Object) hole(reason value.Reason, path string, t cty.Type) cty.Value {
 	return value.From(o.origin(reason, path)).New(t)
 }

@@ -14,29 +14,37 @@ import (
 	"hcl-ls/analysis/value"
 )
 
-// Compare sets the action of an instance that the state has. Ignored tells the arguments in ignore_changes.
+// Compare sets the action of an instance from prior, its entry in the state, which may be nil.
+// ignored tells the arguments in ignore_changes.
 func (o *Object) Compare(prior *state.Instance, ignored func(name string) bool) {
 	if prior == nil || prior.Tainted {
 		return
 	}
-	o.Prior, o.Action = prior, Change
+	o.Prior = prior
+	o.Action = Change
 	if o.Schema == nil {
 		return
 	}
 	for _, name := range o.Names() {
-		attr, t := o.Schema.Attribute(name), cty.DynamicPseudoType
-		if attr != nil {
-			t = attr.Type
-		}
-		old, ok := prior.Attribute(name, t)
-		if !ok {
-			old = cty.NullVal(t)
-		}
-		if !ignored(name) && !matches(o.Schema, o.Config, name, old) {
+		if !ignored(name) && !o.isUnchanged(name) {
 			return
 		}
 	}
 	o.Action = Keep
+}
+
+// isUnchanged reports whether the configuration of a top-level member certainly agrees with the state.
+func (o *Object) isUnchanged(name string) bool {
+	// The type of a block can be huge, and the comparison does not need it.
+	t := cty.DynamicPseudoType
+	if attr := o.Schema.Attribute(name); attr != nil {
+		t = attr.Type
+	}
+	old, ok := o.Prior.Attribute(name, t)
+	if !ok {
+		old = cty.NullVal(t)
+	}
+	return matches(o.Schema, o.Config, name, old)
 }
 
 // matches reports whether the configuration of one member certainly agrees with its old value.
@@ -47,6 +55,7 @@ func matches(block *schema.Block, config *eval.Config, name string, old cty.Valu
 		return blocksMatch(blocks, old)
 	}
 	if attr == nil {
+		// The old SDK may have filled in blocks that nobody wrote.
 		return isEmpty(old) || block.Legacy && block.Block(name).Unset != schema.Empty
 	}
 	given, ok := config.Arguments[name]
@@ -59,9 +68,11 @@ func matches(block *schema.Block, config *eval.Config, name string, old cty.Valu
 	case attr.Unset == schema.Defaulted:
 		return same(attr.Default, old) || old.IsNull()
 	}
-	return attr.Computed || isZero(old) || block.Legacy && attr.Unset != schema.Empty
+	mayHaveDefault := block.Legacy && attr.Unset != schema.Empty
+	return attr.Computed || mayHaveDefault || isZero(old)
 }
 
+// blocksMatch reports whether there are as many blocks as in old, and each agrees with one of those.
 func blocksMatch(blocks *eval.Blocks, old cty.Value) bool {
 	if blocks.Unseen != nil || blocks.Schema == nil || !value.IsContainer(old) {
 		return false
@@ -70,14 +81,26 @@ func blocksMatch(blocks *eval.Blocks, old cty.Value) bool {
 	if value.ShapeOf(old) != value.Mapping {
 		olds = old.AsValueSlice()
 	}
-	return len(olds) == len(blocks.Items) && !slices.ContainsFunc(blocks.Items, func(item *eval.Config) bool {
-		return !slices.ContainsFunc(olds, func(candidate cty.Value) bool {
-			return !slices.ContainsFunc(namesOf(blocks.Schema), func(name string) bool {
-				field, ok := value.Field(candidate, name)
-				return ok && !matches(blocks.Schema, item, name, field)
-			})
-		})
-	})
+	if len(olds) != len(blocks.Items) {
+		return false
+	}
+	for _, item := range blocks.Items {
+		agrees := func(candidate cty.Value) bool { return bodyMatches(blocks.Schema, item, candidate) }
+		if !slices.ContainsFunc(olds, agrees) {
+			return false
+		}
+	}
+	return true
+}
+
+// bodyMatches reports whether each member that the object old has agrees with config.
+func bodyMatches(block *schema.Block, config *eval.Config, old cty.Value) bool {
+	for _, name := range namesOf(block) {
+		if field, ok := value.Field(old, name); ok && !matches(block, config, name, field) {
+			return false
+		}
+	}
+	return true
 }
 
 // isZero reports whether v is what the old SDK stores for an unset argument.
@@ -97,30 +120,36 @@ func same(given, old cty.Value) bool {
 		return false
 	}
 	var a, b any
-	return json.Unmarshal([]byte(given.AsString()), &a) == nil && json.Unmarshal([]byte(old.AsString()), &b) == nil && reflect.DeepEqual(a, b)
+	errGiven := json.Unmarshal([]byte(given.AsString()), &a)
+	errOld := json.Unmarshal([]byte(old.AsString()), &b)
+	return errGiven == nil && errOld == nil && reflect.DeepEqual(a, b)
 }
 
-// remembered returns an attribute of an unchanged instance from the state, or cty.NilVal.
-func (o *Object) remembered(name string, t cty.Type, given cty.Value, written bool) cty.Value {
-	if given != cty.NilVal && value.Scan(given).Secret() || written {
+// remembered returns a top-level member as the state has it. It returns cty.NilVal if the
+// state lacks it, or if it is configured with a secret, whose marks the state may lack.
+func (o *Object) remembered(name string) cty.Value {
+	if value.Scan(o.given(name)).Secret() {
 		return cty.NilVal
 	}
-	// The state does not mark the copy of a sensitive input.
-	if o.Provider == builtin && name == "output" {
-		if input, _ := o.Prior.Attribute("input", cty.DynamicPseudoType); value.Scan(o.given("input")).Secret() || input != cty.NilVal && value.Scan(input).Secret() {
-			return o.hole(value.ProviderFills, name, t)
-		}
+	t := o.Schema.TypeOf(name)
+	if o.Provider == schema.Builtin && name == "output" && o.hasSecretInput() {
+		// The state does not mark the copy of a sensitive input.
+		return o.hole(value.ProviderFills, name, t)
 	}
 	v, ok := o.Prior.Attribute(name, t)
 	if !ok {
 		return cty.NilVal
 	}
-	attr, nested := o.Schema.Attribute(name), o.Schema.Block(name)
-	inBlocks := nested != nil && !isEmpty(v) && secret.InBlock(nested.Body())
-	inAttribute := attr != nil && attr.Nested != nil && secret.InBlock(attr.Nested.Body())
-	if inBlocks || inAttribute {
-		// Older states don't say which parts the schema hides.
+	hasNoBlocks := o.Schema.Block(name) != nil && isEmpty(v)
+	if inner := o.Schema.ObjectBody(name); inner != nil && !hasNoBlocks && secret.InBlock(inner) {
+		// Older states don't say which attributes inside the schema hides.
 		return o.hole(value.ProviderFills, name, t)
 	}
 	return v
+}
+
+// hasSecretInput reports whether the input of a terraform_data is secret, now or in the state.
+func (o *Object) hasSecretInput() bool {
+	old, ok := o.Prior.Attribute("input", cty.DynamicPseudoType)
+	return value.Scan(o.given("input")).Secret() || ok && value.Scan(old).Secret()
 }

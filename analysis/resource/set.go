@@ -21,46 +21,53 @@ type Set struct {
 	projections []projection
 }
 
+// projection is what a reference to the resource gives, cut down to what it needs.
 type projection struct {
+	need
+	value cty.Value
+	hash  digest.Hash
+}
+
+// need is what a use takes of each instance: one attribute, nothing but its key, or else all.
+type need struct {
 	attr     string
 	keysOnly bool
-	value    cty.Value
-	hash     digest.Hash
 }
 
 // Project returns what a reference to the resource gives, with only the attribute that a use needs, and its hash.
 func (s *Set) Project(use config.Use) (cty.Value, digest.Hash) {
-	keysOnly := use.Via == config.KeysOnly
+	wanted := need{attr: use.Attr, keysOnly: use.Via == config.KeysOnly}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i := range s.projections {
-		if p := &s.projections[i]; p.attr == use.Attr && p.keysOnly == keysOnly {
+		if p := &s.projections[i]; p.need == wanted {
 			return p.value, p.hash
 		}
 	}
-	p := projection{attr: use.Attr, keysOnly: keysOnly, value: s.project(use.Attr, keysOnly)}
-	var summary value.Summary
-	if p.hash, summary = value.Hash(p.value); summary.Huge() {
-		p.value = value.TooLarge
+	v := s.project(wanted)
+	hash, summary := value.Hash(v)
+	if summary.Huge() {
+		v = value.TooLarge
 	}
-	s.projections = append(s.projections, p)
-	return p.value, p.hash
+	s.projections = append(s.projections, projection{wanted, v, hash})
+	return v, hash
 }
 
-func (s *Set) project(attr string, keysOnly bool) cty.Value {
+func (s *Set) project(wanted need) cty.Value {
 	if len(s.Objects) > 0 && s.Objects[0].Action == Validate && s.Repetition != eval.Single {
+		// Terraform does not know the keys while it validates.
 		return value.Blank(cty.DynamicPseudoType)
 	}
-	if attr == "" && !keysOnly && s.isTooLarge() {
+	if wanted == (need{}) && s.isTooLarge() {
 		return value.TooLarge
 	}
 	return s.Collect(func(i int) cty.Value {
-		if keysOnly {
+		if wanted.keysOnly {
 			return cty.EmptyObjectVal
 		}
-		if attr != "" {
-			if v, ok := s.Objects[i].Attribute(attr); ok {
-				return cty.ObjectVal(map[string]cty.Value{attr: v})
+		if wanted.attr != "" {
+			if v, ok := s.Objects[i].Attribute(wanted.attr); ok {
+				return cty.ObjectVal(map[string]cty.Value{wanted.attr: v})
 			}
 		}
 		return s.Objects[i].Value()
@@ -72,9 +79,15 @@ const fewInstances = 1000
 
 // isTooLarge reports whether the whole instances together are over the limit for a value. It builds no more of them than that.
 func (s *Set) isTooLarge() bool {
-	size := 0
-	for i := 0; len(s.Objects) > fewInstances && i < len(s.Objects) && size <= value.MaxSize; i++ {
-		size += value.Scan(s.Objects[i].Value()).Size
+	if len(s.Objects) <= fewInstances {
+		return false
 	}
-	return size > value.MaxSize
+	size := 0
+	for _, o := range s.Objects {
+		size += value.Scan(o.Value()).Size
+		if size > value.MaxSize {
+			return true
+		}
+	}
+	return false
 }
