@@ -14,7 +14,6 @@ import (
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/schema"
-	"hcl-ls/analysis/syntax"
 )
 
 // Kind is what a declaration declares. The row of its block gives it.
@@ -119,194 +118,22 @@ func (d *Decl) Title() string {
 
 // Nested returns the blocks of one type in the declaration's block, or in its lifecycle block.
 func (d *Decl) Nested(blockType string) []*hclsyntax.Block {
-	var found []*hclsyntax.Block
 	if d.Block == nil {
 		return nil
 	}
+	var found []*hclsyntax.Block
 	for _, block := range d.Block.Body.Blocks {
 		if block.Type == blockType {
 			found = append(found, block)
 		}
-		for i := 0; block.Type == "lifecycle" && i < len(block.Body.Blocks); i++ {
-			if inner := block.Body.Blocks[i]; inner.Type == blockType {
+		if block.Type != "lifecycle" {
+			continue
+		}
+		for _, inner := range block.Body.Blocks {
+			if inner.Type == blockType {
 				found = append(found, inner)
 			}
 		}
 	}
 	return found
-}
-
-// declsOf returns the declarations of a chunk, in order.
-func declsOf(chunk *syntax.Chunk) []*Decl {
-	return chunk.Derived(func(chunk *syntax.Chunk) any {
-		tree := chunk.Tree()
-		var decls []*Decl
-		for _, attr := range syntax.Attributes(tree.Body) {
-			decls = append(decls, &Decl{Kind: Other, Name: attr.Name, Attribute: attr, Range: attr.SrcRange, NameRange: attr.NameRange})
-		}
-		for _, block := range tree.Body.Blocks {
-			decls = append(decls, declare(block)...)
-		}
-		for _, d := range decls {
-			d.JSON = chunk.JSON
-			r := d.Range
-			end := min(len(chunk.Text), r.End.Byte)
-			d.Broken = tree.Problem != nil && (d.Kind != Local || r.Start.Byte <= tree.Damage.End.Byte && tree.Damage.Start.Byte <= end)
-			d.finish(digest.Of(chunk.Text[min(end, r.Start.Byte):end]))
-		}
-		return decls
-	}).([]*Decl)
-}
-
-func (d *Decl) finish(text digest.Hash) {
-	d.Hash = text.Int(int(d.Kind)).Text(d.Address).Bool(d.Broken).Bool(d.JSON).Bool(d.Advisory).Bool(d.Count != nil).Bool(d.ForEach != nil)
-	d.collect()
-}
-
-// declare returns the declarations of a top-level block.
-func declare(block *hclsyntax.Block) []*Decl {
-	d := &Decl{Kind: Other, Block: block, Range: block.Range(), NameRange: block.TypeRange}
-	if d.Range.End.Byte < d.Range.Start.Byte {
-		d.Range.End = block.Body.SrcRange.End
-	}
-	core := d.Core()
-	if core == nil || len(block.Labels) != len(core.Labels) {
-		return []*Decl{d}
-	}
-	if core.Kind == Local {
-		return declareLocals(block, core)
-	}
-	d.Kind = core.Kind
-	d.Mode = core.Mode
-	if last := len(block.Labels) - 1; last >= 0 {
-		d.Name = block.Labels[last]
-		d.NameRange = block.LabelRanges[last]
-		d.Address = core.Prefix + strings.Join(block.Labels, ".")
-	}
-	d.readRepetition(core)
-	switch d.Kind {
-	case Variable:
-		return d.declareVariable()
-	case Output:
-		d.Expr, d.Var = syntax.Argument(block.Body, "value"), readVar(block)
-	case Resource:
-		d.declareResource()
-	case Call:
-		return d.declareCall()
-	case Provider:
-		d.ProviderName = d.Name
-		if alias, ok := syntax.String(syntax.Argument(block.Body, "alias")); ok {
-			d.ProviderName += "." + alias
-		}
-		d.Address = core.Prefix + d.ProviderName
-	case Check:
-		return d.declareCheck()
-	}
-	return []*Decl{d}
-}
-
-// readRepetition sets the one of Count, ForEach and Enabled that decides the instances.
-func (d *Decl) readRepetition(core *schema.Core) {
-	if core.Argument("for_each") == nil {
-		return
-	}
-	if core.Argument("count") != nil {
-		d.Count = syntax.Argument(d.Block.Body, "count")
-	}
-	if d.Count == nil {
-		d.ForEach = syntax.Argument(d.Block.Body, "for_each")
-	}
-	if lifecycle := d.Nested("lifecycle"); len(lifecycle) > 0 && !d.Repeated() {
-		d.Enabled = syntax.Argument(lifecycle[0].Body, "enabled")
-	}
-}
-
-func declareLocals(block *hclsyntax.Block, core *schema.Core) []*Decl {
-	var decls []*Decl
-	for _, attr := range syntax.Attributes(block.Body) {
-		decls = append(decls, named(Local, core.Prefix+attr.Name, attr))
-	}
-	for _, stray := range block.Body.Blocks {
-		decls = append(decls, &Decl{Kind: Other, Name: "locals", Block: stray, Range: stray.Range(), NameRange: stray.TypeRange})
-	}
-	return decls
-}
-
-func named(kind Kind, address string, attr *hclsyntax.Attribute) *Decl {
-	return &Decl{Kind: kind, Address: address, Name: attr.Name, Attribute: attr, Expr: attr.Expr, Range: attr.SrcRange, NameRange: attr.NameRange}
-}
-
-// Expression wraps an expression that is in no file, so that it can be evaluated in a module.
-func Expression(expr hclsyntax.Expression, text string) *Decl {
-	d := named(Local, "", &hclsyntax.Attribute{Expr: expr, SrcRange: expr.Range(), NameRange: expr.Range()})
-	d.finish(digest.Of(text))
-	return d
-}
-
-func (d *Decl) declareVariable() []*Decl {
-	d.Expr = syntax.Argument(d.Block.Body, "default")
-	d.Var = readVar(d.Block)
-	if len(d.Nested("validation")) == 0 {
-		return []*Decl{d}
-	}
-	// Rules may read other variables, and locals that read this one.
-	rules := *d
-	rules.Kind, rules.Address, rules.Expr = Validation, d.Address+":validation", nil
-	return []*Decl{d, &rules}
-}
-
-func (d *Decl) declareResource() {
-	d.Type = d.Block.Labels[0]
-	d.ProviderName, _, _ = strings.Cut(d.Type, "_")
-	if name := StaticName(syntax.Argument(d.Block.Body, "provider")); name != "" {
-		d.ProviderName = name
-	}
-}
-
-func (d *Decl) declareCall() []*Decl {
-	d.Source, _ = syntax.String(syntax.Argument(d.Block.Body, "source"))
-	decls := []*Decl{d}
-	for _, attr := range syntax.Attributes(d.Block.Body) {
-		if d.Core().Argument(attr.Name) == nil {
-			argument := named(Argument, d.Address+":"+attr.Name, attr)
-			argument.Count, argument.ForEach = d.Count, d.ForEach
-			decls = append(decls, argument)
-		}
-	}
-	return decls
-}
-
-func (d *Decl) declareCheck() []*Decl {
-	d.Advisory = true
-	decls := []*Decl{d}
-	for _, block := range d.Nested("data") {
-		scoped := declare(block)[0]
-		scoped.Advisory = true
-		decls = append(decls, scoped)
-	}
-	return decls
-}
-
-// Sources returns the sources of the module calls in a file, the local ones at least. It parses little else.
-func Sources(file *syntax.File) []string {
-	var sources []string
-	for _, chunk := range file.Chunks {
-		// An indented block starts no chunk, so look for a local path anywhere.
-		if !strings.Contains(chunk.Text, "module") || !strings.Contains(chunk.Text, `".`) {
-			continue
-		}
-		for _, block := range chunk.Tree().Body.Blocks {
-			if source, ok := syntax.String(syntax.Argument(block.Body, "source")); ok && block.Type == "module" {
-				sources = append(sources, source)
-			}
-		}
-	}
-	return sources
-}
-
-// Prepare reads the declarations of some chunks ahead of [NewModule].
-func Prepare(chunks []syntax.FileChunk) {
-	for _, chunk := range chunks {
-		declsOf(chunk.Chunk)
-	}
 }

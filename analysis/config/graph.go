@@ -23,8 +23,10 @@ func (n *Node) Edges(needs Needs, visit func(*Node)) {
 	if needs == nil && n.previous != nil {
 		visit(n.previous)
 	}
+	// through visits target. If that is a call, it goes on to the arguments behind an output, or behind all for "".
 	through := func(target *Node, output string) {
-		if visit(target); target.Kind != Call {
+		visit(target)
+		if target.Kind != Call {
 			return
 		}
 		arguments := target.Children
@@ -41,6 +43,7 @@ func (n *Node) Edges(needs Needs, visit func(*Node)) {
 		if target == nil {
 			continue
 		}
+		// module.m[0].id needs one output. With module.m[count.index].id, Terraform waits for the whole call.
 		output := ""
 		if use := n.Uses[i]; target.Kind == Call && (use.Via == Direct || use.Via == StaticKey) {
 			output = use.Narrowed(target.Decl).Attr
@@ -68,6 +71,7 @@ func (r Ref) Output() string {
 	return ""
 }
 
+// order is what follows from a module's graph. closure is by the index of a node.
 type order struct {
 	once     sync.Once
 	mayCycle bool
@@ -126,37 +130,62 @@ func sorted(nodes []*Node) []*Node {
 	return slices.SortedFunc(slices.Values(nodes), func(a, b *Node) int { return a.Index - b.Index })
 }
 
-// components yields the strongly connected components, those that are needed first, by Tarjan's algorithm.
+// components yields the strongly connected components, those that are needed first.
 func (m *Module) components(needs Needs, yield func(component []*Node, cyclic bool)) {
-	const done = 1 << 30
-	number := make([]int32, len(m.Nodes))
-	var stack []*Node
-	var next, low int32
-	var current *Node
-	var loops bool
-	var visit func(*Node)
-	visit = func(n *Node) {
-		if number[n.Index] != 0 {
-			low, loops = min(low, number[n.Index]), loops || n == current
-			return
-		}
-		outer, outerLow, outerLoops := current, low, loops
-		next++
-		own, start := next, len(stack)
-		number[n.Index], current, low, loops = own, n, own, false
-		stack = append(stack, n)
-		n.Edges(needs, visit)
-		if low == own {
-			component := stack[start:]
-			yield(component, loops || len(component) > 1)
-			for _, member := range component {
-				number[member.Index] = done
-			}
-			stack = stack[:start]
-		}
-		current, low, loops = outer, min(low, outerLow), outerLoops
-	}
+	t := &tarjan{needs: needs, yield: yield, number: make([]int32, len(m.Nodes))}
+	t.onEdge = t.visit
 	for _, n := range m.Nodes {
-		visit(n)
+		t.visit(n)
 	}
+}
+
+// tarjan is one run of Tarjan's algorithm.
+type tarjan struct {
+	needs Needs
+	yield func(component []*Node, cyclic bool)
+	// onEdge is visit, bound once so that each node does not allocate it.
+	onEdge func(*Node)
+	// number gives each node's turn, by its index. It is 0 before the visit, and finished once its component is yielded.
+	number  []int32
+	visited int32
+	stack   []*Node
+	current frame
+}
+
+// finished is above any turn, so that an edge into a complete component lowers nothing.
+const finished = 1 << 30
+
+// frame is the state of the node whose edges are being followed.
+type frame struct {
+	node *Node
+	// low is the earliest turn that it reaches.
+	low         int32
+	needsItself bool
+}
+
+func (t *tarjan) visit(n *Node) {
+	if turn := t.number[n.Index]; turn != 0 {
+		t.current.low = min(t.current.low, turn)
+		t.current.needsItself = t.current.needsItself || n == t.current.node
+		return
+	}
+	t.visited++
+	turn := t.visited
+	t.number[n.Index] = turn
+	start := len(t.stack)
+	t.stack = append(t.stack, n)
+
+	outer := t.current
+	t.current = frame{node: n, low: turn}
+	n.Edges(t.needs, t.onEdge)
+	if t.current.low == turn {
+		component := t.stack[start:]
+		t.yield(component, t.current.needsItself || len(component) > 1)
+		for _, member := range component {
+			t.number[member.Index] = finished
+		}
+		t.stack = t.stack[:start]
+	}
+	outer.low = min(outer.low, t.current.low)
+	t.current = outer
 }

@@ -1,12 +1,10 @@
 package config
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/dialect"
@@ -40,28 +38,6 @@ type Module struct {
 	addresses     []string
 }
 
-// Node is a declaration at its place in a module.
-type Node struct {
-	*Decl
-	Module *Module
-	File   *syntax.File
-	// Offset is that of its chunk.
-	Offset int
-	// Index is its place in the module's Nodes.
-	Index int
-	// Deps holds the declaration for each of Uses, or nil.
-	Deps []*Node
-	// Parent is the call of an argument, or the variable of a validation.
-	Parent *Node
-	// Children are the arguments of a call, or the validation of a variable.
-	Children []*Node
-
-	// previous is the argument before this one.
-	previous *Node
-	// parts places each chunk that an overridden declaration was merged from.
-	parts map[string]syntax.Span
-}
-
 // Clash is a second declaration of a name, or an override of nothing.
 type Clash struct {
 	Title string
@@ -70,16 +46,11 @@ type Clash struct {
 	First *Node
 }
 
-// IsSource reports whether Terraform reads the file at that path as configuration.
-func IsSource(path string) bool {
-	return syntax.KindOf(path) == syntax.Config && !strings.HasPrefix(filepath.Base(path), ".")
-}
-
 // NewModule reads the configuration files of a directory as reader does. Terraform
 // ignores .tofu files. For OpenTofu, each replaces the .tf file of its name.
 func NewModule(dir string, files []*syntax.File, reader dialect.Dialect) *Module {
 	m := &Module{Dir: dir, Hash: digest.Of(dir)}
-	m.choose(files, reader == dialect.Terraform)
+	m.choose(files, reader)
 	size := 0
 	for _, file := range m.Files {
 		m.Hash = m.Hash.Text(file.Path).Mix(file.Hash)
@@ -87,13 +58,14 @@ func NewModule(dir string, files []*syntax.File, reader dialect.Dialect) *Module
 			size += len(declsOf(chunk.Chunk))
 		}
 	}
-	m.byAddress, m.Nodes = make(map[string]*Node, size), make([]*Node, 0, size)
+	m.byAddress = make(map[string]*Node, size)
+	m.Nodes = make([]*Node, 0, size)
+	// One allocation holds all the nodes, since each keystroke makes them anew.
 	slab := make([]Node, 0, size)
 	for _, file := range m.Files {
 		override := IsOverride(file.Path)
 		for _, chunk := range file.Chunks {
-			tree := chunk.Tree()
-			m.Incomplete = m.Incomplete || tree.Problem != nil && (tree.Problem.Limit || file.IsJSON() || hidesBlocks(chunk.Chunk))
+			m.Incomplete = m.Incomplete || hidesBlocks(file, chunk.Chunk)
 			for _, decl := range declsOf(chunk.Chunk) {
 				slab = append(slab, Node{Decl: decl, Module: m, File: file, Offset: chunk.Offset})
 				if n := &slab[len(slab)-1]; override && n.Address != "" {
@@ -108,58 +80,27 @@ func NewModule(dir string, files []*syntax.File, reader dialect.Dialect) *Module
 	return m
 }
 
-// hidesBlocks reports whether a broken chunk may declare more than its tree shows.
-func hidesBlocks(chunk *syntax.Chunk) bool {
+// hidesBlocks reports whether a chunk of file may declare more than its tree shows.
+func hidesBlocks(file *syntax.File, chunk *syntax.Chunk) bool {
 	tree := chunk.Tree()
-	if tree.Damage.End.Byte-tree.Damage.Start.Byte < len(chunk.Text) {
+	switch {
+	case tree.Problem == nil:
 		return false
+	case tree.Problem.Limit || file.IsJSON():
+		return true
 	}
-	return len(tree.Body.Blocks) == 0 && strings.Contains(chunk.Text, "{")
+	allDamaged := tree.Damage.End.Byte-tree.Damage.Start.Byte >= len(chunk.Text)
+	return allDamaged && len(tree.Body.Blocks) == 0 && strings.Contains(chunk.Text, "{")
 }
 
-func (m *Module) choose(files []*syntax.File, terraform bool) {
-	replaced := map[string]bool{}
-	for _, file := range files {
-		if twin, ok := tfTwin(file.Path); ok && !terraform {
-			m.OpenTofu, replaced[twin] = true, true
-		}
-	}
-	for _, file := range files {
-		if _, tofu := tfTwin(file.Path); !replaced[file.Path] && (!tofu || !terraform) {
-			m.Files = append(m.Files, file)
-		}
-	}
-	slices.SortFunc(m.Files, func(a, b *syntax.File) int {
-		if oa, ob := IsOverride(a.Path), IsOverride(b.Path); oa != ob {
-			return map[bool]int{true: 1, false: -1}[oa]
-		}
-		return strings.Compare(a.Path, b.Path)
-	})
-}
-
-func tfTwin(path string) (string, bool) {
-	if base, ok := strings.CutSuffix(path, ".tofu.json"); ok {
-		return base + ".tf.json", true
-	}
-	base, ok := strings.CutSuffix(path, ".tofu")
-	return base + ".tf", ok
-}
-
-// IsOverride reports whether a configuration file is merged into the others, and declares nothing itself.
-func IsOverride(path string) bool {
-	name := strings.TrimSuffix(filepath.Base(path), ".json")
-	name = strings.TrimSuffix(name, filepath.Ext(name))
-	return name == "override" || strings.HasSuffix(name, "_override")
-}
-
+// add appends a node, unless its address is taken.
 func (m *Module) add(n *Node) {
 	if n.Address != "" {
-		first := m.byAddress[n.Address]
-		if owner := m.owner(n); owner != nil && (owner.File != n.File || owner.Offset != n.Offset) && owner.parts == nil {
+		if m.belongsToClash(n) {
 			return
 		}
-		if first != nil {
-			if n.Kind != Argument && n.Kind != Validation {
+		if first := m.byAddress[n.Address]; first != nil {
+			if !n.hasOwner() {
 				m.Clashes = append(m.Clashes, Clash{n.Title(), n.Span(n.NameRange), first})
 			}
 			return
@@ -170,14 +111,27 @@ func (m *Module) add(n *Node) {
 	m.Nodes = append(m.Nodes, n)
 }
 
+// belongsToClash reports whether n is an argument or a validation of a block that was left out as a second declaration.
+func (m *Module) belongsToClash(n *Node) bool {
+	owner := m.owner(n)
+	if owner == nil || owner.overrides != nil {
+		return false
+	}
+	return owner.File != n.File || owner.Offset != n.Offset
+}
+
+// hasOwner reports whether the declaration comes from the block of another.
+func (d *Decl) hasOwner() bool { return d.Kind == Argument || d.Kind == Validation }
+
 // owner returns the call of an argument, or the variable of a validation.
 func (m *Module) owner(n *Node) *Node {
-	if n.Kind != Argument && n.Kind != Validation {
+	if !n.hasOwner() {
 		return nil
 	}
 	return m.byAddress[n.Address[:strings.LastIndexByte(n.Address, ':')]]
 }
 
+// link resolves the uses of each node, and fills in the lists that follow from the nodes.
 func (m *Module) link() {
 	size := 0
 	for _, n := range m.Nodes {
@@ -185,11 +139,13 @@ func (m *Module) link() {
 	}
 	deps := make([]*Node, size)
 	for _, n := range m.Nodes {
-		n.Deps, deps = deps[:len(n.Uses):len(n.Uses)], deps[len(n.Uses):]
+		n.Deps = slices.Clip(deps[:len(n.Uses)])
+		deps = deps[len(n.Uses):]
 		for i, use := range n.Uses {
 			n.Deps[i] = m.byAddress[use.Target]
 		}
-		if n.Parent = m.owner(n); n.Parent != nil {
+		n.Parent = m.owner(n)
+		if n.Parent != nil {
 			if siblings := n.Parent.Children; len(siblings) > 0 {
 				n.previous = siblings[len(siblings)-1]
 			}
@@ -242,7 +198,9 @@ func (m *Module) NodeAt(path string, offset int) *Node {
 		if _, ok := n.RangeAt(path, offset); !ok {
 			continue
 		}
-		if n.Kind == Validation && !slices.ContainsFunc(n.Nested("validation"), func(b *hclsyntax.Block) bool { return n.Span(b.Range()).Holds(offset) }) {
+		// A validation has the range of its whole variable.
+		holds := func(rule *hclsyntax.Block) bool { return n.Span(rule.Range()).Holds(offset) }
+		if n.Kind == Validation && !slices.ContainsFunc(n.Nested("validation"), holds) {
 			continue
 		}
 		found = n
@@ -259,93 +217,16 @@ func (m *Module) Adopt(d *Decl, file *syntax.File) *Node {
 	return n
 }
 
-// IsAdopted reports whether the node comes from [Module.Adopt], and so is not among its module's Nodes.
-func (n *Node) IsAdopted() bool { return n.Index < 0 }
-
-// TargetOf returns the declaration that one of the node's references names, or nil.
-func (n *Node) TargetOf(ref Ref) *Node {
-	if ref.Use >= 0 {
-		return n.Deps[ref.Use]
-	}
-	return n.Module.byAddress[ref.Target]
-}
-
-// Argument returns the input argument of a module call with that name, or nil.
-func (n *Node) Argument(name string) *Node {
-	return n.Module.byAddress[n.Address+":"+name]
-}
-
-// RangeAt returns the empty range of the node's tree that is at an offset of a file.
-func (n *Node) RangeAt(path string, offset int) (hcl.Range, bool) {
-	at := func(id string, base int) hcl.Range {
-		pos := hcl.Pos{Byte: offset - base}
-		return hcl.Range{Filename: id, Start: pos, End: pos}
-	}
-	if r := n.Range; n.Offset+r.Start.Byte <= offset && offset <= n.Offset+r.End.Byte && n.File.Path == path {
-		return at(r.Filename, n.Offset), true
-	}
-	if n.parts != nil && n.Block != nil && n.Kind != Validation {
-		for id, part := range n.parts {
-			if part.File.Path == path && part.Holds(offset) && id != n.Range.Filename {
-				return at(id, part.Start), true
-			}
-		}
-	}
-	return hcl.Range{}, false
-}
-
-// Span returns the place of a range of the node's tree.
-func (n *Node) Span(r hcl.Range) syntax.Span {
-	if part, ok := n.parts[r.Filename]; ok {
-		return part.File.Span(part.Start+r.Start.Byte, part.Start+r.End.Byte)
-	}
-	return n.File.Span(n.Offset+r.Start.Byte, n.Offset+r.End.Byte)
-}
-
-// Text returns the text of a range of the node's tree.
-func (n *Node) Text(r hcl.Range) string { return n.Span(r).Text() }
-
-// Rebase moves a range from one declaration to another with the same hash, given the range of each.
-func Rebase(r, from, to hcl.Range) hcl.Range {
-	if r.Filename != from.Filename {
-		return r
-	}
-	shift := to.Start.Byte - from.Start.Byte
-	return hcl.Range{Filename: to.Filename, Start: hcl.Pos{Byte: r.Start.Byte + shift}, End: hcl.Pos{Byte: r.End.Byte + shift}}
-}
-
-// Rebase moves a range from a declaration with the same hash, whose range is from, to this node.
-func (n *Node) Rebase(r, from hcl.Range) hcl.Range { return Rebase(r, from, n.Range) }
-
 // Addresses returns the addresses that expressions can refer to. The caller must not change the list.
 func (m *Module) Addresses() []string {
 	m.addressesOnce.Do(func() {
 		m.addresses = make([]string, 0, len(m.Nodes))
 		for _, n := range m.Nodes {
-			if n.Kind == Variable || n.Kind == Local || n.Kind == Resource || n.Kind == Call {
+			switch n.Kind {
+			case Variable, Local, Resource, Call:
 				m.addresses = append(m.addresses, n.Address)
 			}
 		}
 	})
 	return m.addresses
-}
-
-// PathTo is [syntax.PathTo] for a range of the node's tree. An overridden block has parts in several chunks.
-func (n *Node) PathTo(r hcl.Range) []hclsyntax.Node {
-	if n.parts == nil || n.Block == nil {
-		return syntax.PathTo(n.Syntax(), r.Start.Byte, r.End.Byte)
-	}
-	var members []hclsyntax.Node
-	for _, attr := range n.Block.Body.Attributes {
-		members = append(members, attr)
-	}
-	for _, block := range n.Block.Body.Blocks {
-		members = append(members, block)
-	}
-	for _, member := range members {
-		if at := member.Range(); at.Filename == r.Filename && at.Start.Byte <= r.Start.Byte && r.End.Byte <= at.End.Byte {
-			return append([]hclsyntax.Node{n.Block}, syntax.PathTo(member, r.Start.Byte, r.End.Byte)...)
-		}
-	}
-	return []hclsyntax.Node{n.Block}
 }

@@ -13,7 +13,7 @@ import (
 func (m *Module) override(n *Node) {
 	base := m.byAddress[n.Address]
 	switch {
-	case n.Kind == Argument || n.Kind == Validation:
+	case n.hasOwner():
 		// These come again from their merged block.
 	case base == nil && n.Kind == Provider:
 		m.add(n)
@@ -22,26 +22,30 @@ func (m *Module) override(n *Node) {
 	case n.Block == nil:
 		m.replace(n)
 	default:
-		parts := maps.Clone(base.parts)
-		if parts == nil {
-			parts = map[string]syntax.Span{}
+		m.merge(base, n)
+	}
+}
+
+// merge replaces the declarations of the block base with those that it has once over is merged into it.
+func (m *Module) merge(base, over *Node) {
+	overrides := map[string]syntax.Span{}
+	maps.Copy(overrides, base.overrides)
+	overrides[over.Range.Filename] = over.File.Span(over.Offset, over.Offset+over.Range.End.Byte)
+	block := *base.Block
+	block.Body = mergeBodies(base.Block.Body, over.Block.Body)
+	// Ranges lie in several chunks, so moving any of them must change the hash.
+	hash := base.Hash.Text(base.Range.Filename).Text(over.Range.Filename)
+	for _, decl := range declare(&block) {
+		merged := &Node{Decl: decl, Module: m, File: base.File, Offset: base.Offset, overrides: overrides}
+		if override, ok := overrides[decl.Range.Filename]; ok {
+			// It is an argument of a module call that an override sets.
+			merged.File = override.File
+			merged.Offset = override.Start
 		}
-		parts[n.Range.Filename] = n.File.Span(n.Offset, n.Offset+n.Range.End.Byte)
-		block := *base.Block
-		block.Body = mergeBodies(base.Block.Body, n.Block.Body)
-		// Ranges lie in several chunks, so moving any of them must change the hash.
-		hash := base.Hash.Text(base.Range.Filename).Text(n.Range.Filename)
-		file, offset, broken := base.File, base.Offset, base.Broken || n.Broken
-		for _, decl := range declare(&block) {
-			decl.Broken = broken
-			merged := &Node{Decl: decl, Module: m, File: file, Offset: offset, parts: parts}
-			if part, ok := parts[decl.Range.Filename]; ok {
-				merged.File, merged.Offset = part.File, part.Start
-			}
-			decl.JSON = merged.File.IsJSON()
-			decl.finish(hash)
-			m.replace(merged)
-		}
+		decl.Broken = base.Broken || over.Broken
+		decl.JSON = merged.File.IsJSON()
+		decl.finish(hash)
+		m.replace(merged)
 	}
 }
 
@@ -52,7 +56,8 @@ func (m *Module) replace(n *Node) {
 		return
 	}
 	n.Index = old.Index
-	m.Nodes[n.Index], m.byAddress[n.Address] = n, n
+	m.Nodes[n.Index] = n
+	m.byAddress[n.Address] = n
 }
 
 // mergeBodies replaces arguments by name, and nested blocks by type. Only

@@ -32,10 +32,12 @@ type requirements struct {
 func (m *Module) Requirement(providerName string) Requirement {
 	local, _, _ := strings.Cut(providerName, ".")
 	requirement := m.required().providers[local]
-	if requirement.Source == "" {
-		if requirement.Source = "hashicorp/" + local; local == "terraform" {
-			requirement.Source = "builtin/terraform"
-		}
+	switch {
+	case requirement.Source != "":
+	case local == "terraform":
+		requirement.Source = schema.Builtin
+	default:
+		requirement.Source = "hashicorp/" + local
 	}
 	return requirement
 }
@@ -77,29 +79,38 @@ func (m *Module) required() *requirements {
 			if version, ok := syntax.String(syntax.Argument(n.Block.Body, "version")); ok {
 				requirement := r.providers[n.Name]
 				requirement.Constraints = append(requirement.Constraints, version)
-				r.providers[n.Name], r.hash = requirement, r.hash.Text(n.Name).Text(version)
+				r.providers[n.Name] = requirement
+				r.hash = r.hash.Text(n.Name).Text(version)
 			}
 		}
 	})
 	return r
 }
 
-func readRequirement(expr hclsyntax.Expression) Requirement {
-	var requirement Requirement
+// readRequirement reads an entry of required_providers, in either form:
+//
+//	aws = "~> 6.0"
+//	aws = { source = "hashicorp/aws", version = "~> 6.0" }
+func readRequirement(expr hclsyntax.Expression) (requirement Requirement) {
 	if version, ok := syntax.String(expr); ok {
-		requirement.Constraints = []string{version}
+		return Requirement{Constraints: []string{version}}
 	}
-	if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
-		for _, item := range object.Items {
-			key, _ := syntax.KeyName(item.KeyExpr)
-			if text, ok := syntax.String(item.ValueExpr); ok && key == "source" {
-				requirement.Source = schema.Normalize(text)
-			} else if ok && key == "version" {
-				requirement.Constraints = []string{text}
-			} else if list, ok := item.ValueExpr.(*hclsyntax.TupleConsExpr); ok && key == "configuration_aliases" {
-				for _, alias := range list.Exprs {
-					requirement.Aliases = append(requirement.Aliases, StaticName(alias))
-				}
+	object, ok := expr.(*hclsyntax.ObjectConsExpr)
+	if !ok {
+		return requirement
+	}
+	for _, item := range object.Items {
+		key, _ := syntax.KeyName(item.KeyExpr)
+		text, isText := syntax.String(item.ValueExpr)
+		list, isList := item.ValueExpr.(*hclsyntax.TupleConsExpr)
+		switch {
+		case key == "source" && isText:
+			requirement.Source = schema.Normalize(text)
+		case key == "version" && isText:
+			requirement.Constraints = []string{text}
+		case key == "configuration_aliases" && isList:
+			for _, alias := range list.Exprs {
+				requirement.Aliases = append(requirement.Aliases, StaticName(alias))
 			}
 		}
 	}

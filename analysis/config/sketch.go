@@ -1,17 +1,13 @@
 package config
 
 import (
-	"strings"
-
 	"hcl-ls/analysis/schema"
 )
 
 // SketchResource returns a resource that need not parse, with only what leads to its
 // schema. provider is the name in its provider argument, and may be empty.
 func (m *Module) SketchResource(mode schema.Mode, resourceType, provider string) *Node {
-	if provider == "" {
-		provider, _, _ = strings.Cut(resourceType, "_")
-	}
+	provider = providerOf(resourceType, provider)
 	return &Node{Decl: &Decl{Kind: Resource, Mode: mode, Type: resourceType, ProviderName: provider}, Module: m}
 }
 

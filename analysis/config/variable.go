@@ -34,9 +34,9 @@ var bareTypes = map[string]cty.Type{"list": cty.List(cty.DynamicPseudoType), "ma
 func readVar(block *hclsyntax.Block) *Var {
 	v := &Var{
 		Type:      cty.DynamicPseudoType,
-		Sensitive: flag(block, "sensitive", false),
-		Ephemeral: flag(block, "ephemeral", false),
-		Nullable:  flag(block, "nullable", true),
+		Sensitive: isOn(block, "sensitive"),
+		Ephemeral: isOn(block, "ephemeral"),
+		Nullable:  isOn(block, "nullable") || block.Body.Attributes["nullable"] == nil,
 	}
 	v.Description, _ = syntax.String(syntax.Argument(block.Body, "description"))
 	v.Deprecated, _ = syntax.String(syntax.Argument(block.Body, "deprecated"))
@@ -46,17 +46,22 @@ func readVar(block *hclsyntax.Block) *Var {
 	}
 	if bare, ok := bareTypes[hcl.ExprAsKeyword(expr)]; ok {
 		v.Type = bare
-	} else if v.Type, v.Defaults, v.TypeErrors = typeexpr.TypeConstraintWithDefaults(expr); v.TypeErrors.HasErrors() {
-		v.Type, v.Defaults = cty.DynamicPseudoType, nil
+		return v
+	}
+	t, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
+	v.TypeErrors = diags
+	if !diags.HasErrors() {
+		v.Type = t
+		v.Defaults = defaults
 	}
 	return v
 }
 
-// flag reads a bool argument. One that can't be read is true, which hides the most.
-func flag(block *hclsyntax.Block, name string, absent bool) bool {
+// isOn reports whether a bool argument is there and true. One that can't be read counts as true, which hides the most.
+func isOn(block *hclsyntax.Block, name string) bool {
 	expr := syntax.Argument(block.Body, name)
 	if expr == nil {
-		return absent
+		return false
 	}
 	literal, ok := syntax.Literal(expr)
 	if !ok {
