@@ -22,6 +22,7 @@ type Chunk struct {
 	// JSON says that it is a whole file in HCL's JSON syntax.
 	JSON bool
 
+	// closed says that it leaves no bracket, string, heredoc or comment open.
 	closed bool
 	parse  func() *Tree
 
@@ -50,7 +51,7 @@ type Problem struct {
 }
 
 func newChunk(text string, hash digest.Hash) *Chunk {
-	s := scanAll(text, false)
+	s := scanAll(text, codeMode)
 	if s.tooDeep {
 		return refused(text, tooDeep)
 	}
@@ -60,6 +61,7 @@ func newChunk(text string, hash digest.Hash) *Chunk {
 	return c
 }
 
+// refused returns a chunk that is not parsed, for the reason in its problem.
 func refused(text, reason string) *Chunk {
 	line, _, _ := strings.Cut(text, "\n")
 	tree := unreadable(text, &Problem{End: len(strings.TrimSpace(line)), Message: reason, Limit: true})
@@ -89,7 +91,7 @@ func (c *Chunk) Derived(derive func(*Chunk) any) any {
 // IsDerived reports whether [Chunk.Derived] would return at once.
 func (c *Chunk) IsDerived() bool { return c.isDerived.Load() }
 
-// Span returns the place in file of a range of the chunk's tree.
+// Span returns the span in file of a range of the chunk's tree.
 func (p FileChunk) Span(file *File, r hcl.Range) Span {
 	return file.Span(p.Offset+r.Start.Byte, p.Offset+r.End.Byte)
 }
@@ -115,19 +117,30 @@ func parseBody(text, id string) (*hclsyntax.Body, *Problem) {
 
 // ParseExpression parses one expression. Its ranges have that name.
 func ParseExpression(text, name string) (hclsyntax.Expression, *Problem) {
-	return parseWith(hclsyntax.ParseExpression, false, text, name, 0)
+	return parseAs(codeMode, text, name, 0)
 }
 
 // ParseTemplate parses the content of a template file. Its ranges have that name.
 func ParseTemplate(text, name string) (hclsyntax.Expression, *Problem) {
-	return parseWith(hclsyntax.ParseTemplate, true, text, name, 0)
+	return parseAs(templateMode, text, name, 0)
 }
 
-type parser func([]byte, string, hcl.Pos) (hclsyntax.Expression, hcl.Diagnostics)
+// mode says whether a text starts as code or as a template.
+type mode uint8
 
-func parseWith(parse parser, template bool, text, name string, offset int) (hclsyntax.Expression, *Problem) {
-	if scanAll(text, template).tooDeep {
+const (
+	codeMode mode = iota
+	templateMode
+)
+
+// parseAs parses one expression or template. Its ranges have that name, and count from offset.
+func parseAs(m mode, text, name string, offset int) (hclsyntax.Expression, *Problem) {
+	if scanAll(text, m).tooDeep {
 		return &hclsyntax.ExprSyntaxError{}, &Problem{Start: offset, End: offset, Message: tooDeep, Limit: true}
+	}
+	parse := hclsyntax.ParseExpression
+	if m == templateMode {
+		parse = hclsyntax.ParseTemplate
 	}
 	expr, diags := parse([]byte(text), name, hcl.Pos{Line: 1, Column: 1, Byte: offset})
 	return expr, firstProblem(text, diags)
@@ -161,7 +174,8 @@ func firstProblem(text string, diags hcl.Diagnostics) *Problem {
 		}
 		problem := &Problem{Message: diag.Summary + ". " + detailOf(diag)}
 		if diag.Subject != nil {
-			problem.Start, problem.End = diag.Subject.Start.Byte, diag.Subject.End.Byte
+			problem.Start = diag.Subject.Start.Byte
+			problem.End = diag.Subject.End.Byte
 		}
 		rest := text[min(problem.Start, len(text)):]
 		switch r, _ := utf8.DecodeRuneInString(rest); {

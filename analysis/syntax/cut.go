@@ -49,7 +49,8 @@ func cut(text string, previous *File) []FileChunk {
 			budget -= far - start
 			if closed {
 				if joined := chunkOf(text[start:far]); joined.Tree().Problem == nil {
-					chunk, end = joined, far
+					chunk = joined
+					end = far
 				}
 			}
 		}
@@ -81,7 +82,8 @@ func closingCut(text string, start int) (end int, closed bool) {
 	s := scanner{text: text, at: start}
 	for end = start; end < len(text); {
 		end = nextBlock(text, end)
-		if s.scan(end); s.at == end && s.closed() {
+		s.scan(end)
+		if s.at == end && s.closed() {
 			return end, true
 		}
 	}
@@ -95,23 +97,25 @@ func nextBlock(text string, from int) int {
 		if i < 0 {
 			return len(text)
 		}
-		if from += i + 1; keyword(text[from:]) != "" {
+		from += i + 1
+		if startsBlock(text[from:]) {
 			return from
 		}
 	}
 }
 
-// keyword returns the type of the top-level block that a text starts with.
-func keyword(text string) string {
+// startsBlock reports whether a text starts with a top-level block.
+func startsBlock(text string) bool {
 	n := 0
 	for n < len(text) && 'a' <= text[n] && text[n] <= 'z' {
 		n++
 	}
-	if n == 0 || n == len(text) || !keywords[text[:n]] || !strings.Contains(" \t\"{", text[n:n+1]) {
-		return ""
+	if n == 0 || n == len(text) || !keywords[text[:n]] {
+		return false
 	}
-	if strings.HasPrefix(strings.TrimLeft(text[n:], " \t"), "=") {
-		return ""
-	}
-	return text[:n]
+	rest := text[n:]
+	endsWord := strings.Contains(" \t\"{", rest[:1])
+	// An argument may have such a name too: provider = aws.west
+	isArgument := strings.HasPrefix(strings.TrimLeft(rest, " \t"), "=")
+	return endsWord && !isArgument
 }

@@ -109,7 +109,7 @@ func (s Span) Overlaps(other Span) bool {
 	return s.File.Path == other.File.Path && s.Start <= other.End && other.Start <= s.End
 }
 
-// String returns the place as "name:line".
+// String returns where the span starts, as "name:line".
 func (s Span) String() string {
 	return fmt.Sprintf("%s:%d", filepath.Base(s.File.Path), s.File.Position(s.Start, Bytes).Line+1)
 }
@@ -181,7 +181,9 @@ func (f *File) Broken() bool {
 
 // Template parses the file as a template, on first use. The Filename of its ranges is the file's path.
 func (f *File) Template() (hclsyntax.Expression, *Problem) {
-	f.templateOnce.Do(func() { f.template, f.templateProblem = ParseTemplate(f.Text, f.Path) })
+	f.templateOnce.Do(func() {
+		f.template, f.templateProblem = ParseTemplate(f.Text, f.Path)
+	})
 	return f.template, f.templateProblem
 }
 

@@ -44,6 +44,12 @@ const (
 	asExpression
 )
 
+// keeps reports whether text, read in this way, stands for itself.
+func (how jsonStrings) keeps(text string) bool {
+	return how == asLiteral || how == asTemplate && !strings.Contains(text, "{")
+}
+
+// jsonArguments lists, by block type and name, the arguments whose strings are no templates.
 var jsonArguments = map[string]jsonStrings{
 	"variable.type": asExpression, "variable.default": asLiteral, "variable.description": asLiteral,
 	"output.description": asLiteral, "output.depends_on": asExpression, "output.type": asExpression,
@@ -65,8 +71,10 @@ func newJSONChunk(text string, kind Kind) *Chunk {
 	return c
 }
 
+// jsonDepth returns how deeply a text nests. A line end closes a string, so that a lost quote hides nothing.
 func jsonDepth(text string) int {
-	depth, deepest, quoted := 0, 0, false
+	var depth, deepest int
+	quoted := false
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
 		case c == '\\':
@@ -97,13 +105,18 @@ func parseJSON(text, id string, kind Kind) *Tree {
 		return unreadable(text, problem)
 	}
 	j := &jsonReader{}
-	body := j.body(root, map[Kind]string{Config: "", Variables: "variables"}[kind])
+	in := ""
+	if kind == Variables {
+		in = "variables"
+	}
+	body := j.body(root, in)
 	if j.problem != nil {
 		return &Tree{Body: body, Problem: j.problem, Damage: byteRange(j.problem.Start, j.problem.End)}
 	}
 	return &Tree{Body: body}
 }
 
+// jsonReader turns hcl's tree of a JSON file into a native one, and keeps the first problem.
 type jsonReader struct{ problem *Problem }
 
 // objects returns an object, or the objects of an array.
@@ -132,6 +145,7 @@ func isJSONNull(expr hcl.Expression) bool {
 	return v.IsNull()
 }
 
+// body reads the inside of a block of the type in, which is "" for the top level of a configuration.
 func (j *jsonReader) body(expr hcl.Expression, in string) *hclsyntax.Body {
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: expr.Range(), EndRange: expr.Range()}
 	j.properties(expr, func(name string, key hcl.Range, value hcl.Expression) {
@@ -153,11 +167,15 @@ func (j *jsonReader) body(expr hcl.Expression, in string) *hclsyntax.Body {
 	return body
 }
 
+// blocks adds to into the blocks that expr stands for. They take that many labels, of which head has the first:
+//
+//	"resource": { "aws_vpc": { "a": {…}, "b": {…} } }
 func (j *jsonReader) blocks(into *hclsyntax.Body, head hclsyntax.Block, labels int, expr hcl.Expression) {
 	if n := len(head.Labels); n < labels {
 		j.properties(expr, func(label string, key hcl.Range, value hcl.Expression) {
 			next := head
-			next.Labels, next.LabelRanges = append(head.Labels[:n:n], label), append(head.LabelRanges[:n:n], key)
+			next.Labels = append(head.Labels[:n:n], label)
+			next.LabelRanges = append(head.LabelRanges[:n:n], key)
 			// Blocks share the outer keys, so the last label has to start each one's range.
 			next.TypeRange = key
 			j.blocks(into, next, labels, value)
@@ -169,7 +187,9 @@ func (j *jsonReader) blocks(into *hclsyntax.Body, head hclsyntax.Block, labels i
 			continue
 		}
 		block := head
-		block.Body, block.OpenBraceRange, block.CloseBraceRange = j.body(object, head.Type), object.StartRange(), object.Range()
+		block.Body = j.body(object, head.Type)
+		block.OpenBraceRange = object.StartRange()
+		block.CloseBraceRange = object.Range()
 		into.Blocks = append(into.Blocks, &block)
 	}
 }
@@ -191,14 +211,15 @@ func (j *jsonReader) expression(expr hcl.Expression, how jsonStrings) hclsyntax.
 		return object
 	}
 	v, _ := expr.Value(nil)
-	if v.Type() != cty.String || how == asLiteral || how == asTemplate && !strings.Contains(v.AsString(), "{") {
+	if v.Type() != cty.String || how.keeps(v.AsString()) {
 		return &hclsyntax.LiteralValueExpr{Val: v, SrcRange: r}
 	}
-	parse := parser(hclsyntax.ParseTemplate)
+	m := templateMode
 	if how == asExpression {
-		parse = hclsyntax.ParseExpression
+		m = codeMode
 	}
-	parsed, problem := parseWith(parse, how == asTemplate, v.AsString(), r.Filename, r.Start.Byte+1)
+	// The text starts after its quote.
+	parsed, problem := parseAs(m, v.AsString(), r.Filename, r.Start.Byte+1)
 	if problem != nil && j.problem == nil {
 		j.problem = problem
 	}

@@ -41,19 +41,22 @@ type milestone struct {
 	width  [Runes + 1]int
 }
 
+// widthTo returns the width of all the text before offset.
 func (f *File) widthTo(offset int, unit Unit) int {
 	f.milestonesOnce.Do(func() {
 		var at milestone
 		f.milestones = append(f.milestones, at)
 		for i, r := range f.Text {
-			if at.offset = i; i-f.milestones[len(f.milestones)-1].offset >= milestoneGap {
+			at.offset = i
+			if i-f.milestones[len(f.milestones)-1].offset >= milestoneGap {
 				f.milestones = append(f.milestones, at)
 			}
 			at.width[UTF16] += utf16.RuneLen(r)
 			at.width[Runes]++
 		}
 	})
-	last := f.milestones[sort.Search(len(f.milestones), func(i int) bool { return f.milestones[i].offset > offset })-1]
+	next := sort.Search(len(f.milestones), func(i int) bool { return f.milestones[i].offset > offset })
+	last := f.milestones[next-1]
 	return last.width[unit] + Width(f.Text[last.offset:offset], unit)
 }
 
@@ -70,7 +73,8 @@ func (f *File) Offset(at Position, unit Unit) int {
 	offset := line.Start
 	for column := 0; offset < line.End; {
 		r, size := utf8.DecodeRuneInString(f.Text[offset:line.End])
-		if column += unit.of(r, size); column > at.Column {
+		column += unit.of(r, size)
+		if column > at.Column {
 			break
 		}
 		offset += size
@@ -81,7 +85,8 @@ func (f *File) Offset(at Position, unit Unit) int {
 // Line returns a line without its line end.
 func (f *File) Line(line int) Span {
 	starts := f.lineStarts()
-	start, end := int(starts[line]), len(f.Text)
+	start := int(starts[line])
+	end := len(f.Text)
 	if line+1 < len(starts) {
 		end = start + len(strings.TrimRight(f.Text[start:starts[line+1]], "\r\n"))
 	}
@@ -108,6 +113,7 @@ func Width(text string, unit Unit) int {
 	return width
 }
 
+// of returns the width of r, which takes size bytes.
 func (u Unit) of(r rune, size int) int {
 	switch u {
 	case Bytes:
@@ -131,7 +137,8 @@ func (f *File) lineStarts() []int32 {
 			if i < 0 {
 				return
 			}
-			if at += i + 1; f.Text[at-1] == '\r' && strings.HasPrefix(f.Text[at:], "\n") {
+			at += i + 1
+			if f.Text[at-1] == '\r' && strings.HasPrefix(f.Text[at:], "\n") {
 				at++
 			}
 			f.lines = append(f.lines, int32(at))

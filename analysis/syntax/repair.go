@@ -11,22 +11,28 @@ import (
 // maxRepair is the size of the largest chunk that is parsed again to mend it.
 const maxRepair = 256 << 10
 
+// maxSuspectOpeners is how many of a chunk's last braces and heredocs are tried as the cause.
+const maxSuspectOpeners = 4
+
 var assignment = regexp.MustCompile(`(?m)^[ \t]*([\pL_][\pL\pN_-]*)[ \t]*=`)
 
 // repair makes the best tree of a chunk with a syntax error. One half-typed
-// line is the usual cause, so it blanks each suspect in turn.
+// line is the usual cause, so it blanks each suspect in turn. partial is what hcl made of the text.
 func repair(text, id string, partial *hclsyntax.Body, problem *Problem) *Tree {
 	if len(text) <= maxRepair {
-		s := scanAll(text, false)
+		s := scanAll(text, codeMode)
 		for _, at := range suspects(text, s, problem) {
 			start := strings.LastIndexByte(text[:at], '\n') + 1
 			line, _, _ := strings.Cut(text[start:], "\n")
 			end := start + len(line)
-			if body, still := parseBody(text[:start]+blank(line)+text[end:], id); still == nil && len(body.Blocks) >= len(partial.Blocks) {
+			body, still := parseBody(text[:start]+blank(line)+text[end:], id)
+			if still == nil && len(body.Blocks) >= len(partial.Blocks) {
 				return &Tree{Body: body, Problem: problem, Damage: byteRange(start, end)}
 			}
 		}
-		if body, still := parseBody(text+strings.Repeat("\n}", len(s.open)), id); still == nil {
+		// Or the closing braces are not typed yet.
+		body, still := parseBody(text+strings.Repeat("\n}", len(s.open)), id)
+		if still == nil {
 			return &Tree{Body: body, Problem: problem, Damage: byteRange(0, len(text))}
 		}
 	}
@@ -45,8 +51,10 @@ func suspects(text string, s *scanner, problem *Problem) []int {
 	found = append(found, at, len(before))
 	// An extra { takes the } of its block, so that the block is what stays open.
 	if len(s.open) > 0 {
-		for i, n := len(text), 0; n < 4; n++ {
-			if i = strings.LastIndexAny(text[:i], "{<"); i <= s.open[0].at {
+		i := len(text)
+		for range maxSuspectOpeners {
+			i = strings.LastIndexAny(text[:i], "{<")
+			if i <= s.open[0].at {
 				break
 			}
 			found = append(found, i)

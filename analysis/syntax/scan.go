@@ -35,12 +35,15 @@ type opener struct {
 	operators int // the scanner's count when this was opened
 }
 
+// holdsText reports whether what follows the opener is a template, and not code.
+func (o opener) holdsText() bool { return o.kind == '"' || o.kind == 'h' || o.kind == 't' }
+
 func (s *scanner) closed() bool { return len(s.open) == 0 && s.stray == 0 }
 
 // scan advances to end, or past it inside a comment.
 func (s *scanner) scan(end int) {
 	for s.at < end && !s.tooDeep {
-		if n := len(s.open); n > 0 && (s.open[n-1].kind == '"' || s.open[n-1].kind == 'h' || s.open[n-1].kind == 't') {
+		if n := len(s.open); n > 0 && s.open[n-1].holdsText() {
 			s.template(s.open[n-1], end)
 		} else {
 			s.code(end)
@@ -95,8 +98,10 @@ func (s *scanner) slash() {
 	case s.peek("/"):
 		s.skipPast("\n")
 	case s.peek("*"):
+		start := s.at - 1
 		s.at++
-		if start := s.at - 2; !s.skipPast("*/") {
+		closed := s.skipPast("*/")
+		if !closed {
 			s.strayAt(start)
 		}
 	default:
@@ -104,6 +109,7 @@ func (s *scanner) slash() {
 	}
 }
 
+// heredoc enters a heredoc and returns true, if the < just read starts one.
 func (s *scanner) heredoc() bool {
 	if !s.peek("<") {
 		return false
@@ -143,9 +149,11 @@ func (s *scanner) template(in opener, end int) {
 				return
 			}
 		case c == '$' && s.peek("${"), c == '%' && s.peek("%{"):
+			// $${ and %%{ are text.
 			s.at += 2
 		case (c == '$' || c == '%') && s.peek("{"):
-			if s.at++; c == '%' {
+			s.at++
+			if c == '%' {
 				s.operator()
 			}
 			s.push('{', "")
@@ -171,6 +179,7 @@ func (s *scanner) push(kind byte, marker string) {
 	s.tooDeep = s.tooDeep || len(s.open) > MaxNesting
 }
 
+// pop closes the innermost opener of a kind. Any that is open inside it is stray.
 func (s *scanner) pop(kind byte) {
 	for i := len(s.open) - 1; i >= 0; i-- {
 		if s.open[i].kind == kind {
@@ -205,9 +214,9 @@ func (s *scanner) finish() {
 }
 
 // scanAll scans a whole text, as code or as a template.
-func scanAll(text string, template bool) *scanner {
+func scanAll(text string, m mode) *scanner {
 	s := &scanner{text: text}
-	if template {
+	if m == templateMode {
 		s.push('t', "")
 	}
 	s.scan(len(text))

@@ -15,8 +15,9 @@ func NearMiss(name string, candidates []string) string {
 	if len(candidates) > maxCandidates {
 		return ""
 	}
+	best := ""
 	// Two slips turn any short name into any other.
-	best, limit := "", min(2, len(name)/2)
+	limit := min(2, len(name)/2)
 	lower := strings.ToLower(name)
 	letters := lettersOf(lower)
 	for _, candidate := range candidates {
@@ -28,8 +29,10 @@ func NearMiss(name string, candidates []string) string {
 			continue
 		}
 		distance := levenshtein.Distance(lower, other, nil)
-		if distance < limit || distance == limit && (best == "" || candidate < best) {
-			best, limit = candidate, distance
+		winsTie := best == "" || candidate < best
+		if distance < limit || distance == limit && winsTie {
+			best = candidate
+			limit = distance
 		}
 	}
 	return best

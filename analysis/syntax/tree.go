@@ -83,12 +83,14 @@ func PathTo(root hclsyntax.Node, start, end int) []hclsyntax.Node {
 		}
 		r := node.Range()
 		if n := r.End.Byte - r.Start.Byte; covers(node) && (best == nil || n <= size) {
-			best, size = append(best[:0], path...), n
+			best = append(best[:0], path...)
+			size = n
 		}
 	})
 	return slices.DeleteFunc(best, isGrouping)
 }
 
+// isGrouping reports whether node is one of hcl's own, which has no text to point at.
 func isGrouping(node hclsyntax.Node) bool {
 	switch node.(type) {
 	case hclsyntax.Attributes, hclsyntax.Blocks, hclsyntax.ChildScope, *hclsyntax.Body, *hclsyntax.AnonSymbolExpr:
@@ -173,8 +175,12 @@ func IsIdentifier(text string) bool {
 		switch c := text[i]; {
 		case c >= utf8.RuneSelf:
 			return hclsyntax.ValidIdentifier(text)
-		case c == '_' || 'a' <= c|0x20 && c|0x20 <= 'z':
-		case i == 0 || c != '-' && (c < '0' || c > '9'):
+		case c == '_', 'a' <= c && c <= 'z', 'A' <= c && c <= 'Z':
+		case c == '-', '0' <= c && c <= '9':
+			if i == 0 {
+				return false
+			}
+		default:
 			return false
 		}
 	}
