@@ -22,12 +22,13 @@ type network struct {
 // dropLeadingZeros lets "010.0.0.0/08" be read as decimal, as Terraform reads it and Go does not.
 func dropLeadingZeros(s string) string {
 	var out strings.Builder
-	start := true
+	endsNumber := func(i int) bool { return i == len(s) || strings.ContainsRune(".:/", rune(s[i])) }
+	atStart := true
 	for i := range len(s) {
-		if start && s[i] == '0' && i+1 < len(s) && !strings.ContainsRune(".:/", rune(s[i+1])) {
+		if atStart && s[i] == '0' && !endsNumber(i+1) {
 			continue
 		}
-		start = strings.ContainsRune(".:/", rune(s[i]))
+		atStart = endsNumber(i)
 		out.WriteByte(s[i])
 	}
 	return out.String()
@@ -61,6 +62,7 @@ func (n network) subnet(offset *big.Int, newBits int) cty.Value {
 	return cty.StringVal(sub.String())
 }
 
+// checkRoom fails if the prefix can't grow by newBits, which is the argument at index arg.
 func (n network) checkRoom(arg, newBits int) error {
 	if newBits > n.width-n.bits {
 		return function.NewArgErrorf(arg, "a /%d prefix has only %d bits left, not %d", n.bits, n.width-n.bits, newBits)

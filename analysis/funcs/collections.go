@@ -86,10 +86,11 @@ func lookupValue(args []cty.Value, result cty.Type) (cty.Value, error) {
 	case len(args) < 3:
 		return cty.NilVal, function.NewArgError(1, errNoKey)
 	default:
-		var err error
-		if v, err = Convert(args[2], result); err != nil {
+		fallback, err := Convert(args[2], result)
+		if err != nil {
 			return cty.NilVal, function.NewArgError(2, err)
 		}
+		v = fallback
 	}
 	return v.WithMarks(marks, keyMarks), nil
 }
@@ -183,7 +184,8 @@ func transpose() function.Function {
 func guardMerge(args []cty.Value) error {
 	for _, arg := range args {
 		t := arg.Type()
-		if !arg.IsNull() || !t.IsObjectType() || len(t.AttributeTypes()) == 0 || !t.Equals(args[0].Type()) {
+		isNullObject := arg.IsNull() && t.IsObjectType() && len(t.AttributeTypes()) > 0
+		if !isNullObject || !t.Equals(args[0].Type()) {
 			return nil
 		}
 	}

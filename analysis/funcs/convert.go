@@ -10,7 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 )
 
-// smallValue is the number of parts up to which cty's quadratic search for a common type costs little.
+// smallValue is the number of elements, at any depth, up to which cty's quadratic search for a common type costs little.
 const smallValue = 32
 
 // to makes one of the conversion functions.
@@ -49,7 +49,7 @@ func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 		return out, nil
 	}
 	// Elements with no type in common: a few of them give the same message.
-	if from.IsTupleType() && (t.IsListType() || t.IsSetType()) && t.ElementType() == cty.DynamicPseudoType {
+	if from.IsTupleType() && isListOrSet(t) && t.ElementType() == cty.DynamicPseudoType {
 		if few := cty.Tuple(distinctTypes(from.TupleElementTypes())); convert.GetConversionUnsafe(few, t) == nil {
 			return cty.NilVal, errors.New(convert.MismatchMessage(few, t))
 		}
@@ -57,17 +57,21 @@ func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 	return convert.Convert(v, t)
 }
 
-// spend takes one from the budget for each part of v, and stops below zero.
+func isListOrSet(t cty.Type) bool { return t.IsListType() || t.IsSetType() }
+
+// spend takes one from the budget for each element of v at any depth, and stops below zero.
 func spend(v cty.Value, budget int) int {
 	v, _ = v.Unmark()
 	if !present(v) || !v.CanIterateElements() {
 		return budget
 	}
-	if budget -= v.LengthInt(); budget < 0 {
+	budget -= v.LengthInt()
+	if budget < 0 {
 		return budget
 	}
 	for _, elem := range v.Elements() {
-		if budget = spend(elem, budget); budget < 0 {
+		budget = spend(elem, budget)
+		if budget < 0 {
 			break
 		}
 	}
@@ -80,10 +84,12 @@ func convertLarge(v cty.Value, t cty.Type) (out cty.Value, ok bool) {
 	switch from := v.Type(); {
 	case from.IsObjectType() && t.IsObjectType():
 		out, ok = toObject(v, t)
-	case from.IsTupleType() && (t.IsListType() || t.IsSetType()), from.IsObjectType() && t.IsMapType():
+	case from.IsTupleType() && isListOrSet(t), from.IsObjectType() && t.IsMapType():
 		out, ok = toCollection(v, t)
-	case from.IsMapType() && t.IsMapType() && !t.HasDynamicTypes() && convert.GetConversionUnsafe(from, t) != nil:
-		out, ok = toCollection(v, t)
+	case from.IsMapType() && t.IsMapType():
+		if !t.HasDynamicTypes() && convert.GetConversionUnsafe(from, t) != nil {
+			out, ok = toCollection(v, t)
+		}
 	}
 	if !ok {
 		return cty.NilVal, false
@@ -119,19 +125,24 @@ func bareNull(v cty.Value) cty.Value {
 }
 
 func toCollection(v cty.Value, t cty.Type) (cty.Value, bool) {
-	elems, want := v.AsValueSlice(), t.ElementType()
+	elems := v.AsValueSlice()
+	want := t.ElementType()
 	if want == cty.DynamicPseudoType {
 		types := distinctTypes(typesOf(elems))
-		if want = Unify(types); want == cty.DynamicPseudoType && len(types) > 1 && !t.IsMapType() {
+		want = Unify(types)
+		if want == cty.DynamicPseudoType && len(types) > 1 && !t.IsMapType() {
 			return cty.NilVal, false
 		}
 	}
-	if !convertEach(elems, want) {
+	elems, ok := convertEach(elems, want)
+	if !ok {
 		return cty.NilVal, false
 	}
 	// Where the wanted type has dynamic parts, the elements may still differ.
-	if t.IsListType() || t.IsMapType() && (want.IsCollectionType() || want.IsObjectType()) {
-		if !convertEach(elems, Unify(typesOf(elems))) {
+	isNested := want.IsCollectionType() || want.IsObjectType()
+	if t.IsListType() || t.IsMapType() && isNested {
+		elems, ok = convertEach(elems, Unify(typesOf(elems)))
+		if !ok {
 			return cty.NilVal, false
 		}
 	}
@@ -153,17 +164,19 @@ func toCollection(v cty.Value, t cty.Type) (cty.Value, bool) {
 	return cty.MapVal(byKey), true
 }
 
-func convertEach(elems []cty.Value, t cty.Type) bool {
+// convertEach converts elems to t, which may be cty.NilType, and reuses their slice.
+func convertEach(elems []cty.Value, t cty.Type) ([]cty.Value, bool) {
 	if t == cty.NilType {
-		return false
+		return nil, false
 	}
 	for i, elem := range elems {
-		var err error
-		if elems[i], err = Convert(elem, t); err != nil {
-			return false
+		converted, err := Convert(elem, t)
+		if err != nil {
+			return nil, false
 		}
+		elems[i] = converted
 	}
-	return true
+	return elems, true
 }
 
 // Unify gives the type that [convert.UnifyUnsafe] gives, or cty.NilType. It
@@ -173,8 +186,8 @@ func Unify(types []cty.Type) cty.Type {
 	if len(types) == 1 {
 		return types[0]
 	}
-	if parts, collection := unevenParts(types); len(parts) > smallValue {
-		if element := Unify(parts); element != cty.NilType && element != cty.DynamicPseudoType {
+	if elements, collection := unevenElements(types); len(elements) > smallValue {
+		if element := Unify(elements); element != cty.NilType && element != cty.DynamicPseudoType {
 			t := collection(element)
 			if !slices.ContainsFunc(types, func(from cty.Type) bool { return convert.GetConversionUnsafe(from, t) == nil }) {
 				return t
@@ -185,18 +198,21 @@ func Unify(types []cty.Type) cty.Type {
 	return t
 }
 
-// unevenParts gathers the types inside tuples of different lengths, or inside
+// unevenElements gathers the types inside tuples of different lengths, or inside
 // objects with different names. Only a collection can stand for those.
-func unevenParts(types []cty.Type) (parts []cty.Type, collection func(cty.Type) cty.Type) {
+func unevenElements(types []cty.Type) (elements []cty.Type, collection func(cty.Type) cty.Type) {
 	uneven := false
 	for _, t := range types {
 		switch first := types[0]; {
 		case t.IsTupleType() && first.IsTupleType():
-			parts, collection = append(parts, t.TupleElementTypes()...), cty.List
+			elements = append(elements, t.TupleElementTypes()...)
+			collection = cty.List
 			uneven = uneven || t.Length() != first.Length()
 		case t.IsObjectType() && first.IsObjectType():
-			parts, collection = slices.AppendSeq(parts, maps.Values(t.AttributeTypes())), cty.Map
-			uneven = uneven || !maps.EqualFunc(t.AttributeTypes(), first.AttributeTypes(), func(_, _ cty.Type) bool { return true })
+			elements = slices.AppendSeq(elements, maps.Values(t.AttributeTypes()))
+			collection = cty.Map
+			sameNames := maps.EqualFunc(t.AttributeTypes(), first.AttributeTypes(), func(_, _ cty.Type) bool { return true })
+			uneven = uneven || !sameNames
 		default:
 			return nil, nil
 		}
@@ -204,7 +220,7 @@ func unevenParts(types []cty.Type) (parts []cty.Type, collection func(cty.Type) 
 	if !uneven {
 		return nil, nil
 	}
-	return parts, collection
+	return elements, collection
 }
 
 func typesOf(values []cty.Value) []cty.Type {

@@ -28,10 +28,11 @@ func uuidV5() function.Function {
 	return fixed(plain(cty.String, cty.String), cty.String, func(args []cty.Value) (cty.Value, error) {
 		space, ok := named[args[0].AsString()]
 		if !ok {
-			var err error
-			if space, err = uuid.Parse(args[0].AsString()); err != nil {
+			parsed, err := uuid.Parse(args[0].AsString())
+			if err != nil {
 				return cty.NilVal, function.NewArgErrorf(0, "the namespace must be dns, url, oid, x500 or a UUID")
 			}
+			space = parsed
 		}
 		return cty.StringVal(uuid.NewSHA1(space, []byte(args[1].AsString())).String()), nil
 	})

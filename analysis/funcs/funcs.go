@@ -4,6 +4,8 @@
 // or a failure where the plan fails. The one exception is a call that would
 // take too much time or memory, which is refused with [ErrLimit]. Functions
 // reach the outside world only through [Files].
+//
+// Each function is one row, a [Func], in table.go.
 package funcs
 
 import (

@@ -76,6 +76,7 @@ func (s *size) add(v cty.Value, depth int) error {
 		if err := checkNumber(v); err != nil {
 			return err
 		}
+		// A bit is about 0.3 decimal digits.
 		s.bytes += 1 + exponent(v.AsBigFloat())*3/10
 	case v.CanIterateElements():
 		for key, elem := range v.Elements() {
@@ -106,7 +107,7 @@ func checkNumber(v cty.Value) error {
 	if v.Type() != cty.Number || !present(v) {
 		return nil
 	}
-	if v, _ = v.Unmark(); exponent(v.AsBigFloat()) > maxExponent {
+	if exponent(value.Bare(v).AsBigFloat()) > maxExponent {
 		return errDigits
 	}
 	return nil
@@ -127,7 +128,8 @@ func checkNumeral(s string) error {
 
 // text is the content of a known string, or else empty.
 func text(v cty.Value) string {
-	if v, _ = v.Unmark(); present(v) && v.Type() == cty.String {
+	v = value.Bare(v)
+	if present(v) && v.Type() == cty.String {
 		return v.AsString()
 	}
 	return ""
@@ -141,17 +143,19 @@ func guardValue(args []cty.Value) error {
 // guardNumbers is for functions that compare or convert the numbers inside their arguments.
 func guardNumbers(args []cty.Value) error {
 	for _, arg := range args {
-		if arg, _ = arg.Unmark(); !present(arg) || !arg.CanIterateElements() {
-			if err := checkNumber(arg); err != nil {
-				return err
-			}
-		} else if err := guardNumbers(arg.AsValueSlice()); err != nil {
+		bare := value.Bare(arg)
+		err := checkNumber(bare)
+		if present(bare) && bare.CanIterateElements() {
+			err = guardNumbers(bare.AsValueSlice())
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// guardIndented is for an encoding that indents each level by two spaces.
 func guardIndented(args []cty.Value) error {
 	s, err := measure(args[0])
 	if err != nil {
@@ -218,7 +222,9 @@ func guardIndent(args []cty.Value) error {
 	// cty builds the padding even if there is no line to put it on.
 	spaces, _ := args[0].AsBigFloat().Int64()
 	s := args[1].AsString()
-	return size{bytes: len(s) + int(max(0, min(spaces, maxBytes+1)))*max(1, strings.Count(s, "\n"))}.check()
+	padding := int(max(0, min(spaces, maxBytes+1)))
+	lines := max(1, strings.Count(s, "\n"))
+	return size{bytes: len(s) + padding*lines}.check()
 }
 
 func guardJoin(args []cty.Value) error {
@@ -270,7 +276,8 @@ func guardRegex(args []cty.Value) error {
 }
 
 func guardRegexAll(args []cty.Value) error {
-	pattern, s := text(args[0]), text(args[1])
+	pattern := text(args[0])
+	s := text(args[1])
 	if err := checkSearch(pattern, s); err != nil {
 		return err
 	}
@@ -284,6 +291,7 @@ func guardRegexAll(args []cty.Value) error {
 	return nil
 }
 
+// checkReplacement bounds the text that comes of putting with in place of each match of re in s.
 func checkReplacement(re *regexp.Regexp, s, with string) error {
 	// Each $ may stand for as much as the whole match.
 	references := strings.Count(with, "$")

@@ -15,10 +15,11 @@ func guardCSV(args []cty.Value) error {
 	return size{elements: strings.Count(s, ",") + strings.Count(s, "\n")}.check()
 }
 
+// guardJSON measures the document without parsing it.
 func guardJSON(args []cty.Value) error {
 	s := text(args[0])
 	var total size
-	depth, steps := 0, 0
+	var depth, steps int
 	for i := 0; i < len(s); i++ {
 		start := i
 		switch c := s[i]; {
@@ -29,7 +30,8 @@ func guardJSON(args []cty.Value) error {
 				}
 			}
 		case c == '[' || c == '{':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return errDepth
 			}
 			total.elements++
@@ -89,14 +91,17 @@ func (w *yamlWalk) visit(n *yaml.Node, depth int) error {
 	}
 	w.elements++
 	w.bytes += len(n.Value)
-	if n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle|yaml.LiteralStyle|yaml.FoldedStyle) == 0 || n.Style&yaml.TaggedStyle != 0 {
+	const stringStyles = yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle | yaml.LiteralStyle | yaml.FoldedStyle
+	mayBeNumber := n.Style&stringStyles == 0 || n.Style&yaml.TaggedStyle != 0
+	if mayBeNumber {
 		if err := checkNumeral(n.Value); err != nil {
 			return err
 		}
 	}
 	for i, child := range n.Content {
 		// Our decoder is newer than that of Terraform and OpenTofu, and would merge the list.
-		if n.Kind == yaml.MappingNode && i%2 == 1 && n.Content[i-1].Value == "<<" && cmp.Or(child.Alias, child).Kind == yaml.SequenceNode {
+		isMerged := n.Kind == yaml.MappingNode && i%2 == 1 && n.Content[i-1].Value == "<<"
+		if isMerged && cmp.Or(child.Alias, child).Kind == yaml.SequenceNode {
 			return function.NewArgErrorf(0, "on line %d, << has a list, but can merge only one mapping; write one << for each", child.Line)
 		}
 		if err := w.visit(child, depth+1); err != nil {

@@ -9,13 +9,16 @@ import (
 	"hcl-ls/analysis/value"
 )
 
-func guardFormat(args []cty.Value) error { return checkFormat(text(args[0]), args[1:], false) }
+func guardFormat(args []cty.Value) error {
+	return checkFormat(text(args[0]), args[1:], func(cty.Value) bool { return false })
+}
 
-func guardFormatList(args []cty.Value) error { return checkFormat(text(args[0]), args[1:], true) }
+func guardFormatList(args []cty.Value) error {
+	return checkFormat(text(args[0]), args[1:], func(v cty.Value) bool { return present(v) && value.IsListSetOrTuple(v.Type()) })
+}
 
-// checkFormat estimates the text that format makes, or that formatlist makes if spread is set.
-func checkFormat(format string, values []cty.Value, spread bool) error {
-	spreads := func(v cty.Value) bool { return spread && present(v) && value.IsListSetOrTuple(v.Type()) }
+// checkFormat estimates the text that a format makes of values. spreads tells those that give a row for each element.
+func checkFormat(format string, values []cty.Value, spreads func(cty.Value) bool) error {
 	rows := 1
 	for _, v := range values {
 		if spreads(v) {
@@ -29,19 +32,24 @@ func checkFormat(format string, values []cty.Value, spread bool) error {
 		if err != nil {
 			return err
 		}
-		if bytes[i] = s.bytes + s.elements; !spreads(v) {
+		bytes[i] = s.bytes + s.elements
+		if !spreads(v) {
 			bytes[i] *= rows
 		}
 	}
-	total, next := size{bytes: rows * len(format)}, 0
+	total := size{bytes: rows * len(format)}
+	// next is the index of the value for the next verb, which looks like %-10.2[3]f at its fullest.
+	next := 0
 	for total.bytes <= maxBytes {
 		_, rest, found := strings.Cut(format, "%")
 		format = strings.TrimLeft(rest, "0123456789#+- .[]")
 		if !found || format == "" {
 			break
 		}
-		options, verb := rest[:len(rest)-len(format)], format[0]
-		if format = format[1:]; verb == '%' {
+		options := rest[:len(rest)-len(format)]
+		verb := format[0]
+		format = format[1:]
+		if verb == '%' {
 			continue
 		}
 		options, position, _ := strings.Cut(options, "[")

@@ -17,6 +17,7 @@ func remarking(run func(cty.Value) (cty.Value, error)) function.Function {
 	})
 }
 
+// without returns v less some of the marks at its top.
 func without(v cty.Value, dropped ...value.Mark) cty.Value {
 	v, marks := v.Unmark()
 	for _, mark := range dropped {
@@ -50,8 +51,10 @@ func ephemeralAsNull(d dialect.Dialect) function.Function {
 func isSensitive(d dialect.Dialect) function.Function {
 	s := spec(params{param(cty.DynamicPseudoType, anything)}, cty.Bool, func(args []cty.Value) (cty.Value, error) {
 		v := args[0]
-		if is := v.HasMark(value.Sensitive); v.IsKnown() || is && d == dialect.Terraform {
-			return cty.BoolVal(is), nil
+		isMarked := v.HasMark(value.Sensitive)
+		// An unknown may yet turn out sensitive. Only Terraform answers for one that already is.
+		if v.IsKnown() || isMarked && d == dialect.Terraform {
+			return cty.BoolVal(isMarked), nil
 		}
 		return without(cty.UnknownVal(cty.Bool).WithSameMarks(v), value.Sensitive, value.Ephemeral), nil
 	})

@@ -165,11 +165,15 @@ func matchKeys() function.Function {
 	})
 }
 
+// pickByKey keeps those of values whose key, at the same index in keys, is in wanted.
 func pickByKey(values, keys, wanted cty.Value) cty.Value {
 	element := values.Type().ElementType()
-	known, rest := valueSet{}, wanted.AsValueSlice()
-	for ; len(rest) > 0 && rest[0].IsWhollyKnown(); rest = rest[1:] {
+	// The wanted keys are searched in order, so only those before the first unknown can go in a set.
+	known := valueSet{}
+	rest := wanted.AsValueSlice()
+	for len(rest) > 0 && rest[0].IsWhollyKnown() {
 		known.add(rest[0])
+		rest = rest[1:]
 	}
 	var kept []cty.Value
 	for i, key := range keys.Elements() {

@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"slices"
 
+	"hcl-ls/analysis/value"
+
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
@@ -22,7 +24,7 @@ func quickLength(args []cty.Value) (cty.Value, bool) {
 func quickElement(args []cty.Value) (cty.Value, bool) {
 	list, marks := args[0].Unmark()
 	at, atMarks := args[1].Unmark()
-	if t := list.Type(); !present(list) || !present(at) || !t.IsListType() && !t.IsTupleType() {
+	if !present(list) || !present(at) || value.ShapeOf(list) != value.Sequence {
 		return cty.NilVal, false
 	}
 	i, accuracy := at.AsBigFloat().Int64()
@@ -69,7 +71,8 @@ func alike(args []cty.Value) bool {
 func gather(args []cty.Value) (elems []cty.Value, marks []cty.ValueMarks) {
 	for _, arg := range args {
 		arg, argMarks := arg.Unmark()
-		elems, marks = append(elems, arg.AsValueSlice()...), append(marks, argMarks)
+		elems = append(elems, arg.AsValueSlice()...)
+		marks = append(marks, argMarks)
 	}
 	return elems, marks
 }

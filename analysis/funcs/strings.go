@@ -10,6 +10,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 )
 
+// startsWith can answer for an unknown whose start is known: startswith("vpc-${aws_vpc.new.id}", "vpc").
 func startsWith() function.Function {
 	return fixed(params{param(cty.String, unknown), param(cty.String, 0)}, cty.Bool, func(args []cty.Value) (cty.Value, error) {
 		prefix := args[1].AsString()
@@ -39,8 +40,11 @@ func strContains() function.Function {
 
 func replace() function.Function {
 	return fixed(plain(cty.String, cty.String, cty.String), cty.String, func(args []cty.Value) (cty.Value, error) {
-		s, search, with := args[0].AsString(), args[1].AsString(), args[2].AsString()
-		if len(search) < 2 || search[0] != '/' || search[len(search)-1] != '/' {
+		s := args[0].AsString()
+		search := args[1].AsString()
+		with := args[2].AsString()
+		isPattern := len(search) >= 2 && strings.HasPrefix(search, "/") && strings.HasSuffix(search, "/")
+		if !isPattern {
 			if len(s)+strings.Count(s, search)*(len(with)-len(search)) > maxBytes {
 				return cty.NilVal, errBytes
 			}
@@ -65,14 +69,15 @@ func timeCmp() function.Function {
 	return fixed(plain(cty.String, cty.String), cty.Number, func(args []cty.Value) (cty.Value, error) {
 		var times [2]time.Time
 		for i, arg := range args {
-			var err error
-			if times[i], err = time.Parse(time.RFC3339, arg.AsString()); err != nil {
+			parsed, err := time.Parse(time.RFC3339, arg.AsString())
+			if err != nil {
 				// cty explains what is wrong without Go's layout strings.
 				if _, explained := stdlib.FormatDate(cty.StringVal(""), arg); explained != nil {
 					err = explained
 				}
 				return cty.NilVal, function.NewArgError(i, err)
 			}
+			times[i] = parsed
 		}
 		return cty.NumberIntVal(int64(times[0].Compare(times[1]))), nil
 	})
