@@ -11,8 +11,8 @@ import (
 // has no nested attributes.
 func (b *Block) LooksLegacy() bool {
 	id := b.Attribute("id")
-	return id != nil && id.Optional && id.Computed &&
-		!slices.ContainsFunc(b.Attributes, func(a *Attribute) bool { return a.Nested != nil })
+	hasSDKsID := id != nil && id.Optional && id.Computed
+	return hasSDKsID && !slices.ContainsFunc(b.Attributes, func(a *Attribute) bool { return a.Nested != nil })
 }
 
 // withFacts returns a resource type with what the bundle knows about it.
@@ -49,7 +49,9 @@ func (p *Provider) overlay(b, probed *Block, legacy bool) *Block {
 			a = &attributes[i]
 			var inside *Nested
 			if twin := probed.Attribute(a.Name); twin != nil && plansAlike(a, twin) {
-				a.Unset, a.Default, inside = twin.Unset, twin.Default, twin.Nested
+				a.Unset = twin.Unset
+				a.Default = twin.Default
+				inside = twin.Nested
 			}
 			if a.Nested != nil {
 				a.Nested = p.overlayNested(a.Nested, inside, legacy)
@@ -74,9 +76,10 @@ func (p *Provider) overlayNested(n, probed *Nested, legacy bool) *Nested {
 	return out
 }
 
+// plansAlike reports whether what was probed of one attribute holds for the other.
 func plansAlike(a, b *Attribute) bool {
-	return a.Required == b.Required && a.Optional == b.Optional && a.Computed == b.Computed &&
-		a.WriteOnly == b.WriteOnly && a.Type.Equals(b.Type)
+	planFlags := func(a *Attribute) [4]bool { return [4]bool{a.Required, a.Optional, a.Computed, a.WriteOnly} }
+	return planFlags(a) == planFlags(b) && a.Type.Equals(b.Type)
 }
 
 // Measured holds what the probe learned about a provider, a managed resource

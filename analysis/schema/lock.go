@@ -36,7 +36,8 @@ func ParseLock(data []byte) Lock {
 		if token.Type != hclsyntax.TokenQuotedLit {
 			continue
 		}
-		text, locked := string(token.Bytes), lock[source]
+		text := string(token.Bytes)
+		locked := lock[source]
 		switch keyword {
 		case "provider":
 			source = Normalize(text)

@@ -52,7 +52,9 @@ func Pack(providers []*Provider, measured map[string]*Measured) []byte {
 	return (&packer{}).pack(providers, measured)
 }
 
+// A packer writes a pack. Each of its methods writes a record, and returns its offset.
 type packer struct {
+	// descriptions says that they are kept, as in the user's cache.
 	descriptions bool
 
 	out     []byte
@@ -67,7 +69,8 @@ type packedKey struct {
 }
 
 func (w *packer) pack(providers []*Provider, measured map[string]*Measured) []byte {
-	w.out, w.records = []byte(magic), map[string]int{}
+	w.out = []byte(magic)
+	w.records = map[string]int{}
 	root := []int{len(providers)}
 	for _, p := range providers {
 		root = append(root, w.provider(p, measured[p.Source]))
@@ -109,7 +112,8 @@ func (w *packer) description(s string) int {
 }
 
 func (w *packer) provider(p *Provider, measured *Measured) int {
-	fields := []int{w.string(p.Source), w.string(p.Version), w.block(p.Config(), nil, false), w.functions(p.Functions())}
+	const configIsLegacy = false // only a resource type is on an SDK
+	fields := []int{w.string(p.Source), w.string(p.Version), w.block(p.Config(), nil, configIsLegacy), w.functions(p.Functions())}
 	for mode := range Mode(modes) {
 		var index []byte
 		for _, typ := range p.Types(mode) {
@@ -217,9 +221,11 @@ func (w *packer) typ(t cty.Type) int {
 func (w *packer) functions(functions []*Function) int {
 	fields := []int{len(functions)}
 	for _, f := range functions {
-		params, variadic := f.Params, 0
+		params := f.Params
+		variadic := 0
 		if f.Variadic != nil {
-			params, variadic = append(slices.Clip(params), *f.Variadic), 1
+			params = append(slices.Clip(params), *f.Variadic)
+			variadic = 1
 		}
 		fields = append(fields, w.string(f.Name), w.description(f.Description), w.typ(f.Returns), variadic, len(params))
 		for _, p := range params {

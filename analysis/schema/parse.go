@@ -39,7 +39,7 @@ func Parse(data []byte) ([]*Provider, error) {
 	if file.Providers == nil && (file.Format == "" || file.TerraformVersion != "") {
 		return nil, errors.New(notSchemas + ": it has no provider_schemas")
 	}
-	if major, _, _ := strings.Cut(file.Format, "."); major != "" && major != "0" && major != "1" {
+	if major, _, _ := strings.Cut(file.Format, "."); !slices.Contains([]string{"", "0", "1"}, major) {
 		return nil, fmt.Errorf("the schemas have format_version %q, and only 1.x is understood", file.Format)
 	}
 	var providers []*Provider
@@ -52,7 +52,7 @@ func Parse(data []byte) ([]*Provider, error) {
 	return providers, nil
 }
 
-// Looking for duplicate names would take a third of the time.
+// decode allows duplicate names, since looking for them would take a third of the time.
 func decode(data []byte, out any) error {
 	return json.Unmarshal(data, out, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 }
@@ -181,7 +181,7 @@ var noBlock = &Block{}
 func (s *jsonStore) block(text jsontext.Value) *Block {
 	return s.blocks.get(xxh3.Hash128(text), func() *Block {
 		var j jsonBlock
-		if decode(text, &j) != nil {
+		if err := decode(text, &j); err != nil {
 			return nil
 		}
 		b := &Block{Attributes: attributesOf(j.Attributes), Description: j.Description, Deprecated: j.Deprecated}

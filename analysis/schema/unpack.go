@@ -38,6 +38,7 @@ func unpack(data string) []*Provider {
 	return providers
 }
 
+// offset reads the four bytes at the start of s, the lowest first.
 func offset(s string) int {
 	return int(s[0]) | int(s[1])<<8 | int(s[2])<<16 | int(s[3])<<24
 }
@@ -62,6 +63,7 @@ func (u *unpacker) stringAt(at int) string {
 	return r.rest[:n]
 }
 
+// int reads a varint of at most 31 bits.
 func (r *reader) int() int {
 	var n uint32
 	for shift := 0; shift < 32 && r.rest != ""; shift += 7 {
@@ -77,14 +79,17 @@ func (r *reader) int() int {
 
 // below reads a number, and returns 0 in place of one that is out of range.
 func (r *reader) below(limit int) int {
-	if n := r.int(); n < limit {
+	n := r.int()
+	if n < limit {
 		return n
 	}
 	return 0
 }
 
+// count reads a number of items, which can't be more than the bytes that are left.
 func (r *reader) count() int {
-	if n := r.int(); n <= len(r.rest) {
+	n := r.int()
+	if n <= len(r.rest) {
 		return n
 	}
 	return 0
@@ -138,7 +143,8 @@ func decodeDefault(text string, t cty.Type) (fact Fact, v cty.Value) {
 	defer func() {
 		// cty panics on a collection of mixed types.
 		if recover() != nil {
-			fact, v = Unprobed, cty.NilVal
+			fact = Unprobed
+			v = cty.NilVal
 		}
 	}()
 	v, err := ctyjson.Unmarshal([]byte(text), t)
@@ -158,7 +164,8 @@ func (u *unpacker) nested(at int) *Nested {
 
 func (u *unpacker) typeAt(at int) cty.Type {
 	r := u.record(at)
-	switch kind := r.int(); kind {
+	kind := r.int()
+	switch kind {
 	case kindDynamic:
 		return cty.DynamicPseudoType
 	case kindString:
@@ -236,7 +243,8 @@ func (s *packStore) functions() []*Function {
 			f.Params = append(f.Params, Param{r.string(), r.typ()})
 		}
 		if last := len(f.Params) - 1; variadic && last >= 0 {
-			f.Params, f.Variadic = f.Params[:last:last], &f.Params[last]
+			f.Variadic = &f.Params[last]
+			f.Params = f.Params[:last:last]
 		}
 		functions = append(functions, f)
 	}

@@ -11,7 +11,8 @@ import (
 
 // RootAlias returns the problem of a resource in a root module that uses a provider alias which the module does not configure.
 func RootAlias(resource *config.Node) problem.Problem {
-	m, name := resource.Module, resource.ProviderName
+	m := resource.Module
+	name := resource.ProviderName
 	if !strings.Contains(name, ".") || m.Incomplete || m.ProviderBlock(name) != nil {
 		return none
 	}

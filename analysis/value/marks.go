@@ -26,7 +26,7 @@ func IsSecret(v cty.Value) bool { return IsSensitive(v) || v.HasMark(Concealed) 
 // IsSensitive reports whether Terraform hides v itself, as sensitive or as ephemeral.
 func IsSensitive(v cty.Value) bool { return v.HasMark(Sensitive) || v.HasMark(Ephemeral) }
 
-// MarkSecrets marks v as sensitive or ephemeral if any part of the summarised values is.
+// MarkSecrets marks v as sensitive, ephemeral or concealed if anything in the summarised values is.
 func (s Summary) MarkSecrets(v cty.Value) cty.Value {
 	if s.Sensitive {
 		v = v.Mark(Sensitive)
