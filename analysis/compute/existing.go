@@ -1,8 +1,6 @@
 package compute
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -80,7 +78,7 @@ func (e *Existing) decide(d *config.Decl, o *resource.Object) {
 		o.Action = resource.Change
 	}
 	if e.State != nil {
-		o.Compare(e.prior(address), ignoredBy(d))
+		o.Compare(e.prior(address), resource.IgnoredBy(lifecycleArgument(d, "ignore_changes")))
 		mayBeReplaced := o.Action == resource.Keep && lifecycleArgument(d, "replace_triggered_by") != nil
 		if mayBeReplaced || unseen {
 			o.Action = resource.Change
@@ -130,23 +128,6 @@ func lifecycleArgument(d *config.Decl, name string) hclsyntax.Expression {
 		return syntax.Argument(blocks[0].Body, name)
 	}
 	return nil
-}
-
-// ignoredBy returns a test of whether a resource's ignore_changes covers a whole argument.
-func ignoredBy(d *config.Decl) func(argument string) bool {
-	var names []string
-	switch x := lifecycleArgument(d, "ignore_changes").(type) {
-	case nil:
-	case *hclsyntax.TupleConsExpr:
-		for _, item := range x.Exprs {
-			if traversal := config.StaticTraversal(item); traversal != nil && len(traversal.Traversal) == 1 {
-				names = append(names, traversal.Traversal.RootName())
-			}
-		}
-	default: // ignore_changes = all
-		return func(string) bool { return true }
-	}
-	return func(argument string) bool { return slices.Contains(names, argument) }
 }
 
 func (v *evaluation) importBlock() {

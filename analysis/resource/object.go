@@ -55,6 +55,9 @@ type Object struct {
 	Prior       *state.Instance
 	// ProviderConfig is set where the provider's own settings matter.
 	ProviderConfig *eval.Config
+
+	// ignoredChanges holds the members in ignore_changes whose configuration differs from Prior.
+	ignoredChanges map[string]Ignored
 }
 
 // audience is who asks for an attribute.

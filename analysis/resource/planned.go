@@ -59,6 +59,9 @@ func (o *Object) plan(in body, name string, who audience) cty.Value {
 	if attr := in.schema.Attribute(name); attr != nil && attr.WriteOnly {
 		return cty.NullVal(attr.Type)
 	}
+	if extent := o.ignoredChanges[name]; extent != NotIgnored && in.isTop() {
+		return o.overruled(name, extent, o.fromConfig(in, name, expression))
+	}
 	if o.Action == Keep && in.isTop() && in.blocks(name) == nil {
 		showsWritten := who == person && in.sets(name)
 		if !showsWritten {

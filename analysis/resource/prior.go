@@ -16,7 +16,7 @@ import (
 
 // Compare sets the action of an instance from prior, its entry in the state, which may be nil.
 // ignored tells the arguments in ignore_changes.
-func (o *Object) Compare(prior *state.Instance, ignored func(name string) bool) {
+func (o *Object) Compare(prior *state.Instance, ignored func(name string) Ignored) {
 	if prior == nil || prior.Tainted {
 		return
 	}
@@ -25,12 +25,24 @@ func (o *Object) Compare(prior *state.Instance, ignored func(name string) bool) 
 	if o.Schema == nil {
 		return
 	}
+	o.Action = Keep
 	for _, name := range o.Names() {
-		if !ignored(name) && !o.isUnchanged(name) {
-			return
+		extent := ignored(name)
+		// Once the instance changes, only what is ignored is left to compare.
+		matters := o.Action == Keep || extent != NotIgnored
+		if !matters || o.isUnchanged(name) {
+			continue
+		}
+		if extent != WhollyIgnored {
+			o.Action = Change
+		}
+		if extent != NotIgnored {
+			if o.ignoredChanges == nil {
+				o.ignoredChanges = map[string]Ignored{}
+			}
+			o.ignoredChanges[name] = extent
 		}
 	}
-	o.Action = Keep
 }
 
 // isUnchanged reports whether the configuration of a top-level member certainly agrees with the state.
