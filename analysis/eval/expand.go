@@ -182,6 +182,7 @@ func (e *Evaluator) NeedKnown(code problem.Code, x hclsyntax.Expression, subject
 	if needsApply && (!hasGap || gap.Reason == value.MaybeDeferred) {
 		p.Severity = problem.Warning
 		p.When = "depending on " + s.Cause()
+		p.MayBeKnown = true
 		e.Report(p)
 	}
 	return true
