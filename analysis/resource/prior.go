@@ -2,6 +2,7 @@ package resource
 
 import (
 	"encoding/json"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -76,7 +77,7 @@ func matches(block *schema.Block, config *eval.Config, name string, old cty.Valu
 		return true
 	case ok && !given.IsNull():
 		given, _ = given.UnmarkDeep()
-		return given.IsWhollyKnown() && same(given, old)
+		return given.IsWhollyKnown() && (same(given, old) || nestedMatches(attr.Nested, given, old))
 	case attr.Unset == schema.Defaulted:
 		return same(attr.Default, old) || old.IsNull()
 	}
@@ -103,6 +104,33 @@ func blocksMatch(blocks *eval.Blocks, old cty.Value) bool {
 		}
 	}
 	return true
+}
+
+// nestedMatches compares the objects in a nested attribute one by one, since the provider has filled in what they leave out:
+//
+//	set = [{ name = "tag", value = "1.0" }] # the state has type = "" too
+//
+// nested is nil for any other attribute. A set has no keys by which to pair its objects, so it does not match.
+func nestedMatches(nested *schema.Nested, given, old cty.Value) bool {
+	if nested == nil || nested.Nesting == schema.Set {
+		return false
+	}
+	if !value.IsContainer(given) || !value.IsContainer(old) {
+		return false
+	}
+	objectMatches := func(given, old cty.Value) bool {
+		if given.IsNull() || old.IsNull() {
+			return given.IsNull() && old.IsNull()
+		}
+		return bodyMatches(nested.Body(), &eval.Config{Arguments: value.Fields(given)}, old)
+	}
+	switch {
+	case nested.Nesting.IsSingle():
+		return objectMatches(given, old)
+	case nested.Nesting == schema.Map:
+		return maps.EqualFunc(value.Fields(given), value.Fields(old), objectMatches)
+	}
+	return slices.EqualFunc(given.AsValueSlice(), old.AsValueSlice(), objectMatches)
 }
 
 // bodyMatches reports whether each member that the object old has agrees with config.

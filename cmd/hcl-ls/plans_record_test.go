@@ -27,7 +27,12 @@ const (
 
 // recordPlan runs Terraform on the fixture, and puts its answers in the fixture and in the archive.
 func recordPlan(t *testing.T, f *fixture.Fixture) {
-	for _, name := range []string{lockFile, stateFile} {
+	recorded := []string{lockFile}
+	// Without an apply, a state is one that was written for the test.
+	if _, applied := f.Sections["apply-vars"]; applied {
+		recorded = append(recorded, stateFile)
+	}
+	for _, name := range recorded {
 		if err := os.Remove(f.Join(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			t.Fatal(err)
 		}
