@@ -116,7 +116,8 @@ func inputs(of func(root, kind string) cty.Value) map[string]cty.Value {
 	for _, root := range []string{"late", "typed", "untyped", "secret"} {
 		fields := map[string]cty.Value{}
 		for _, kind := range []string{"s", "n", "b", "l", "m"} {
-			if fields[kind] = of(root, kind); root == "secret" {
+			fields[kind] = of(root, kind)
+			if root == "secret" {
 				fields[kind] = fields[kind].Mark(value.Sensitive)
 			}
 		}
@@ -173,7 +174,9 @@ func contradiction(said, planned cty.Value) string {
 	case !said.IsKnown() || said.Type().IsSetType() && !said.IsWhollyKnown():
 		return ""
 	case !value.IsContainer(said) || !value.IsContainer(planned):
-		if a, b := value.Format(value.Bare(said), value.Full), value.Format(planned, value.Full); a != b && a+b != "0-0" && a+b != "-00" {
+		a := value.Format(value.Bare(said), value.Full)
+		b := value.Format(planned, value.Full)
+		if a != b && a+b != "0-0" && a+b != "-00" {
 			return a + ", but the plan has " + b
 		}
 		return ""
@@ -193,7 +196,8 @@ func contradiction(said, planned cty.Value) string {
 
 // TestPredictionsHold compares each prediction with hcl's own evaluator, on many values of what the editor lacks.
 func TestPredictionsHold(t *testing.T) {
-	random, functions := rand.New(rand.NewPCG(*seed, 0)), library()
+	random := rand.New(rand.NewPCG(*seed, 0))
+	functions := library()
 	var plans []*hcl.EvalContext
 	for range 16 {
 		plans = append(plans, &hcl.EvalContext{Variables: plansView(t, random), Functions: functions})
@@ -209,7 +213,7 @@ func TestPredictionsHold(t *testing.T) {
 			case diags.HasErrors():
 			case e.Failed(0):
 				fault = fmt.Sprintf("a certain error (%s), but the plan has %#v", e.Problems[0].Message, planned)
-			case planned.ContainsMarked() && planned.IsWhollyKnown() && value.StateOf(said) == value.Known && !value.Scan(said).Secret():
+			case planned.ContainsMarked() && planned.IsWhollyKnown() && isShown(said):
 				fault = "a value, but the plan hides it"
 			default:
 				fault = contradiction(said, planned)
@@ -227,7 +231,9 @@ var previewForms = strings.Split(`"a ${<s>} b" ¦ "${<s>}${<s>}" ¦ "%{for v in 
 
 // TestFilledPreviews fills a preview's holes, which must give what evaluating with those values gives.
 func TestFilledPreviews(t *testing.T) {
-	random, functions, previews := rand.New(rand.NewPCG(*seed, 1)), library(), 0
+	random := rand.New(rand.NewPCG(*seed, 1))
+	functions := library()
+	previews := 0
 	var drawText func(depth int) string
 	drawText = func(depth int) string {
 		if depth == 0 {
@@ -260,7 +266,8 @@ func TestFilledPreviews(t *testing.T) {
 			preview = strings.ReplaceAll(preview, "${"+name+"}", value.PiecesOf(v)[0].Text)
 		}
 		want, diags := parse(t, text).Value(&hcl.EvalContext{Variables: scope, Functions: functions})
-		if previews++; diags.HasErrors() || preview != want.AsString() {
+		previews++
+		if diags.HasErrors() || preview != want.AsString() {
 			t.Fatalf("%s\nfilled: %q\nwanted: %#v %v", text, preview, want, diags)
 		}
 	}
@@ -283,3 +290,5 @@ func TestShortcuts(t *testing.T) {
 		}
 	}
 }
+
+func isShown(v cty.Value) bool { return value.StateOf(v) == value.Known && !value.Scan(v).Secret() }

@@ -59,7 +59,9 @@ func TestRecordedCalls(t *testing.T) {
 				t.Fatalf("%s is not recorded; run with -record", call)
 			}
 			// OpenTofu's column is left out where it is the same.
-			if got, want := outcome(t, ctx, call), results[min(d, len(results)-1)]; got != want {
+			got := outcome(t, ctx, call)
+			want := results[min(d, len(results)-1)]
+			if got != want {
 				t.Errorf("%s: %s\n got %s\nwant %s", name, call, got, want)
 			}
 		}
@@ -89,20 +91,24 @@ func readLines(t *testing.T, name string) []string {
 
 func readCalls(t *testing.T) []string {
 	var calls []string
-	ctx, seen := scope(t, dialect.OpenTofu), map[string]bool{}
+	ctx := scope(t, dialect.OpenTofu)
+	seen := map[string]bool{}
 	add := func(call string) {
 		if !seen[call] {
-			seen[call], calls = true, append(calls, call)
+			seen[call] = true
+			calls = append(calls, call)
 		}
 	}
 	for _, line := range readLines(t, "testdata/calls.txt") {
 		call, vary := strings.CutPrefix(line, "*")
-		if add(call); !vary {
+		add(call)
+		if !vary {
 			continue
 		}
 		for _, arg := range parse(t, call).(*hclsyntax.FunctionCallExpr).Args {
 			v, _ := arg.Value(ctx)
-			start, end := arg.Range().Start.Byte, arg.Range().End.Byte
+			start := arg.Range().Start.Byte
+			end := arg.Range().End.Byte
 			for _, form := range []string{"null", "UNKNOWN", "local.d", "sensitive(ARG)", "sensitive(UNKNOWN)", "sensitive(local.d)", "var.e ? ARG : null"} {
 				add(call[:start] + strings.NewReplacer("ARG", call[start:end], "UNKNOWN", unknownLike(v.Type())).Replace(form) + call[end:])
 			}
@@ -288,7 +294,9 @@ func sampleFiles() mapFiles {
 // sampleKey makes the same RSA key each time, from two well-known primes, and "hi" encrypted with it.
 func sampleKey() (key, ciphertext string) {
 	below := func(n *big.Int) *big.Int { return new(big.Int).Sub(n, big.NewInt(1)) }
-	p, q, e := below(powerOfTwo(607)), below(powerOfTwo(521)), big.NewInt(65537)
+	p := below(powerOfTwo(607))
+	q := below(powerOfTwo(521))
+	e := big.NewInt(65537)
 	k := &rsa.PrivateKey{
 		PublicKey: rsa.PublicKey{N: new(big.Int).Mul(p, q), E: int(e.Int64())},
 		D:         new(big.Int).ModInverse(e, new(big.Int).Mul(below(p), below(q))),

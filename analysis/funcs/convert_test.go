@@ -25,7 +25,8 @@ func (g generator) value(depth int) cty.Value {
 	for i := range pool {
 		pool[i] = g.value(pick(g, 0, depth-1, depth-1, depth-1, depth-1, depth-1))
 	}
-	elems, attrs := make([]cty.Value, pick(g, 0, 2, 2, 35/depth)), map[string]cty.Value{}
+	elems := make([]cty.Value, pick(g, 0, 2, 2, 35/depth))
+	attrs := map[string]cty.Value{}
 	for i := range elems {
 		elems[i] = pick(g, pool...)
 		attrs[fmt.Sprint(i)] = elems[i]
@@ -64,16 +65,19 @@ func attempt(conversion func(cty.Value, cty.Type) (cty.Value, error), v cty.Valu
 }
 
 func TestConvertAgreesWithCty(t *testing.T) {
-	g, large := generator{rand.New(rand.NewPCG(1, 2))}, 0
+	g := generator{rand.New(rand.NewPCG(1, 2))}
+	large := 0
 	for range 3000 {
 		v := g.value(pick(g, 1, 2, 2, 2, 3))
 		to := g.typeFor(v.Type())
 		want, wantErr := attempt(convert.Convert, v, to)
 		got, err := attempt(Convert, v, to)
 		// cty's message names whichever bad attribute it meets first, in no fixed order.
-		ordered := v.Type().IsTupleType() && to.IsCollectionType() && !to.ElementType().IsObjectType() && !to.ElementType().IsCollectionType()
+		toFlat := to.IsCollectionType() && !to.ElementType().IsObjectType() && !to.ElementType().IsCollectionType()
+		ordered := v.Type().IsTupleType() && toFlat
 		sameText := !ordered || fmt.Sprint(err) == fmt.Sprint(wantErr)
-		if (err == nil) != (wantErr == nil) || !sameText || err == nil && !got.RawEquals(want) {
+		sameOutcome := (err == nil) == (wantErr == nil) && sameText
+		if !sameOutcome || err == nil && !got.RawEquals(want) {
 			t.Fatalf("%.700s to %#v\n got %.700s, %v\nwant %.700s, %v", v.GoString(), to, got.GoString(), err, want.GoString(), wantErr)
 		}
 		if err == nil && spend(v, smallValue) < 0 {
@@ -89,7 +93,8 @@ func TestUnifyAgreesWithCty(t *testing.T) {
 	g := generator{rand.New(rand.NewPCG(3, 4))}
 	for range 3000 {
 		depth := 1 + g.IntN(2)
-		a, b := g.value(depth).Type(), g.value(depth).Type()
+		a := g.value(depth).Type()
+		b := g.value(depth).Type()
 		types := []cty.Type{a, b, a}
 		want, _ := convert.UnifyUnsafe(types)
 		if got := Unify(types); !got.Equals(want) {

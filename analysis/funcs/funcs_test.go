@@ -153,7 +153,8 @@ func fit(f *Func, args ...cty.Value) ([]cty.Value, bool) {
 			return args[:i], true
 		}
 		var err error
-		if args[i], err = Convert(args[i], p.Type); err != nil {
+		args[i], err = Convert(args[i], p.Type)
+		if err != nil {
 			return nil, false
 		}
 	}

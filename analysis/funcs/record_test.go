@@ -50,7 +50,9 @@ func write(t *testing.T, name, content string) {
 func run(t *testing.T, dir, input, program string, args ...string) []byte {
 	cmd := exec.Command(program, args...)
 	var stderr bytes.Buffer
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(input), &stderr
+	cmd.Dir = dir
+	cmd.Stdin = strings.NewReader(input)
+	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil && (len(out) == 0 || args[0] != "plan") {
 		t.Fatalf("%s %s: %v\n%s", program, args[0], err, &stderr)
@@ -113,10 +115,12 @@ func plan(t *testing.T, program string, calls []string) []string {
 				t.Fatalf("%s: %s", program, line)
 			}
 			t.Logf("%s: %s: %.200q", program, calls[i], message.Diagnostic.Detail)
-			results[i], failing = failed, true
+			results[i] = failed
+			failing = true
 		}
 	}
-	probes, types := plannedProbes(t, dir, program), plannedTypes(t, dir, program)
+	probes := plannedProbes(t, dir, program)
+	types := plannedTypes(t, dir, program)
 	if len(probes) != len(calls) || len(types) != len(calls) {
 		t.Fatalf("%s gave %d values and %d types for %d calls", program, len(probes), len(types), len(calls))
 	}

@@ -205,14 +205,16 @@ func TestBundledFacts(t *testing.T) {
 		{"random", "random_pet", "id", Unknown, cty.NilVal},
 		{"terraform", "terraform_data", "id", UnknownNotNull, cty.NilVal},
 	} {
-		b, names := Bundled(c.source).Resource(Managed, c.typ), strings.Split(c.path, ".")
+		b := Bundled(c.source).Resource(Managed, c.typ)
+		names := strings.Split(c.path, ".")
 		for ; len(names) > 1; names = names[1:] {
 			b = b.Block(names[0]).Body()
 		}
 		var got Fact
 		var value cty.Value
 		if a := b.Attribute(names[0]); a != nil {
-			got, value = a.Unset, a.Default
+			got = a.Unset
+			value = a.Default
 		} else {
 			got = b.Block(names[0]).Unset
 		}

@@ -58,7 +58,8 @@ func TestHalfTypedLineSpoilsOnlyItself(t *testing.T) {
 	for _, typed := range []string{"var.", "", "x ?", "f(", "[1,", "{", `"a`, `"${`, "<<EOT", "/* a", "a b", "1)"} {
 		f := NewFile("main.tf", "locals {\n  before = 1\n  typed = "+typed+"\n  after = 2\n}\noutput \"o\" { value = 1 }\n", nil)
 		tree := f.Chunks[0].Tree()
-		if len(f.Chunks) != 2 || tree.Problem == nil || f.Chunks[1].Tree().Problem != nil || len(tree.Body.Blocks[0].Body.Attributes) != 3 {
+		onlyFirstBroken := len(f.Chunks) == 2 && tree.Problem != nil && f.Chunks[1].Tree().Problem == nil
+		if !onlyFirstBroken || len(tree.Body.Blocks[0].Body.Attributes) != 3 {
 			t.Errorf("%q: %d chunks, %+v", typed, len(f.Chunks), tree)
 		}
 	}
@@ -84,7 +85,8 @@ func FuzzChunks(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		NewFile("main.tf.json", text, nil).Broken()
 		NewFile("a.tftpl", text, nil).Template()
-		file, covered := NewFile("main.tf", text, nil), ""
+		file := NewFile("main.tf", text, nil)
+		covered := ""
 		for _, chunk := range file.Chunks {
 			if problem := chunk.Tree().Problem; problem != nil && problem.Limit {
 				return
@@ -98,7 +100,9 @@ func FuzzChunks(f *testing.F) {
 		if diags.HasErrors() || strings.Contains(text, "\x00") {
 			return
 		}
-		if got, want := outline(bodies(file)...), outline(whole.Body.(*hclsyntax.Body)); file.Broken() || !slices.Equal(got, want) {
+		got := outline(bodies(file)...)
+		want := outline(whole.Body.(*hclsyntax.Body))
+		if file.Broken() || !slices.Equal(got, want) {
 			t.Fatalf("chunks give %q (broken: %v), and hcl %q", got, file.Broken(), want)
 		}
 	})
