@@ -28,26 +28,56 @@ type called struct {
 	assumes   string
 	expansion *eval.Expansion
 	children  []*Instance
+	// byKey holds the children too, once one has been looked for.
+	byKey map[addrs.Key]*Instance
 	// arguments is by name.
 	arguments map[string]*config.Node
 	// gap says why the outputs can't be evaluated, if they can't.
 	gap value.Reason
 }
 
+// child returns the instance with a key, or the one that stands for any, or nil.
+func (c *called) child(key addrs.Key) *Instance {
+	if c.byKey == nil {
+		c.byKey = make(map[addrs.Key]*Instance, len(c.children))
+		for _, child := range c.children {
+			c.byKey[child.Address.Last().Key] = child
+		}
+	}
+	return cmp.Or(c.byKey[key], c.byKey[addrs.Unseen])
+}
+
+// callee returns what a call leads to.
+func (in *Instance) callee(call *config.Node) workspace.Callee {
+	switch {
+	case in.overridesSource(call):
+		return workspace.Callee{}
+	case in.validating():
+		return in.Root.AnyCallee(call)
+	}
+	return in.Root.CalleeAt(in.callKey, call)
+}
+
+// overridesSource reports whether an input may give a computed source another value than the workspace has taken from the defaults.
+func (in *Instance) overridesSource(call *config.Node) bool {
+	x := workspace.ComputedSource(call)
+	if x == nil {
+		return false
+	}
+	assumed := in.session.snapshot.SourceOf(call).Address
+	if assumed == "" || in.validating() {
+		return assumed != ""
+	}
+	source := in.Module.Adopt(config.Expression(x, call.Text(x.Range())), call.File)
+	return workspace.TextOf(in.Value(source)) != assumed
+}
+
 func (in *Instance) called(call *config.Node) *called {
 	if c := in.calls[call]; c != nil {
 		return c
 	}
-	c := &called{expansion: in.Expansion(call)}
-	var callee workspace.Callee
-	if in.validating() {
-		callee = in.Root.AnyCallee(call)
-	} else {
-		callee = in.Root.CalleeAt(in.callKey, call, workspace.SourceOf(call))
-	}
-	c.module = callee.Module
-	c.copy = callee.Copy
-	c.assumes = callee.Assumes
+	callee := in.callee(call)
+	c := &called{expansion: in.Expansion(call), module: callee.Module, copy: callee.Copy, assumes: callee.Assumes}
 	if in.calls == nil {
 		in.calls = map[*config.Node]*called{}
 	}

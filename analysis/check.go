@@ -16,9 +16,10 @@ import (
 func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, maxInstances int) ([]Finding, error) {
 	var found []Finding
 	err := s.inKeptSession(ctx, func(se *session) {
+		se.hurried = true
 		environments := s.Environments(dir)
 		for _, key := range s.validationsOf(dir, environments[:min(len(environments), max(1, maxInstances))]) {
-			found = append(found, se.validation(key).findings(nodes)...)
+			found = append(found, se.weigh(s.Root(key.root), se.validation(key).findings(nodes))...)
 		}
 		varying := slices.DeleteFunc(slices.Clone(nodes), sameEverywhere)
 		if maxInstances == 0 || len(varying) == 0 {
@@ -28,7 +29,7 @@ func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, 
 			var inInstances []Finding
 			left := maxInstances
 			se.instances(dir, environments, from, func(in *Instance) bool {
-				inInstances = append(inInstances, in.findings(varying)...)
+				inInstances = append(inInstances, se.weigh(in.Root, in.findings(varying))...)
 				left--
 				return left > 0
 			})
@@ -66,7 +67,7 @@ func (s *Snapshot) validationsOf(dir string, environments []workspace.Environmen
 func (s *Snapshot) Validate(ctx context.Context, dir string, environments []workspace.EnvironmentID) ([]Finding, error) {
 	var all []Finding
 	for _, key := range s.validationsOf(dir, environments) {
-		found, err := s.checkSubject(ctx, key)
+		found, err := s.checkAndWeigh(ctx, key, key.root)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +78,17 @@ func (s *Snapshot) Validate(ctx context.Context, dir string, environments []work
 
 // CheckEnvironment returns the findings of a plan of an environment, in all of its module instances.
 func (s *Snapshot) CheckEnvironment(ctx context.Context, id workspace.EnvironmentID) ([]Finding, error) {
-	return s.checkSubject(ctx, planSubject(id))
+	return s.checkAndWeigh(ctx, planSubject(id), id.Dir)
+}
+
+// checkAndWeigh weighs each time: the base, or a .gitignore, can change a severity while the findings stay.
+func (s *Snapshot) checkAndWeigh(ctx context.Context, what subject, root string) ([]Finding, error) {
+	found, err := s.checkSubject(ctx, what)
+	if err != nil || len(found) == 0 {
+		return nil, err
+	}
+	err = newSession(ctx, s).run(func(se *session) { found = se.weigh(s.Root(root), found) })
+	return found, err
 }
 
 // fromBothStarts returns what find gives from state, and as warnings the errors that only a plan from empty state meets.

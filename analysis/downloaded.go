@@ -18,6 +18,7 @@ func (in *Instance) findingsInDownloaded(call *config.Node) []Finding {
 		child.Walk(func(inner *Instance) bool {
 			for _, f := range inner.findings(inner.Module.Nodes) {
 				if concernsCaller(f) {
+					f.owner = in.Address
 					found = append(found, moveToCall(f, inner, call))
 				}
 			}

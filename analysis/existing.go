@@ -20,8 +20,12 @@ func (in *Instance) existing(n *config.Node) *compute.Existing {
 		return &compute.Existing{
 			Module: in.Address, Imports: imports, State: environment.State, StateHash: environment.StateHash, Moves: in.allMoves(),
 		}
+	case in.tree.start == fromBase:
+		return &compute.Existing{Module: in.Address, Imports: imports, Deployment: in.tree.deployment, Moves: in.allMoves()}
+	case in.tree.start == fromUnseen:
+		return &compute.Existing{Unseen: true}
 	case imports != nil || environment.StateUnreadable:
-		return &compute.Existing{Module: in.Address, Imports: imports, StateUnreadable: environment.StateUnreadable}
+		return &compute.Existing{Module: in.Address, Imports: imports, Unseen: environment.StateUnreadable}
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ func (in *Instance) copiesAtHand() []workspace.Copy {
 	copies := []workspace.Copy{in.copy}
 	for _, call := range in.Module.Calls {
 		if !workspace.IsLocal(call.Source) {
-			copies = append(copies, in.Root.CalleeAt(in.callKey, call, workspace.SourceOf(call)).Copy)
+			copies = append(copies, in.Root.CalleeAt(in.callKey, call).Copy)
 		}
 	}
 	return slices.DeleteFunc(copies, func(c workspace.Copy) bool { return c.Dir == "" })

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
@@ -43,7 +44,17 @@ type Finding struct {
 	OfCopy bool
 	// EmptyOnly says that the state prevents the problem.
 	EmptyOnly bool
+	// Assumes is what the finding rests on. One that has any is no error.
+	Assumes []assume.Assumption
+
+	// lowered says that it would be an error, but for what it assumes.
+	lowered bool
+	// owner is the address of the module instance that Node is in. It differs from Instance for a finding in a downloaded module.
+	owner addrs.Address
 }
+
+// Fails reports whether the plan fails, given what the finding assumes.
+func (f *Finding) Fails() bool { return f.Severity == problem.Error || f.lowered }
 
 // findings returns those of some declarations of the instance's module.
 func (in *Instance) findings(nodes []*config.Node) []Finding {
@@ -188,7 +199,7 @@ func (in *Instance) resourceFindings(n *config.Node) []Finding {
 
 // finding puts a problem of a declaration at its place in this instance, with its causes.
 func (in *Instance) finding(n *config.Node, p problem.Problem) Finding {
-	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Environment: in.Environment, Instance: in.Address}
+	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Environment: in.Environment, Instance: in.Address, owner: in.Address}
 	if p.Inner.Filename != "" {
 		if file := in.session.snapshot.File(p.Inner.Filename); file != nil {
 			f.Template = file.Span(p.Inner.Start.Byte, p.Inner.End.Byte)

@@ -1,7 +1,7 @@
 package analysis
 
 import (
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"cmp"
 
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
@@ -10,7 +10,6 @@ import (
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/validate"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
@@ -103,6 +102,9 @@ func (in *Instance) inputFor(variable *config.Node) *workspace.Input {
 }
 
 func (in *Instance) supply(variable *config.Node) compute.Supply {
+	if in.Parent == nil && in.doubtsVariable(variable) {
+		return compute.Supply{InRoot: true, Open: true}
+	}
 	if in.Parent == nil {
 		return compute.Supply{InRoot: true, Input: in.inputFor(variable)}
 	}
@@ -138,13 +140,5 @@ func (in *Instance) providerBlock(name string) (owner *Instance, block *config.N
 	if in.Parent == nil {
 		return nil, nil
 	}
-	// providers = { aws = aws.west }
-	if passed, ok := syntax.Argument(in.Call.Block.Body, "providers").(*hclsyntax.ObjectConsExpr); ok {
-		for _, item := range passed.Items {
-			if config.StaticName(item.KeyExpr) == name {
-				return in.Parent.providerBlock(config.StaticName(item.ValueExpr))
-			}
-		}
-	}
-	return in.Parent.providerBlock(name)
+	return in.Parent.providerBlock(cmp.Or(passedProviders(in.Call, name)[name], name))
 }

@@ -53,8 +53,10 @@ type Instance struct {
 
 // tree is what the instances under one root instance share.
 type tree struct {
-	top   *Instance
-	start start
+	top *Instance
+	premise
+	// deployment is set in a plan from the base.
+	deployment *compute.Deployment
 	// size is the number of instances under top.
 	size int
 	// importBlocks and imports are by the hash of the keyless address of a resource.
@@ -129,24 +131,4 @@ func (in *Instance) Walk(visit func(*Instance) bool) {
 			child.Walk(visit)
 		}
 	}
-}
-
-// WithoutState returns the same instance in a plan from empty state. It returns nil if there is no state, or no such instance.
-func (in *Instance) WithoutState() *Instance {
-	if in.tree.start != fromState {
-		return nil
-	}
-	if in.Parent == nil {
-		return in.session.plan(in.Environment.ID, fromEmpty)
-	}
-	parent := in.Parent.WithoutState()
-	if parent == nil {
-		return nil
-	}
-	for _, child := range parent.Children(in.Call) {
-		if child.Address.Last() == in.Address.Last() {
-			return child
-		}
-	}
-	return nil
 }

@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -49,6 +51,20 @@ func (in *Instance) Expansion(n *config.Node) *eval.Expansion {
 		return r.Set.Expansion
 	}
 	return eval.Undecided(n.Decl, in.validating())
+}
+
+// WhyUnexpanded says what the instances of a resource or a module call depend on, if they can't be seen. Otherwise it returns "".
+func (in *Instance) WhyUnexpanded(n *config.Node) string {
+	x := in.Expansion(n)
+	switch {
+	case x.Unseen != nil:
+		return cmp.Or(value.Scan(x.Unseen.New(cty.DynamicPseudoType)).Cause(), "its count or for_each")
+	case n.Kind == config.Resource && in.Resource(n) == nil:
+		return value.Scan(in.result(n).Value).Cause()
+	case n.Kind == config.Call && len(in.Children(n)) < len(x.Instances):
+		return value.Scan(value.Gap(in.called(n).gap, n.Title())).Cause()
+	}
+	return ""
 }
 
 // Resource returns the instances of a resource, or nil if it is not evaluated.

@@ -52,9 +52,12 @@ func (in *Instance) builtin(address string) cty.Value {
 	case address == "path.cwd":
 		return cty.StringVal(filepath.ToSlash(in.Root.Dir))
 	}
-	unknown := cty.UnknownVal(cty.String).RefineNotNull()
 	if strings.HasSuffix(address, ".applying") {
-		unknown = cty.UnknownVal(cty.Bool).RefineNotNull().Mark(value.Ephemeral)
+		unknown := cty.UnknownVal(cty.Bool).RefineNotNull().Mark(value.Ephemeral)
+		return value.From(value.Origin{Reason: value.RunContext, Address: address}).On(unknown)
 	}
-	return value.From(value.Origin{Reason: value.RunContext, Address: address}).On(unknown)
+	if name := in.Environment.Workspace; name != "" && !in.doubts(workspaceAddress, in.Environment.Assumes.Workspace) {
+		return cty.StringVal(name)
+	}
+	return value.From(value.Origin{Reason: value.RunContext, Address: workspaceAddress}).On(cty.UnknownVal(cty.String).RefineNotNull())
 }

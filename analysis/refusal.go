@@ -70,6 +70,7 @@ func (in *Instance) refusalsOfArgument(argument *config.Node) []Finding {
 		f.Range = argument.Expr.Range()
 		f.At = argument.Span(f.Range)
 		f.Instance = in.Address
+		f.owner = in.Address
 	}
 	return found
 }

@@ -19,26 +19,25 @@ type session struct {
 	reads vfs.Reads
 	// crashed says that one of the results is that of an internal error.
 	crashed bool
+	// hurried says that a key waits for the answer, so that no repository may be opened.
+	hurried bool
+	// findingsUnder holds the findings of declarations in plans that lift an assumption.
+	findingsUnder map[findingsKey][]Finding
 }
-
-// start is what a plan starts from.
-type start uint8
-
-const (
-	fromState start = iota // the environment's state, if it has one
-	fromEmpty
-)
 
 type planKey struct {
 	environment workspace.EnvironmentID
-	start       start
+	premise
 }
 
 // validationKey names a module, and the root whose program and providers it is validated with.
 type validationKey struct{ dir, root string }
 
 func newSession(ctx context.Context, s *Snapshot) *session {
-	return &session{ctx: ctx, snapshot: s, plans: map[planKey]*Instance{}, validations: map[validationKey]*Instance{}}
+	return &session{
+		ctx: ctx, snapshot: s,
+		plans: map[planKey]*Instance{}, validations: map[validationKey]*Instance{}, findingsUnder: map[findingsKey][]Finding{},
+	}
 }
 
 // run calls work. It returns the context's error if that ends first.
@@ -64,6 +63,7 @@ func (s *Snapshot) inKeptSession(ctx context.Context, work func(*session)) error
 		se = newSession(ctx, s)
 	}
 	se.ctx = ctx
+	se.hurried = false
 	err := se.run(work)
 	if err == nil {
 		s.idle.Store(se)
@@ -72,15 +72,18 @@ func (s *Snapshot) inKeptSession(ctx context.Context, work func(*session)) error
 }
 
 // plan returns the root instance of an environment.
-func (se *session) plan(id workspace.EnvironmentID, from start) *Instance {
+func (se *session) plan(id workspace.EnvironmentID, p premise) *Instance {
 	environment := se.snapshot.Environment(id)
-	if environment.State == nil {
-		from = fromEmpty
+	if p.start == fromState && environment.State == nil {
+		p.start = fromEmpty
 	}
-	key := planKey{id, from}
+	key := planKey{id, p}
 	if se.plans[key] == nil {
 		in := &Instance{Module: se.snapshot.Module(id.Dir), Root: environment.Root, Environment: environment, session: se}
-		in.tree = &tree{top: in, start: from}
+		in.tree = &tree{top: in, premise: p}
+		if p.start == fromBase {
+			in.tree.deployment = se.deployment(environment)
+		}
 		se.plans[key] = in.init()
 	}
 	return se.plans[key]
@@ -90,7 +93,7 @@ func (se *session) plan(id workspace.EnvironmentID, from start) *Instance {
 func (se *session) validation(key validationKey) *Instance {
 	if se.validations[key] == nil {
 		in := &Instance{Module: se.snapshot.Module(key.dir), Root: se.snapshot.Root(key.root), session: se}
-		in.tree = &tree{top: in, start: fromEmpty}
+		in.tree = &tree{top: in, premise: premise{start: fromEmpty}}
 		se.validations[key] = in.init()
 	}
 	return se.validations[key]
@@ -98,7 +101,7 @@ func (se *session) validation(key validationKey) *Instance {
 
 // usedState reports whether the session has planned an environment from its state.
 func (se *session) usedState(id workspace.EnvironmentID) bool {
-	return se.plans[planKey{id, fromState}] != nil
+	return se.plans[planKey{id, premise{}}] != nil
 }
 
 // instances yields the instances of the module in dir, in some environments. It expands no call that does not lead there.
@@ -124,7 +127,7 @@ func (se *session) instances(dir string, environments []workspace.EnvironmentID,
 		return true
 	}
 	for _, id := range environments {
-		if !descend(se.plan(id, from)) {
+		if !descend(se.plan(id, premise{start: from})) {
 			return
 		}
 	}

@@ -25,14 +25,14 @@ func (p planSubject) dependencies(s *Snapshot) ([]string, digest.Hash) {
 }
 
 func (p planSubject) top(se *session) *Instance {
-	return se.plan(workspace.EnvironmentID(p), fromState)
+	return se.plan(workspace.EnvironmentID(p), premise{})
 }
 
 func (p planSubject) findAll(se *session) []Finding {
 	id := workspace.EnvironmentID(p)
 	return se.fromBothStarts([]workspace.EnvironmentID{id}, func(from start) []Finding {
 		var found []Finding
-		se.plan(id, from).Walk(func(in *Instance) bool {
+		se.plan(id, premise{start: from}).Walk(func(in *Instance) bool {
 			// What fails in a downloaded module is found at its call.
 			if !in.downloaded {
 				found = append(found, in.findings(in.Module.Nodes)...)

@@ -28,7 +28,7 @@ func (s *Snapshot) Visit(ctx context.Context, dir string, visit func(*Instance) 
 			visitIf(func(*Instance) bool { return true })
 		}
 		if !visited {
-			visit(se.plan(s.ShownAsRoot(dir), fromState))
+			visit(se.plan(s.ShownAsRoot(dir), premise{}))
 		}
 	})
 }
@@ -40,5 +40,5 @@ func (s *Snapshot) VisitAll(ctx context.Context, dir string, visit func(*Instanc
 
 // VisitRoot calls visit with the root instance of an environment.
 func (s *Snapshot) VisitRoot(ctx context.Context, id workspace.EnvironmentID, visit func(*Instance)) error {
-	return s.inKeptSession(ctx, func(se *session) { visit(se.plan(id, fromState)) })
+	return s.inKeptSession(ctx, func(se *session) { visit(se.plan(id, premise{})) })
 }

@@ -9,7 +9,6 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
-	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/parallel"
@@ -42,9 +41,15 @@ func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([
 		} else {
 			found[i] = beyondFocus(s, s.Module(dir), findings)
 		}
+		for j := range found[i] {
+			// What no single plan has found holds in all.
+			if d := &found[i][j]; d.Environments == nil && d.At.File.Kind == syntax.Config {
+				d.Environments = planning[dir]
+			}
+		}
 		return err
 	})
-	found = append(found, inProjectFiles(s, focus))
+	found = append(found, inProjectFiles(s, focus), inSelectedFiles(s, environments, focus))
 	return finish(s, slices.Concat(found...)), cmp.Or(planErr, err)
 }
 
@@ -143,31 +148,3 @@ func nodesOf(m *config.Module, findings []analysis.Finding) []*config.Node {
 }
 
 func distinct(dirs []string) []string { return slices.Compact(slices.Sorted(slices.Values(dirs))) }
-
-// finish applies the ignore comments and the project file, and sorts.
-func finish(s *analysis.Snapshot, found []Diagnostic) []Diagnostic {
-	Sort(found)
-	// Each root reports a fault of the project file that they share.
-	found = slices.CompactFunc(found, func(a, b Diagnostic) bool {
-		return a.Code == problem.Settings && a.Message == b.Message && a.At.Same(b.At)
-	})
-	var file *syntax.File
-	var settings *project.Project
-	var comments []ignore
-	kept := found[:0]
-	for _, d := range found {
-		if d.At.File != file {
-			file = d.At.File
-			comments = ignores(file)
-			settings = s.Project(file.Dir())
-		}
-		if severity, ok := settings.Severity[d.Code]; ok {
-			d.Severity = severity
-		}
-		isOff := d.Severity == problem.Silent || settings.Skips(file.Path)
-		if !isOff && !slices.ContainsFunc(comments, d.silencedBy) {
-			kept = append(kept, d)
-		}
-	}
-	return kept
-}

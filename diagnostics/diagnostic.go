@@ -12,9 +12,11 @@ import (
 	"slices"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/rules"
 )
 
@@ -27,6 +29,11 @@ type Diagnostic struct {
 	// Related is the chain of causes, for each caller that has one.
 	Related []rules.Related
 
+	// Environments are those that it holds in, in order. There are none for a file that no plan reads.
+	Environments []workspace.EnvironmentID
+	// Assumes is what it rests on. Message says so too.
+	Assumes []assume.Assumption
+
 	// Node is the declaration that it was found in, if any.
 	Node *config.Node
 	// Finding is the surest of the findings behind it, if any.
@@ -35,11 +42,12 @@ type Diagnostic struct {
 	Remedy rules.Remedy
 }
 
-// diagnose words a report. Others is the number of further instances that fail in the same way.
-func diagnose(r rules.Report, others int) Diagnostic {
+// diagnose words a report. group holds the findings behind it, if there are several: that of the report, and the same in other instances.
+func diagnose(r rules.Report, group ...*analysis.Finding) Diagnostic {
+	reach := reachOf(group)
 	return Diagnostic{
-		Code: r.Code, Severity: r.Severity, At: r.At, Message: message(r, others),
-		Related: r.Related, Node: r.Node, Finding: r.Finding, Remedy: r.Remedy,
+		Code: r.Code, Severity: r.Severity, At: r.At, Message: message(r, reach), Related: r.Related,
+		Environments: reach.environments, Assumes: reach.assumes, Node: r.Node, Finding: r.Finding, Remedy: r.Remedy,
 	}
 }
 

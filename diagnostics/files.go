@@ -9,7 +9,7 @@ import (
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/rules"
 )
 
@@ -42,6 +42,21 @@ func inProjectFiles(s *analysis.Snapshot, dirs []string) []Diagnostic {
 	return found
 }
 
+// inSelectedFiles returns the diagnostics of the variable files that some environments select from outside some directories.
+func inSelectedFiles(s *analysis.Snapshot, environments []workspace.EnvironmentID, dirs []string) []Diagnostic {
+	var found []Diagnostic
+	seen := map[string]bool{}
+	for _, id := range environments {
+		for _, file := range s.Environment(id).SelectedVarFiles {
+			if _, inside := slices.BinarySearch(dirs, file.Dir()); !inside && !seen[file.Path] {
+				seen[file.Path] = true
+				found = append(found, inVariableFile(s, file)...)
+			}
+		}
+	}
+	return found
+}
+
 func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) []Diagnostic {
 	found := syntaxErrors(file)
 	switch {
@@ -50,11 +65,11 @@ func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) 
 			found = append(found, syntaxError(file, 0, fault))
 		}
 	case filepath.Base(file.Path) == project.FileName:
-		for _, fault := range project.Parse(file).Faults {
-			found = append(found, Diagnostic{Code: problem.Settings, Severity: problem.Warning, At: fault.At, Message: value.Printable(fault.Message)})
+		for _, fault := range s.ProjectFaults(file) {
+			found = append(found, settingsFault(fault.At, fault.Message))
 		}
 	case file.Kind == syntax.Variables:
-		found = append(found, inVariableFile(s, file)...)
+		found = inVariableFile(s, file)
 	case file.Kind == syntax.Test:
 		found = append(found, inTestFile(s, file)...)
 	}
@@ -72,7 +87,7 @@ func problemsIn(file *syntax.File, chunk syntax.FileChunk, problems []problem.Pr
 			p.When = when
 		}
 		f := &analysis.Finding{Problem: p, At: chunk.Span(file, p.Range)}
-		found = append(found, diagnose(rules.ReportOf(f), 0))
+		found = append(found, diagnose(rules.ReportOf(f)))
 	}
 	return found
 }

@@ -4,9 +4,12 @@ import (
 	"slices"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/rules"
 )
 
@@ -23,7 +26,7 @@ func inNodes(s *analysis.Snapshot, nodes []*config.Node, findings []analysis.Fin
 	reports := rules.InNodes(s, nodes, leaders)
 	var found []Diagnostic
 	for i, group := range groups {
-		d := diagnose(reports[i], len(group)-1)
+		d := diagnose(reports[i], group...)
 		d.Related = append(causesOf(group), d.Related...)
 		found = append(found, d)
 		if template := d.Finding.Template; template.File != nil && s.Buffer(template.File.Path) != nil {
@@ -31,7 +34,7 @@ func inNodes(s *analysis.Snapshot, nodes []*config.Node, findings []analysis.Fin
 		}
 	}
 	for _, r := range reports[len(groups):] {
-		found = append(found, diagnose(r, 0))
+		found = append(found, diagnose(r))
 	}
 	return found
 }
@@ -63,6 +66,36 @@ func groupFindings(findings []analysis.Finding) [][]*analysis.Finding {
 		}
 	}
 	return groups
+}
+
+// reach is where the findings of one diagnostic hold, and what they rest on.
+type reach struct {
+	environments []workspace.EnvironmentID
+	// otherInstances counts the module instances beside that of the first finding. The same one in two environments of a root counts once.
+	otherInstances int
+	assumes        []assume.Assumption
+}
+
+func reachOf(group []*analysis.Finding) reach {
+	var r reach
+	instances := map[digest.Hash]bool{}
+	for _, f := range group {
+		if f.Environment != nil {
+			r.environments = append(r.environments, f.Environment.ID)
+			instances[f.Instance.Hash().Text(f.Environment.ID.Dir)] = true
+		}
+	}
+	slices.SortFunc(r.environments, workspace.EnvironmentID.Compare)
+	r.environments = slices.Compact(r.environments)
+	r.otherInstances = max(0, len(instances)-1)
+	if len(group) > 0 {
+		// The one that assumes the least is the surest.
+		r.assumes = slices.MinFunc(group, func(a, b *analysis.Finding) int { return len(a.Assumes) - len(b.Assumes) }).Assumes
+	}
+	if len(r.environments) > 1 {
+		r.assumes = assume.OfEach(r.assumes)
+	}
+	return r
 }
 
 // causesOf returns the chains of a group of findings, less the steps that an earlier chain has shown.

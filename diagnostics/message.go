@@ -3,30 +3,32 @@ package diagnostics
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/rules"
 )
 
-// message composes the text of a diagnostic: what is wrong, where and when the plan fails, and the way out.
-// Others is the number of further instances that fail in the same way: 2 gives "… and 2 other instances".
-func message(r rules.Report, others int) string {
+// message composes the text of a diagnostic: what is wrong, where and when the plan fails, the way out, and what is assumed.
+func message(r rules.Report, where reach) string {
 	f := r.Finding
 	if f == nil {
 		return value.Printable(r.Text)
 	}
-	sentences := []string{cmp.Or(r.Text, describe(f)), describeFailure(f, others)}
+	sentences := []string{cmp.Or(r.Text, describe(f)), describeFailure(f, where)}
 	if lacksKnownValue(f) {
 		sentences = append(sentences, adviseOnUnknown(f)...)
 	}
-	return value.Printable(joinParts(sentences...))
+	return value.Printable(joinParts(append(sentences, assume.Sentences(where.assumes))...))
 }
 
 // joinParts puts a space between the parts that are not empty.
@@ -52,12 +54,41 @@ func describe(f *analysis.Finding) string {
 }
 
 // describeFailure says where and when the plan fails, or is empty if there is nothing to add.
-func describeFailure(f *analysis.Finding, others int) string {
-	where := describeInstance(f, others)
-	if f.When == "" && (where == "" || f.Severity != problem.Error) {
+func describeFailure(f *analysis.Finding, r reach) string {
+	where := describeInstance(f, r.otherInstances)
+	environments := describeEnvironments(r.environments)
+	switch {
+	case f.When == "" && !f.Fails():
+		if environments == "" {
+			return ""
+		}
+		return "This holds " + environments + "."
+	case f.When == "" && where == "" && environments == "":
+		return ""
+	case where != "" && environments != "":
+		where += ","
+	}
+	return joinParts("The plan fails", where, environments, f.When) + "."
+}
+
+// maxNamedEnvironments is the number of environments that a message names.
+const maxNamedEnvironments = 4
+
+// describeEnvironments names some environments, as in "in prod and staging". It is empty if none has a name.
+func describeEnvironments(ids []workspace.EnvironmentID) string {
+	if !slices.ContainsFunc(ids, func(id workspace.EnvironmentID) bool { return id.Name != "" }) {
 		return ""
 	}
-	return joinParts("The plan fails", where, f.When) + "."
+	oneRoot := ids[0].Dir == ids[len(ids)-1].Dir
+	var names []string
+	for _, id := range ids {
+		if oneRoot {
+			names = append(names, cmp.Or(id.Name, "the plan with no flags"))
+		} else {
+			names = append(names, id.Spelt(filepath.Base(id.Dir)))
+		}
+	}
+	return "in " + value.List(names, maxNamedEnvironments)
 }
 
 // describeInstance names the instance that a finding is in, or is empty for a root's only one.

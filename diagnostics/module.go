@@ -17,7 +17,7 @@ func inModule(s *analysis.Snapshot, m *config.Module, least problem.Severity) []
 		found = append(found, syntaxErrors(file)...)
 	}
 	for _, r := range rules.InModule(s, m, least) {
-		found = append(found, diagnose(r, 0))
+		found = append(found, diagnose(r))
 	}
 	if len(m.Files) > 0 && s.IsRoot(m.Dir) {
 		for _, id := range s.EnvironmentsOf(m.Dir) {
@@ -27,20 +27,20 @@ func inModule(s *analysis.Snapshot, m *config.Module, least problem.Severity) []
 	return found
 }
 
-// selectionFaults reports the selected files that can't be used: at the setting that selects one, or else at the top of a file of the root.
+// selectionFaults reports what is wrong with the settings of an environment: at the setting, or else at the top of a file of the root.
 func selectionFaults(s *analysis.Snapshot, environment *workspace.Environment, file *syntax.File) []Diagnostic {
 	var found []Diagnostic
 	for _, fault := range environment.Faults {
-		message := "A selected file can't be used: " + fault.Err.Error() + "."
-		if fault.OfState {
-			message = "The state can't be used, so what exists is not known: " + fault.Err.Error() + "."
-		}
 		at := fault.At
 		// The setting is read from disk, so its place is no good in unsaved text.
 		if at.File == nil || s.File(at.File.Path).Hash != at.File.Hash {
 			at = file.Line(0)
 		}
-		found = append(found, Diagnostic{Code: problem.Settings, Severity: problem.Warning, At: at, Message: value.Printable(message)})
+		found = append(found, settingsFault(at, fault.Message))
 	}
 	return found
+}
+
+func settingsFault(at syntax.Span, message string) Diagnostic {
+	return Diagnostic{Code: problem.Settings, Severity: problem.Warning, At: at, Message: value.Printable(message)}
 }

@@ -56,7 +56,11 @@ func adviseOnUnknown(f *analysis.Finding) []string {
 		way += " -target=" + quoteForShell(address.String())
 	}
 	sentences := []string{way + " first."}
-	if f.Environment.StateFile == "" && f.Severity == problem.Error {
+	switch {
+	case f.Severity != problem.Error:
+	case f.Environment.Assumes.EmptyState:
+		sentences = append(sentences, "The base does not have it yet.")
+	case f.Environment.StateFile == "":
 		sentences = append(sentences, "Not a first apply? Select a state (--state, stateFile).")
 	}
 	return sentences

@@ -1,6 +1,8 @@
 package diagnostics
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
@@ -12,60 +14,100 @@ import (
 	"hcl-ls/analysis/workspace"
 )
 
-// inVariableFile compares the values in a variable file with the variables of the module that it serves.
-func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
-	m := s.ModuleFor(file)
-	when := "if it is given this file"
-	isBesideModule := m != nil && m.Dir == file.Dir()
-	if isBesideModule && workspace.IsAutomatic(file.Path) && s.IsRoot(m.Dir) {
-		when = ""
+// ifGiven is the condition under which a fault in a variable file fails a plan, unless one is known to load the file.
+const ifGiven = "if it is given this file"
+
+// audience is whom a variable file is for.
+type audience struct {
+	modules []*config.Module
+	// known says that the file is for these modules, and does not merely lie below one.
+	known bool
+	// loaded says that a plan certainly loads the file.
+	loaded bool
+}
+
+func audienceOf(s *analysis.Snapshot, file *syntax.File) audience {
+	var a audience
+	isFile := func(other *syntax.File) bool { return other.Path == file.Path }
+	for _, root := range s.RootsGiven(file.Path) {
+		a.modules = append(a.modules, s.Module(root))
+		a.known = true
+		for _, id := range s.EnvironmentsOf(root) {
+			e := s.Environment(id)
+			a.loaded = a.loaded || !e.Assumes.Inputs && slices.ContainsFunc(e.SelectedVarFiles, isFile)
+		}
 	}
-	var found []Diagnostic
+	if m := s.ModuleFor(file); m != nil && !a.known {
+		a.modules = []*config.Module{m}
+		a.known = m.Dir == file.Dir()
+		a.loaded = a.known && workspace.IsAutomatic(file.Path) && s.IsRoot(m.Dir)
+	}
+	return a
+}
+
+// inVariableFile checks the syntax of a variable file, and compares its values with the variables of the modules that it is for.
+func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
+	a := audienceOf(s, file)
+	found := syntaxErrors(file)
+	when := ""
+	if !a.loaded {
+		when = ifGiven
+		// Most likely it is a template for one, in which every line would be reported.
+		found = found[:min(len(found), 1)]
+	}
+	for i := range found {
+		if d := &found[i]; d.Severity == problem.Error && !a.loaded {
+			d.Severity = problem.Warning
+			d.Message += " The plan fails " + ifGiven + "."
+		}
+	}
 	for _, chunk := range file.Chunks {
-		e := &eval.Evaluator{}
-		if chunk.Tree().Problem != nil {
-			continue
+		if tree := chunk.Tree(); tree.Problem == nil {
+			found = append(found, problemsIn(file, chunk, a.problemsIn(tree.Body), when)...)
 		}
-		for _, block := range chunk.Tree().Body.Blocks {
-			e.Report(problem.Problem{Code: problem.Syntax, Severity: problem.Error, Range: block.TypeRange, Message: "A variable file has only arguments. Write " + block.Type + " = …."})
-		}
-		for _, attr := range syntax.Attributes(chunk.Tree().Body) {
-			if m == nil || m.Incomplete {
-				break
-			}
-			// A file in another directory may serve several modules, each with some of its names.
-			if variable := m.Variable(attr.Name); variable != nil {
-				e.Guard(attr.NameRange, func() { checkValue(e, variable, attr) })
-			} else if isBesideModule {
-				e.Report(unusedValue(m, attr))
-			}
-		}
-		found = append(found, problemsIn(file, chunk, e.Problems, when)...)
 	}
 	return found
 }
 
-func unusedValue(m *config.Module, attr *hclsyntax.Attribute) problem.Problem {
-	return problem.Problem{
-		Code: problem.InvalidArgument, Severity: problem.Warning, Range: attr.NameRange,
-		Name: attr.Name, Candidates: m.Names(config.Variable),
-		Message: "The module has no variable " + attr.Name + ", so this value is not used.",
+func (a audience) problemsIn(body *hclsyntax.Body) []problem.Problem {
+	e := &eval.Evaluator{}
+	for _, block := range body.Blocks {
+		message := "A variable file has only arguments. Write " + block.Type + " = …."
+		e.Report(problem.Problem{Code: problem.Syntax, Severity: problem.Error, Range: block.TypeRange, Message: message})
 	}
+	for _, attr := range syntax.Attributes(body) {
+		mayBeDeclared := false
+		for _, m := range a.modules {
+			variable := m.Variable(attr.Name)
+			mayBeDeclared = mayBeDeclared || m.Incomplete || variable != nil
+			if variable != nil && !m.Incomplete {
+				e.Guard(attr.NameRange, func() { checkValue(e, variable, attr.Expr) })
+			}
+		}
+		if a.known && !mayBeDeclared {
+			e.Report(problem.Problem{
+				Code: problem.InvalidArgument, Severity: problem.Warning, Range: attr.NameRange,
+				Message: "The module has no variable " + attr.Name + ", so this value is not used.",
+				Name:    attr.Name, Candidates: a.modules[0].Names(config.Variable),
+			})
+		}
+	}
+	return e.Problems
 }
 
 // checkValue compares a value in a variable file with its variable.
-func checkValue(e *eval.Evaluator, variable *config.Node, attr *hclsyntax.Attribute) {
-	v, fault := eval.Constant(attr.Expr)
+func checkValue(e *eval.Evaluator, variable *config.Node, x hclsyntax.Expression) {
+	v, fault := eval.Constant(x)
+	secrecy := secret.OfVariable(variable.Decl)
 	if fault != nil {
-		if secret.OfVariable(variable.Decl) != secret.Open {
+		if secrecy != secret.Open {
 			fault.Message = "This is not a valid constant."
 			fault.Name = ""
 		}
 		e.Report(*fault)
 		return
 	}
-	v = variable.Var.Mark(v)
 	if _, err := eval.Convert(eval.WithDefaults(v, variable.Var.Defaults), variable.Var.Type); err != nil {
-		e.Mismatch(attr.Expr.Range(), v, variable.Var.Type, variable.Address, err)
+		e.Mismatch(x.Range(), secrecy.Hide(v), variable.Var.Type, variable.Address, err)
 	}
 }

@@ -28,6 +28,8 @@ type Result struct {
 	Chain   []analysis.Step
 	// Notes are short remarks that follow the verdict.
 	Notes []string
+	// Footing is what the first holder's value rests on.
+	Footing analysis.Footing
 
 	// supplier says where the first holder gets a variable's value.
 	supplier string

@@ -1,9 +1,11 @@
 package hover
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -16,7 +18,7 @@ import (
 // A hover evaluates this many instances of a module, and shows this many different results.
 const (
 	maxInstances = 16
-	maxResults   = 4
+	maxResults   = 6
 )
 
 // question is what a hover asks of each instance of a module.
@@ -38,7 +40,6 @@ func (r *request) gather(q question) {
 		return
 	}
 	asked := 0
-	isShared := len(r.snapshot.Environments(q.dir)) > 1
 	r.err = r.snapshot.Visit(r.ctx, q.dir, func(in *analysis.Instance) bool {
 		if asked == maxInstances {
 			r.card.Unseen = true
@@ -48,31 +49,36 @@ func (r *request) gather(q question) {
 			return false
 		}
 		asked++
-		prefix := ""
-		if isShared && in.Parent != nil {
-			prefix = r.rootName(in) + ": "
-		}
-		r.ask(q, in, prefix)
+		r.ask(q, in)
 		return true
 	})
 }
 
-// ask adds the answers of one instance. prefix tells it from those of other environments.
+// ask adds the answers of one instance.
 // Explaining costs more than evaluating, so it is done only for new results that are shown.
-func (r *request) ask(q question, in *analysis.Instance, prefix string) {
+func (r *request) ask(q question, in *analysis.Instance) {
 	before := len(r.card.Results)
-	module := in.Address.String()
-	q.answer(in, func(block string, v cty.Value) {
-		holder := Holder{Environment: in.Environment.ID, Name: prefix + strings.Trim(module+"."+block, ".")}
-		r.card.add(holder, q.secrecy, v)
-	})
+	q.answer(in, func(block string, v cty.Value) { r.card.add(r.holder(in, block), q.secrecy, v) })
+	footing := sync.OnceValue(func() analysis.Footing { return in.FootingOf(q.answers) })
 	for i := before; i < min(len(r.card.Results), maxResults); i++ {
 		result := r.card.Results[i]
 		if q.needsState(in, result.Value) {
 			result.Notes = append(result.Notes, "from state")
 		}
+		result.Footing = footing()
 		q.explain(in, result)
 	}
+}
+
+// answers returns all of an instance's answers as one value.
+func (q question) answers(in *analysis.Instance) cty.Value {
+	var all []cty.Value
+	q.answer(in, func(_ string, v cty.Value) {
+		if v != cty.NilVal {
+			all = append(all, v)
+		}
+	})
+	return cty.TupleVal(all)
 }
 
 // needsState reports whether v, an instance's answer, is known at plan only because of the state.
@@ -86,10 +92,20 @@ func (q question) needsState(in *analysis.Instance, v cty.Value) bool {
 	return joined != cty.NilVal && value.MayOf(joined) != value.Whole
 }
 
-// rootName returns the directory of an instance's root, from the top of the workspace: envs/prod.
-func (r *request) rootName(in *analysis.Instance) string {
-	root := filepath.ToSlash(strings.TrimPrefix(in.Root.Dir, r.snapshot.Folder(in.Root.Dir)))
-	return strings.TrimPrefix(root, "/")
+// holder names an instance of a module, or of a block in it. Where several environments plan the module, the environment comes first.
+func (r *request) holder(in *analysis.Instance, block string) Holder {
+	id := in.Environment.ID
+	name := strings.Trim(in.Address.String()+"."+block, ".")
+	all := r.snapshot.Environments(in.Module.Dir)
+	if len(all) == 1 {
+		return Holder{Environment: id, Name: name}
+	}
+	environment := cmp.Or(id.Name, "no flags")
+	if all[0].Dir != all[len(all)-1].Dir {
+		root := strings.TrimPrefix(filepath.ToSlash(strings.TrimPrefix(id.Dir, r.snapshot.Folder(id.Dir))), "/")
+		environment = id.Spelt(root)
+	}
+	return Holder{Environment: id, Name: strings.Trim(environment+": "+name, ": ")}
 }
 
 // add puts a holder's value under the result that equals it, or makes a new one. It ignores cty.NilVal.

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -69,6 +70,7 @@ func (w *writer) onlyResult(c *Card) {
 	w.addLine(append(parts, w.notes(r, summary)...)...)
 	w.content(r.Value, contentOf(r.Value, style))
 	w.reasons(r, style)
+	w.footing(c.Results)
 	w.unseen(c)
 }
 
@@ -94,6 +96,7 @@ func (w *writer) severalResults(c *Card) {
 		}
 		w.listedResult(parts, r, summary)
 	}
+	w.footing(shown)
 	if rest := len(c.Results) - len(shown); rest > 0 {
 		w.add(w.text(fmt.Sprintf("… and %s. Pin a root or an instance to see fewer.", value.Count(rest, "other result"))))
 	} else {
@@ -122,6 +125,23 @@ func (w *writer) listedResult(parts []string, r *Result, summary value.Summary) 
 	w.addLine(append(parts, w.notes(r, summary)...)...)
 	w.content(v, shown)
 	w.reasons(r, style)
+}
+
+// footing says once what some results rest on.
+func (w *writer) footing(results []*Result) {
+	var assumed []assume.Assumption
+	for _, r := range results {
+		assumed = append(assumed, r.Footing.Assumes...)
+	}
+	if len(results) > 1 {
+		assumed = assume.OfEach(assumed)
+	}
+	if len(assumed) > 0 {
+		w.add(w.text(assume.Sentences(assumed)))
+	}
+	if slices.ContainsFunc(results, func(r *Result) bool { return r.Footing.New }) {
+		w.add(w.text("The resource is new: the base does not have it, so the next plan will not know this."))
+	}
 }
 
 func (w *writer) unseen(c *Card) {

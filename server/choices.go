@@ -38,7 +38,7 @@ func (c *call) listContext(argument *commandArgument) (any, error) {
 	out := &evaluationContext{
 		Roots:             s.Roots(dir),
 		Root:              shown.Root.Dir,
-		RootPinned:        shown.ID == pins.Environment,
+		RootPinned:        shown.ID.Dir == pins.Root,
 		StateFile:         shown.StateFile,
 		AutomaticVarFiles: pathsOf(shown.AutomaticVarFiles),
 		VarFiles:          pathsOf(shown.SelectedVarFiles),

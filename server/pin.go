@@ -38,7 +38,7 @@ func (c *call) pin(argument *commandArgument) (any, error) {
 		options := v.snapshot.Options()
 		pins := &options.Pins
 		if argument.Root.given {
-			pins.Environment = workspace.EnvironmentID{Dir: *orZero(argument.Root.to)}
+			pins.Root = *orZero(argument.Root.to)
 		}
 		if argument.Instance.given {
 			pins.Instance = *orZero(argument.Instance.to)

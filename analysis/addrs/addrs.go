@@ -96,6 +96,17 @@ func (a Address) HasUnseenKey() bool {
 	return slices.ContainsFunc(a, func(step Step) bool { return step.Key == Unseen })
 }
 
+// Overlaps reports whether one of two addresses lies at or under the other. A step with no key stands for all instances of its block.
+func (a Address) Overlaps(other Address) bool {
+	for i := range min(len(a), len(other)) {
+		bothKeyed := a[i].Key != Key{} && other[i].Key != Key{}
+		if a[i].Name != other[i].Name || bothKeyed && a[i].Key != other[i].Key {
+			return false
+		}
+	}
+	return true
+}
+
 // Moved returns where a lies after all at or under from has been moved to to. It returns false if a is not affected.
 // Where from ends with no key it names every instance, and each keeps its key:
 //

@@ -1,6 +1,8 @@
 package compute
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -22,12 +24,21 @@ type Existing struct {
 	// State is nil for an empty one. StateHash covers it.
 	State     *state.State
 	StateHash digest.Hash
-	// StateUnreadable says that any instance may exist.
-	StateUnreadable bool
+	// Deployment stands in for a state that is in a backend. It may be nil.
+	Deployment *Deployment
+	// Unseen says that any instance may exist.
+	Unseen bool
 	// Moves are those of the module instance and of all above it.
 	Moves []Move
 	// Imports is nil if no import block names the resource.
 	Imports *Imports
+}
+
+// Deployment says which instances an earlier revision has, which is taken to be applied.
+type Deployment struct {
+	MayHave func(addrs.Address) bool
+	// Hash covers all of its answers.
+	Hash digest.Hash
 }
 
 // Move is a moved block, with full addresses.
@@ -56,9 +67,12 @@ func (i *Imports) Add(block *Result) {
 }
 
 func (e *Existing) hash() digest.Hash {
-	hash := e.Module.Hash().Mix(e.StateHash).Bool(e.StateUnreadable)
+	hash := e.Module.Hash().Mix(e.StateHash).Bool(e.Unseen)
 	for _, move := range e.Moves {
 		hash = hash.Mix(move.From.Hash()).Mix(move.To.Hash())
+	}
+	if e.Deployment != nil {
+		hash = hash.Mix(e.Deployment.Hash)
 	}
 	if e.Imports != nil {
 		hash = hash.Mix(e.Imports.hash)
@@ -84,7 +98,7 @@ func (e *Existing) decide(d *config.Decl, o *resource.Object) {
 			o.Action = resource.Change
 		}
 	}
-	if e.StateUnreadable {
+	if e.Unseen || e.Deployment != nil && slices.ContainsFunc(e.earlierAddresses(address), e.Deployment.MayHave) {
 		o.Action = resource.Change
 	}
 }
@@ -94,32 +108,34 @@ const maxMoves = 64
 
 // prior finds an instance in the state, under its address or one that it was moved from.
 func (e *Existing) prior(address addrs.Address) *state.Instance {
-	candidates := []addrs.Address{address}
-	for i := 0; i < len(candidates) && i < maxMoves; i++ {
-		if found := e.inState(candidates[i]); found != nil {
+	for _, earlier := range e.earlierAddresses(address) {
+		if found := e.State.Instance(earlier.String()); found != nil {
 			return found
-		}
-		for _, move := range e.Moves {
-			if earlier, ok := candidates[i].Moved(move.To, move.From); ok {
-				candidates = append(candidates, earlier)
-			}
 		}
 	}
 	return nil
 }
 
-// inState looks an instance up. Terraform itself moves x to x[0] and back, when count comes or goes.
-func (e *Existing) inState(address addrs.Address) *state.Instance {
-	if found := e.State.Instance(address.String()); found != nil {
-		return found
+// earlierAddresses returns an address, and then all that the instance may have been moved from.
+func (e *Existing) earlierAddresses(address addrs.Address) []addrs.Address {
+	var all []addrs.Address
+	queue := []addrs.Address{address}
+	for i := 0; i < len(queue) && i < maxMoves; i++ {
+		all = append(all, queue[i])
+		// Terraform itself moves x to x[0] and back, when count comes or goes.
+		switch queue[i].Last().Key {
+		case addrs.Key{}:
+			all = append(all, queue[i].WithKey(addrs.IntKey(0)))
+		case addrs.IntKey(0):
+			all = append(all, queue[i].WithKey(addrs.Key{}))
+		}
+		for _, move := range e.Moves {
+			if earlier, ok := queue[i].Moved(move.To, move.From); ok {
+				queue = append(queue, earlier)
+			}
+		}
 	}
-	switch address.Last().Key {
-	case addrs.Key{}:
-		return e.State.Instance(address.WithKey(addrs.IntKey(0)).String())
-	case addrs.IntKey(0):
-		return e.State.Instance(address.WithKey(addrs.Key{}).String())
-	}
-	return nil
+	return all
 }
 
 // lifecycleArgument returns an argument of a declaration's lifecycle block, or nil.

@@ -21,10 +21,12 @@ type Supply struct {
 	// InRoot says that the variable is one of a root module, and Input what the environment gives it, if anything.
 	InRoot bool
 	Input  *workspace.Input
+	// Open says that the plan may be given any value, whatever the input and the default.
+	Open bool
 }
 
 func (s Supply) hash() digest.Hash {
-	hash := s.Passed.Hash.Bool(s.InRoot)
+	hash := s.Passed.Hash.Bool(s.InRoot).Bool(s.Open)
 	if s.Input != nil {
 		hash = hash.Mix(s.Input.Hash)
 	}
@@ -93,6 +95,7 @@ func (v *evaluation) fit(given cty.Value, x hclsyntax.Expression, subject string
 func (v *evaluation) supplied(fallback cty.Value) cty.Value {
 	given := v.given()
 	switch {
+	case v.inputs.Supply.Open:
 	case given != cty.NilVal:
 		return v.accept(given, fallback)
 	case fallback != cty.NilVal:

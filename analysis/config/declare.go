@@ -1,6 +1,7 @@
 package config
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -180,16 +181,22 @@ func (d *Decl) declareCheck() []*Decl {
 	return decls
 }
 
-// Sources returns the sources of the module calls in a file, the local ones at least. It parses little else.
+// computedSource matches the start of a source that is no plain string.
+var computedSource = regexp.MustCompile(`\bsource\s*=\s*([^"\s]|"[^"\n]*\$\{)`)
+
+// Sources returns the sources of the module calls in a file, the local ones at least, and "" for a computed one. It parses little else.
 func Sources(file *syntax.File) []string {
 	var sources []string
 	for _, chunk := range file.Chunks {
 		// An indented block starts no chunk, so look for a local path anywhere.
-		if !strings.Contains(chunk.Text, "module") || !strings.Contains(chunk.Text, `".`) {
+		mayBeLocal := strings.Contains(chunk.Text, "module") && strings.Contains(chunk.Text, `".`)
+		mayBeComputed := strings.HasPrefix(chunk.Text, "module") && computedSource.MatchString(chunk.Text)
+		if !mayBeLocal && !mayBeComputed {
 			continue
 		}
 		for _, block := range chunk.Tree().Body.Blocks {
-			if source, ok := syntax.String(syntax.Argument(block.Body, "source")); ok && block.Type == "module" {
+			if x := syntax.Argument(block.Body, "source"); x != nil && block.Type == "module" {
+				source, _ := syntax.String(x)
 				sources = append(sources, source)
 			}
 		}

@@ -33,6 +33,8 @@ type Project struct {
 	Dialect  string
 	Skip     []string
 	Severity map[problem.Code]problem.Severity
+	// Blocks declare environments.
+	Blocks []*Block
 	// Places gives the place of each setting, by its name.
 	Places map[string]syntax.Span
 	// Faults are the file's own mistakes.
@@ -45,7 +47,8 @@ type Fault struct {
 	Message string
 }
 
-var types = map[string]cty.Type{
+// settingTypes gives the type of each argument at the top of the file.
+var settingTypes = map[string]cty.Type{
 	"var_files": cty.List(cty.String), "state": cty.String, "dialect": cty.String,
 	"skip": cty.List(cty.String), "severity": cty.Map(cty.String),
 }
@@ -53,15 +56,20 @@ var types = map[string]cty.Type{
 // Dialects are the values of the dialect setting.
 var Dialects = []string{"terraform", "opentofu"}
 
-// Parse reads a project file. What is wrong in it is left out.
-func Parse(file *syntax.File) *Project {
+// Parse reads a project file. What is wrong in it is left out. files is what its expressions may read.
+func Parse(file *syntax.File, files eval.Files) *Project {
 	p := &Project{File: file, Dir: file.Dir(), Places: map[string]syntax.Span{}, Severity: map[problem.Code]problem.Severity{}}
 	for _, chunk := range file.Chunks {
+		tree := chunk.Tree()
 		fault := func(r hcl.Range, message string) { p.Faults = append(p.Faults, Fault{chunk.Span(file, r), message}) }
-		for _, block := range chunk.Tree().Body.Blocks {
-			fault(block.TypeRange, "This file has only arguments. Write "+block.Type+" = ….")
+		for _, block := range tree.Body.Blocks {
+			if block.Type != "environments" {
+				fault(block.TypeRange, "The only block in this file is environments. Write "+block.Type+" = ….")
+			} else if tree.Problem == nil {
+				p.addBlock(chunk, block, files)
+			}
 		}
-		for _, attr := range syntax.Attributes(chunk.Tree().Body) {
+		for _, attr := range syntax.Attributes(tree.Body) {
 			p.Places[attr.Name] = chunk.Span(file, attr.SrcRange)
 			if message := p.set(attr); message != "" {
 				fault(attr.SrcRange, message)
@@ -71,56 +79,50 @@ func Parse(file *syntax.File) *Project {
 	return p
 }
 
+// set takes in one setting. It returns what is wrong with it, or "".
 func (p *Project) set(attr *hclsyntax.Attribute) (fault string) {
-	t, ok := types[attr.Name]
-	if !ok {
+	want, known := settingTypes[attr.Name]
+	if !known {
 		return "There is no setting " + attr.Name + ". There are var_files, state, dialect, skip and severity."
 	}
 	given, notConstant := eval.Constant(attr.Expr)
-	v, err := eval.Convert(given, t)
-	if notConstant != nil || err != nil || v.IsNull() || !v.IsWhollyKnown() {
-		return attr.Name + " must be a constant " + value.TypeName(t) + "."
+	v, err := eval.Convert(given, want)
+	if notConstant != nil || err != nil || v.IsNull() {
+		return attr.Name + " must be a constant " + value.TypeName(want) + "."
 	}
-	var texts, keys []string
-	if t == cty.String {
-		texts = []string{v.AsString()}
-	} else {
-		for key, element := range value.Elements(v) {
-			if element.IsNull() {
-				return attr.Name + " must not hold null."
-			}
-			if texts = append(texts, element.AsString()); t.IsMapType() {
-				keys = append(keys, key.AsString())
-			}
-		}
+	if want.IsCollectionType() && holdsNull(v) {
+		return attr.Name + " must not hold null."
 	}
 	switch attr.Name {
 	case "var_files":
-		p.VarFiles = texts
+		p.VarFiles = textsOf(v)
 	case "state":
-		p.State = texts[0]
+		p.State = v.AsString()
 	case "skip":
-		if p.Skip = texts; slices.ContainsFunc(texts, func(pattern string) bool { return !doublestar.ValidatePattern(pattern) }) {
+		p.Skip = textsOf(v)
+		if slices.ContainsFunc(p.Skip, func(pattern string) bool { return !doublestar.ValidatePattern(pattern) }) {
 			return "skip holds a pattern that is not valid."
 		}
 	case "dialect":
-		if !slices.Contains(Dialects, texts[0]) {
+		if !slices.Contains(Dialects, v.AsString()) {
 			return `dialect must be "terraform" or "opentofu".`
 		}
-		p.Dialect = texts[0]
-	default:
-		return p.setSeverities(keys, texts)
+		p.Dialect = v.AsString()
+	case "severity":
+		return p.setSeverities(v)
 	}
 	return ""
 }
 
-func (p *Project) setSeverities(codes, names []string) (fault string) {
-	for i, code := range codes {
-		at := slices.IndexFunc([]problem.Severity{problem.Silent, problem.Hint, problem.Warning, problem.Error}, func(s problem.Severity) bool { return s.String() == names[i] })
-		if at < 0 {
+var severities = []problem.Severity{problem.Silent, problem.Hint, problem.Warning, problem.Error}
+
+func (p *Project) setSeverities(byCode cty.Value) (fault string) {
+	for code, name := range value.Elements(byCode) {
+		i := slices.IndexFunc(severities, func(s problem.Severity) bool { return s.String() == name.AsString() })
+		if i < 0 {
 			return `A severity is "off", "hint", "warning" or "error".`
 		}
-		p.Severity[problem.Code(code)] = problem.Severity(at)
+		p.Severity[problem.Code(code.AsString())] = severities[i]
 	}
 	return ""
 }

@@ -1,10 +1,12 @@
 package resource
 
 import (
+	"cmp"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
@@ -19,6 +21,8 @@ type Set struct {
 
 	mu          sync.Mutex
 	projections []projection
+	// byKey holds Objects too, once one has been looked for.
+	byKey map[addrs.Key]*Object
 }
 
 // projection is what a reference to the resource gives, cut down to what it needs.
@@ -90,4 +94,20 @@ func (s *Set) isTooLarge() bool {
 		}
 	}
 	return false
+}
+
+// Object returns the instance with a key, or the one that stands for any, or nil. The set may be nil.
+func (s *Set) Object(key addrs.Key) *Object {
+	if s == nil {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.byKey == nil {
+		s.byKey = make(map[addrs.Key]*Object, len(s.Objects))
+		for _, o := range s.Objects {
+			s.byKey[o.Address.Key] = o
+		}
+	}
+	return cmp.Or(s.byKey[key], s.byKey[addrs.Unseen])
 }

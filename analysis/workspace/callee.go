@@ -34,10 +34,11 @@ func (c Copy) PathOf(dir string) (string, bool) {
 }
 
 // CalleeAt returns what a call leads to. callerKey is the dotted path of call names from the root to the module that
-// has the call. source is [SourceOf] the call, or its value where that is computed.
+// has the call.
 //
 // A remote module is the root's own copy if that still matches, else one under another root, else one in the cache.
-func (r *Root) CalleeAt(callerKey string, call *config.Node, source Source) Callee {
+func (r *Root) CalleeAt(callerKey string, call *config.Node) Callee {
+	source := r.workspace.SourceOf(call)
 	if IsLocal(source.Address) {
 		return Callee{Module: r.moduleIn(r.workspace.localDir(localSource{call.Module.Dir, source.Address}))}
 	}
@@ -82,7 +83,7 @@ func (r *Root) AnyCallee(call *config.Node) Callee {
 	if !listed {
 		callerKey = unlisted
 	}
-	return r.CalleeAt(callerKey, call, SourceOf(call))
+	return r.CalleeAt(callerKey, call)
 }
 
 // Callee returns the module of [Root.AnyCallee].

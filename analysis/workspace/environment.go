@@ -1,9 +1,11 @@
 package workspace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/state"
 	"hcl-ls/analysis/syntax"
@@ -13,22 +15,51 @@ import (
 type EnvironmentID struct {
 	// Dir is that of the root module.
 	Dir string
+	// Name is empty for the root as Terraform plans it with no flags.
+	Name string
 }
 
 // Compare orders ids.
-func (id EnvironmentID) Compare(other EnvironmentID) int { return strings.Compare(id.Dir, other.Dir) }
+func (id EnvironmentID) Compare(other EnvironmentID) int {
+	return cmp.Or(strings.Compare(id.Dir, other.Dir), strings.Compare(id.Name, other.Name))
+}
 
-// Environment is one way in which a root module is planned: with these inputs, from this state.
+// Spelt returns the id as users see it, given the spelling of its directory: envs/app#prod.
+func (id EnvironmentID) Spelt(dir string) string {
+	if id.Name == "" {
+		return dir
+	}
+	return dir + "#" + id.Name
+}
+
+// Provenance says how an environment came to be known.
+type Provenance uint8
+
+// The provenances.
+const (
+	Implied  Provenance = iota // every root can be planned with no flags
+	Found                      // by the names of variable files or of local workspaces
+	Declared                   // in the project file
+)
+
+func (p Provenance) String() string { return [...]string{"implied", "found", "declared"}[p] }
+
+// Environment is one way in which a root module is planned: with these inputs, in this workspace, from this state.
 type Environment struct {
-	ID   EnvironmentID
-	Root *Root
+	ID     EnvironmentID
+	Root   *Root
+	Origin Provenance
+	// DeclaredAt is the block in the project file, if there is one.
+	DeclaredAt syntax.Span
 
 	// AutomaticVarFiles are those that Terraform loads unasked, and SelectedVarFiles the rest. Later ones outrank earlier ones.
 	AutomaticVarFiles, SelectedVarFiles []*syntax.File
 	// Inputs gives what wins for each variable, by name.
 	Inputs map[string]Input
+	// Workspace is terraform.workspace, or empty if that is not known.
+	Workspace string
 
-	// StateFile is empty if none is selected, or if it can't be read.
+	// StateFile is empty if there is none, or if it can't be read.
 	StateFile string
 	// State is nil if the plan starts from empty state. StateHash covers it.
 	State     *state.State
@@ -36,27 +67,73 @@ type Environment struct {
 	// StateUnreadable says that what exists is not known.
 	StateUnreadable bool
 
-	// Faults say which of the files that were asked for can't be used.
+	Assumes Assumes
+	// Faults say what is wrong with the settings that make the environment.
 	Faults []Fault
 }
 
-// Fault says why a selected file can't be used.
-type Fault struct {
-	// At is the setting in the project file that selects it, or else has no file.
-	At syntax.Span
-	// OfState says that the file is the state.
-	OfState bool
-	Err     error
+// Assumes says what is only taken for granted about an environment.
+type Assumes struct {
+	// EmptyState says that the real state is in a backend.
+	EmptyState bool
+	// Defaults says that the real inputs may be elsewhere, so that a variable with no input may not have its default.
+	Defaults bool
+	// Inputs says that its variable files were only found by their names.
+	Inputs bool
+	// Workspace says that terraform.workspace is only the environment's name.
+	Workspace bool
 }
 
-// Environment returns the environment with an id.
+// Fault is a mistake in the settings, or says why a selected file can't be used.
+type Fault struct {
+	// At is the setting in the project file, or else has no file.
+	At      syntax.Span
+	Message string
+}
+
+// Environment returns the environment with an id. Any directory has the one with no name.
 func (w *Workspace) Environment(id EnvironmentID) *Environment {
 	return w.environments.Get(id, func() *Environment {
-		e := &Environment{ID: id, Root: w.Root(id.Dir)}
-		w.loadInputs(e)
-		w.loadState(e)
+		all := w.definitionsOf(id.Dir)
+		d := all.named(id.Name)
+		e := &Environment{ID: id, Root: w.Root(id.Dir), Origin: d.origin, DeclaredAt: d.at, Faults: slices.Clone(all.faults)}
+		w.loadInputs(e, d)
+		w.loadWorkspace(e, d)
+		w.loadState(e, d)
+
+		root := w.Module(id.Dir)
+		lacksValue := slices.ContainsFunc(root.Required, func(variable *config.Node) bool { return !e.hasInput(variable.Name) })
+		// Where variable files lie about, someone passes them, even if every variable has a default.
+		passedOver := slices.ContainsFunc(all.found, func(d *definition) bool { return len(d.varFiles) > 0 }) && w.isGuessed(id)
+		e.Assumes.Defaults = lacksValue || passedOver
 		return e
 	})
+}
+
+// AssumesInputs reports whether any variable, or the workspace, may really have another value.
+func (e *Environment) AssumesInputs() bool {
+	return e.Assumes.Defaults || e.Assumes.Inputs || e.Assumes.Workspace
+}
+
+// IsAssumed reports whether the root variable of that name may really have another value.
+func (e *Environment) IsAssumed(name string) bool {
+	if input, given := e.Inputs[name]; given {
+		return input.Guessed
+	}
+	return e.Assumes.Defaults
+}
+
+func (e *Environment) hasInput(name string) bool {
+	_, given := e.Inputs[name]
+	return given
+}
+
+// isGuessed reports whether nothing that the user has chosen says how the root of an environment is planned.
+func (w *Workspace) isGuessed(id EnvironmentID) bool {
+	if id.Name != "" {
+		return id.Name != w.options.Pins.Environment
+	}
+	return !w.hasChosenVarFiles(id.Dir)
 }
 
 // VarFiles returns all the variable files, in the order in which they apply.
@@ -79,51 +156,13 @@ func (w *Workspace) VarFilesOf(dir string) []*syntax.File {
 
 // Hash covers all that a plan depends on, apart from the text of the modules in the root's reach and the files that they read.
 func (e *Environment) Hash() digest.Hash {
-	hash := e.Root.Hash().Text(e.StateFile).Mix(e.StateHash).Bool(e.StateUnreadable)
-	// Findings point into the variable files, so their layout counts too.
+	hash := e.Root.Hash().Text(e.Workspace).Text(e.StateFile).Mix(e.StateHash).Bool(e.StateUnreadable)
+	// Findings point at where inputs are written, so the layout of those files counts too.
 	for _, file := range e.VarFiles() {
 		hash = hash.Text(file.Path).Mix(file.Hash)
 	}
+	if e.DeclaredAt.File != nil {
+		hash = hash.Mix(e.DeclaredAt.File.Hash)
+	}
 	return hash.Mix(hashOfInputs(e.Inputs))
 }
-
-// EnvironmentsOf returns the environments of the module in dir, taken as a root.
-func (w *Workspace) EnvironmentsOf(dir string) []EnvironmentID { return []EnvironmentID{{Dir: dir}} }
-
-// AllEnvironments returns the environments that plan the module in dir, in order. There is always one.
-func (w *Workspace) AllEnvironments(dir string) []EnvironmentID {
-	var ids []EnvironmentID
-	for _, root := range w.Roots(dir) {
-		ids = append(ids, w.EnvironmentsOf(root)...)
-	}
-	return ids
-}
-
-// Environments is like AllEnvironments, but returns only the pinned one if that is among them.
-func (w *Workspace) Environments(dir string) []EnvironmentID {
-	return w.options.Pins.Among(w.AllEnvironments(dir))
-}
-
-// EnvironmentsPlanning is like Environments, for the modules in several directories. It passes over those that hold none.
-func (w *Workspace) EnvironmentsPlanning(dirs []string) []EnvironmentID {
-	var ids []EnvironmentID
-	for _, dir := range dirs {
-		if w.HasModule(dir) {
-			ids = append(ids, w.Environments(dir)...)
-		}
-	}
-	slices.SortFunc(ids, EnvironmentID.Compare)
-	return slices.Compact(ids)
-}
-
-// Shown returns the environment to use for the module in dir where only one can be shown, as in a
-// completion or the status bar. Until the user pins one, it is the first. No verdict may rest on it.
-func (w *Workspace) Shown(dir string) EnvironmentID { return w.Environments(dir)[0] }
-
-// ShownAsRoot is like Shown, for the module in dir taken as a root, whether or not it has callers.
-func (w *Workspace) ShownAsRoot(dir string) EnvironmentID {
-	return w.options.Pins.Among(w.EnvironmentsOf(dir))[0]
-}
-
-// ShownRoot returns the root of the environment that is shown for the module in dir.
-func (w *Workspace) ShownRoot(dir string) *Root { return w.Root(w.Shown(dir).Dir) }

@@ -53,9 +53,9 @@ func (w *Workspace) Files(dir string, kind syntax.Kind) []*syntax.File {
 	return files
 }
 
-// isListed reports whether a name is that of a file of some kind which Terraform does not take for hidden.
+// isListed reports whether a name is that of a file of some kind which Terraform does not take for hidden. It does load .auto.tfvars.
 func isListed(name string, kind syntax.Kind) bool {
-	return syntax.KindOf(name) == kind && !strings.HasPrefix(name, ".")
+	return syntax.KindOf(name) == kind && (!strings.HasPrefix(name, ".") || IsAutomatic(name))
 }
 
 // editedFiles returns the files of one kind in a directory whose text comes from the editor.

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/vfs"
 )
@@ -34,6 +33,10 @@ func (w *Workspace) Folder(dir string) string {
 	if found != "" {
 		return found
 	}
+	return w.repository(dir)
+}
+
+func (w *Workspace) repository(dir string) string {
 	return w.saved.repositories.Get(dir, func() string { return Repository(dir) })
 }
 
@@ -78,7 +81,7 @@ func (w *Workspace) Project(dir string) *project.Project {
 	return w.saved.projects.Get(dir, func() *project.Project {
 		if path := filepath.Join(dir, project.FileName); w.holds(dir, project.FileName) {
 			if file, err := w.files.OnDisk(path); err == nil {
-				return vfs.Derive(w.files.Directory(dir), digest.Hash{}, func() *project.Project { return project.Parse(file) })
+				return project.Parse(file, w.projectFiles(dir))
 			}
 		}
 		if dir == w.Folder(dir) || filepath.Dir(dir) == dir {

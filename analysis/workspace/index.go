@@ -74,6 +74,10 @@ type outline struct {
 	sources []string
 	// renders says that it mentions templatefile.
 	renders bool
+	// movesWorkspaces says that it mentions workspace_dir, and computesSource that the source of a call is no plain string.
+	movesWorkspaces, computesSource bool
+	// files holds the hash of each configuration file.
+	files []digest.Hash
 }
 
 // index says who calls whom in the workspace folders, as they are on disk. Its lists hold directories, in order.
@@ -83,7 +87,13 @@ type index struct {
 	skipped []string
 	// renderers are the modules that mention templatefile.
 	renderers map[string]bool
-	callers   map[string][]string
+	// movesWorkspaces are those that may keep their workspaces in another directory than the usual.
+	movesWorkspaces map[string]bool
+	// copies counts the configuration files that have a hash.
+	copies map[digest.Hash]int
+	// varFiles are the paths of all variable files.
+	varFiles []string
+	callers  map[string][]string
 	// linkers gives the modules that have a link to a file.
 	linkers map[string][]string
 
@@ -106,14 +116,24 @@ func (w *Workspace) buildIndex() *index {
 		return nil
 	})
 
-	x := &index{renderers: map[string]bool{}, callers: map[string][]string{}, linkers: map[string][]string{}}
+	x := &index{
+		renderers: map[string]bool{}, movesWorkspaces: map[string]bool{}, copies: map[digest.Hash]int{},
+		callers: map[string][]string{}, linkers: map[string][]string{},
+	}
 	for i, dir := range dirs {
-		switch {
-		case !outlines[i].isModule:
-		case w.Project(dir).Skips(dir):
-			x.skipped = append(x.skipped, dir)
-		default:
+		if w.Project(dir).Skips(dir) {
+			if outlines[i].isModule {
+				x.skipped = append(x.skipped, dir)
+			}
+			continue
+		}
+		if outlines[i].isModule {
 			w.addToIndex(x, dir, outlines[i])
+		}
+		for _, entry := range w.List(dir) {
+			if isListed(entry.Name(), syntax.Variables) && !entry.IsDir() {
+				x.varFiles = append(x.varFiles, filepath.Join(dir, entry.Name()))
+			}
 		}
 	}
 	return x
@@ -124,7 +144,16 @@ func (w *Workspace) addToIndex(x *index, dir string, o outline) {
 	if o.renders {
 		x.renderers[dir] = true
 	}
+	if o.movesWorkspaces {
+		x.movesWorkspaces[dir] = true
+	}
+	for _, hash := range o.files {
+		x.copies[hash]++
+	}
 	var callees []string
+	if o.computesSource {
+		callees = slices.Clone(w.calleesOf(dir).dirs)
+	}
 	for _, source := range o.sources {
 		callees = append(callees, w.localDir(localSource{dir, source}))
 	}
@@ -169,13 +198,31 @@ func (w *Workspace) outline(dir string) outline {
 			continue
 		}
 		o.renders = o.renders || strings.Contains(file.Text, "templatefile")
+		o.movesWorkspaces = o.movesWorkspaces || strings.Contains(file.Text, "workspace_dir")
+		o.files = append(o.files, file.Hash)
 		for _, source := range config.Sources(file) {
+			o.computesSource = o.computesSource || source == ""
 			if IsLocal(source) {
 				o.sources = append(o.sources, source)
 			}
 		}
 	}
 	return o
+}
+
+// roots returns the modules that no other calls, in order.
+func (x *index) roots() []string {
+	return slices.DeleteFunc(slices.Clone(x.modules), func(dir string) bool { return len(x.callers[dir]) > 0 })
+}
+
+// moduleAtOrAbove returns the nearest module at or above a directory, or "".
+func (x *index) moduleAtOrAbove(dir string) string {
+	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		if _, isModule := slices.BinarySearch(x.modules, dir); isModule {
+			return dir
+		}
+	}
+	return ""
 }
 
 // SkippedModules returns the directories that hold a module and that the project file skips, in order.

@@ -27,7 +27,9 @@ type Input struct {
 	Text string
 	// At is where it is written. It has no file for a value from the settings.
 	At syntax.Span
-	// Hash covers all but At.
+	// Guessed says that it is in a file that was only found by its name.
+	Guessed bool
+	// Hash covers the value.
 	Hash digest.Hash
 }
 
@@ -41,6 +43,18 @@ func inputOfValue(v cty.Value) Input {
 }
 
 func inputOfText(text string) Input { return Input{Text: text, Hash: digest.Of("text").Text(text)} }
+
+// Untyped evaluates the input where its variable is not known. Text stays text.
+func (i Input) Untyped() cty.Value {
+	switch {
+	case i.Value != cty.NilVal:
+		return i.Value
+	case i.Expr != nil:
+		v, _ := eval.Constant(i.Expr)
+		return v
+	}
+	return cty.StringVal(i.Text)
+}
 
 // ValueFor evaluates the input for a variable, and does not yet convert it.
 func (i Input) ValueFor(variable *config.Decl) (cty.Value, *problem.Problem) {
@@ -89,15 +103,17 @@ func (w *Workspace) automaticVarFiles(root string) []*syntax.File {
 	return append(defaults, automatic...)
 }
 
-// varFileSelections returns the files that the pins name, or else the settings, or else the project file.
-func (w *Workspace) varFileSelections(id EnvironmentID) []selection {
-	if pinned, isPinned := w.options.Pins.VarFiles[id]; isPinned {
-		return w.userSelections(id.Dir, pinned...)
+// varFilePaths returns the variable files that an environment selects, in the order in which they apply.
+// A pin outranks all else. The user's own files outrank the project file's var_files, and come after those of the definition.
+func (w *Workspace) varFilePaths(e *Environment, d *definition) []string {
+	root := e.ID.Dir
+	if pinned, isPinned := w.options.Pins.VarFiles[e.ID]; isPinned {
+		return w.locateAll(e, w.userSelections(root, pinned...))
 	}
 	if len(w.options.VarFiles) > 0 {
-		return w.userSelections(id.Dir, w.options.VarFiles...)
+		return slices.Concat(d.varFiles, w.locateAll(e, w.userSelections(root, w.options.VarFiles...)))
 	}
-	return w.projectSelections(id.Dir, "var_files", w.Project(id.Dir).VarFiles...)
+	return slices.Concat(w.locateAll(e, w.projectSelections(root, "var_files", w.Project(root).VarFiles...)), d.varFiles)
 }
 
 // varFile reads a file as a variable file, whatever its name.
@@ -109,7 +125,7 @@ func (w *Workspace) varFile(path string) (*syntax.File, error) {
 	return file.As(syntax.Variables), nil
 }
 
-func (w *Workspace) loadInputs(e *Environment) {
+func (w *Workspace) loadInputs(e *Environment, d *definition) {
 	root := w.Module(e.Root.Dir)
 	e.Inputs = map[string]Input{}
 	e.AutomaticVarFiles = w.automaticVarFiles(root.Dir)
@@ -117,22 +133,37 @@ func (w *Workspace) loadInputs(e *Environment) {
 		e.takeFile(root, file)
 	}
 
-	selected := w.varFileSelections(e.ID)
-	for i, s := range selected {
-		e.takeVars(w.options.Vars, len(selected)-i)
-		path, err := w.locate(root.Dir, s)
-		if path != "" {
-			var file *syntax.File
-			if file, err = w.varFile(path); err == nil {
-				e.SelectedVarFiles = append(e.SelectedVarFiles, file)
-				e.takeFile(root, file)
-			}
-		}
-		if err != nil {
-			e.Faults = append(e.Faults, Fault{At: s.at, Err: err})
-		}
+	paths := w.varFilePaths(e, d)
+	// The files of the user's flags come last, and their single values may lie between them.
+	ownStart := len(paths) - min(len(paths), len(w.options.VarFiles))
+	for _, path := range paths[:ownStart] {
+		w.takePath(e, path)
+	}
+	e.Assumes.Inputs = d.origin == Found && len(d.varFiles) > 0 && w.isGuessed(e.ID)
+	for name, input := range e.Inputs {
+		input.Guessed = e.Assumes.Inputs && input.At.File != nil && slices.Contains(d.varFiles, input.At.File.Path)
+		e.Inputs[name] = input
+	}
+	for name, v := range d.vars {
+		input := inputOfValue(v)
+		input.At = d.varsAt
+		e.Inputs[name] = input
+	}
+	for i, path := range paths[ownStart:] {
+		e.takeVars(w.options.Vars, len(paths)-ownStart-i)
+		w.takePath(e, path)
 	}
 	e.takeVars(w.options.Vars, 0)
+}
+
+func (w *Workspace) takePath(e *Environment, path string) {
+	file, err := w.varFile(path)
+	if err != nil {
+		e.Faults = append(e.Faults, unusable(syntax.Span{}, err))
+		return
+	}
+	e.SelectedVarFiles = append(e.SelectedVarFiles, file)
+	e.takeFile(w.Module(e.Root.Dir), file)
 }
 
 // takeVars takes the single values that come before the last filesLeft variable files, and after the others.

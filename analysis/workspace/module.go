@@ -93,10 +93,11 @@ func IsLocal(source string) bool {
 
 // LocalDir returns the directory that a module call leads to, if its source is a local path.
 func (w *Workspace) LocalDir(call *config.Node) (string, bool) {
-	if !IsLocal(call.Source) {
+	source := w.SourceOf(call).Address
+	if !IsLocal(source) {
 		return "", false
 	}
-	return w.localDir(localSource{call.Module.Dir, call.Source}), true
+	return w.localDir(localSource{call.Module.Dir, source}), true
 }
 
 // localDir resolves links as Terraform does. If envs/app is a link to modules/app, its call of "../label" gets modules/label.

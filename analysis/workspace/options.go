@@ -16,7 +16,13 @@ type Options struct {
 	VarFiles  []string
 	StateFile string
 	// Vars gives values to root variables, by name.
-	Vars        map[string]Var
+	Vars map[string]Var
+	// Workspace is terraform.workspace in every environment. It may be empty.
+	Workspace string
+	// SelectedWorkspace is as TF_WORKSPACE: it outranks the choice of terraform workspace select. It may be empty.
+	SelectedWorkspace string
+	// Base is the revision that is taken to be deployed. If it is empty, the repository's branches decide.
+	Base        string
 	SchemaFiles []string
 	// Dialect is "terraform", "opentofu", or empty to go by the files.
 	Dialect string
@@ -44,18 +50,38 @@ type Var struct {
 
 // Pins narrow what is shown. They outrank the other settings.
 type Pins struct {
-	// Environment is the only one to use, for the modules that it reaches.
-	Environment EnvironmentID
+	// Root is the directory of the only root to use, for the modules that it reaches.
+	Root string
+	// Environment is the name of the only environment to use, for the roots that have one of that name.
+	Environment string
 	// Instance is the address of the only module instance to show, for its module.
 	Instance  string
 	VarFiles  map[EnvironmentID][]string
 	StateFile map[EnvironmentID]string
 }
 
-// Among returns only the pinned environment if it is among some, and else all of them.
+// Among returns those of some environments that the pins leave. A pin that fits none of them is passed over.
 func (p Pins) Among(ids []EnvironmentID) []EnvironmentID {
-	if slices.Contains(ids, p.Environment) {
-		return []EnvironmentID{p.Environment}
+	if p.Root != "" {
+		ids = narrow(ids, func(id EnvironmentID) bool { return id.Dir == p.Root })
+	}
+	if p.Environment != "" {
+		ids = narrow(ids, func(id EnvironmentID) bool { return id.Name == p.Environment })
 	}
 	return ids
+}
+
+func narrow(ids []EnvironmentID, keep func(EnvironmentID) bool) []EnvironmentID {
+	if !slices.ContainsFunc(ids, keep) {
+		return ids
+	}
+	return slices.DeleteFunc(slices.Clone(ids), func(id EnvironmentID) bool { return !keep(id) })
+}
+
+// source returns where the files are.
+func (o Options) source() vfs.FS {
+	if o.FS == nil {
+		return vfs.Disk
+	}
+	return o.FS
 }

@@ -64,7 +64,7 @@ func (w *Workspace) rootsUsing(dir string) []string {
 			return []string{root}
 		}
 		roots := w.saved.users.Get(dir, func() []string {
-			unedited := w.withBuffers(w.saved.files)
+			unedited := w.withBuffers(w.saved.workspace.files)
 			return unedited.usersAbove(unedited.Modules(), dir)
 		})
 		if len(roots) == 0 {

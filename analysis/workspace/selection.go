@@ -51,66 +51,46 @@ func (w *Workspace) locate(root string, s selection) (string, error) {
 	}
 	switch {
 	case s.at.File != nil && !w.mayRead(root, absolute):
-		return "", fmt.Errorf("%s is outside the workspace, so the project file can't select it", s.path)
+		return "", errOutside(s.path)
 	case filepath.IsAbs(s.path) || w.files.Exists(absolute):
 		return absolute, nil
 	case !w.isInSomeRoot(s):
-		return "", fmt.Errorf("%s does not exist", s.path)
+		return "", errMissing(s.path)
 	}
 	return "", nil
+}
+
+// locateAll returns the paths of the selected files that an environment has, and adds the faults of the rest to it.
+func (w *Workspace) locateAll(e *Environment, selected []selection) []string {
+	var paths []string
+	for _, s := range selected {
+		path, err := w.locate(e.ID.Dir, s)
+		if err != nil {
+			e.Faults = append(e.Faults, unusable(s.at, err))
+		} else if path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func errOutside(path string) error {
+	return fmt.Errorf("%s is outside the workspace, so the project file can't select it", path)
+}
+
+func errMissing(path string) error { return fmt.Errorf("%s does not exist", path) }
+
+// unusable returns the fault of a selected file. at is the setting in the project file, or has no file.
+func unusable(at syntax.Span, err error) Fault {
+	return Fault{at, "A selected file can't be used: " + err.Error() + "."}
 }
 
 func (w *Workspace) isInSomeRoot(s selection) bool {
 	return w.saved.inSomeRoot.Get(s, func() bool {
 		return slices.ContainsFunc(w.saved.index().modules, func(dir string) bool {
-			return vfs.Within(s.base, dir) && w.saved.files.Exists(filepath.Join(dir, s.path))
+			return vfs.Within(s.base, dir) && w.saved.workspace.files.Exists(filepath.Join(dir, s.path))
 		})
 	})
-}
-
-// DefaultStateFile is the state that Terraform keeps in a root's directory.
-const DefaultStateFile = "terraform.tfstate"
-
-// selectedState returns the path of an environment's state, or "".
-func (w *Workspace) selectedState(e *Environment) string {
-	root := e.Root.Dir
-	selected := w.projectSelections(root, "state", w.Project(root).State)
-	pinned, isPinned := w.options.Pins.StateFile[e.ID]
-	if isPinned {
-		selected = w.userSelections(root, pinned)
-	} else if w.options.StateFile != "" {
-		selected = w.userSelections(root, w.options.StateFile)
-	}
-	for _, s := range selected {
-		path, err := w.locate(root, s)
-		if err != nil {
-			e.Faults = append(e.Faults, Fault{At: s.at, Err: err})
-		} else if path != "" {
-			return path
-		}
-	}
-	if !isPinned && w.holds(root, DefaultStateFile) {
-		return filepath.Join(root, DefaultStateFile)
-	}
-	return ""
-}
-
-func (w *Workspace) loadState(e *Environment) {
-	path := w.selectedState(e)
-	if path == "" {
-		return
-	}
-	read, err := decode(w, path, state.Parse)
-	if err != nil {
-		e.StateUnreadable = true
-		e.Faults = append(e.Faults, Fault{OfState: true, Err: err})
-		return
-	}
-	e.StateFile = path
-	if !read.Value.Empty() {
-		e.State = read.Value
-		e.StateHash = read.Hash
-	}
 }
 
 // OptionFault says which file that the options name by an absolute path can't be used, or is nil.

@@ -11,11 +11,15 @@ import (
 )
 
 // ModuleFor returns the module that a file serves, or nil. A configuration file serves that of its directory,
-// and a template the first that renders it. Any other, such as a variable file or a test, serves the nearest at or above it.
+// and a template the first that renders it. A variable file serves a root that is planned with it, or else, like any other, the nearest at or above it.
 func (w *Workspace) ModuleFor(file *syntax.File) *config.Module {
 	switch file.Kind {
 	case syntax.Config:
 		return w.Module(file.Dir())
+	case syntax.Variables:
+		if roots := w.RootsGiven(file.Path); len(roots) > 0 {
+			return w.Module(roots[0])
+		}
 	case syntax.Plain:
 		if renderers := w.Renderers(file.Path); len(renderers) > 0 {
 			return renderers[0].Module
@@ -30,6 +34,29 @@ func (w *Workspace) ModuleFor(file *syntax.File) *config.Module {
 			return nil
 		}
 	}
+}
+
+// RootsGiven returns the roots that have an environment with the variable file at a path, which Terraform does not load unasked.
+func (w *Workspace) RootsGiven(path string) []string {
+	if IsAutomatic(path) && w.HasModule(filepath.Dir(path)) {
+		return nil
+	}
+	return w.saved.rootsGiven()[path]
+}
+
+// findRootsGiven returns the roots for each variable file that an environment on disk selects.
+func (w *Workspace) findRootsGiven() map[string][]string {
+	given := map[string][]string{}
+	for _, root := range w.saved.index().roots() {
+		for _, id := range w.EnvironmentsOf(root) {
+			for _, path := range w.varFilePaths(&Environment{ID: id}, w.definitionsOf(root).named(id.Name)) {
+				if !slices.Contains(given[path], root) {
+					given[path] = append(given[path], root)
+				}
+			}
+		}
+	}
+	return given
 }
 
 // Renderers returns the declarations that may render a template file.

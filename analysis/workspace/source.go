@@ -26,9 +26,12 @@ type Source struct {
 }
 
 // SourceOf returns what the text of a call shows of its source.
-func SourceOf(call *config.Node) Source {
-	source := Source{Address: call.Source, Unknown: call.Source == ""}
-	if call.Block == nil || IsLocal(call.Source) {
+func SourceOf(call *config.Node) Source { return sourceAt(call.Source, call) }
+
+// sourceAt returns the source of a call whose address is given, or is empty if it can't be told.
+func sourceAt(address string, call *config.Node) Source {
+	source := Source{Address: address, Unknown: address == ""}
+	if call.Block == nil || IsLocal(address) {
 		return source
 	}
 	if constraint := syntax.Argument(call.Block.Body, "version"); constraint != nil {

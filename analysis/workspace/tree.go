@@ -31,7 +31,8 @@ func (c RemoteCall) IsMissing() bool {
 // Lacks reports whether a fetch would bring what a declaration needs: the module of a call, or the schema of a resource or a provider block.
 func (r *Root) Lacks(n *config.Node) bool {
 	if n.Kind == config.Call {
-		return !IsLocal(n.Source) && RemoteCall{n, SourceOf(n), r.AnyCallee(n)}.IsMissing()
+		source := r.workspace.SourceOf(n)
+		return !IsLocal(source.Address) && RemoteCall{n, source, r.AnyCallee(n)}.IsMissing()
 	}
 	return n.ProviderName != "" && r.Provider(n.Module, n.ProviderName).Match == schema.NotInUse
 }
@@ -67,10 +68,10 @@ func (r *Root) buildTree() *tree {
 			t.modules = append(t.modules, m)
 		}
 		for _, call := range m.Calls {
-			source := SourceOf(call)
-			callee := r.CalleeAt(key, call, source)
+			source := w.SourceOf(call)
+			callee := r.CalleeAt(key, call)
 			if !IsLocal(source.Address) {
-				t.addRemote(w, RemoteCall{call, source, callee})
+				t.addRemote(RemoteCall{call, source, callee})
 			}
 			if callee.Module != nil {
 				visit(callee.Module, CallKey(key, call))
@@ -81,13 +82,9 @@ func (r *Root) buildTree() *tree {
 	return t
 }
 
-func (t *tree) addRemote(w *Workspace, call RemoteCall) {
+func (t *tree) addRemote(call RemoteCall) {
 	t.remote = append(t.remote, call)
 	if call.Callee.Module != nil {
 		t.hash = t.hash.Text(call.Callee.Module.Dir).Text(call.Callee.Assumes)
-	}
-	if call.Source.Unknown {
-		// Evaluation may lead to any copy.
-		t.hash = t.hash.Mix(w.saved.shelf().hash)
 	}
 }

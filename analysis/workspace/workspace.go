@@ -21,8 +21,9 @@ import (
 type Workspace struct {
 	options Options
 	files   *vfs.View
-	// saved is shared with other versions, for as long as it holds.
-	saved *saved
+	// saved and lasting are shared with other versions, for as long as they hold.
+	saved   *saved
+	lasting *lasting
 
 	modules      lazy.Map[string, *config.Module]
 	withoutTofu  lazy.Map[string, *config.Module]
@@ -32,12 +33,14 @@ type Workspace struct {
 	surfaces     lazy.Map[surfaceKey, digest.Hash]
 	roots        lazy.Map[string, *Root]
 	environments lazy.Map[EnvironmentID, *Environment]
+	planning     lazy.Map[string, []EnvironmentID]
 	graph        func() *graph
 }
 
 // saved is what follows from the options and the files on disk. No unsaved text changes it.
 type saved struct {
-	files        *vfs.View
+	// workspace is the version that has no unsaved text.
+	workspace    *Workspace
 	index        func() *index
 	callers      func() *graph
 	shelf        func() *shelf
@@ -50,29 +53,49 @@ type saved struct {
 	newestSchemas lazy.Map[string, Provider]
 	// inSomeRoot says whether any root has a file that a setting names.
 	inSomeRoot lazy.Map[selection, bool]
+
+	// looseFiles, owners and rootsGiven say which module a variable file is for.
+	looseFiles   func() *looseFiles
+	rootsGiven   func() map[string][]string
+	owners       lazy.Map[string, string]
+	declarations lazy.Map[declaration, declared]
+	// definitions and unwritten are by the directory of a module, and bases by that of a repository.
+	definitions lazy.Map[string, *definitions]
+	unwritten   lazy.Map[string, string]
+	bases       lazy.Map[string, *Base]
+}
+
+// lasting is what follows from the options alone, or says itself when it is out of date.
+type lasting struct {
+	// bases holds the latest *Base of each repository.
+	bases sync.Map
+	// self is set if the workspace is that of a base, which is its own base.
+	self *Base
 }
 
 // New returns the first version of a workspace. It reads nothing yet.
 func New(options Options) *Workspace {
-	source := options.FS
-	if source == nil {
-		source = vfs.Disk
-	}
-	return open(options, vfs.NewView(source, options.Watch))
+	return open(options, vfs.NewView(options.source(), options.Watch), &lasting{})
 }
 
 // open returns a workspace that takes nothing over from an earlier one but its arguments.
-func open(options Options, files *vfs.View) *Workspace {
-	unedited := &Workspace{options: options, files: files.Unedited()}
-	unedited.saved = &saved{files: unedited.files, index: sync.OnceValue(unedited.buildIndex)}
-	unedited.saved.callers = sync.OnceValue(func() *graph { return &graph{index: unedited.saved.index()} })
-	unedited.saved.shelf = sync.OnceValue(unedited.buildShelf)
+func open(options Options, files *vfs.View, l *lasting) *Workspace {
+	unedited := &Workspace{options: options, files: files.Unedited(), lasting: l}
+	unedited.saved = &saved{
+		workspace:  unedited,
+		index:      sync.OnceValue(unedited.buildIndex),
+		callers:    sync.OnceValue(func() *graph { return &graph{index: unedited.saved.index()} }),
+		shelf:      sync.OnceValue(unedited.buildShelf),
+		looseFiles: sync.OnceValue(unedited.findLooseFiles),
+		rootsGiven: sync.OnceValue(unedited.findRootsGiven),
+	}
+	unedited.graph = sync.OnceValue(unedited.buildGraph)
 	return unedited.withBuffers(files)
 }
 
 // withBuffers returns a workspace whose files differ only in the editor's text.
 func (w *Workspace) withBuffers(files *vfs.View) *Workspace {
-	next := &Workspace{options: w.options, files: files, saved: w.saved}
+	next := &Workspace{options: w.options, files: files, saved: w.saved, lasting: w.lasting}
 	next.graph = sync.OnceValue(next.buildGraph)
 	return next
 }
@@ -88,12 +111,12 @@ func (w *Workspace) WithSaved(path string) *Workspace {
 	if files.SameDisk(w.files) {
 		return w.withBuffers(files)
 	}
-	return open(w.options, files)
+	return open(w.options, files, w.lasting)
 }
 
 // WithoutText returns a workspace in which a file is as on disk.
 func (w *Workspace) WithoutText(path string) *Workspace {
-	return open(w.options, w.files.WithoutText(path))
+	return open(w.options, w.files.WithoutText(path), w.lasting)
 }
 
 // WithChanges returns a workspace that reads these files or directories anew.
@@ -104,21 +127,21 @@ func (w *Workspace) WithChanges(paths ...string) *Workspace {
 			spellings = append(spellings, spelt)
 		}
 	}
-	return open(w.options, w.files.WithChanges(spellings...))
+	return open(w.options, w.files.WithChanges(spellings...), w.lasting)
 }
 
 // WithOptions returns a workspace with other settings. It reads the schemas and the caches anew.
 func (w *Workspace) WithOptions(options Options) *Workspace {
-	return open(options, w.files.WithChanges(append(options.cacheDirs(), options.SchemaFiles...)...))
+	return open(options, w.files.WithChanges(append(options.cacheDirs(), options.SchemaFiles...)...), &lasting{})
 }
 
 // WithFS returns a workspace with the same settings over other files, such as another revision. It has no unsaved text.
 func (w *Workspace) WithFS(source vfs.FS) *Workspace {
-	return open(w.options, vfs.NewView(w.withCaches(source), nil))
+	return open(w.options, vfs.NewView(w.withCaches(source), nil), &lasting{})
 }
 
 // Afresh returns a workspace that reads every file anew, and has none watched. It is for one thorough look at everything.
-func (w *Workspace) Afresh() *Workspace { return open(w.options, w.files.Afresh()) }
+func (w *Workspace) Afresh() *Workspace { return open(w.options, w.files.Afresh(), w.lasting) }
 
 // Options returns the settings.
 func (w *Workspace) Options() Options { return w.options }

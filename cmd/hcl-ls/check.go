@@ -29,6 +29,7 @@ func checkCommand() *cobra.Command {
 	failOn := addFailOn(cmd)
 	var text report.TextOptions
 	cmd.Flags().BoolVar(&text.Hints, "hints", false, "list the hints, which text otherwise only counts")
+	onlyNew := cmd.Flags().Bool("only-new", false, "leave out the findings that the base has too")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		t, err := in.openTree(args, cmd.ErrOrStderr())
 		if err != nil {
@@ -37,6 +38,9 @@ func checkCommand() *cobra.Command {
 		ctx, done := showProgress(cmd.Context(), cmd.ErrOrStderr())
 		found, err := t.check(ctx, failOn)
 		done()
+		if err == nil && *onlyNew {
+			found, err = t.onlyNew(cmd.Context(), failOn, found, cmd.ErrOrStderr())
+		}
 		// After an internal error the rest is still worth printing, and the exit status says what happened.
 		if err != nil && !errors.Is(err, bug.ErrInternal) {
 			return err

@@ -25,7 +25,7 @@ func explainCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := checkVars(s, s.Environments(dir)); err != nil {
+		if err := checkChoices(s, s.Environments(dir)); err != nil {
 			return err
 		}
 		card, problems, err := hover.Explain(cmd.Context(), s, dir, args[0])

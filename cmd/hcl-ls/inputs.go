@@ -26,8 +26,9 @@ import (
 type inputs struct {
 	varFiles, schemas, readPaths []string
 	// vars are in the order of the flags.
-	vars           []varFlag
-	state, dialect string
+	vars                         []varFlag
+	state, dialect               string
+	environment, workspace, base string
 }
 
 // varFlag is one --var.
@@ -47,14 +48,24 @@ func addInputs(cmd *cobra.Command) *inputs {
 	})
 	flags.StringArrayVar(&in.schemas, "schema", nil, "take exact schemas from `FILE`, the output of terraform providers schema -json (repeatable)")
 	flags.StringVar(&in.state, "state", "", "start from the state in `FILE`, or from terraform show -json of a state or a plan")
+	flags.StringVar(&in.environment, "env", "", "use only the environment `NAME`; hcl-ls environments lists them")
+	flags.StringVar(&in.workspace, "workspace", "", "set terraform.workspace to `NAME`")
+	flags.StringVar(&in.base, "base", "", "take the git revision `REV` to be deployed (default: the merge base with the default branch)")
 	flags.StringVar(&in.dialect, "dialect", "", "the `NAME` of the language where the files don't tell: terraform or opentofu")
 	flags.StringArrayVar(&in.readPaths, "read-path", nil, "let configurations read files under `DIR` too (repeatable)")
 	return in
 }
 
 func (in *inputs) options() (workspace.Options, error) {
-	options := workspace.Options{Dialect: in.dialect, Vars: map[string]workspace.Var{}, DataDir: os.Getenv("TF_DATA_DIR")}
-	options = userCache(options)
+	options := userCache(workspace.Options{
+		Dialect:           in.dialect,
+		Vars:              map[string]workspace.Var{},
+		Pins:              workspace.Pins{Environment: in.environment},
+		Workspace:         in.workspace,
+		Base:              in.base,
+		SelectedWorkspace: os.Getenv("TF_WORKSPACE"),
+		DataDir:           os.Getenv("TF_DATA_DIR"),
+	})
 	if in.dialect != "" && !slices.Contains(project.Dialects, in.dialect) {
 		return options, errors.New("--dialect must be terraform or opentofu")
 	}
@@ -130,6 +141,30 @@ func existing(path string) (string, fs.FileInfo, error) {
 	}
 	absolute, err := filepath.Abs(path)
 	return absolute, info, err
+}
+
+// checkChoices refuses a flag that fits none of some environments.
+func checkChoices(s *analysis.Snapshot, environments []workspace.EnvironmentID) error {
+	name := s.Options().Pins.Environment
+	if name == "" || slices.ContainsFunc(environments, func(id workspace.EnvironmentID) bool { return id.Name == name }) {
+		return checkVars(s, environments)
+	}
+	if names := namesOf(environments); len(names) > 0 {
+		return fmt.Errorf("--env: there is no environment %s, only %s", name, strings.Join(names, ", "))
+	}
+	return fmt.Errorf("--env: there is no environment %s; declare it in %s", name, project.FileName)
+}
+
+// namesOf returns the different names that some environments have, in order.
+func namesOf(environments []workspace.EnvironmentID) []string {
+	var names []string
+	for _, id := range environments {
+		if id.Name != "" {
+			names = append(names, id.Name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // checkVars refuses a --var that none of some environments has a variable for, as Terraform does.

@@ -44,6 +44,14 @@ func (in *inputs) open(args []string) (*analysis.Snapshot, []string, error) {
 		dir := dirOf(path)
 		paths[i] = filepath.Join(s.Canonical(dir), path[len(dir):])
 	}
+	if in.base != "" {
+		// A base that can't be found is no error, unless the user has named it.
+		for _, folder := range options.Folders {
+			if err := s.Base(folder).Err; err != nil {
+				return nil, nil, fmt.Errorf("--base: %w", err)
+			}
+		}
+	}
 	return s, paths, s.OptionFault()
 }
 
@@ -112,10 +120,20 @@ func (in *inputs) openTree(args []string, notes io.Writer) (*tree, error) {
 	}
 	slices.Sort(t.dirs)
 	t.dirs = slices.Compact(t.dirs)
-	if len(s.Options().Vars) == 0 {
-		return t, nil
+	if len(s.Options().Vars) > 0 || in.environment != "" {
+		err = checkChoices(s, s.EnvironmentsPlanning(t.dirs))
+		t.dirs = slices.DeleteFunc(t.dirs, t.isOnlyForOthers)
 	}
-	return t, checkVars(s, s.EnvironmentsPlanning(t.dirs))
+	return t, err
+}
+
+// isOnlyForOthers reports whether only environments with other names than the selected one plan the module in dir.
+func (t *tree) isOnlyForOthers(dir string) bool {
+	selected := t.snapshot.Options().Pins.Environment
+	if selected == "" || !t.snapshot.HasModule(dir) {
+		return false
+	}
+	return !slices.ContainsFunc(t.snapshot.Environments(dir), func(id workspace.EnvironmentID) bool { return id.Name == "" || id.Name == selected })
 }
 
 func (t *tree) skips(dir string) bool { return t.snapshot.Project(dir).Skips(dir) }

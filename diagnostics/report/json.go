@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/diagnostics"
 	"hcl-ls/diagnostics/fix"
@@ -17,8 +18,10 @@ type jsonDiagnostic struct {
 	Severity string       `json:"severity"`
 	Message  string       `json:"message"`
 	Place
-	Related []jsonRelated `json:"related"`
-	Fixes   []jsonFix     `json:"fixes"`
+	Environments []string      `json:"environments"`
+	Assumes      []string      `json:"assumes,omitempty"`
+	Related      []jsonRelated `json:"related"`
+	Fixes        []jsonFix     `json:"fixes"`
 }
 
 type jsonRelated struct {
@@ -39,7 +42,10 @@ func JSON(ctx context.Context, w io.Writer, s *analysis.Snapshot, found []diagno
 		item := &items[i]
 		*item = jsonDiagnostic{
 			Code: d.Code, Severity: d.Severity.String(), Message: d.Message, Place: PlaceOf(d.At),
-			Related: []jsonRelated{}, Fixes: []jsonFix{},
+			Environments: []string{}, Assumes: assume.Clauses(d.Assumes), Related: []jsonRelated{}, Fixes: []jsonFix{},
+		}
+		for _, id := range d.Environments {
+			item.Environments = append(item.Environments, id.Spelt(Relative(id.Dir)))
 		}
 		for _, r := range d.Related {
 			item.Related = append(item.Related, jsonRelated{Place: PlaceOf(r.At), Message: r.Message})

@@ -1,0 +1,88 @@
+// Package assume names what hcl-ls takes for granted where a repository does not say how it is planned.
+//
+// A finding that rests on an assumption is no error. Each kind is worded here,
+// once, for diagnostics, hovers and the predicted plan.
+package assume
+
+import (
+	"slices"
+	"strings"
+)
+
+// Kind is a kind of assumption.
+type Kind uint8
+
+// The kinds.
+const (
+	// EmptyState says that the root's real state is in a backend, and none is selected.
+	EmptyState Kind = iota
+	// FirstApply is like EmptyState, where the base shows that the resources are not new.
+	FirstApply
+	// Default says that variables have their defaults, though the root's real inputs are elsewhere.
+	Default
+	// FoundInputs says that the environment was found by the names of its files.
+	FoundInputs
+	// Workspace says that terraform.workspace is the environment's name.
+	Workspace
+	// AllFiles says that no configuration file is missing, though git ignores some names.
+	AllFiles
+	// ProviderVersion says that the plan uses the version of a provider whose schema is at hand.
+	ProviderVersion
+)
+
+// Assumption is one thing that is taken for granted.
+type Assumption struct {
+	Kind Kind
+	// Subject is what it is about: variables, files, a workspace, a pattern of .gitignore, a provider with its version.
+	Subject string
+}
+
+// wording has "%" for the subject. A clause follows "This assumes", and a remedy says how to settle it.
+var wording = [...]struct{ clause, remedy string }{
+	EmptyState:      {"an empty state, though the root has a backend", "To settle that, select a state (--state, stateFile)."},
+	FirstApply:      {"a first apply", "The base already has the resource, so this holds only for a new deployment."},
+	Default:         {"the default of %", "To settle that, declare an environment in .hcl-ls.hcl, or pass --var-file."},
+	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or select it with --env."},
+	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl, or pass --workspace."},
+	AllFiles:        {"that nothing writes a file named %, which git ignores", "To settle that, generate the file."},
+	ProviderVersion: {"the provider %", "To settle that, commit a lock file and run hcl-ls fetch."},
+}
+
+// Clause returns the words that follow "This assumes".
+func (a Assumption) Clause() string {
+	return strings.Replace(wording[a.Kind].clause, "%", a.Subject, 1)
+}
+
+// OfEach returns some assumptions in words that fit every environment of their root, each once.
+func OfEach(all []Assumption) []Assumption {
+	var general []Assumption
+	for _, a := range all {
+		switch a.Kind {
+		case FoundInputs:
+			a.Subject = "the variable files that each environment was found by"
+		case Workspace:
+			a.Subject = "each environment's name"
+		}
+		if !slices.Contains(general, a) {
+			general = append(general, a)
+		}
+	}
+	return general
+}
+
+// Sentences words some assumptions, and how to settle the first. It returns "" for none.
+func Sentences(all []Assumption) string {
+	if len(all) == 0 {
+		return ""
+	}
+	return "This assumes " + strings.Join(Clauses(all), ", and ") + ". " + wording[all[0].Kind].remedy
+}
+
+// Clauses returns the clause of each assumption.
+func Clauses(all []Assumption) []string {
+	var clauses []string
+	for _, a := range all {
+		clauses = append(clauses, a.Clause())
+	}
+	return clauses
+}

@@ -1,0 +1,141 @@
+package analysis
+
+import (
+	"slices"
+
+	"hcl-ls/analysis/assume"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/workspace"
+)
+
+// weigh returns the findings of a root with the severity that each has earned. It is the one place where an assumption changes a severity.
+// It leaves the list that it is given as it is.
+func (se *session) weigh(root *workspace.Root, findings []Finding) []Finding {
+	weighed := make([]Finding, 0, len(findings))
+	for _, f := range findings {
+		if f.Severity == problem.Error && f.Node.Kind == config.Provider {
+			weighInProvider(root, &f)
+		}
+		f.Assumes = se.assumptionsOf(f)
+		f.lowered = f.Severity == problem.Error && len(f.Assumes) > 0
+		f.Severity = earnedSeverity(f)
+		if f.Severity != problem.Silent {
+			weighed = append(weighed, f)
+		}
+	}
+	return weighed
+}
+
+func earnedSeverity(f Finding) problem.Severity {
+	// A default or an empty state is a guess that nothing in the repository backs.
+	isBareGuess := func(a assume.Assumption) bool {
+		return a.Kind == assume.Default || a.Kind == assume.EmptyState || a.Kind == assume.FirstApply
+	}
+	switch {
+	case len(f.Assumes) == 0:
+		return f.Severity
+	case f.Severity == problem.Hint:
+		return problem.Silent
+	case f.Severity == problem.Warning && f.When != "" && slices.ContainsFunc(f.Assumes, isBareGuess):
+		// It takes a condition on top of a guess.
+		return problem.Hint
+	}
+	return problem.Warning
+}
+
+// assumptionsOf returns what a finding rests on.
+func (se *session) assumptionsOf(f Finding) []assume.Assumption {
+	if pattern := se.missingSourceOf(f); pattern != "" {
+		return []assume.Assumption{{Kind: assume.AllFiles, Subject: pattern}}
+	}
+	// Validation has found what it finds with every input unknown.
+	if f.Environment == nil || f.Code.LeavesUnchecked() {
+		return nil
+	}
+	environment := se.snapshot.Environment(f.Environment.ID)
+	if f.Severity == problem.Hint {
+		// Once all exists, no read is put off. Hints are too many to ask the base about each.
+		if f.Code == problem.DeferredRead && environment.Assumes.EmptyState {
+			return []assume.Assumption{{Kind: assume.EmptyState}}
+		}
+		return nil
+	}
+
+	var all []assume.Assumption
+	p := premise{start: fromState}
+	if f.EmptyOnly {
+		p.start = fromEmpty
+	}
+	if f.Code.NeedsKnown() && environment.Assumes.EmptyState {
+		deployed := premise{start: se.deployedStart(environment.ID)}
+		if se.holdsUnder(deployed, f) {
+			p = deployed
+		} else {
+			all = append(all, assumptionOfState(deployed.start))
+		}
+	}
+	if environment.AssumesInputs() && !se.holdsUnder(premise{p.start, doubtAssumed}, f) {
+		all = append(all, se.inputsBehind(f, p.start, environment)...)
+	}
+	return all
+}
+
+func assumptionOfState(deployed start) assume.Assumption {
+	if deployed == fromBase {
+		return assume.Assumption{Kind: assume.FirstApply}
+	}
+	return assume.Assumption{Kind: assume.EmptyState}
+}
+
+// holdsUnder reports whether a plan under another premise has the finding too, and is as sure of it.
+func (se *session) holdsUnder(p premise, f Finding) bool {
+	in := se.plan(f.Environment.ID, p).find(f.owner)
+	if in == nil {
+		return false
+	}
+	// The finding may come from an earlier module with the same text.
+	key := findingsKey{in, f.Node.Index}
+	if _, known := se.findingsUnder[key]; !known {
+		se.findingsUnder[key] = in.findingsIn(in.Module.Nodes[f.Node.Index])
+	}
+	return slices.ContainsFunc(se.findingsUnder[key], func(other Finding) bool {
+		return other.Code == f.Code && other.Severity >= f.Severity && other.At.Overlaps(f.At)
+	})
+}
+
+type findingsKey struct {
+	in   *Instance
+	node int
+}
+
+// maxSuspects bounds the inputs that are tried one by one for a finding.
+const maxSuspects = 24
+
+// inputsBehind returns the assumptions about the inputs without which a finding does not hold.
+func (se *session) inputsBehind(f Finding, from start, environment *workspace.Environment) []assume.Assumption {
+	in := se.plan(environment.ID, premise{start: from}).find(f.owner)
+	var suspects []string
+	if in != nil {
+		suspects = in.assumedInputsOf(in.Module.Nodes[f.Node.Index])
+	}
+	suspects = suspects[:min(len(suspects), maxSuspects)]
+	culprits := slices.DeleteFunc(slices.Clone(suspects), func(address string) bool { return se.holdsUnder(premise{from, doubt(address)}, f) })
+	// It may take several at once to make the finding go away.
+	if len(culprits) == 0 {
+		culprits = suspects
+	}
+	return assumptionsAbout(environment, culprits)
+}
+
+// missingSourceOf returns the pattern of a configuration file that something may write, and that might declare what a finding misses. It returns "" for none.
+func (se *session) missingSourceOf(f Finding) string {
+	if f.Code != problem.UndefinedReference || f.Severity != problem.Error || f.InDownloaded {
+		return ""
+	}
+	undeclared := func(ref config.Ref) bool { return ref.Target == f.Name && f.Node.TargetOf(ref) == nil }
+	if f.Name == "" || !slices.ContainsFunc(f.Node.Refs, undeclared) && f.Name != f.Node.ProviderName {
+		return ""
+	}
+	return se.snapshot.UnwrittenSource(f.Node.Module.Dir)
+}

@@ -1,0 +1,76 @@
+package plan
+
+import (
+	"encoding/json"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
+	"hcl-ls/analysis/value"
+)
+
+// Fact is what is known of one value.
+type Fact struct {
+	State     value.State `json:"state"`
+	Sensitive bool        `json:"sensitive,omitempty"`
+	// Value points at the value's JSON form, if it is known.
+	Value   *any   `json:"value,omitempty"`
+	Preview string `json:"preview,omitempty"`
+	// Reason says what a value that is known at plan, or can't be decided, depends on.
+	Reason string `json:"reason,omitempty"`
+	// Assumes says what the fact rests on.
+	Assumes []string `json:"assumes,omitempty"`
+
+	value cty.Value
+}
+
+func factOf(v cty.Value) Fact {
+	s := value.Scan(v)
+	if s.Huge() {
+		return factOf(value.Gap(value.Limit, "the value"))
+	}
+	f := Fact{State: s.State(), Sensitive: s.Secret(), value: v}
+	switch {
+	case f.State == value.Depends, f.State == value.Plan:
+		f.Reason = s.Cause()
+	case f.State == value.Known && !f.Sensitive:
+		plain := plain(v)
+		f.Value = &plain
+	}
+	f.Preview, _ = value.Preview(v)
+	return f
+}
+
+// restingOn adds what a fact of a module instance assumes. valueIn gives its value in that instance under any premise, or cty.NilVal.
+func (f Fact) restingOn(in *analysis.Instance, valueIn func(*analysis.Instance) cty.Value) Fact {
+	f.Assumes = assume.Clauses(in.FootingOf(valueIn).Assumes)
+	return f
+}
+
+// plain returns a known value as encoding/json takes it.
+func plain(v cty.Value) any {
+	switch v = value.Bare(v); {
+	case v.IsNull():
+		return nil
+	case v.Type() == cty.String:
+		return v.AsString()
+	case v.Type() == cty.Bool:
+		return v.True()
+	case v.Type() == cty.Number && v.AsBigFloat().IsInf():
+		return v.AsBigFloat().String()
+	case v.Type() == cty.Number:
+		return json.Number(v.AsBigFloat().Text('f', -1))
+	case value.ShapeOf(v) == value.Mapping:
+		fields := map[string]any{}
+		for key, element := range value.Elements(v) {
+			fields[key.AsString()] = plain(element)
+		}
+		return fields
+	}
+	items := []any{}
+	for _, element := range value.Elements(v) {
+		items = append(items, plain(element))
+	}
+	return items
+}

@@ -1,0 +1,189 @@
+package workspace
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/state"
+	"hcl-ls/analysis/syntax"
+)
+
+const (
+	defaultWorkspace = "default"
+	// DefaultStateFile is the state that Terraform keeps in a root's directory.
+	DefaultStateFile = "terraform.tfstate"
+	// defaultWorkspaceDir holds the states of the other workspaces.
+	defaultWorkspaceDir = "terraform.tfstate.d"
+)
+
+// Backend is a backend or a cloud block. The zero value stands for none.
+type Backend struct {
+	// Node is the terraform block that holds it.
+	Node  *config.Node
+	Block *hclsyntax.Block
+}
+
+// BackendOf returns a module's backend. That of an override file, which comes last, wins.
+func BackendOf(m *config.Module) Backend {
+	var b Backend
+	for _, n := range m.All(config.Settings) {
+		for _, block := range append(n.Nested("backend"), n.Nested("cloud")...) {
+			b = Backend{n, block}
+		}
+	}
+	return b
+}
+
+// isRemote reports whether the state is kept anywhere but in files beside the root.
+func (b Backend) isRemote() bool {
+	return b.Block != nil && (len(b.Block.Labels) == 0 || b.Block.Labels[0] != "local")
+}
+
+// setting returns an argument of the block that is a plain string, or "".
+func (b Backend) setting(name string) string {
+	if b.Block == nil {
+		return ""
+	}
+	text, _ := syntax.String(syntax.Argument(b.Block.Body, name))
+	return text
+}
+
+// words returns the text of the block without its layout.
+func (b Backend) words() string {
+	if b.Block == nil {
+		return ""
+	}
+	return strings.Join(strings.Fields(b.Node.Text(b.Block.Range())), " ")
+}
+
+// onlyWorkspace returns the name in cloud { workspaces { name = "app" } }, or "".
+func (b Backend) onlyWorkspace() string {
+	if b.Block == nil || b.Block.Type != "cloud" {
+		return ""
+	}
+	for _, block := range b.Block.Body.Blocks {
+		if name, ok := syntax.String(syntax.Argument(block.Body, "name")); ok && block.Type == "workspaces" {
+			return name
+		}
+	}
+	return ""
+}
+
+// selectedWorkspace is the content of the file in which terraform workspace select leaves its choice.
+type selectedWorkspace string
+
+// SelectedWorkspace returns the workspace that Terraform would use for a root on this machine, or "" if none has been selected.
+func (w *Workspace) SelectedWorkspace(root string) string {
+	if chosen := cmp.Or(w.options.Workspace, w.options.SelectedWorkspace); chosen != "" {
+		return chosen
+	}
+	dir := w.dataDirOf(root)
+	if !w.files.Exists(dir) || !w.holds(dir, "environment") {
+		return ""
+	}
+	read, _ := decode(w, filepath.Join(dir, "environment"), func(data []byte) (selectedWorkspace, error) {
+		return selectedWorkspace(strings.TrimSpace(string(data))), nil
+	})
+	return string(read.Value)
+}
+
+// localWorkspaces returns the names of a root's workspaces that have a local state, apart from the default one.
+func (w *Workspace) localWorkspaces(root string) []string {
+	// Most roots have none, and then their module need not be parsed.
+	if !w.saved.index().movesWorkspaces[root] && w.files.Directory(root).Entry(defaultWorkspaceDir) == nil {
+		return nil
+	}
+	var names []string
+	for _, entry := range w.List(w.workspaceDir(root)) {
+		if w.localState(root, entry.Name()) != "" {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
+}
+
+func (w *Workspace) workspaceDir(root string) string {
+	return fromDir(root, cmp.Or(BackendOf(w.Module(root)).setting("workspace_dir"), defaultWorkspaceDir))
+}
+
+// localState returns the path of the state of one of a root's workspaces, or "" if there is no such file here.
+func (w *Workspace) localState(root, workspace string) string {
+	backend := BackendOf(w.Module(root))
+	if backend.isRemote() {
+		return ""
+	}
+	path := fromDir(root, cmp.Or(backend.setting("path"), DefaultStateFile))
+	if workspace != defaultWorkspace {
+		path = filepath.Join(w.workspaceDir(root), workspace, DefaultStateFile)
+	}
+	if !w.mayRead(root, path) || !w.files.Exists(path) {
+		return ""
+	}
+	return path
+}
+
+func (w *Workspace) loadWorkspace(e *Environment, d *definition) {
+	root := e.Root.Dir
+	only := BackendOf(w.Module(root)).onlyWorkspace()
+	if d.name == "" {
+		e.Workspace = cmp.Or(w.options.Workspace, d.workspace, only, w.SelectedWorkspace(root))
+		return
+	}
+	e.Workspace = cmp.Or(w.options.Workspace, d.workspace, only)
+	if e.Workspace == "" {
+		e.Workspace = d.name
+		e.Assumes.Workspace = true
+	}
+}
+
+// statePath returns the path of an environment's state, or "". chosen says that the user has named it, or pinned the empty state.
+func (w *Workspace) statePath(e *Environment, d *definition) (path string, chosen bool) {
+	root := e.Root.Dir
+	pinned, isPinned := w.options.Pins.StateFile[e.ID]
+	var selected []selection
+	switch {
+	case isPinned:
+		selected = w.userSelections(root, pinned)
+	case w.options.StateFile != "":
+		selected = w.userSelections(root, w.options.StateFile)
+	case d.state != "":
+		return d.state, true
+	default:
+		selected = w.projectSelections(root, "state", w.Project(root).State)
+	}
+	if paths := w.locateAll(e, selected); len(paths) > 0 {
+		return paths[0], true
+	}
+	if isPinned {
+		return "", true
+	}
+	path = w.localState(root, cmp.Or(e.Workspace, defaultWorkspace))
+	if path == "" && e.Assumes.Workspace {
+		// The environments may well take turns in the default workspace.
+		path = w.localState(root, defaultWorkspace)
+	}
+	return path, false
+}
+
+func (w *Workspace) loadState(e *Environment, d *definition) {
+	path, chosen := w.statePath(e, d)
+	if path == "" {
+		e.Assumes.EmptyState = !chosen && BackendOf(w.Module(e.Root.Dir)).Block != nil
+		return
+	}
+	read, err := decode(w, path, state.Parse)
+	if err != nil {
+		e.StateUnreadable = true
+		e.Faults = append(e.Faults, Fault{Message: "The state can't be used, so what exists is not known: " + err.Error() + "."})
+		return
+	}
+	e.StateFile = path
+	if !read.Value.Empty() {
+		e.State = read.Value
+		e.StateHash = read.Hash
+	}
+}

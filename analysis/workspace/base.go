@@ -1,0 +1,125 @@
+package workspace
+
+import (
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/git"
+	"hcl-ls/analysis/vfs"
+)
+
+// Base is the revision of a repository that is taken to be deployed.
+type Base struct {
+	// Workspace has the revision's files, and is nil if Err says why there is no base.
+	Workspace *Workspace
+	Commit    string
+	Err       error
+
+	// stamp changes when the repository may have another base.
+	stamp digest.Hash
+}
+
+// Base returns the base of the repository that holds a directory. The first call opens the repository, which is slow.
+func (w *Workspace) Base(dir string) *Base {
+	if w.lasting.self != nil {
+		return w.lasting.self
+	}
+	top := w.repository(dir)
+	return w.saved.bases.Get(top, func() *Base {
+		stamp, dirs := git.Stamp(top)
+		for i := 0; w.options.Watch != nil && i < len(dirs); i++ {
+			w.options.Watch(dirs[i])
+		}
+		if known, ok := w.lasting.bases.Load(top); ok && known.(*Base).stamp == stamp {
+			return known.(*Base)
+		}
+		base := w.openBase(top)
+		base.stamp = stamp
+		w.lasting.bases.Store(top, base)
+		return base
+	})
+}
+
+func (w *Workspace) openBase(top string) *Base {
+	revision, err := git.Base(top, w.options.Base)
+	if err != nil {
+		return &Base{Err: err}
+	}
+	files := deployed{revision: revision, top: top, here: w.options.source(), dataDir: filepath.Base(w.dataDirName())}
+	base := &Base{Workspace: w.WithFS(files), Commit: revision.Commit}
+	base.Workspace.lasting.self = base
+	return base
+}
+
+// HasOpenedBase reports whether [Workspace.Base] would be quick.
+func (w *Workspace) HasOpenedBase(dir string) bool {
+	_, opened := w.lasting.bases.Load(w.repository(dir))
+	return opened || w.lasting.self != nil
+}
+
+// BaseMayHaveMoved reports whether a commit, a checkout or a fetch has happened in a repository whose base has been opened.
+func (w *Workspace) BaseMayHaveMoved() bool {
+	for top, base := range w.lasting.bases.Range {
+		if stamp, _ := git.Stamp(top.(string)); stamp != base.(*Base).stamp {
+			return true
+		}
+	}
+	return false
+}
+
+// deployed is a revision with what no commit holds: the files outside the repository, and those that terraform init has written.
+type deployed struct {
+	revision vfs.FS
+	top      string
+	here     vfs.FS
+	// dataDir is the name of the directories that terraform init writes.
+	dataDir string
+}
+
+func (d deployed) of(path string) vfs.FS {
+	if !vfs.Within(d.top, path) || vfs.HasElement(path[len(d.top):], d.dataDir) {
+		return d.here
+	}
+	return d.revision
+}
+
+func (d deployed) Stat(path string) (fs.FileInfo, error)    { return d.of(path).Stat(path) }
+func (d deployed) Open(path string) (io.ReadCloser, error)  { return d.of(path).Open(path) }
+func (d deployed) Readlink(path string) (string, error)     { return d.of(path).Readlink(path) }
+func (d deployed) EvalSymlinks(path string) (string, error) { return d.of(path).EvalSymlinks(path) }
+
+func (d deployed) ReadDir(dir string) ([]fs.DirEntry, error) {
+	entries, err := d.of(dir).ReadDir(dir)
+	if err != nil || d.of(dir) != d.revision {
+		return entries, err
+	}
+	info, err := d.here.Stat(filepath.Join(dir, d.dataDir))
+	if err != nil {
+		return entries, nil
+	}
+	at, listed := slices.BinarySearchFunc(entries, d.dataDir, func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) })
+	if listed {
+		return entries, nil
+	}
+	return slices.Insert(slices.Clone(entries), at, fs.FileInfoToDirEntry(info)), nil
+}
+
+// PlaceIn returns the directory that a root has in a base: its own, or that of a root with the same
+// backend which is now gone, since the same backend means the same state. It returns "" for a new root.
+func (w *Workspace) PlaceIn(base *Base, root string) string {
+	before := base.Workspace
+	if before.HasModule(root) {
+		return root
+	}
+	backend := BackendOf(w.Module(root)).words()
+	for _, dir := range before.Dirs(w.repository(root)) {
+		if !w.HasModule(dir) && BackendOf(before.Module(dir)).words() == backend {
+			return dir
+		}
+	}
+	return ""
+}

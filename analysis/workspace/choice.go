@@ -1,0 +1,83 @@
+package workspace
+
+import "slices"
+
+// EnvironmentsOf returns the environments of the module in dir, taken as a root. There is always one.
+func (w *Workspace) EnvironmentsOf(dir string) []EnvironmentID {
+	all := w.definitionsOf(dir)
+	definitions := all.declared
+	switch {
+	case len(definitions) > 0:
+	case len(all.found) == 0 || w.hasChosenVarFiles(dir):
+		definitions = []*definition{implied}
+	case all.plansAlone:
+		definitions = append([]*definition{implied}, all.found...)
+	default:
+		definitions = all.found
+	}
+	ids := make([]EnvironmentID, len(definitions))
+	for i, d := range definitions {
+		ids[i] = EnvironmentID{dir, d.name}
+	}
+	return ids
+}
+
+// hasChosenVarFiles reports whether settings say which variable files a root gets, so that none need be guessed.
+func (w *Workspace) hasChosenVarFiles(root string) bool {
+	_, pinned := w.options.Pins.VarFiles[EnvironmentID{Dir: root}]
+	chosen := pinned || len(w.options.VarFiles) > 0 || len(w.Project(root).VarFiles) > 0
+	return chosen && w.options.Pins.Environment == ""
+}
+
+// AllEnvironments returns the environments that plan the module in dir, by root. There is always one.
+// The caller must not change the list.
+func (w *Workspace) AllEnvironments(dir string) []EnvironmentID {
+	return w.planning.Get(dir, func() []EnvironmentID {
+		var ids []EnvironmentID
+		for _, root := range w.Roots(dir) {
+			ids = append(ids, w.EnvironmentsOf(root)...)
+		}
+		return ids
+	})
+}
+
+// Environments is like AllEnvironments, but returns only those that the pins leave.
+func (w *Workspace) Environments(dir string) []EnvironmentID {
+	return w.options.Pins.Among(w.AllEnvironments(dir))
+}
+
+// EnvironmentsPlanning is like Environments, for the modules in several directories. It passes over those that hold none.
+func (w *Workspace) EnvironmentsPlanning(dirs []string) []EnvironmentID {
+	var ids []EnvironmentID
+	for _, dir := range dirs {
+		if w.HasModule(dir) {
+			ids = append(ids, w.Environments(dir)...)
+		}
+	}
+	slices.SortFunc(ids, EnvironmentID.Compare)
+	return slices.Compact(ids)
+}
+
+// Shown returns the environment to use for the module in dir where only one can be shown, as in a
+// completion or the status bar. No verdict may rest on it.
+func (w *Workspace) Shown(dir string) EnvironmentID { return w.preferred(w.Environments(dir)) }
+
+// ShownAsRoot is like Shown, for the module in dir taken as a root, whether or not it has callers.
+func (w *Workspace) ShownAsRoot(dir string) EnvironmentID {
+	return w.preferred(w.options.Pins.Among(w.EnvironmentsOf(dir)))
+}
+
+// ShownRoot returns the root of the environment that is shown for the module in dir.
+func (w *Workspace) ShownRoot(dir string) *Root { return w.Root(w.Environments(dir)[0].Dir) }
+
+// preferred returns the first of some environments, or the one of the same root whose workspace Terraform has selected.
+func (w *Workspace) preferred(ids []EnvironmentID) EnvironmentID {
+	if len(ids) == 1 {
+		return ids[0]
+	}
+	selected := EnvironmentID{ids[0].Dir, w.SelectedWorkspace(ids[0].Dir)}
+	if slices.Contains(ids, selected) {
+		return selected
+	}
+	return ids[0]
+}

@@ -1,0 +1,140 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
+	"hcl-ls/diagnostics/report"
+	"hcl-ls/internal/parallel"
+
+	"github.com/spf13/cobra"
+)
+
+func environmentsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "environments [PATH...]", Short: "List the ways in which the root modules under each path are planned"}
+	in := addInputs(cmd)
+	format := addFormat(cmd, "text", "json")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		t, err := in.openTree(args, cmd.ErrOrStderr())
+		if err != nil {
+			return err
+		}
+		ids := t.snapshot.EnvironmentsPlanning(t.dirs)
+		listed := make([]listedEnvironment, len(ids))
+		err = parallel.Each(ids, func(i int, id workspace.EnvironmentID) error {
+			listed[i] = listEnvironment(t.snapshot, t.snapshot.Environment(id))
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+		if *format == "json" {
+			return cmp.Or(report.WriteJSON(cmd.OutOrStdout(), map[string]any{"environments": listed}), t.unseen)
+		}
+		return cmp.Or(writeEnvironments(cmd.OutOrStdout(), listed), t.unseen)
+	}
+	return cmd
+}
+
+// listedEnvironment says where each input of an environment comes from. It holds no value. Paths are from the working directory.
+type listedEnvironment struct {
+	ID         string   `json:"id"`
+	Root       string   `json:"root"`
+	Name       string   `json:"name"`
+	Origin     string   `json:"origin"`
+	DeclaredAt string   `json:"declared_at,omitempty"`
+	Workspace  string   `json:"workspace,omitempty"`
+	State      string   `json:"state,omitempty"`
+	VarFiles   []string `json:"var_files"`
+	// Inputs gives the place of the value that wins for each variable, and Missing the required variables that have none.
+	Inputs  map[string]string `json:"inputs"`
+	Missing []string          `json:"missing"`
+	Assumes []string          `json:"assumes"`
+	Faults  []string          `json:"faults,omitempty"`
+}
+
+func listEnvironment(s *analysis.Snapshot, e *workspace.Environment) listedEnvironment {
+	root := report.Relative(e.ID.Dir)
+	l := listedEnvironment{
+		ID: e.ID.Spelt(root), Root: root, Name: e.ID.Name, Origin: e.Origin.String(), Workspace: e.Workspace,
+		VarFiles: []string{}, Inputs: map[string]string{}, Missing: []string{}, Assumes: []string{},
+	}
+	if e.DeclaredAt.File != nil {
+		l.DeclaredAt = lineOf(e.DeclaredAt)
+	}
+	if e.StateFile != "" {
+		l.State = report.Relative(e.StateFile)
+	}
+	for _, file := range e.VarFiles() {
+		l.VarFiles = append(l.VarFiles, report.Relative(file.Path))
+	}
+	for _, variable := range s.Module(e.ID.Dir).All(config.Variable) {
+		switch input, given := e.Inputs[variable.Name]; {
+		case given && input.At.File != nil:
+			l.Inputs[variable.Name] = lineOf(input.At)
+		case given:
+			l.Inputs[variable.Name] = "--var"
+		case variable.Required():
+			l.Missing = append(l.Missing, variable.Name)
+		}
+	}
+	for assumption, holds := range map[string]bool{
+		"empty state": e.Assumes.EmptyState, "defaults": e.Assumes.Defaults, "these variable files": e.Assumes.Inputs, "this workspace": e.Assumes.Workspace,
+	} {
+		if holds {
+			l.Assumes = append(l.Assumes, assumption)
+		}
+	}
+	slices.Sort(l.Assumes)
+	for _, fault := range e.Faults {
+		l.Faults = append(l.Faults, fault.Message)
+	}
+	return l
+}
+
+// lineOf returns a place as PATH:LINE.
+func lineOf(at syntax.Span) string {
+	return fmt.Sprintf("%s:%d", report.Relative(at.File.Path), at.File.Position(at.Start, syntax.Bytes).Line+1)
+}
+
+func writeEnvironments(w io.Writer, listed []listedEnvironment) error {
+	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	row := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(out, "  %s\t%s\n", label, value.Printable(text))
+		}
+	}
+	for _, l := range listed {
+		origin := map[string]string{"implied": "with no flags", "found": "found by its files", "declared": "declared at " + l.DeclaredAt}[l.Origin]
+		fmt.Fprintf(out, "%s (%s)\n", value.Printable(l.ID), value.Printable(origin))
+		for _, path := range l.VarFiles {
+			row("variables", path)
+		}
+		var single []string
+		for _, name := range slices.Sorted(maps.Keys(l.Inputs)) {
+			if place := l.Inputs[name]; !slices.ContainsFunc(l.VarFiles, func(path string) bool { return strings.HasPrefix(place, path+":") }) {
+				single = append(single, name+" ("+place+")")
+			}
+		}
+		row("values", strings.Join(single, ", "))
+		row("workspace", l.Workspace)
+		row("state", l.State)
+		row("no value for", strings.Join(l.Missing, ", "))
+		row("assumes", strings.Join(l.Assumes, ", "))
+		for _, fault := range l.Faults {
+			row("fault", fault)
+		}
+	}
+	fmt.Fprintln(out, value.Count(len(listed), "environment"))
+	return out.Flush()
+}
