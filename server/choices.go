@@ -17,6 +17,13 @@ type evaluationContext struct {
 	Root       string `json:"root"`
 	RootPinned bool   `json:"rootPinned"`
 
+	// Environments are the names that can be pinned.
+	Environments []string `json:"environments"`
+	// Environment is the name of the one that is shown. It is empty for the root as it is planned with no flags.
+	Environment string `json:"environment"`
+	// EnvironmentPinned says that a pin or the setting has selected it, so that the others are not checked.
+	EnvironmentPinned bool `json:"environmentPinned"`
+
 	AutomaticVarFiles []string `json:"automaticVarFiles"`
 	VarFiles          []string `json:"varFiles"`
 	VarFileChoices    []string `json:"varFileChoices"`
@@ -39,10 +46,13 @@ func (c *call) listContext(argument *commandArgument) (any, error) {
 		Roots:             s.Roots(dir),
 		Root:              shown.Root.Dir,
 		RootPinned:        shown.ID.Dir == pins.Root,
+		Environment:       shown.ID.Name,
+		EnvironmentPinned: shown.ID.Name != "" && shown.ID.Name == pins.Environment,
 		StateFile:         shown.StateFile,
 		AutomaticVarFiles: pathsOf(shown.AutomaticVarFiles),
 		VarFiles:          pathsOf(shown.SelectedVarFiles),
 	}
+	out.addEnvironments(s)
 	out.addFileChoices(s)
 	err := s.VisitAll(c.ctx, dir, func(in *analysis.Instance) bool {
 		if address := in.Address.String(); address != "" && !slices.Contains(out.Instances, address) {
@@ -62,6 +72,17 @@ func pathsOf(files []*syntax.File) []string {
 		paths = append(paths, file.Path)
 	}
 	return paths
+}
+
+// addEnvironments lists the environments of the pinned root, or else of all roots.
+func (out *evaluationContext) addEnvironments(s *analysis.Snapshot) {
+	for _, root := range out.Roots {
+		if root == out.Root || !out.RootPinned {
+			out.Environments = append(out.Environments, s.EnvironmentNames(root)...)
+		}
+	}
+	slices.Sort(out.Environments)
+	out.Environments = slices.Compact(out.Environments)
 }
 
 // stateSuffixes end the names of the files that are offered as states.

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
@@ -241,17 +243,40 @@ func (e *editor) edit(name string, r protocol.Range, text string) {
 // replace edits the first occurrence of a text.
 func (e *editor) replace(name, old, text string) { e.edit(name, e.find(name, old), text) }
 
-// await blocks until ready, which is called with the editor locked, returns true. The test's timeout ends a wait in vain.
+// await blocks until ready, which is called with the editor locked, returns true. A wait in vain fails the test before its deadline.
 func (e *editor) await(ready func() bool) {
+	e.t.Helper()
+	ctx, cancel := beforeDeadline(e.t)
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		e.changed.Broadcast()
+	})
+	defer stop()
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	for !ready() {
+		if ctx.Err() != nil {
+			e.t.Fatalf("waited in vain; the diagnostics are %+v", e.published)
+		}
 		e.changed.Wait()
 	}
 }
 
+// beforeDeadline returns a context that ends when half of the time to the test's deadline is gone, so that later tests still run.
+func beforeDeadline(t testing.TB) (context.Context, context.CancelFunc) {
+	if test, ok := t.(*testing.T); ok {
+		if deadline, has := test.Deadline(); has {
+			return context.WithTimeout(t.Context(), time.Until(deadline)/2)
+		}
+	}
+	return context.WithCancel(t.Context())
+}
+
 // diagnosed waits until the errors and warnings of a file's latest version have just these codes, in order.
 func (e *editor) diagnosed(name string, codes ...string) (all []shown) {
+	e.t.Helper()
 	e.await(func() bool {
 		last, ok := e.published[name]
 		var got []string
@@ -264,6 +289,27 @@ func (e *editor) diagnosed(name string, codes ...string) (all []shown) {
 		return ok && last.Version == e.versions[name] && strings.Join(got, " ") == strings.Join(codes, " ")
 	})
 	return all
+}
+
+// The severities, as the protocol counts them.
+const (
+	anError  = 1
+	aWarning = 2
+)
+
+// graded is like diagnosed, for the severities of the errors and warnings.
+func (e *editor) graded(name string, severities ...int) {
+	e.t.Helper()
+	e.await(func() bool {
+		last, ok := e.published[name]
+		var got []int
+		for _, d := range last.Diagnostics {
+			if d.Severity <= aWarning {
+				got = append(got, d.Severity)
+			}
+		}
+		return ok && last.Version == e.versions[name] && slices.Equal(got, severities)
+	})
 }
 
 // hoverAt returns the hover at the start of the first occurrence of a text.

@@ -22,8 +22,10 @@ type commandArgument struct {
 	Range  protocol.Range
 	Anchor string
 
-	Root, Instance, StateFile pinChange[string]
-	VarFiles                  pinChange[[]string]
+	Root, Environment, Instance, StateFile pinChange[string]
+	VarFiles                               pinChange[[]string]
+	// ForEnvironment names the environment that VarFiles and StateFile are for, so that a saved choice can be made again while another is shown.
+	ForEnvironment string
 
 	// at is the span that URI and Range name.
 	at syntax.Span

@@ -22,7 +22,8 @@ func command[T any](e *editor, name, file string, more obj) (result T) {
 
 func TestPinVariableFile(t *testing.T) {
 	e := start(t, stages, "", nil)
-	e.diagnosed("main.tf")
+	// The file makes a found environment, in which a failure is only a warning.
+	e.graded("main.tf", aWarning)
 	choices := command[evaluationContext](e, "context", "main.tf", nil).VarFileChoices
 	if !slices.Equal(choices, []string{e.Join("prod.tfvars")}) {
 		t.Fatalf("the choices are %q", choices)
@@ -30,15 +31,17 @@ func TestPinVariableFile(t *testing.T) {
 	if got := command[evaluationContext](e, "pin", "main.tf", obj{"varFiles": choices}).VarFiles; !slices.Equal(got, choices) {
 		t.Errorf("the files are %q", got)
 	}
-	e.diagnosed("main.tf", "unknown-key")
+	e.graded("main.tf", anError)
 	// An unsaved edit of the variable file counts.
 	e.open("prod.tfvars")
 	e.replace("prod.tfvars", "prod", "dev")
 	e.diagnosed("main.tf")
 	e.replace("prod.tfvars", "dev", "prod")
 	e.diagnosed("main.tf", "unknown-key")
-	command[evaluationContext](e, "pin", "main.tf", obj{"varFiles": nil})
+	command[evaluationContext](e, "pin", "main.tf", obj{"varFiles": []string{}})
 	e.diagnosed("main.tf")
+	command[evaluationContext](e, "pin", "main.tf", obj{"varFiles": nil})
+	e.graded("main.tf", aWarning)
 }
 
 func TestPinRootAndInstance(t *testing.T) {

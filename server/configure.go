@@ -4,6 +4,8 @@ import (
 	"reflect"
 
 	"go.lsp.dev/protocol"
+
+	"hcl-ls/analysis/workspace"
 )
 
 func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
@@ -42,6 +44,15 @@ func (s *server) configure(data []byte) {
 	}
 	s.update(func(v *view) {
 		v.settings = next
-		v.snapshot = v.snapshot.WithOptions(next.apply(v.snapshot.Options()))
+		v.applySettings(v.snapshot.Options())
 	})
+}
+
+// applySettings gives the snapshot options, with the view's settings and pinned environment laid over them.
+func (v *view) applySettings(options workspace.Options) {
+	options = v.settings.apply(options)
+	if v.pinnedEnvironment != nil {
+		options.Pins.Environment = *v.pinnedEnvironment
+	}
+	v.snapshot = v.snapshot.WithOptions(options)
 }

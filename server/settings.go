@@ -22,6 +22,9 @@ type settings struct {
 	SchemaFiles []string
 	StateFile   string
 	Dialect     string
+	Base        string
+	Environment string
+	Workspace   string
 	// Companion leaves only what another Terraform server lacks.
 	Companion  bool
 	InlayHints hintSettings
@@ -52,6 +55,9 @@ func initialSettings(flags workspace.Options, initializationOptions []byte) *set
 		SchemaFiles: flags.SchemaFiles,
 		StateFile:   flags.StateFile,
 		Dialect:     flags.Dialect,
+		Base:        flags.Base,
+		Environment: flags.Pins.Environment,
+		Workspace:   flags.Workspace,
 		InlayHints:  hintSettings{Values: true, AfterApply: true, Instances: true},
 		trusted:     trusted{ReadPaths: flags.ReadPaths},
 	}
@@ -103,6 +109,9 @@ func (s *settings) apply(options workspace.Options) workspace.Options {
 	options.VarFiles = s.VarFiles
 	options.StateFile = s.StateFile
 	options.Dialect = s.Dialect
+	options.Base = s.Base
+	options.Pins.Environment = s.Environment
+	options.Workspace = s.Workspace
 	options.SchemaFiles = fromFirstFolder(options.Folders, s.SchemaFiles)
 	options.ReadPaths = fromFirstFolder(options.Folders, s.ReadPaths)
 	options.Vars = map[string]workspace.Var{}

@@ -21,6 +21,8 @@ type view struct {
 	outsideChanges int
 	client         *client
 	settings       *settings
+	// pinnedEnvironment outranks the setting, unless it is nil. An empty name stands for all environments.
+	pinnedEnvironment *string
 }
 
 // document is a file that is open in the editor. Its text is in the snapshot.

@@ -22,11 +22,21 @@ func (w *Workspace) EnvironmentsOf(dir string) []EnvironmentID {
 	return ids
 }
 
+// EnvironmentNames returns the names that can be selected for a root, even where chosen variable files now replace those found.
+func (w *Workspace) EnvironmentNames(root string) []string {
+	all := w.definitionsOf(root)
+	var names []string
+	for _, d := range slices.Concat(all.declared, all.found) {
+		names = append(names, d.name)
+	}
+	return names
+}
+
 // hasChosenVarFiles reports whether settings say which variable files a root gets, so that none need be guessed.
 func (w *Workspace) hasChosenVarFiles(root string) bool {
 	_, pinned := w.options.Pins.VarFiles[EnvironmentID{Dir: root}]
 	chosen := pinned || len(w.options.VarFiles) > 0 || len(w.Project(root).VarFiles) > 0
-	return chosen && w.options.Pins.Environment == ""
+	return chosen && !slices.Contains(w.EnvironmentNames(root), w.options.Pins.Environment)
 }
 
 // AllEnvironments returns the environments that plan the module in dir, by root. There is always one.
