@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"hcl-ls/analysis/assume"
@@ -18,8 +19,15 @@ func (se *session) weigh(root *workspace.Root, findings []Finding) []Finding {
 			weighInProvider(root, &f)
 		}
 		f.Assumes = se.assumptionsOf(f)
+		if f.InexactSchema {
+			provider := root.Provider(f.Node.Module, cmp.Or(f.ProviderName, f.Node.ProviderName))
+			f.Assumes = append(f.Assumes, assume.Assumption{Kind: assume.ProviderVersion, Subject: provider.Release()})
+		}
 		f.lowered = f.Severity == problem.Error && len(f.Assumes) > 0
 		f.Severity = earnedSeverity(f)
+		if f.Severity == problem.Warning && se.isUnlikely(root, f) {
+			f.Severity = problem.Hint
+		}
 		if f.Severity != problem.Silent {
 			weighed = append(weighed, f)
 		}
@@ -42,6 +50,23 @@ func earnedSeverity(f Finding) problem.Severity {
 		return problem.Hint
 	}
 	return problem.Warning
+}
+
+// isUnlikely reports whether the repository itself suggests that a warning is about a plan that nobody runs.
+func (se *session) isUnlikely(root *workspace.Root, f Finding) bool {
+	assumes := func(kind assume.Kind) bool {
+		return slices.ContainsFunc(f.Assumes, func(a assume.Assumption) bool { return a.Kind == kind })
+	}
+	switch {
+	case f.Code == problem.MissingFile && f.Node.Kind != config.Call && f.Name != "":
+		// What git ignores, a build writes: filebase64sha256("lambda.zip").
+		return se.snapshot.IsIgnored(root.Dir, f.Name)
+	case f.Node.Kind == config.Import:
+		// An import block is there because something exists already.
+		return assumes(assume.FirstApply)
+	}
+	// One variable file beside a root that needs none does not show that workspaces are named after files.
+	return assumes(assume.Workspace) && se.snapshot.HasOneStrayEnvironment(root.Dir)
 }
 
 // assumptionsOf returns what a finding rests on.

@@ -45,7 +45,7 @@ var wording = [...]struct{ clause, remedy string }{
 	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or select it with --env."},
 	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl, or pass --workspace."},
 	AllFiles:        {"that nothing writes a file named %, which git ignores", "To settle that, generate the file."},
-	ProviderVersion: {"the provider %", "To settle that, commit a lock file and run hcl-ls fetch."},
+	ProviderVersion: {"that the plan uses %", "To settle that, commit a lock file and run hcl-ls fetch."},
 }
 
 // Clause returns the words that follow "This assumes".

@@ -52,15 +52,17 @@ type Body struct {
 	Stored bool
 }
 
-// SeverityOf returns the severity of a disagreement with a provider's schema. Another version may well agree.
-func SeverityOf(match schema.Match) problem.Severity {
-	switch match {
-	case schema.InUse:
-		return problem.Error
-	case schema.MaybeInUse:
-		return problem.Warning
+// Against returns a disagreement with a provider's schema, no surer than match allows. Another version may well agree.
+func Against(p problem.Problem, match schema.Match) problem.Problem {
+	switch {
+	case match == schema.NotInUse:
+		p.Severity = problem.Silent
+	case match == schema.MaybeInUse && p.Severity == problem.Error:
+		p.Severity = problem.Warning
+		p.InexactSchema = true
+		p.Aborts = false
 	}
-	return problem.Silent
+	return p
 }
 
 // Nested returns the body of a block in b, whose schema is block.
@@ -104,10 +106,10 @@ func (e *Evaluator) Decode(b Body) *Config {
 		v := e.argument(b, attr)
 		s := e.Admit(value.Scan(v))
 		if s.Ephemeral && b.stores(attr.Name) {
-			e.Report(problem.Problem{
-				Code: problem.InvalidArgument, Severity: SeverityOf(b.Match), Range: attr.Expr.Range(),
+			e.Report(Against(problem.Problem{
+				Code: problem.InvalidArgument, Severity: problem.Error, Range: attr.Expr.Range(),
 				Message: attr.Name + " is stored in the plan, so it can't take an ephemeral value. Use a write-only argument.",
-			})
+			}, b.Match))
 		}
 		c.Arguments[attr.Name] = v
 		c.include(s.May, s.Origins)
@@ -198,21 +200,19 @@ func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
 	case !configurable && isPresent(converted):
 		e.fail(problem.InvalidArgument, attr.NameRange, "%s is set by the provider, so it can't be configured.", attr.Name)
 	}
-	e.limitSeverity(before, SeverityOf(b.Match))
+	e.limitSeverity(before, b.Match)
 	return converted
 }
 
-// limitSeverity lowers to limit the errors since Problems had the length before.
-func (e *Evaluator) limitSeverity(before int, limit problem.Severity) {
+// limitSeverity applies [Against] to the errors since Problems had the length before.
+func (e *Evaluator) limitSeverity(before int, match schema.Match) {
 	for i := before; i < len(e.Problems); i++ {
-		p := &e.Problems[i]
-		switch {
+		switch p := &e.Problems[i]; {
 		case p.Severity != problem.Error:
-		case limit == problem.Silent:
+		case match == schema.NotInUse:
 			e.Problems = e.Problems[:i]
-		case limit == problem.Warning:
-			p.Severity = limit
-			p.Aborts = false
+		default:
+			*p = Against(*p, match)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"fmt"
+	"path"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -28,7 +29,7 @@ func (f *FileError) Error() string { return f.Path + " " + f.Reason.Clause() }
 
 // withoutFile returns the value of a call of f that could not read its file.
 func (e *Evaluator) withoutFile(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []cty.Value, unavailable *FileError) cty.Value {
-	name := unavailable.Path
+	name := path.Clean(unavailable.Path)
 	if e.hides(args[0]) {
 		name = "the file"
 	}

@@ -46,6 +46,36 @@ func IgnoredSources(files *vfs.View, top, dir string) []string {
 	return lines
 }
 
+// IgnoresInputs reports whether a .gitignore file from top down to dir names a variable file that Terraform
+// would load there unasked: secrets.auto.tfvars or terraform.tfvars. Nearly every repository has *.tfvars, which says nothing.
+func IgnoresInputs(files *vfs.View, top, dir string) bool {
+	if !vfs.Within(top, dir) {
+		return false
+	}
+	names := splitNames(dir[len(top):])
+	rules := readIgnoreRules(files, top, names)
+	return slices.ContainsFunc(rules, func(rule ignoreRule) bool {
+		example := exampleName(rule.glob)
+		stem := strings.TrimSuffix(example, ".json")
+		isAutomatic := stem == "terraform.tfvars" || strings.HasSuffix(stem, ".auto.tfvars")
+		return isAutomatic && isIgnored(rules, names, example)
+	})
+}
+
+// Ignores reports whether the .gitignore files from top down ignore a file, or a directory above it. The file need not exist.
+func Ignores(files *vfs.View, top, file string) bool {
+	if !vfs.Within(top, file) || top == file {
+		return false
+	}
+	names := splitNames(file[len(top):])
+	var patterns []gitignore.Pattern
+	for _, rule := range readIgnoreRules(files, top, names[:len(names)-1]) {
+		patterns = append(patterns, rule.pattern)
+	}
+	const isDir = false
+	return gitignore.NewMatcher(patterns).Match(names, isDir)
+}
+
 // ignoreRule is one line of a .gitignore file.
 type ignoreRule struct {
 	line    string

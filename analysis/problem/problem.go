@@ -47,6 +47,10 @@ type Problem struct {
 	MayBeKnown bool
 	// IndexIsNoNumber says that a list refuses its index, as in list["name"].
 	IndexIsNoNumber bool
+	// InexactSchema says that it would be an error, but the plan may have another version of the provider.
+	InexactSchema bool
+	// ProviderName is the local name of that provider, unless it is the declaration's own.
+	ProviderName string
 	// Key is that of the first instance that has the problem.
 	Key addrs.Key
 	// Inner is the place in a template file, when Range is the call that renders it.

@@ -51,7 +51,7 @@ type bodyCheck struct {
 }
 
 func (c *bodyCheck) report(p problem.Problem) {
-	p.Severity = min(p.Severity, eval.SeverityOf(c.body.Match))
+	p = eval.Against(p, c.body.Match)
 	if guess := syntax.NearMiss(p.Name, p.Candidates); guess != "" {
 		// A typo is one mistake, though it also leaves an argument missing.
 		c.explained[guess] = true
@@ -89,7 +89,7 @@ func (c *bodyCheck) block(block *hclsyntax.Block) {
 		return
 	}
 	if inner.Deprecated {
-		c.report(problem.Problem{Code: problem.Deprecated, Severity: problem.Warning, Range: block.TypeRange, Message: "The " + name + " block is deprecated."})
+		c.report(problem.Problem{Code: problem.Deprecated, Severity: problem.Hint, Range: block.TypeRange, Message: "The " + name + " block is deprecated."})
 	}
 	if block.Type == "dynamic" {
 		c.explained[name] = true

@@ -2,7 +2,6 @@ package validate
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -27,12 +26,11 @@ func ResourceType(d *config.Decl, provider workspace.Provider) problem.Problem {
 	block := provider.Resource(d.Mode, d.Type)
 	switch {
 	case block == nil:
-		release := strings.TrimSpace(provider.Source + " " + provider.Schema.Version)
-		return problem.Problem{
-			Code: problem.InvalidArgument, Severity: eval.SeverityOf(provider.Match), Range: label,
-			Message: fmt.Sprintf("%s has no %s %s.", release, modeNouns[d.Mode], d.Type),
+		return eval.Against(problem.Problem{
+			Code: problem.InvalidArgument, Severity: problem.Error, Range: label,
+			Message: fmt.Sprintf("%s has no %s %s.", provider.Release(), modeNouns[d.Mode], d.Type),
 			Name:    d.Type, Candidates: provider.Schema.Types(d.Mode),
-		}
+		}, provider.Match)
 	case block.Deprecated:
 		return deprecatedInSchema(d.Type, label, provider.Match)
 	}
@@ -40,7 +38,7 @@ func ResourceType(d *config.Decl, provider workspace.Provider) problem.Problem {
 }
 
 func deprecatedInSchema(name string, r hcl.Range, match schema.Match) problem.Problem {
-	return problem.Problem{Code: problem.Deprecated, Severity: min(problem.Hint, eval.SeverityOf(match)), Range: r, Message: name + " is deprecated."}
+	return eval.Against(problem.Problem{Code: problem.Deprecated, Severity: problem.Hint, Range: r, Message: name + " is deprecated."}, match)
 }
 
 // resourceReference checks the instance key and the attribute that follow the address of a resource.
@@ -89,18 +87,20 @@ func attribute(steps hcl.Traversal, target *config.Node, provider workspace.Prov
 	switch {
 	case attr == nil:
 		p := problem.Problem{
-			Code: problem.UndefinedReference, Severity: eval.SeverityOf(provider.Match), Range: steps[0].SourceRange(),
-			Message: target.Type + " has no attribute " + value.Printable(name) + ".", Name: name,
+			Code: problem.UndefinedReference, Severity: problem.Error, Range: steps[0].SourceRange(),
+			Message: target.Type + " has no attribute " + value.Printable(name) + ".", Name: name, ProviderName: target.ProviderName,
 		}
 		for _, other := range block.Attributes {
 			p.Candidates = append(p.Candidates, other.Name)
 		}
-		return p
+		return eval.Against(p, provider.Match)
 	case attr.Deprecated:
 		return deprecatedInSchema(name, steps[0].SourceRange(), provider.Match)
 	case len(steps) > 1 && attr.Type != cty.DynamicPseudoType:
 		if _, diags := steps[1:].TraverseRel(cty.UnknownVal(attr.Type)); diags.HasErrors() {
-			return problem.Problem{Code: problem.InvalidExpression, Severity: eval.SeverityOf(provider.Match), Range: *diags[0].Subject, Message: diags[0].Detail}
+			p := failure(problem.InvalidExpression, *diags[0].Subject, diags[0].Detail)
+			p.ProviderName = target.ProviderName
+			return eval.Against(p, provider.Match)
 		}
 	}
 	return none

@@ -65,6 +65,12 @@ func (w *Workspace) definitionsOf(root string) *definitions {
 	})
 }
 
+// HasOneStrayEnvironment reports whether just one environment was found for a root, which can be planned without it.
+func (w *Workspace) HasOneStrayEnvironment(root string) bool {
+	all := w.definitionsOf(root)
+	return all.plansAlone && len(all.found) == 1
+}
+
 // plansAlone reports whether a root can be planned with no flags, and has not moved on to named local workspaces.
 func (w *Workspace) plansAlone(root string) bool {
 	e := &Environment{Inputs: map[string]Input{}}

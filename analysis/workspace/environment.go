@@ -105,7 +105,9 @@ func (w *Workspace) Environment(id EnvironmentID) *Environment {
 		lacksValue := slices.ContainsFunc(root.Required, func(variable *config.Node) bool { return !e.hasInput(variable.Name) })
 		// Where variable files lie about, someone passes them, even if every variable has a default.
 		passedOver := slices.ContainsFunc(all.found, func(d *definition) bool { return len(d.varFiles) > 0 }) && w.isGuessed(id)
-		e.Assumes.Defaults = lacksValue || passedOver
+		// The file that git ignores is not here, and nothing else has been given in its place.
+		isWithheld := d.origin != Declared && len(e.VarFiles()) == 0 && len(w.options.Vars) == 0 && w.hasPrivateInputs(id.Dir)
+		e.Assumes.Defaults = lacksValue || passedOver || isWithheld
 		return e
 	})
 }

@@ -76,8 +76,8 @@ type outline struct {
 	renders bool
 	// movesWorkspaces says that it mentions workspace_dir, and computesSource that the source of a call is no plain string.
 	movesWorkspaces, computesSource bool
-	// files holds the hash of each configuration file.
-	files []digest.Hash
+	// pieces holds the [piecesOf] each configuration file.
+	pieces []digest.Hash
 }
 
 // index says who calls whom in the workspace folders, as they are on disk. Its lists hold directories, in order.
@@ -89,7 +89,7 @@ type index struct {
 	renderers map[string]bool
 	// movesWorkspaces are those that may keep their workspaces in another directory than the usual.
 	movesWorkspaces map[string]bool
-	// copies counts the configuration files that have a hash.
+	// copies counts the modules that have each of the [piecesOf] a file.
 	copies map[digest.Hash]int
 	// varFiles are the paths of all variable files.
 	varFiles []string
@@ -147,7 +147,7 @@ func (w *Workspace) addToIndex(x *index, dir string, o outline) {
 	if o.movesWorkspaces {
 		x.movesWorkspaces[dir] = true
 	}
-	for _, hash := range o.files {
+	for _, hash := range o.pieces {
 		x.copies[hash]++
 	}
 	var callees []string
@@ -199,7 +199,7 @@ func (w *Workspace) outline(dir string) outline {
 		}
 		o.renders = o.renders || strings.Contains(file.Text, "templatefile")
 		o.movesWorkspaces = o.movesWorkspaces || strings.Contains(file.Text, "workspace_dir")
-		o.files = append(o.files, file.Hash)
+		o.pieces = append(o.pieces, piecesOf(file)...)
 		for _, source := range config.Sources(file) {
 			o.computesSource = o.computesSource || source == ""
 			if IsLocal(source) {

@@ -23,6 +23,14 @@ type Provider struct {
 	Hash digest.Hash
 }
 
+// Release names the provider and the version of its schema: hashicorp/aws 6.1.0.
+func (p Provider) Release() string {
+	if p.Schema == nil {
+		return p.Source
+	}
+	return strings.TrimSpace(p.Source + " " + p.Schema.Version)
+}
+
 // Resource returns the schema of a resource, or nil.
 func (p Provider) Resource(mode schema.Mode, resourceType string) *schema.Block {
 	if p.Schema == nil {

@@ -59,10 +59,11 @@ type saved struct {
 	rootsGiven   func() map[string][]string
 	owners       lazy.Map[string, string]
 	declarations lazy.Map[declaration, declared]
-	// definitions and unwritten are by the directory of a module, and bases by that of a repository.
-	definitions lazy.Map[string, *definitions]
-	unwritten   lazy.Map[string, string]
-	bases       lazy.Map[string, *Base]
+	// definitions, unwritten and privateInputs are by the directory of a module, and bases by that of a repository.
+	definitions   lazy.Map[string, *definitions]
+	unwritten     lazy.Map[string, string]
+	privateInputs lazy.Map[string, bool]
+	bases         lazy.Map[string, *Base]
 }
 
 // lasting is what follows from the options alone, or says itself when it is out of date.

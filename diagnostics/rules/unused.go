@@ -20,7 +20,7 @@ func checkUnused(l *linter, m *config.Module) {
 	for _, n := range m.Nodes {
 		// A variable with rules may be there only to check its caller.
 		mustBeUsed := n.Kind == config.Local || n.Kind == config.Variable && len(n.Children) == 0
-		if mustBeUsed && !used[n.Index] && !l.snapshot.IsBoilerplate(n.File) {
+		if mustBeUsed && !used[n.Index] && !l.snapshot.IsBoilerplate(n) {
 			l.reports = append(l.reports, Report{Code: problem.Unused, Severity: problem.Hint, At: n.Span(n.NameRange), Text: n.Address + " is not used."})
 		}
 	}
