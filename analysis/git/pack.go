@@ -3,12 +3,8 @@ package git
 import (
 	"bytes"
 	"errors"
-	"slices"
-	"strings"
-	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 
 	"hcl-ls/analysis/vfs"
@@ -19,38 +15,24 @@ const maxDeltas = 4095
 
 // pack is a file of many objects, most of which are deltas against another.
 //
-// It follows the deltas itself. go-git's Packfile would invert the whole index first, and recurse without a bound.
+// It follows the deltas itself. go-git's Packfile would load and invert the whole index first, and recurse without a bound.
 type pack struct {
 	// stem is the path without .pack or .idx.
-	stem  string
-	index func() (*idxfile.MemoryIndex, error)
-}
-
-func newPack(stem string) *pack {
-	return &pack{stem, sync.OnceValues(func() (*idxfile.MemoryIndex, error) { return readIndex(stem + ".idx") })}
-}
-
-func readIndex(path string) (*idxfile.MemoryIndex, error) {
-	file, err := openRegular(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	index := idxfile.NewMemoryIndex()
-	return index, idxfile.NewDecoder(file).Decode(index)
+	stem string
 }
 
 // offset returns where in the pack an object starts.
 func (p *pack) offset(id plumbing.Hash) (int64, error) {
-	index, err := p.index()
+	file, err := openRegular(p.stem + ".idx")
 	if err != nil {
 		return 0, err
 	}
-	offset, err := index.FindOffset(id)
-	if errors.Is(err, plumbing.ErrObjectNotFound) {
-		return 0, errMissing
+	defer file.Close()
+	index, err := readPackIndex(file)
+	if err != nil {
+		return 0, err
 	}
-	return offset, err
+	return index.offset(id)
 }
 
 func (p *pack) read(id plumbing.Hash, recent *recentObjects) (object, error) {
@@ -115,22 +97,16 @@ func (p *pack) baseOffset(delta *packfile.ObjectHeader) (int64, error) {
 
 // withPrefix returns the ids in the pack that start with prefix, which has at least two hex digits.
 func (p *pack) withPrefix(prefix string) []plumbing.Hash {
-	index, err := p.index()
+	file, err := openRegular(p.stem + ".idx")
 	if err != nil {
 		return nil
 	}
-	// The index groups ids by their first byte.
-	group := index.FanoutMapping[plumbing.NewHash(prefix[:2])[0]]
-	if group < 0 {
+	defer file.Close()
+	index, err := readPackIndex(file)
+	if err != nil {
 		return nil
 	}
-	var ids []plumbing.Hash
-	for name := range slices.Chunk(index.Names[group], len(plumbing.ZeroHash)) {
-		if id := plumbing.Hash(name); strings.HasPrefix(id.String(), prefix) {
-			ids = append(ids, id)
-		}
-	}
-	return ids
+	return index.withPrefix(prefix)
 }
 
 // maxRecent is the number of bytes that [recentObjects] holds before it starts again.

@@ -124,7 +124,7 @@ func readLoose(path string) (object, error) {
 	return object{kind, data}, err
 }
 
-// listPacks brings s.packs up to date, and keeps the indexes that have been read.
+// listPacks brings s.packs up to date, and keeps those that s.recent may have objects of.
 func (s *store) listPacks() {
 	known := map[string]*pack{}
 	for _, p := range s.packs {
@@ -139,7 +139,7 @@ func (s *store) listPacks() {
 				continue
 			}
 			if known[stem] == nil {
-				known[stem] = newPack(stem)
+				known[stem] = &pack{stem}
 			}
 			s.packs = append(s.packs, known[stem])
 		}
