@@ -94,7 +94,7 @@ func (w *Workspace) SelectedWorkspace(root string) string {
 // localWorkspaces returns the names of a root's workspaces that have a local state, apart from the default one.
 func (w *Workspace) localWorkspaces(root string) []string {
 	// Most roots have none, and then their module need not be parsed.
-	if !w.saved.index().movesWorkspaces[root] && w.files.Directory(root).Entry(defaultWorkspaceDir) == nil {
+	if !w.outlineOf(root).movesWorkspaces && w.files.Directory(root).Entry(defaultWorkspaceDir) == nil {
 		return nil
 	}
 	var names []string

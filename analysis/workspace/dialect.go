@@ -66,9 +66,14 @@ func (r *Root) decideDialect() {
 
 // reachesTofu reports whether a local module under a root has a .tofu file. The graph keeps the answer, since few edits change it.
 func (w *Workspace) reachesTofu(root string) bool {
-	return w.graph().reachesTofu.Get(root, func() bool {
+	search := func() bool {
 		return slices.ContainsFunc(w.Reach(root), func(dir string) bool { return w.Module(dir).OpenTofu })
-	})
+	}
+	if w.lasting.self != nil {
+		// A base has no edits, and its graph would take all of its files to be read.
+		return search()
+	}
+	return w.graph().reachesTofu.Get(root, search)
 }
 
 func (w *Workspace) hasTofuFile(dir string) bool {

@@ -69,7 +69,6 @@ func (w *Workspace) Dirs(top string) []string { return w.Search(top).WithHCL }
 
 // outline is the little that is kept of a directory that nobody has asked about.
 type outline struct {
-	isModule bool
 	// sources are those of its calls of local modules.
 	sources []string
 	// renders says that it mentions templatefile.
@@ -82,18 +81,12 @@ type outline struct {
 
 // index says who calls whom in the workspace folders, as they are on disk. Its lists hold directories, in order.
 type index struct {
-	modules []string
-	// skipped are the modules that the project file leaves out of all else.
-	skipped []string
+	*layout
 	// renderers are the modules that mention templatefile.
 	renderers map[string]bool
-	// movesWorkspaces are those that may keep their workspaces in another directory than the usual.
-	movesWorkspaces map[string]bool
 	// copies counts the modules that have each of the [piecesOf] a file.
-	copies map[digest.Hash]int
-	// varFiles are the paths of all variable files.
-	varFiles []string
-	callers  map[string][]string
+	copies  map[digest.Hash]int
+	callers map[string][]string
 	// linkers gives the modules that have a link to a file.
 	linkers map[string][]string
 
@@ -102,50 +95,29 @@ type index struct {
 }
 
 func (w *Workspace) buildIndex() *index {
-	var dirs []string
-	for _, folder := range w.options.Folders {
-		search := w.Search(folder)
-		w.watchForNewModules(folder, search)
-		dirs = append(dirs, search.WithHCL...)
-	}
-	dirs = distinct(dirs)
-	outlines := make([]outline, len(dirs))
-	// A directory that this fails on counts as no caller.
-	_ = parallel.Each(dirs, func(i int, dir string) error {
-		outlines[i] = vfs.Derive(w.files.Directory(dir), digest.Hash{}, func() outline { return w.outline(dir) })
-		return nil
-	})
-
 	x := &index{
-		renderers: map[string]bool{}, movesWorkspaces: map[string]bool{}, copies: map[digest.Hash]int{},
+		layout: w.saved.layout(), renderers: map[string]bool{}, copies: map[digest.Hash]int{},
 		callers: map[string][]string{}, linkers: map[string][]string{},
 	}
-	for i, dir := range dirs {
-		if w.Project(dir).Skips(dir) {
-			if outlines[i].isModule {
-				x.skipped = append(x.skipped, dir)
-			}
-			continue
-		}
-		if outlines[i].isModule {
-			w.addToIndex(x, dir, outlines[i])
-		}
-		for _, entry := range w.List(dir) {
-			if isListed(entry.Name(), syntax.Variables) && !entry.IsDir() {
-				x.varFiles = append(x.varFiles, filepath.Join(dir, entry.Name()))
-			}
-		}
+	outlines := make([]outline, len(x.modules))
+	// A directory that this fails on counts as no caller.
+	_ = parallel.Each(x.modules, func(i int, dir string) error {
+		outlines[i] = w.outlineOf(dir)
+		return nil
+	})
+	for i, dir := range x.modules {
+		w.addToIndex(x, dir, outlines[i])
 	}
 	return x
 }
 
+func (w *Workspace) outlineOf(dir string) outline {
+	return vfs.Derive(w.files.Directory(dir), digest.Hash{}, func() outline { return w.outline(dir) })
+}
+
 func (w *Workspace) addToIndex(x *index, dir string, o outline) {
-	x.modules = append(x.modules, dir)
 	if o.renders {
 		x.renderers[dir] = true
-	}
-	if o.movesWorkspaces {
-		x.movesWorkspaces[dir] = true
 	}
 	for _, hash := range o.pieces {
 		x.copies[hash]++
@@ -192,7 +164,6 @@ func (w *Workspace) outline(dir string) outline {
 		if !isListed(entry.Name(), syntax.Config) || entry.IsDir() {
 			continue
 		}
-		o.isModule = true
 		file, err := w.files.Skim(filepath.Join(dir, entry.Name()))
 		if err != nil {
 			continue
@@ -214,19 +185,6 @@ func (w *Workspace) outline(dir string) outline {
 func (x *index) roots() []string {
 	return slices.DeleteFunc(slices.Clone(x.modules), func(dir string) bool { return len(x.callers[dir]) > 0 })
 }
-
-// moduleAtOrAbove returns the nearest module at or above a directory, or "".
-func (x *index) moduleAtOrAbove(dir string) string {
-	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if _, isModule := slices.BinarySearch(x.modules, dir); isModule {
-			return dir
-		}
-	}
-	return ""
-}
-
-// SkippedModules returns the directories that hold a module and that the project file skips, in order.
-func (w *Workspace) SkippedModules() []string { return w.saved.index().skipped }
 
 // distinct sorts texts in place, and returns them without repeats.
 func distinct(texts []string) []string {

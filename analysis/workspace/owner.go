@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
@@ -18,11 +19,11 @@ type looseFiles struct {
 }
 
 func (w *Workspace) findLooseFiles() *looseFiles {
-	x := w.saved.index()
-	byName := map[string][]string{}
-	roots := x.roots()
-	for _, root := range roots {
-		byName[filepath.Base(root)] = append(byName[filepath.Base(root)], root)
+	x := w.saved.layout()
+	// Only the index tells roots from other modules, and most workspaces have no file that needs it.
+	roots := sync.OnceValue(func() []string { return w.saved.index().roots() })
+	rootsNamed := func(name string) []string {
+		return slices.DeleteFunc(slices.Clone(roots()), func(root string) bool { return filepath.Base(root) != name })
 	}
 	loose := &looseFiles{candidates: map[string][]string{}, byModule: map[string][]string{}}
 	for _, path := range x.varFiles {
@@ -34,11 +35,11 @@ func (w *Workspace) findLooseFiles() *looseFiles {
 		var candidates []string
 		if home != dir {
 			// variables/prod/ROOT.tfvars, or variables/ROOT/prod.tfvars
-			candidates = append(nearest(byName[stemOf(path)], dir), nearest(byName[filepath.Base(dir)], dir)...)
+			candidates = append(nearest(rootsNamed(stemOf(path)), dir), nearest(rootsNamed(filepath.Base(dir)), dir)...)
 		}
 		if home != "" {
 			candidates = append(candidates, home)
-		} else if root := onlyRootBeside(roots, dir); root != "" {
+		} else if root := onlyRootBeside(roots(), dir); root != "" {
 			candidates = append(candidates, root)
 		}
 		loose.candidates[path] = candidates

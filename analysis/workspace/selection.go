@@ -87,7 +87,7 @@ func unusable(at syntax.Span, err error) Fault {
 
 func (w *Workspace) isInSomeRoot(s selection) bool {
 	return w.saved.inSomeRoot.Get(s, func() bool {
-		return slices.ContainsFunc(w.saved.index().modules, func(dir string) bool {
+		return slices.ContainsFunc(w.saved.layout().modules, func(dir string) bool {
 			return vfs.Within(s.base, dir) && w.saved.workspace.files.Exists(filepath.Join(dir, s.path))
 		})
 	})

@@ -36,7 +36,7 @@ type shelf struct {
 
 func (w *Workspace) buildShelf() *shelf {
 	s := &shelf{installed: map[string][]offer{}, cached: map[string][]offer{}}
-	for _, root := range w.saved.index().modules {
+	for _, root := range w.saved.layout().modules {
 		w.shelveInstalled(s, root)
 	}
 	if cache := w.moduleCache(); cache != "" {

@@ -41,6 +41,7 @@ type Workspace struct {
 type saved struct {
 	// workspace is the version that has no unsaved text.
 	workspace    *Workspace
+	layout       func() *layout
 	index        func() *index
 	callers      func() *graph
 	shelf        func() *shelf
@@ -84,6 +85,7 @@ func open(options Options, files *vfs.View, l *lasting) *Workspace {
 	unedited := &Workspace{options: options, files: files.Unedited(), lasting: l}
 	unedited.saved = &saved{
 		workspace:  unedited,
+		layout:     sync.OnceValue(unedited.findLayout),
 		index:      sync.OnceValue(unedited.buildIndex),
 		callers:    sync.OnceValue(func() *graph { return &graph{index: unedited.saved.index()} }),
 		shelf:      sync.OnceValue(unedited.buildShelf),

@@ -1,0 +1,61 @@
+package workspace
+
+import (
+	"io/fs"
+	"path/filepath"
+	"slices"
+
+	"hcl-ls/analysis/syntax"
+)
+
+// layout is what the names of the files on disk tell of the workspace folders. Unlike the [index], it
+// takes no file to be read, which matters in a base: there each has to be unpacked. Its lists are in order.
+type layout struct {
+	// modules are the directories that hold a module, less those in skipped, which the project file leaves out of all else.
+	modules, skipped []string
+	// varFiles are the paths of all variable files.
+	varFiles []string
+}
+
+func (w *Workspace) findLayout() *layout {
+	var dirs []string
+	for _, folder := range w.options.Folders {
+		search := w.Search(folder)
+		w.watchForNewModules(folder, search)
+		dirs = append(dirs, search.WithHCL...)
+	}
+	isConfig := func(entry fs.DirEntry) bool { return isListed(entry.Name(), syntax.Config) && !entry.IsDir() }
+	l := &layout{}
+	for _, dir := range distinct(dirs) {
+		entries := w.List(dir)
+		isModule := slices.ContainsFunc(entries, isConfig)
+		if w.Project(dir).Skips(dir) {
+			if isModule {
+				l.skipped = append(l.skipped, dir)
+			}
+			continue
+		}
+		if isModule {
+			l.modules = append(l.modules, dir)
+		}
+		for _, entry := range entries {
+			if isListed(entry.Name(), syntax.Variables) && !entry.IsDir() {
+				l.varFiles = append(l.varFiles, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	return l
+}
+
+// moduleAtOrAbove returns the nearest module at or above a directory, or "".
+func (l *layout) moduleAtOrAbove(dir string) string {
+	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		if _, isModule := slices.BinarySearch(l.modules, dir); isModule {
+			return dir
+		}
+	}
+	return ""
+}
+
+// SkippedModules returns the directories that hold a module and that the project file skips, in order.
+func (w *Workspace) SkippedModules() []string { return w.saved.layout().skipped }
