@@ -7,7 +7,6 @@ import (
 
 	"github.com/hashicorp/go-version"
 
-	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/vfs"
 )
 
@@ -31,7 +30,6 @@ type offer struct {
 type shelf struct {
 	// installed and cached are by package id, with the highest version first.
 	installed, cached map[string][]offer
-	hash              digest.Hash
 }
 
 func (w *Workspace) buildShelf() *shelf {
@@ -45,7 +43,6 @@ func (w *Workspace) buildShelf() *shelf {
 			if entry, ok := ParseCacheEntry(listed.Name()); ok {
 				open := func() (download, bool) { return w.openCached(listed.Name()) }
 				s.cached[entry.PackageID] = append(s.cached[entry.PackageID], newOffer(entry.Version, open))
-				s.hash = s.hash.Text(listed.Name())
 			}
 		}
 	}
@@ -91,7 +88,6 @@ func (w *Workspace) shelveInstalled(s *shelf, root string) {
 		}
 		id := source.PackageID()
 		s.installed[id] = append(s.installed[id], newOffer(module.Version, open))
-		s.hash = s.hash.Text(top).Mix(read.Hash)
 	}
 }
 
