@@ -15,17 +15,22 @@ func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesPar
 	s.changedOnDisk(paths)
 }
 
+// isGitDir reports whether dir is one of git's own.
+func isGitDir(dir string) bool { return vfs.HasElement(dir, ".git") }
+
 // changedOnDisk has paths read anew, unless that could change nothing.
 func (s *server) changedOnDisk(paths []string) {
-	files := s.current().snapshot.View()
+	snapshot := s.current().snapshot
+	inGit := func(path string) bool { return isGitDir(filepath.Dir(path)) }
+	baseMoved := slices.ContainsFunc(paths, inGit) && snapshot.BaseMayHaveMoved()
 	paths = slices.DeleteFunc(paths, func(path string) bool {
-		if path == "" || vfs.HasElement(filepath.Dir(path), ".git") {
+		if path == "" || inGit(path) {
 			return true
 		}
 		// Its buffer hides an open configuration file, so saving one is no news. It is read again when it is closed.
-		return syntax.KindOf(path) == syntax.Config && !files.Misses(path)
+		return syntax.KindOf(path) == syntax.Config && !snapshot.View().Misses(path)
 	})
-	if len(paths) > 0 {
+	if len(paths) > 0 || baseMoved {
 		s.update(func(v *view) { v.snapshot = v.snapshot.WithChanges(paths...) })
 	}
 }

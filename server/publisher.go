@@ -11,6 +11,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"hcl-ls/analysis/git"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
 	"hcl-ls/internal/bug"
@@ -48,6 +49,8 @@ type publisher struct {
 	// settingsSeen and outsideSeen are the settings, and the count of outside changes, that the client has been told to refresh for.
 	settingsSeen *settings
 	outsideSeen  int
+	// baseWarnedOf is the setting base, once the user has been told that it names no revision.
+	baseWarnedOf string
 	// warnedOfBug keeps a fault that comes with every key from showing each time.
 	warnedOfBug bool
 }
@@ -184,9 +187,28 @@ func (p *publisher) checkAll(ctx context.Context, v *view) error {
 	if stale {
 		p.server.ask(protocol.MethodWorkspaceDiagnosticRefresh, nil)
 	}
+	p.warnOfBase(v)
 	p.refresh(v)
 	if v.settings.LoadSchemas {
 		p.loadMissingSchemas(v)
 	}
 	return err
+}
+
+// warnOfBase tells the user, once, if the repository of an open file lacks the revision that the setting base names.
+func (p *publisher) warnOfBase(v *view) {
+	if v.settings.Base == p.baseWarnedOf {
+		return
+	}
+	p.baseWarnedOf = ""
+	if v.settings.Base == "" {
+		return
+	}
+	for _, file := range v.snapshot.Buffers() {
+		if err := v.snapshot.Base(v.shownFor(file).Dir).Err; errors.Is(err, git.ErrUnknownRevision) {
+			p.baseWarnedOf = v.settings.Base
+			p.server.warn(fmt.Errorf("the setting base can't be used, so what is deployed is not known: %w", err))
+			return
+		}
+	}
 }

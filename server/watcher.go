@@ -51,7 +51,9 @@ func (w *watcher) add(dir string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	holdsDir := func(folder string) bool { return vfs.Within(folder, dir) }
-	if w.closed || slices.ContainsFunc(w.clientWatches, holdsDir) {
+	// Editors are often set to leave .git out of their events.
+	leftToClient := slices.ContainsFunc(w.clientWatches, holdsDir) && !isGitDir(dir)
+	if w.closed || leftToClient {
 		return
 	}
 	if w.events == nil {
