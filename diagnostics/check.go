@@ -120,6 +120,9 @@ func focusOf(s *analysis.Snapshot, file *syntax.File) []string {
 		if m := s.ModuleFor(file); m != nil {
 			focus = append(focus, m.Dir)
 		}
+		focus = append(focus, s.RootsGiven(file.Path)...)
+	case syntax.Generic:
+		focus = append(focus, s.RootsDeclaredIn(file.Path)...)
 	case syntax.Plain:
 		for _, n := range s.Renderers(file.Path) {
 			focus = append(focus, n.Module.Dir)

@@ -98,6 +98,9 @@ type diskChange struct{ name, text, link string }
 var diskChanges = []diskChange{
 	{name: "note.txt", text: "two"}, {name: "note.txt", text: "three"}, {name: "note.txt"},
 	{name: "terraform.tfvars", text: "on = false"}, {name: "terraform.tfvars"},
+	{name: "prod.tfvars", text: "on = false"}, {name: "prod.tfvars", text: "on = true"}, {name: "prod.tfvars"},
+	{name: "envs/dev.tfvars", text: "on = false"}, {name: "envs/dev.tfvars"},
+	{name: ".hcl-ls.hcl", text: "environments {\n names = [\"a\", \"b\"]\n vars = { on = name == \"a\" }\n}\n"}, {name: ".hcl-ls.hcl"},
 	{name: "m/more.tf", text: "locals { z = 1 }"}, {name: "m/more.tf", text: "locals = = {\n"}, {name: "m/more.tf"},
 	{name: "m/shared.tf", link: "../shared/one.tf"}, {name: "m/shared.tf", link: "../shared/two.tf"}, {name: "m/shared.tf"},
 	{name: "shared/one.tf", text: "locals { shared = 2 }"}, {name: "shared/one.tf", text: "locals { gone = 2 }"}, {name: "shared/one.tf"},

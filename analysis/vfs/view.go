@@ -105,8 +105,12 @@ func (v *View) Afresh() *View {
 // SameDisk reports whether two views share all that they have read from disk.
 func (v *View) SameDisk(other *View) bool { return v.cache == other.cache }
 
-// Unedited returns the same version of the files, without the buffers.
-func (v *View) Unedited() *View { return newView(v.cache, nil, 0) }
+// Unedited returns the same version of the files, with only the buffers whose paths pass keep.
+func (v *View) Unedited(keep func(path string) bool) *View {
+	buffers := maps.Clone(v.buffers)
+	maps.DeleteFunc(buffers, func(path string, _ buffer) bool { return !keep(path) })
+	return newView(v.cache, buffers, v.edits)
+}
 
 // Misses reports whether a change on disk at path would alter the view. Saving a buffer does not: it hides the file.
 func (v *View) Misses(path string) bool {

@@ -190,6 +190,19 @@ func (w *Workspace) rootsNamedBy(block *project.Block) []string {
 	return slices.DeleteFunc(w.saved.index().roots(), func(root string) bool { return w.Project(root).Dir != dir || !block.Names(root) })
 }
 
+// RootsDeclaredIn returns the roots that the environments blocks of the file at path apply to, if it is a project file.
+func (w *Workspace) RootsDeclaredIn(path string) []string {
+	p := w.Project(filepath.Dir(path))
+	if p.File == nil || p.File.Path != path {
+		return nil
+	}
+	var roots []string
+	for _, block := range p.Blocks {
+		roots = append(roots, w.rootsNamedBy(block)...)
+	}
+	return distinct(roots)
+}
+
 // ProjectFaults returns the mistakes in a version of a project file that concern no single root.
 func (w *Workspace) ProjectFaults(file *syntax.File) []Fault {
 	p := project.Parse(file, w.projectFiles(file.Dir()))

@@ -76,11 +76,11 @@ func (w *Workspace) Readable(dir, path string) bool {
 	return w.mayRead(dir, path) && w.files.Exists(path)
 }
 
-// Project returns the nearest project file at or above a directory, within its workspace folder, as it is on disk.
+// Project returns the nearest project file at or above a directory, within its workspace folder, with the editor's text if it is open.
 func (w *Workspace) Project(dir string) *project.Project {
 	return w.saved.projects.Get(dir, func() *project.Project {
 		if path := filepath.Join(dir, project.FileName); w.holds(dir, project.FileName) {
-			if file, err := w.files.OnDisk(path); err == nil {
+			if file, err := w.saved.workspace.files.File(path); err == nil {
 				return project.Parse(file, w.projectFiles(dir))
 			}
 		}

@@ -7,6 +7,7 @@
 package workspace
 
 import (
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -37,9 +38,9 @@ type Workspace struct {
 	graph        func() *graph
 }
 
-// saved is what follows from the options and the files on disk. No unsaved text changes it.
+// saved is what follows from the options and the files on disk. No unsaved text changes it, but that of a project file.
 type saved struct {
-	// workspace is the version that has no unsaved text.
+	// workspace is the version that has no other unsaved text.
 	workspace    *Workspace
 	layout       func() *layout
 	index        func() *index
@@ -82,7 +83,7 @@ func New(options Options) *Workspace {
 
 // open returns a workspace that takes nothing over from an earlier one but its arguments.
 func open(options Options, files *vfs.View, l *lasting) *Workspace {
-	unedited := &Workspace{options: options, files: files.Unedited(), lasting: l}
+	unedited := &Workspace{options: options, files: files.Unedited(isProjectFile), lasting: l}
 	unedited.saved = &saved{
 		workspace:  unedited,
 		layout:     sync.OnceValue(unedited.findLayout),
@@ -105,8 +106,14 @@ func (w *Workspace) withBuffers(files *vfs.View) *Workspace {
 
 // WithText returns a workspace in which the editor holds that text for a file.
 func (w *Workspace) WithText(path, text string) *Workspace {
-	return w.withBuffers(w.files.WithText(path, text))
+	files := w.files.WithText(path, text)
+	if isProjectFile(path) {
+		return open(w.options, files, w.lasting)
+	}
+	return w.withBuffers(files)
 }
+
+func isProjectFile(path string) bool { return filepath.Base(path) == project.FileName }
 
 // WithSaved returns a workspace in which the editor's text for a file has no unsaved edit.
 func (w *Workspace) WithSaved(path string) *Workspace {
