@@ -7,6 +7,9 @@ import { plain, servedEditor, serves, type Argument, type Server } from './serve
 interface Context {
   roots: string[] | null;
   root: string;
+  environments: string[] | null;
+  environment: string;
+  environmentPinned: boolean;
   automaticVarFiles: string[] | null;
   varFiles: string[] | null;
   varFileChoices: string[] | null;
@@ -19,9 +22,12 @@ interface Context {
 /** A field that is absent stays, and one that is null returns to the default. */
 interface Pin {
   root?: string | null;
+  environment?: string | null;
   instance?: string | null;
   varFiles?: string[] | null;
   stateFile?: string | null;
+  /** The environment that the files are for, whichever is shown. */
+  forEnvironment?: string;
 }
 
 interface Picker {
@@ -50,6 +56,18 @@ export const pickers = {
     pick: (context, title) => pickOne(title, [
       { label: 'All', description: 'every root that calls this module', pin: { root: null } },
       ...(context.roots ?? []).map((root) => ({ label: rootName(root), pin: { root } })),
+    ]),
+  },
+  Environment: {
+    title: 'Environment',
+    current(context) {
+      if (context.environmentPinned) return plain(context.environment);
+      return context.environment ? `all, showing ${plain(context.environment)}` : 'all';
+    },
+    pick: (context, title) => pickOne(title, [
+      { label: 'All', description: 'check every environment', pin: { environment: '' } },
+      ...(context.environments ?? []).map((environment) => ({ label: plain(environment), pin: { environment } })),
+      { label: 'Default', description: 'from the settings', pin: { environment: null } },
     ]),
   },
   VarFiles: {
@@ -123,10 +141,17 @@ export class ContextItem {
     picker ??= (await vscode.window.showQuickPick(all, { title: 'Evaluate with' }))?.picker;
     const pin = await picker?.pick(context, picker.title);
     if (!pin) return;
-    const argument = { uri, ...pin };
+    const argument: Argument & Pin = { uri, ...pin };
+    let key = Object.keys(pin).join();
+    // The server keeps files for each root and selected environment, but one root, environment and instance in all.
+    if ('varFiles' in pin || 'stateFile' in pin) {
+      key += ` ${context.root}`;
+      if (context.environmentPinned) {
+        key += `#${context.environment}`;
+        argument.forEnvironment = context.environment;
+      }
+    }
     await this.server.execute('pin', argument);
-    // The server keeps files for each root, but one root and one instance in all.
-    const key = Object.keys(pin).join() + ('root' in pin || 'instance' in pin ? '' : ` ${context.root}`);
     await this.memory.update('pins', [...this.pins().filter(([other]) => other !== key), [key, argument]]);
   }
 
@@ -153,7 +178,13 @@ export class ContextItem {
     const context = await this.server.execute<Context>('context', { uri: document.uri.toString() }).catch(() => undefined);
     if (turn !== this.turn) return;
     if (context) {
-      const shown = [pickers.Root, ...(context.instance ? [pickers.Instance] : []), pickers.VarFiles, pickers.State];
+      const shown = [
+        pickers.Root,
+        ...(context.environment ? [pickers.Environment] : []),
+        ...(context.instance ? [pickers.Instance] : []),
+        pickers.VarFiles,
+        pickers.State,
+      ];
       this.item.text = `$(layers) ${shown.map((picker) => picker.current(context)).join(' · ')}`;
       this.item.tooltip = `hcl-ls evaluates this file with\n${shown.map((picker) => `${picker.title}: ${picker.current(context)}`).join('\n')}`;
       this.item.command = 'hclLs.select';

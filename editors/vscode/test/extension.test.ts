@@ -100,6 +100,25 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.shows(editor.side, /shop-prod\ssearch/);
   },
 
+  async 'an environment is selected, and keeps its own files after a restart'(editor) {
+    const select = async (picker: string, choice: string, status: string): Promise<void> => {
+      await editor.command(`hcl-ls: Select ${picker}…`);
+      await editor.pick(choice);
+      await editor.shows(editor.status, status);
+    };
+    await select('Variable Files', 'Default', 'shop · no variable file');
+    await select('Environment', 'prod', 'shop · prod · env/prod.tfvars · empty state');
+    await select('Variable Files', 'None', 'shop · prod · no variable file');
+    await select('Environment', 'All', 'shop · no variable file');
+    await select('Variable Files', 'env/prod.tfvars', 'shop · env/prod.tfvars');
+    await select('Environment', 'prod', 'shop · prod · no variable file');
+    await editor.command('hcl-ls: Restart Server');
+    await editor.command('hcl-ls: Show Predicted Plan');
+    await editor.shows(editor.side, /shop-dev\ssearch/);
+    await editor.shows(editor.status, 'shop · prod · no variable file');
+    await select('Environment', 'Default', 'shop · env/prod.tfvars');
+  },
+
   async 'rename reaches the caller'(editor) {
     await editor.open('search/main.tf', 'encryption_key ==');
     await editor.press('F2');

@@ -7,6 +7,9 @@ local M = {}
 ---@class hcl_ls.Context
 ---@field roots? string[]
 ---@field root string
+---@field environments? string[]
+---@field environment string
+---@field environmentPinned boolean
 ---@field automaticVarFiles? string[]
 ---@field varFiles? string[]
 ---@field varFileChoices? string[]
@@ -15,7 +18,7 @@ local M = {}
 ---@field instance string
 ---@field instances? string[]
 
----@alias hcl_ls.Field 'root'|'varFiles'|'stateFile'|'instance'
+---@alias hcl_ls.Field 'root'|'environment'|'varFiles'|'stateFile'|'instance'
 --- A label and what it pins. vim.NIL returns to the default.
 ---@alias hcl_ls.Choice [string, any]
 
@@ -44,6 +47,13 @@ local choices = {
     for _, root in ipairs(list(context.roots)) do
       add(vim.fn.fnamemodify(root, ':~:.'), root)
     end
+  end,
+  environment = function(context, add)
+    add('All environments', '')
+    for _, name in ipairs(list(context.environments)) do
+      add(name, name)
+    end
+    add('Default (from the settings)', vim.NIL)
   end,
   varFiles = function(context, add)
     local chosen = list(context.varFiles)
@@ -79,11 +89,15 @@ local function summary(context)
   local files = vim.tbl_map(function(file)
     return within(context.root, file)
   end, vim.list_extend(list(context.automaticVarFiles), list(context.varFiles)))
-  return table.concat({
+  local parts = {
     vim.trim(vim.fs.basename(context.root) .. ' ' .. context.instance),
     #files > 0 and table.concat(files, ', ') or 'no variable file',
     context.stateFile ~= '' and within(context.root, context.stateFile) or 'empty state',
-  }, ' · ')
+  }
+  if (context.environment or '') ~= '' then
+    table.insert(parts, 2, (context.environmentPinned and '' or 'all, showing ') .. context.environment)
+  end
+  return table.concat(parts, ' · ')
 end
 
 ---@param buffer integer
@@ -105,9 +119,13 @@ function M.select(buffer, field)
         return
       end
       local argument = { uri = vim.uri_from_bufnr(buffer), [field] = item[2] }
+      local key = field .. workspace
+      -- The server keeps files for each root and selected environment, but one root, environment and instance in all.
+      if field == 'varFiles' or field == 'stateFile' then
+        argument.forEnvironment = context.environmentPinned and context.environment or nil
+        key = field .. context.root .. '#' .. (argument.forEnvironment or '')
+      end
       server.execute(buffer, 'pin', argument, function()
-        -- The server keeps files for each root, but one root and one instance in all.
-        local key = field .. ((field == 'root' or field == 'instance') and workspace or context.root)
         pins = vim.tbl_filter(function(pin)
           return pin.key ~= key
         end, pins)

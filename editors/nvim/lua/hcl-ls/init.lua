@@ -87,6 +87,7 @@ local commands = {
   { name = 'explain', title = 'Explain the selection', run = explain },
   { name = 'fix', title = 'Apply all safe fixes', run = fix },
   { name = 'root', title = 'Select the root module', run = picker('root') },
+  { name = 'env', title = 'Select the environment', run = picker('environment') },
   { name = 'vars', title = 'Select variable files', run = picker('varFiles') },
   { name = 'state', title = 'Select the state', run = picker('stateFile') },
   { name = 'instance', title = 'Select the module instance', run = picker('instance') },
