@@ -18,17 +18,19 @@ type callees struct {
 }
 
 func (w *Workspace) calleesOf(dir string) *callees {
-	return w.callees.Get(dir, func() *callees {
-		c := &callees{}
-		for _, call := range w.Module(dir).Calls {
-			if callee, ok := w.LocalDir(call); ok {
-				c.dirs = append(c.dirs, callee)
-				c.hash = c.hash.Text(callee).Bool(len(w.List(callee)) > 0)
-			}
+	return w.callees.Get(dir, func() *callees { return w.calleesIn(w.Module(dir)) })
+}
+
+func (w *Workspace) calleesIn(m *config.Module) *callees {
+	c := &callees{}
+	for _, call := range m.Calls {
+		if callee, ok := w.LocalDir(call); ok {
+			c.dirs = append(c.dirs, callee)
+			c.hash = c.hash.Text(callee).Bool(len(w.List(callee)) > 0)
 		}
-		c.dirs = distinct(c.dirs)
-		return c
-	})
+	}
+	c.dirs = distinct(c.dirs)
+	return c
 }
 
 // Reach returns a module's directory and those of all the local modules under it.

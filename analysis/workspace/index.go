@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
@@ -124,7 +125,7 @@ func (w *Workspace) addToIndex(x *index, dir string, o outline) {
 	}
 	var callees []string
 	if o.computesSource {
-		callees = slices.Clone(w.calleesOf(dir).dirs)
+		callees = w.calleesBeforeIndex(dir)
 	}
 	for _, source := range o.sources {
 		callees = append(callees, w.localDir(localSource{dir, source}))
@@ -136,6 +137,15 @@ func (w *Workspace) addToIndex(x *index, dir string, o outline) {
 		target := w.files.Resolve(link)
 		x.linkers[target] = append(x.linkers[target], dir)
 	}
+}
+
+// calleesBeforeIndex returns the local modules that the one in dir calls, without asking the index.
+// Which program reads a directory with .tofu files depends on its callers, so here that is taken to be OpenTofu.
+func (w *Workspace) calleesBeforeIndex(dir string) []string {
+	if w.chosenDialect(dir) != "" || !w.hasTofuFile(dir) {
+		return slices.Clone(w.calleesOf(dir).dirs)
+	}
+	return w.calleesIn(config.NewModule(dir, w.Files(dir, syntax.Config), dialect.OpenTofu)).dirs
 }
 
 // watchForNewModules has the places watched where a module is likely to appear: the directories that lead to
