@@ -50,9 +50,26 @@ func (w *Workspace) openBase(top string) *Base {
 		return &Base{Err: err}
 	}
 	files := deployed{revision: revision, top: top, here: w.options.source(), dataDir: filepath.Base(w.dataDirName())}
+	files.untracked = w.untrackedInputs(top, revision)
 	base := &Base{Workspace: w.WithFS(files), Commit: revision.Commit}
 	base.Workspace.lasting.self = base
 	return base
+}
+
+// untrackedInputs returns the files in a repository that the options name, and that neither a revision nor HEAD has, such as a pulled state.
+// One that only HEAD has is part of the change.
+func (w *Workspace) untrackedInputs(top string, revision vfs.FS) []string {
+	isIn := func(files vfs.FS, path string) bool {
+		_, err := files.Stat(path)
+		return err == nil
+	}
+	named := slices.Concat(w.options.VarFiles, w.options.SchemaFiles, []string{w.options.StateFile})
+	named = slices.DeleteFunc(named, func(path string) bool { return !vfs.Within(top, path) || isIn(revision, path) })
+	if len(named) == 0 {
+		return nil
+	}
+	head, err := git.Base(top, "HEAD")
+	return slices.DeleteFunc(named, func(path string) bool { return err != nil || isIn(head, path) })
 }
 
 // HasOpenedBase reports whether [Workspace.Base] would be quick.
@@ -71,17 +88,19 @@ func (w *Workspace) BaseMayHaveMoved() bool {
 	return false
 }
 
-// deployed is a revision with what no commit holds: the files outside the repository, and those that terraform init has written.
+// deployed is a revision with what no commit holds: the files outside the repository, those that terraform init has written, and untracked inputs.
 type deployed struct {
 	revision vfs.FS
 	top      string
 	here     vfs.FS
 	// dataDir is the name of the directories that terraform init writes.
 	dataDir string
+	// untracked are files that the user has named.
+	untracked []string
 }
 
 func (d deployed) of(path string) vfs.FS {
-	if !vfs.Within(d.top, path) || vfs.HasElement(path[len(d.top):], d.dataDir) {
+	if !vfs.Within(d.top, path) || vfs.HasElement(path[len(d.top):], d.dataDir) || slices.Contains(d.untracked, path) {
 		return d.here
 	}
 	return d.revision
