@@ -47,16 +47,50 @@ func (in *Instance) FootingOf(valueIn func(*Instance) cty.Value) Footing {
 	}
 	if in.Environment.AssumesInputs() {
 		open := under(premise{in.tree.start, doubtAssumed})
-		if open != cty.NilVal && !sameValue(v, open) {
-			footing.Assumes = append(footing.Assumes, assumptionsAbout(in.Environment, in.assumedOrigins(open))...)
+		if open == cty.NilVal || sameValue(v, open) {
+			return footing
 		}
+		addresses := in.assumedOrigins(open)
+		if len(addresses) == 0 {
+			// A hole keeps only its first origin, so "${var.required}-${var.assumed}" does not tell.
+			addresses = slices.DeleteFunc(in.assumedVariables(), func(address string) bool {
+				without := under(premise{in.tree.start, doubt(address)})
+				return without == cty.NilVal || sameValue(v, without)
+			})
+		}
+		footing.Assumes = append(footing.Assumes, assumptionsAbout(in.Environment, addresses)...)
 	}
 	return footing
 }
 
+// assumedVariables returns the addresses of the first few variables of the root whose values are assumed.
+func (in *Instance) assumedVariables() []string {
+	var addresses []string
+	for _, variable := range in.tree.top.Module.All(config.Variable) {
+		if in.tree.top.isAssumed(variable) && len(addresses) < maxSuspects {
+			addresses = append(addresses, variable.Address)
+		}
+	}
+	return addresses
+}
+
 // sameValue reports whether leaving inputs open has made no difference that the user would see.
 func sameValue(v, open cty.Value) bool {
-	return value.MayOf(v) == value.MayOf(open) && value.Strip(v).RawEquals(value.Strip(open))
+	if value.MayOf(v) != value.MayOf(open) || !value.Strip(v).RawEquals(value.Strip(open)) {
+		return false
+	}
+	return slices.Equal(previewsIn(v), previewsIn(open))
+}
+
+// previewsIn returns the previews of the strings in v that have holes.
+func previewsIn(v cty.Value) []string {
+	var previews []string
+	for _, part := range cty.DeepValues(v) {
+		if preview, ok := value.Preview(part); ok {
+			previews = append(previews, preview)
+		}
+	}
+	return previews
 }
 
 // assumedOrigins returns the addresses of the assumed inputs that the holes in a value come from.
