@@ -4,6 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
@@ -28,8 +29,10 @@ type Result struct {
 	Chain   []analysis.Step
 	// Notes are short remarks that follow the verdict.
 	Notes []string
-	// Footing is what the first holder's value rests on.
-	Footing analysis.Footing
+	// Assumes is what the first holder's value rests on.
+	Assumes []assume.Assumption
+	// IsNew says that the value needs a resource that the base lacks.
+	IsNew bool
 
 	// supplier says where the first holder gets a variable's value.
 	supplier string

@@ -58,16 +58,41 @@ func (r *request) gather(q question) {
 // Explaining costs more than evaluating, so it is done only for new results that are shown.
 func (r *request) ask(q question, in *analysis.Instance) {
 	before := len(r.card.Results)
-	q.answer(in, func(block string, v cty.Value) { r.card.add(r.holder(in, block), q.secrecy, v) })
 	footing := sync.OnceValue(func() analysis.Footing { return in.FootingOf(q.answers) })
+	var answers []answer
+	q.answer(in, func(block string, v cty.Value) {
+		answers = append(answers, answer{holder: r.holder(in, block), value: v})
+	})
+	for _, a := range answers {
+		// A resource may be deployed in staging and new in prod.
+		a.isNew = isLate(a.value) && footing().New
+		r.card.add(a, q.secrecy)
+	}
 	for i := before; i < min(len(r.card.Results), maxResults); i++ {
 		result := r.card.Results[i]
 		if q.needsState(in, result.Value) {
 			result.Notes = append(result.Notes, "from state")
 		}
-		result.Footing = footing()
+		result.Assumes = footing().Assumes
 		q.explain(in, result)
 	}
+}
+
+// answer is a value that one instance gives.
+type answer struct {
+	holder Holder
+	value  cty.Value
+	// isNew says that the value needs a resource that the base lacks.
+	isNew bool
+}
+
+// isLate reports whether some of v, which may be cty.NilVal, is known only after apply.
+func isLate(v cty.Value) bool {
+	if v == cty.NilVal {
+		return false
+	}
+	_, found := value.Scan(v).Origins.Find(value.Unknown)
+	return found
 }
 
 // answers returns all of an instance's answers as one value.
@@ -108,12 +133,14 @@ func (r *request) holder(in *analysis.Instance, block string) Holder {
 	return Holder{Environment: id, Name: strings.Trim(environment+": "+name, ": ")}
 }
 
-// add puts a holder's value under the result that equals it, or makes a new one. It ignores cty.NilVal.
-func (c *Card) add(holder Holder, secrecy secret.Level, v cty.Value) {
-	if v == cty.NilVal {
+// add puts an answer under the result that equals it, or makes a new one. It ignores the value cty.NilVal.
+func (c *Card) add(a answer, secrecy secret.Level) {
+	if a.value == cty.NilVal {
 		return
 	}
-	v, hash := displayed(secrecy.Hide(v))
+	holder := a.holder
+	v, hash := displayed(secrecy.Hide(a.value))
+	hash = hash.Bool(a.isNew)
 	if i := slices.IndexFunc(c.Results, func(result *Result) bool { return result.hash == hash }); i >= 0 {
 		result := c.Results[i]
 		// A loop gives one holder the same value many times.
@@ -126,7 +153,7 @@ func (c *Card) add(holder Holder, secrecy secret.Level, v cty.Value) {
 		c.Unseen = true
 		return
 	}
-	c.Results = append(c.Results, &Result{Value: v, Holders: []Holder{holder}, hash: hash})
+	c.Results = append(c.Results, &Result{Value: v, Holders: []Holder{holder}, IsNew: a.isNew, hash: hash})
 }
 
 // displayed returns what is shown for a value, and a hash that is equal for values that make one result.

@@ -9,6 +9,7 @@ package hover
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -40,7 +41,8 @@ func At(ctx context.Context, s *analysis.Snapshot, at syntax.Span) (*Card, error
 	return r.card, nil
 }
 
-// Explain returns the card for an expression in the module in dir, and the expression's faults.
+// Explain returns the card for an expression in the module in dir, and the expression's errors.
+// If it fails in only some instances, each error names its instance. If it fails alike in all, there is no card.
 func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card, []problem.Problem, error) {
 	expr, fault := syntax.ParseExpression(text, "expression")
 	if fault != nil {
@@ -53,13 +55,35 @@ func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card
 		return r.card, nil, r.err
 	}
 	n := m.Adopt(config.Expression(expr, text), syntax.NewFile("", text, nil))
-	var problems []problem.Problem
-	r.err = s.Visit(ctx, dir, func(in *analysis.Instance) bool {
-		problems = in.Problems(n)
-		return false
-	})
+	failures, everywhere := r.failuresOf(n)
+	if everywhere {
+		return nil, failures, r.err
+	}
 	r.in(n).expression(whole(expr))
-	return r.card, problems, r.err
+	return r.card, failures, r.err
+}
+
+// failuresOf returns the first error of an expression in each instance that has one. If that is the same everywhere, it returns it once.
+func (r *request) failuresOf(n *config.Node) (failures []problem.Problem, everywhere bool) {
+	var names []string
+	asked := 0
+	r.err = r.snapshot.Visit(r.ctx, n.Module.Dir, func(in *analysis.Instance) bool {
+		problems := in.Problems(n)
+		if i := slices.IndexFunc(problems, isError); i >= 0 {
+			failures = append(failures, problems[i])
+			names = append(names, r.holder(in, "").Name)
+		}
+		asked++
+		return asked < maxInstances
+	})
+	differ := slices.ContainsFunc(failures, func(p problem.Problem) bool { return p.Message != failures[0].Message })
+	if asked > 0 && len(failures) == asked && !differ {
+		return failures[:1], true
+	}
+	for i, name := range names {
+		failures[i].Message += " It fails in " + name + "."
+	}
+	return failures, false
 }
 
 // request fills in one card.

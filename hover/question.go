@@ -1,6 +1,9 @@
 package hover
 
 import (
+	"slices"
+	"sync"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -10,6 +13,7 @@ import (
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
@@ -72,15 +76,28 @@ func expressionQuestion(n *config.Node, f focus, places secret.Places) question 
 		dir:     n.Module.Dir,
 		secrecy: f.secrecy(places),
 		answer: func(in *analysis.Instance, found func(string, cty.Value)) {
+			fails := sync.OnceValue(func() bool { return slices.ContainsFunc(in.Problems(n), isError) })
 			visit := func(key addrs.Key, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
-				if f.is(x, at) {
-					found(blockInstance(n, key), v)
+				if !f.is(x, at) {
+					return
 				}
+				if isBlank(v) && fails() {
+					v = value.Gap(value.Broken, "the expression")
+				}
+				found(blockInstance(n, key), v)
 			}
 			in.Trace(n, extent, compute.Tracer{Focus: f.at, Visit: visit})
 		},
 		explain: func(in *analysis.Instance, result *Result) { result.Chain = in.Chain(n, f.at, result.Value) },
 	}
+}
+
+func isError(p problem.Problem) bool { return p.Severity == problem.Error }
+
+// isBlank reports whether v is an unknown that comes from nowhere, such as the one that stands in for an expression that has failed.
+func isBlank(v cty.Value) bool {
+	h := value.HoleOf(v)
+	return h != nil && h.Exact && len(h.Origins) == 0
 }
 
 // extentFor says how much of the objects that a declaration uses is needed for the focus.

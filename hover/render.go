@@ -122,7 +122,13 @@ func (w *writer) listedResult(parts []string, r *Result, summary value.Summary) 
 		parts = append(parts, w.code(shown.text))
 		shown = content{}
 	}
-	w.addLine(append(parts, w.notes(r, summary)...)...)
+	parts = append(parts, w.notes(r, summary)...)
+	if r.IsNew {
+		parts = append(parts, "needs a new resource")
+	} else if isLate(v) && slices.ContainsFunc(r.Assumes, isFirstApply) {
+		parts = append(parts, "only in a first apply")
+	}
+	w.addLine(parts...)
 	w.content(v, shown)
 	w.reasons(r, style)
 }
@@ -131,18 +137,26 @@ func (w *writer) listedResult(parts []string, r *Result, summary value.Summary) 
 func (w *writer) footing(results []*Result) {
 	var assumed []assume.Assumption
 	for _, r := range results {
-		assumed = append(assumed, r.Footing.Assumes...)
+		assumed = append(assumed, r.Assumes...)
+	}
+	first := results[0].Holders[0].Environment
+	isElsewhere := func(h Holder) bool { return h.Environment != first }
+	if len(results) > 1 || slices.ContainsFunc(results[0].Holders, isElsewhere) {
+		assumed = assume.OfEach(assumed)
 	}
 	if len(results) > 1 {
-		assumed = assume.OfEach(assumed)
+		// Each result says for itself whether its resource is new.
+		assumed = slices.DeleteFunc(assumed, isFirstApply)
 	}
 	if len(assumed) > 0 {
 		w.add(w.text(assume.Sentences(assumed)))
 	}
-	if slices.ContainsFunc(results, func(r *Result) bool { return r.Footing.New }) {
-		w.add(w.text("The resource is new: the base does not have it, so the next plan will not know this."))
+	if len(results) == 1 && results[0].IsNew {
+		w.add(w.text("This needs a new resource, which the base does not have, so the next plan will not know it."))
 	}
 }
+
+func isFirstApply(a assume.Assumption) bool { return a.Kind == assume.FirstApply }
 
 func (w *writer) unseen(c *Card) {
 	if c.Unseen {

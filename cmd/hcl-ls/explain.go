@@ -2,13 +2,12 @@ package main
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
-	"hcl-ls/diagnostics/report"
 	"hcl-ls/hover"
 )
 
@@ -28,21 +27,24 @@ func explainCommand() *cobra.Command {
 		if err := checkChoices(s, s.Environments(dir)); err != nil {
 			return err
 		}
-		card, problems, err := hover.Explain(cmd.Context(), s, dir, args[0])
+		card, failures, err := hover.Explain(cmd.Context(), s, dir, args[0])
 		if err != nil {
 			return err
 		}
-		for _, p := range problems {
-			if p.Severity == problem.Error {
-				fmt.Fprintf(cmd.OutOrStdout(), "error: %s [%s]\n", value.Printable(p.Message), p.Code)
-				return errFailures
-			}
+		var lines []string
+		if card != nil {
+			lines = append(lines, card.Render(hover.Format{Whole: true, Place: placeInText}))
 		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), card.Render(hover.Format{Whole: true, Place: func(span syntax.Span) (string, string) {
-			at := report.PlaceOf(span)
-			return fmt.Sprintf("%s:%d", at.File, at.Line), ""
-		}}))
+		for _, p := range failures {
+			lines = append(lines, fmt.Sprintf("error: %s [%s]", value.Printable(p.Message), p.Code))
+		}
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), strings.Join(lines, "\n\n"))
+		if err == nil && len(failures) > 0 {
+			return errFailures
+		}
 		return err
 	}
 	return cmd
 }
+
+func placeInText(at syntax.Span) (text, link string) { return lineOf(at), "" }

@@ -45,7 +45,7 @@ func valuesCommand() *cobra.Command {
 		case err != nil:
 			return err
 		case len(only) > 0 && predicted.IsEmpty():
-			return fmt.Errorf("the plan has nothing at %s", strings.Join(args[1:], " or "))
+			return fmt.Errorf("the plan has nothing at %s; for a local or another expression, use hcl-ls explain", strings.Join(args[1:], " or "))
 		case *format == "json":
 			return report.WriteJSON(cmd.OutOrStdout(), predicted)
 		}
@@ -61,7 +61,7 @@ func parseAddresses(texts []string) ([]addrs.Address, error) {
 		x, fault := syntax.ParseExpression(text, "")
 		address := addrs.Parse(x, nil)
 		if fault != nil || address == nil || address.HasUnseenKey() {
-			return nil, fmt.Errorf(`%s is no address, such as aws_vpc.main, module.app["web"] or output.url`, text)
+			return nil, fmt.Errorf(`%s is no address, such as aws_vpc.main, module.app["web"] or output.url; for an attribute, use hcl-ls explain`, text)
 		}
 		addresses = append(addresses, address)
 	}
