@@ -44,3 +44,17 @@ func TestOnlyTextLeavesOutHints(t *testing.T) {
 		}
 	}
 }
+
+func TestComputedSourceUsesItsLocal(t *testing.T) {
+	enter(t, `
+-- main.tofu --
+locals {
+  modules = "./modules"
+  spare   = 1
+}
+module "m" { source = "${local.modules}/m" }
+-- modules/m/main.tf --
+output "o" { value = var.nope }
+`)
+	wantPrinted(t, "check --hints", 1, "local.spare is not used", "1 error, 0 warnings, 1 hint")
+}

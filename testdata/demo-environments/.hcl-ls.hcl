@@ -1,0 +1,5 @@
+environments {
+  names     = ["staging", "prod"]
+  var_files = ["envs/${name}.tfvars"]
+  workspace = name
+}

@@ -1,0 +1,2 @@
+size        = "large"
+web_servers = 2
