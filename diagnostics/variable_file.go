@@ -47,6 +47,9 @@ func audienceOf(s *analysis.Snapshot, file *syntax.File) audience {
 
 // inVariableFile checks the syntax of a variable file, and compares its values with the variables of the modules that it is for.
 func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
+	if suitsItsRoots(s, file) {
+		return nil
+	}
 	a := audienceOf(s, file)
 	found := syntaxErrors(file)
 	when := ""
@@ -69,6 +72,17 @@ func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 	return found
 }
 
+// suitsItsRoots reports whether some roots are given a variable file, and it has no fault for any.
+// A file such as common.tfvars has many roots, and this parses only their variables.
+func suitsItsRoots(s *analysis.Snapshot, file *syntax.File) bool {
+	a := audience{known: true}
+	for _, root := range s.RootsGiven(file.Path) {
+		a.modules = append(a.modules, s.VariablesOf(root))
+	}
+	hasFault := func(chunk syntax.FileChunk) bool { return len(a.problemsIn(chunk.Tree().Body)) > 0 }
+	return len(a.modules) > 0 && !file.Broken() && !slices.ContainsFunc(file.Chunks, hasFault)
+}
+
 func (a audience) problemsIn(body *hclsyntax.Body) []problem.Problem {
 	e := &eval.Evaluator{}
 	for _, block := range body.Blocks {
@@ -77,10 +91,13 @@ func (a audience) problemsIn(body *hclsyntax.Body) []problem.Problem {
 	}
 	for _, attr := range syntax.Attributes(body) {
 		mayBeDeclared := false
+		// Modules share the declarations that have the same text.
+		var checked []*config.Decl
 		for _, m := range a.modules {
 			variable := m.Variable(attr.Name)
 			mayBeDeclared = mayBeDeclared || m.Incomplete || variable != nil
-			if variable != nil && !m.Incomplete {
+			if variable != nil && !m.Incomplete && !slices.Contains(checked, variable.Decl) {
+				checked = append(checked, variable.Decl)
 				e.Guard(attr.NameRange, func() { checkValue(e, variable, attr.Expr) })
 			}
 		}

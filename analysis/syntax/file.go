@@ -10,6 +10,7 @@ package syntax
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -167,6 +168,13 @@ func (f *File) Only(chunk FileChunk) *File {
 		name += ".json"
 	}
 	return &File{Path: filepath.Join(f.Dir(), name), Text: f.Text, Kind: Config, Chunks: []FileChunk{chunk}}
+}
+
+// Mentioning returns the file with only those chunks that may hold a word. JSON can spell one with escapes.
+func (f *File) Mentioning(word string) *File {
+	lacksWord := func(chunk FileChunk) bool { return !chunk.JSON && !strings.Contains(chunk.Text, word) }
+	chunks := slices.DeleteFunc(slices.Clone(f.Chunks), lacksWord)
+	return &File{Path: f.Path, Text: f.Text, Kind: f.Kind, Hash: f.Hash.Text(word), Chunks: chunks, Err: f.Err}
 }
 
 // Broken reports whether the file has a syntax error or is over a limit.

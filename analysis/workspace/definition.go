@@ -74,7 +74,7 @@ func (w *Workspace) HasOneStrayEnvironment(root string) bool {
 // plansAlone reports whether a root can be planned with no flags, and has not moved on to named local workspaces.
 func (w *Workspace) plansAlone(root string) bool {
 	e := &Environment{Inputs: map[string]Input{}}
-	m := w.Module(root)
+	m := w.VariablesOf(root)
 	for _, file := range w.automaticVarFiles(root) {
 		e.takeFile(m, file)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/vfs"
@@ -16,18 +17,10 @@ import (
 // Module returns the module in a directory. It has no files if there is none.
 func (w *Workspace) Module(dir string) *config.Module {
 	return w.modules.Get(dir, func() *config.Module {
-		listed := w.files.Directory(dir)
 		reader := w.readerOf(dir)
 		edited := w.editedFiles(dir, syntax.Config)
 
-		key := digest.Hash{}.Int(int(reader))
-		for _, file := range edited {
-			key = key.Text(file.Path).Mix(file.Hash)
-		}
-		for _, link := range listed.Links {
-			key = key.Bool(w.trustsLink(link))
-		}
-		return vfs.Derive(listed, key, func() *config.Module {
+		return vfs.Derive(w.files.Directory(dir), w.moduleKey(dir, reader, edited), func() *config.Module {
 			files := w.Files(dir, syntax.Config)
 			if len(edited) > 0 {
 				parseOnAllCores(files)
@@ -35,6 +28,36 @@ func (w *Workspace) Module(dir string) *config.Module {
 			return config.NewModule(dir, files, reader)
 		})
 	})
+}
+
+// moduleKey covers all that the module in dir is made of, apart from its files on disk.
+func (w *Workspace) moduleKey(dir string, reader dialect.Dialect, edited []*syntax.File) digest.Hash {
+	key := digest.Hash{}.Int(int(reader))
+	for _, file := range edited {
+		key = key.Text(file.Path).Mix(file.Hash)
+	}
+	for _, link := range w.files.Directory(dir).Links {
+		key = key.Bool(w.trustsLink(link))
+	}
+	return key
+}
+
+// VariablesOf returns a module that has all the variables of the one in dir, and may lack all else.
+// It is for looking at many roots, which then need not be parsed.
+func (w *Workspace) VariablesOf(dir string) *config.Module {
+	if len(w.editedFiles(dir, syntax.Config)) > 0 {
+		return w.Module(dir)
+	}
+	// A type of its own, since a directory remembers one value of each.
+	type partial struct{ *config.Module }
+	reader := w.readerOf(dir)
+	return vfs.Derive(w.files.Directory(dir), w.moduleKey(dir, reader, nil), func() partial {
+		files := w.Files(dir, syntax.Config)
+		for i, file := range files {
+			files[i] = file.Mentioning("variable")
+		}
+		return partial{config.NewModule(dir, files, reader)}
+	}).Module
 }
 
 // HasModule reports whether a directory holds a configuration file. It parses none.

@@ -96,7 +96,7 @@ func (w *Workspace) settingsOf(path string) []string {
 
 // declaredBy returns how many of some names are variables of the module in dir.
 func (w *Workspace) declaredBy(dir string, names []string) int {
-	m := w.Module(dir)
+	m := w.VariablesOf(dir)
 	count := 0
 	for _, name := range names {
 		if m.Variable(name) != nil {
