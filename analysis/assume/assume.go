@@ -40,7 +40,7 @@ type Assumption struct {
 // wording has "%" for the subject. A clause follows "This assumes", and a remedy says how to settle it.
 var wording = [...]struct{ clause, remedy string }{
 	EmptyState:      {"an empty state, though the root has a backend", "To settle that, select a state (--state, stateFile)."},
-	FirstApply:      {"a first apply", "The base already has the resource, so this holds only for a new deployment."},
+	FirstApply:      {"a first apply", "The base already has the resource, so this holds only for a new deployment. To be sure, select a state (--state, stateFile)."},
 	Default:         {"the default of %", "To settle that, declare an environment in .hcl-ls.hcl, or pass --var-file."},
 	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or select it with --env."},
 	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl, or pass --workspace."},

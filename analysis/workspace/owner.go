@@ -75,7 +75,7 @@ func onlyRootBeside(roots []string, dir string) string {
 	return ""
 }
 
-// settingsOf returns the names that a variable file on disk sets. It returns nil for one that is broken, such as a template for one.
+// settingsOf returns the names that a variable file on disk sets. It returns nil only for one that is missing or broken, such as a template for one.
 func (w *Workspace) settingsOf(path string) []string {
 	entry := w.files.Directory(filepath.Dir(path)).Entry(filepath.Base(path))
 	if entry == nil {
@@ -85,7 +85,7 @@ func (w *Workspace) settingsOf(path string) []string {
 	if file.Broken() {
 		return nil
 	}
-	var names []string
+	names := []string{}
 	for _, chunk := range file.Chunks {
 		for _, attr := range syntax.Attributes(chunk.Tree().Body) {
 			names = append(names, attr.Name)
@@ -112,8 +112,14 @@ func (w *Workspace) ownerOf(path string) string {
 	return w.saved.owners.Get(path, func() string {
 		onDisk := w.saved.workspace
 		names := onDisk.settingsOf(path)
-		owner, most := "", 0
-		for _, dir := range w.saved.looseFiles().candidates[path] {
+		candidates := w.saved.looseFiles().candidates[path]
+		// An empty file holds the place of an environment that overrides nothing.
+		if isEmpty := names != nil && len(names) == 0; isEmpty && len(candidates) > 0 {
+			return candidates[0]
+		}
+		owner := ""
+		most := 0
+		for _, dir := range candidates {
 			if count := onDisk.declaredBy(dir, names); count > most && 2*count >= len(names) {
 				owner = dir
 				most = count
