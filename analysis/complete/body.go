@@ -26,9 +26,7 @@ func (r *request) languageAt(depth int) body {
 	b := bodyOf(scope.Language(r.file.Kind), nil)
 	for _, block := range r.blocks[:depth] {
 		b = b.enter(block.name())
-		if b.Core != nil && b.Core.Open {
-			b.fixed = fixedBody(block.name(), block.label(0))
-		}
+		b.fixed = b.Core.FixedBody(block.label(0))
 	}
 	return b
 }

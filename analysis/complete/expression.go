@@ -8,7 +8,6 @@ import (
 
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
-	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -33,7 +32,7 @@ func (r *request) expression() {
 // inCoreArgument offers what fits in an argument that the language itself defines.
 func (r *request) inCoreArgument(core *schema.CoreArgument) {
 	name := core.Name
-	addresses := addressArguments[name]
+	holdsAddresses := core.Addressing != schema.NoAddresses
 	switch {
 	case name == "type" && core.Static:
 		r.typeConstraint()
@@ -41,11 +40,11 @@ func (r *request) inCoreArgument(core *schema.CoreArgument) {
 		r.providerReference()
 	case name == "ignore_changes":
 		r.ownAttributes()
-	case core.Static && keywordArguments[name] != "":
-		r.keywords(usual, strings.Fields(keywordArguments[name])...)
-	case addresses != noAddresses && !r.inIndex():
-		r.address(addresses)
-	case addresses != noAddresses || !core.Static || name == "condition":
+	case len(core.Keywords) > 0:
+		r.keywords(usual, core.Keywords...)
+	case holdsAddresses && !r.inIndex():
+		r.address(core.Addressing)
+	case holdsAddresses || !core.Static || name == "condition":
 		// Unlike that of a resource, the for_each of a dynamic block may be unknown.
 		decidesInstances := name == "count" || name == "enabled" || name == "for_each"
 		r.planning = decidesInstances && !r.within("dynamic")
@@ -162,7 +161,7 @@ func (r *request) inString(core *schema.CoreArgument) {
 		r.sources(at)
 	case inPath && function == "fileset":
 		r.paths(at, onlyDirectories)
-	case inPath && scope.ReadsFile(function):
+	case inPath && funcs.Find(function).TakesFile():
 		r.paths(at, allEntries)
 	case indexed != nil && len(at.inner) == 0 && !r.constant():
 		r.replace(at.start+1, r.offset)

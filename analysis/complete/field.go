@@ -73,7 +73,7 @@ func coreFields(core *schema.Core) []field {
 	for _, block := range core.Blocks {
 		f := field{name: block.Name, doc: block.Doc, labels: block.Labels, rank: optional}
 		f.onlyOpenTofu = block.Dialects == dialect.OnlyOpenTofu
-		f.once = !isTopLevel && slices.Contains(singleBlocks, block.Name)
+		f.once = !isTopLevel && block.Single
 		if core == schema.Dynamic {
 			f.rank = first
 		}

@@ -20,39 +20,38 @@ func (r *request) label() {
 	if !ok {
 		return
 	}
-	blockType := r.line.name()
 	outer := r.ownBody()
-	b := outer.enter(blockType)
+	b := outer.enter(r.line.name())
 	if b.Core == nil {
 		return
 	}
-	switch blockType {
-	case "dynamic":
+	switch b.Core.FirstLabel {
+	case schema.BlockTypeLabel:
 		for _, f := range outer.fields() {
 			if outer.Provider.BlockBody(f.name) != nil {
 				slot.offer(f.name, "block", usual, func() body { return b })
 			}
 		}
-	case "resource", "data", "ephemeral":
+	case schema.ResourceTypeLabel:
 		r.resourceTypes(b.Core.Mode, func(provider *schema.Provider, name string, rank rank) {
-			slot.offer(name, provider.Source, rank, func() body { return bodyOf(b.Core, provider.Resource(b.Core.Mode, name)) })
+			slot.offer(name, provider.Source, rank, func() body {
+				if b.Core.Kind != schema.Resource {
+					// A mock names a type, but holds none of its arguments.
+					return b
+				}
+				return bodyOf(b.Core, provider.Resource(b.Core.Mode, name))
+			})
 		})
-	case "mock_resource", "mock_data":
-		r.resourceTypes(mockModes[blockType], func(provider *schema.Provider, name string, rank rank) {
-			slot.offer(name, provider.Source, rank, func() body { return b })
-		})
-	case "provider", "mock_provider", "provider_meta":
+	case schema.ProviderLabel:
 		for name, rank := range r.providers() {
 			slot.offer(name, r.module().Requirement(name).Source, rank, func() body { return b })
 		}
 	default:
-		for _, fixed := range fixedBodies[blockType] {
+		for _, fixed := range b.Core.Fixed {
 			slot.offer(fixed.Name, "", usual, func() body { return body{Body: b.Body, fixed: fixed} })
 		}
 	}
 }
-
-var mockModes = map[string]schema.Mode{"mock_resource": schema.Managed, "mock_data": schema.Data}
 
 // labelSlot is where a label is being typed.
 type labelSlot struct {

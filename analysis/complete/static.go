@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/schema"
 )
 
 // typeConstraint offers the types, and optional inside an object.
@@ -93,11 +94,11 @@ func (r *request) ownAttributes() {
 }
 
 // address offers whole addresses.
-func (r *request) address(addresses addressing) {
+func (r *request) address(addresses schema.Addressing) {
 	r.replaceOperand()
 	m := r.subject()
 	prefix := ""
-	if addresses == deepAddresses {
+	if addresses == schema.DeepAddresses {
 		m, prefix = r.addressedModule()
 	}
 	if m == nil {

@@ -1,7 +1,6 @@
 package complete
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -46,7 +45,7 @@ func (r *request) wanted(frames int) cty.Type {
 func (r *request) wantedInside(i int, t cty.Type) cty.Type {
 	f := r.frames[i]
 	if f.kind == '(' {
-		if function, _ := r.call(i); function == "" || slices.Contains(typePassers, function) {
+		if function, _ := r.call(i); function == "" || funcs.Find(function).Has(funcs.KeepsType) {
 			return t
 		}
 	}

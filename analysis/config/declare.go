@@ -68,7 +68,7 @@ func declare(block *hclsyntax.Block) []*Decl {
 	if last := len(block.Labels) - 1; last >= 0 {
 		d.Name = block.Labels[last]
 		d.NameRange = block.LabelRanges[last]
-		d.Address = core.Prefix + strings.Join(block.Labels, ".")
+		d.Address = core.Address(block.Labels...)
 	}
 	d.readRepetition(core)
 	switch d.Kind {
@@ -87,7 +87,7 @@ func declare(block *hclsyntax.Block) []*Decl {
 		if alias, ok := syntax.String(syntax.Argument(block.Body, "alias")); ok {
 			d.ProviderName += "." + alias
 		}
-		d.Address = core.Prefix + d.ProviderName
+		d.Address = core.Address(d.ProviderName)
 	case Check:
 		return d.declareCheck()
 	}
@@ -121,7 +121,7 @@ func providerOf(resourceType, named string) string {
 
 func declareLocals(block *hclsyntax.Block, core *schema.Core) (decls []*Decl) {
 	for _, attr := range syntax.Attributes(block.Body) {
-		decls = append(decls, declareAttribute(Local, core.Prefix+attr.Name, attr))
+		decls = append(decls, declareAttribute(Local, core.Address(attr.Name), attr))
 	}
 	for _, stray := range block.Body.Blocks {
 		decls = append(decls, &Decl{Kind: Other, Name: "locals", Block: stray, Range: stray.Range(), NameRange: stray.TypeRange})

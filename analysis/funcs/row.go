@@ -16,6 +16,7 @@ type Func struct {
 	Form     Form
 	Traits   Traits
 	Rule     Rule
+	Flow     Flow
 
 	// names are those of the parameters, separated by spaces.
 	names string
@@ -78,6 +79,8 @@ const (
 	Total
 	// Shallow says that [Func.Shortcut] takes one element or the length of the first argument, and looks no deeper.
 	Shallow
+	// KeepsType says that each argument should have the type that is wanted of the result.
+	KeepsType
 
 	// Hides says that its argument is a secret.
 	Hides
@@ -101,6 +104,23 @@ const (
 
 // Has reports whether the function has a trait. A nil function has none.
 func (f *Func) Has(trait Traits) bool { return f != nil && f.Traits&trait != 0 }
+
+// TakesFile reports whether the first argument is the path of a file that the function reads. A nil function takes none.
+func (f *Func) TakesFile() bool { return f.Has(ReadsFiles) && f.params[0].Name == "path" }
+
+// Flow is how the parts of a function's arguments get into its result, as far as the text of a call shows.
+// It lets a name be followed through a call: merge(local.a, local.b).port is the port of either.
+type Flow uint8
+
+// The flows.
+const (
+	NoFlow       Flow = iota // the text does not show it
+	FlowPasses               // the result has the shape of an argument
+	FlowReorders             // its elements are those of an argument, under other keys
+	FlowFlattens             // its elements lie at some depth in the argument
+	FlowPicks                // it is an element of the first argument, or else the third
+	FlowZips                 // its elements are those of the second argument
+)
 
 // Rule names the evaluator's reasoning for a call with mixed arguments: some
 // that the plan has and the editor lacks, and some that the plan lacks too.

@@ -1,6 +1,10 @@
 package schema
 
-import "hcl-ls/analysis/dialect"
+import (
+	"strings"
+
+	"hcl-ls/analysis/dialect"
+)
 
 // Core is the row of a block that the language itself defines.
 type Core struct {
@@ -14,6 +18,13 @@ type Core struct {
 	Open bool
 	// HasSelf says that self exists in the block.
 	HasSelf bool
+	// Single says that the block around it may hold only one.
+	Single bool
+	// FirstLabel says what its first label names.
+	FirstLabel Label
+	// Fixed describes the rest of an open block that no provider defines. Each row is named for its
+	// label, or has no name and serves any. The rows may lack arguments, so they only serve to offer names.
+	Fixed []*Core
 
 	// Kind is what the block declares, and Mode is that of a resource.
 	Kind Kind
@@ -24,7 +35,20 @@ type Core struct {
 	// Root is the first name of a reference to what it declares, if there can be one.
 	// A reference to a managed resource mostly leaves it out.
 	Root string
+	// TestRoot is like Root, for a reference that only a test can make: output.id, run.setup.
+	TestRoot string
 }
+
+// Label is what the first label of a block names.
+type Label uint8
+
+// What a label may name.
+const (
+	OtherLabel        Label = iota // a new name, or one of the rows in Fixed
+	ResourceTypeLabel              // a type of the block's Mode: resource "aws_vpc"
+	ProviderLabel                  // a provider's local name: provider "aws"
+	BlockTypeLabel                 // a provider's nested block: dynamic "ingress"
+)
 
 // CoreArgument is the row of an argument that the language itself defines.
 type CoreArgument struct {
@@ -35,7 +59,21 @@ type CoreArgument struct {
 	Static bool
 	// Names says what its references stand for.
 	Names Named
+	// Addressing says which addresses it holds, if it holds nothing else.
+	Addressing Addressing
+	// Keywords are the bare words that it may hold: when = destroy.
+	Keywords []string
 }
+
+// Addressing says which addresses an argument holds.
+type Addressing uint8
+
+// The kinds of addressing.
+const (
+	NoAddresses   Addressing = iota
+	OwnAddresses             // those of the module's own declarations
+	DeepAddresses            // also those that lead into a module: module.network.aws_vpc.main
+)
 
 // Named is what the references in an argument stand for.
 type Named uint8
@@ -70,6 +108,7 @@ const (
 	Moved
 	Removed
 	Settings // a terraform block
+	Run      // a run block of a test
 )
 
 // Argument returns the argument with that name, or nil. c may be nil.
@@ -120,6 +159,22 @@ func (c *Core) BlockTypes() (types []string) {
 	return types
 }
 
+// FixedBody returns the row of Fixed for a block with that first label, or nil. c may be nil.
+func (c *Core) FixedBody(label string) *Core {
+	if c == nil {
+		return nil
+	}
+	for _, body := range c.Fixed {
+		if body.Name == label || body.Name == "" {
+			return body
+		}
+	}
+	return nil
+}
+
+// Address returns the address of what the block declares under some names, which are mostly its labels.
+func (c *Core) Address(names ...string) string { return c.Prefix + strings.Join(names, ".") }
+
 // Steps returns the length of a reference that starts with the block's Root: 3 for
 // data.aws_vpc.main. In a locals block, the name of an argument does for a label.
 func (c *Core) Steps() int { return 1 + max(1, len(c.Labels)) }
@@ -129,6 +184,18 @@ func Referenced(root string) *Core {
 	for _, block := range ConfigFile.Blocks {
 		if block.Root != "" && block.Root == root {
 			return block
+		}
+	}
+	return nil
+}
+
+// ReferencedInTests is like [Referenced], and also finds a block by its TestRoot.
+func ReferencedInTests(root string) *Core {
+	for _, file := range []*Core{ConfigFile, TestFile} {
+		for _, block := range file.Blocks {
+			if root != "" && (block.Root == root || block.TestRoot == root) {
+				return block
+			}
 		}
 	}
 	return nil

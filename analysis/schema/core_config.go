@@ -6,7 +6,7 @@ import "hcl-ls/analysis/dialect"
 var (
 	count       = CoreArgument{Name: "count", Type: "number", Doc: "How many instances to make. It must be known at plan."}
 	forEach     = CoreArgument{Name: "for_each", Type: "map or set(string)", Doc: "Makes one instance for each key. The keys must be known at plan."}
-	dependsOn   = CoreArgument{Name: "depends_on", Type: "list of references", Names: Dependencies, Doc: "What must be applied first. It puts off reading data sources while those have changes."}
+	dependsOn   = CoreArgument{Name: "depends_on", Type: "list of references", Names: Dependencies, Addressing: OwnAddresses, Doc: "What must be applied first. It puts off reading data sources while those have changes."}
 	providerArg = CoreArgument{Name: "provider", Type: "provider reference", Static: true, Names: Providers, Doc: "The provider configuration to use, such as aws.west."}
 	description = CoreArgument{Name: "description", Type: "string", Static: true, Doc: "What it is for."}
 	sensitive   = CoreArgument{Name: "sensitive", Type: "bool", Doc: "Hides the value, and all that is derived from it, in output."}
@@ -24,48 +24,50 @@ var (
 	enabled       = CoreArgument{Name: "enabled", Type: "bool", Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: whether the single instance exists."}
 	destroy       = CoreArgument{Name: "destroy", Type: "bool", Doc: "Whether to destroy the object, or only forget it."}
 
-	connection  = &Core{Name: "connection", HasSelf: true, Open: true, Doc: "How provisioners reach the machine."}
-	provisioner = &Core{Name: "provisioner", Labels: []string{"type"}, HasSelf: true, Open: true, Doc: "A command to run after creating, or before destroying.",
+	connection  = &Core{Name: "connection", Single: true, HasSelf: true, Open: true, Fixed: connectionBodies, Doc: "How provisioners reach the machine."}
+	provisioner = &Core{Name: "provisioner", Labels: []string{"type"}, HasSelf: true, Open: true, Fixed: provisionerBodies,
+		Doc: "A command to run after creating, or before destroying.",
 		Arguments: []CoreArgument{
-			{Name: "when", Type: "create or destroy", Static: true, Doc: "When it runs."},
-			{Name: "on_failure", Type: "fail or continue", Static: true, Doc: "What a failure does to the apply."},
+			{Name: "when", Type: "create or destroy", Static: true, Keywords: []string{"create", "destroy"}, Doc: "When it runs."},
+			{Name: "on_failure", Type: "fail or continue", Static: true, Keywords: []string{"fail", "continue"}, Doc: "What a failure does to the apply."},
 		}, Blocks: []*Core{connection}}
-	readLifecycle = &Core{Name: "lifecycle", Doc: "Conditions on the read.", Arguments: []CoreArgument{enabled}, Blocks: []*Core{precondition, postcondition}}
-	dataSource    = &Core{Name: "data", Labels: []string{"type", "name"}, Open: true, Kind: Resource, Mode: Data, Root: "data", Prefix: "data.",
+	readLifecycle = &Core{Name: "lifecycle", Single: true, Doc: "Conditions on the read.", Arguments: []CoreArgument{enabled}, Blocks: []*Core{precondition, postcondition}}
+	dataSource    = &Core{Name: "data", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Kind: Resource, Mode: Data, Root: "data", Prefix: "data.",
 		Doc:       "Reads something that is managed elsewhere.",
 		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn}, Blocks: []*Core{readLifecycle}}
-	variables = &Core{Name: "variables", Open: true, Doc: "Values for the input variables."}
+	variables = &Core{Name: "variables", Single: true, Open: true, Doc: "Values for the input variables."}
 )
 
 // Dynamic describes a dynamic block, which may stand for any of a provider's nested blocks.
-var Dynamic = &Core{Name: "dynamic", Labels: []string{"type"}, Doc: "Makes one nested block for each element.",
+var Dynamic = &Core{Name: "dynamic", Labels: []string{"type"}, FirstLabel: BlockTypeLabel, Doc: "Makes one nested block for each element.",
 	Arguments: []CoreArgument{
 		{Name: "for_each", Type: "collection", Required: true, Doc: "The elements. They need not be known at plan."},
 		{Name: "iterator", Type: "name", Static: true, Doc: "The name for the current element. The default is the block's label."},
 		{Name: "labels", Type: "list(string)", Doc: "The labels of each block."},
 	},
-	Blocks: []*Core{{Name: "content", Open: true, Doc: "The body of each block."}}}
+	Blocks: []*Core{{Name: "content", Single: true, Open: true, Doc: "The body of each block."}}}
 
 // ConfigFile describes the top level of a .tf file.
 var ConfigFile = &Core{Blocks: []*Core{
-	{Name: "resource", Labels: []string{"type", "name"}, Open: true, Kind: Resource, Mode: Managed, Root: "resource",
+	{Name: "resource", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Kind: Resource, Mode: Managed, Root: "resource",
 		Doc:       "An object that this configuration manages.",
 		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn},
-		Blocks: []*Core{connection, provisioner, {Name: "lifecycle", Doc: "How the resource is changed and replaced.",
+		Blocks: []*Core{connection, provisioner, {Name: "lifecycle", Single: true, Doc: "How the resource is changed and replaced.",
 			Arguments: []CoreArgument{
 				{Name: "create_before_destroy", Type: "bool", Doc: "Creates a replacement before it destroys the old object."},
 				{Name: "prevent_destroy", Type: "bool", Doc: "Fails any plan that would destroy the object."},
 				{Name: "ignore_changes", Type: "list of attributes, or all", Static: true, Doc: "Arguments that only matter at creation."},
-				{Name: "replace_triggered_by", Type: "list of references", Static: true, Names: Addresses, Doc: "Replaces the object when these change."},
+				{Name: "replace_triggered_by", Type: "list of references", Static: true, Names: Addresses, Addressing: OwnAddresses, Doc: "Replaces the object when these change."},
 				enabled, destroy,
 			},
 			Blocks: []*Core{precondition, postcondition, {Name: "action_trigger", Dialects: dialect.OnlyTerraform, Doc: "Runs actions on events.", Arguments: []CoreArgument{
-				{Name: "events", Type: "list of events", Required: true, Static: true, Doc: "When to run them, such as after_create."},
+				{Name: "events", Type: "list of events", Required: true, Static: true, Doc: "When to run them, such as after_create.",
+					Keywords: []string{"before_create", "after_create", "before_update", "after_update"}},
 				{Name: "actions", Type: "list of references", Required: true, Static: true, Names: Addresses, Doc: "The actions to run."},
 				{Name: "condition", Type: "bool", Static: true, Names: Addresses, Doc: "Whether to run them."},
 			}}}}}},
 	dataSource,
-	{Name: "ephemeral", Labels: []string{"type", "name"}, Open: true, Kind: Resource, Mode: Ephemeral, Root: "ephemeral", Prefix: "ephemeral.",
+	{Name: "ephemeral", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Kind: Resource, Mode: Ephemeral, Root: "ephemeral", Prefix: "ephemeral.",
 		Doc:       "Something that is opened for one run and never stored.",
 		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn}, Blocks: []*Core{readLifecycle}},
 	{Name: "module", Labels: []string{"name"}, Open: true, Kind: Call, Root: "module", Prefix: "module.",
@@ -76,7 +78,7 @@ var ConfigFile = &Core{Blocks: []*Core{
 			count, forEach, dependsOn,
 			{Name: "providers", Type: "map of provider references", Static: true, Names: Providers, Doc: "The provider configurations that the module gets."},
 		},
-		Blocks: []*Core{{Name: "lifecycle", Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: whether the module exists.", Arguments: []CoreArgument{enabled}}}},
+		Blocks: []*Core{{Name: "lifecycle", Single: true, Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: whether the module exists.", Arguments: []CoreArgument{enabled}}}},
 	{Name: "variable", Labels: []string{"name"}, Kind: Variable, Root: "var", Prefix: "var.",
 		Doc: "An input of the module.",
 		Arguments: []CoreArgument{
@@ -86,7 +88,7 @@ var ConfigFile = &Core{Blocks: []*Core{
 			{Name: "const", Type: "bool", Dialects: dialect.OnlyTerraform, Doc: "Whether module sources may use the value."},
 		},
 		Blocks: []*Core{{Name: "validation", Doc: "A rule for the value.", Arguments: conditionArguments}}},
-	{Name: "output", Labels: []string{"name"}, Kind: Output, Prefix: "output:",
+	{Name: "output", Labels: []string{"name"}, Kind: Output, TestRoot: "output", Prefix: "output:",
 		Doc: "A result of the module.",
 		Arguments: []CoreArgument{
 			{Name: "value", Type: "any", Required: true, Doc: "The result."},
@@ -96,7 +98,7 @@ var ConfigFile = &Core{Blocks: []*Core{
 		Blocks: []*Core{precondition}},
 	{Name: "locals", Open: true, Kind: Local, Root: "local", Prefix: "local.",
 		Doc: "Names for values inside the module."},
-	{Name: "provider", Labels: []string{"name"}, Open: true, Kind: ProviderConfig, Prefix: "provider:",
+	{Name: "provider", Labels: []string{"name"}, FirstLabel: ProviderLabel, Open: true, Kind: ProviderConfig, Prefix: "provider:",
 		Doc: "Configures a provider.",
 		Arguments: []CoreArgument{
 			{Name: "alias", Type: "string", Doc: "A name for an extra configuration."},
@@ -110,31 +112,31 @@ var ConfigFile = &Core{Blocks: []*Core{
 			{Name: "language", Type: "name", Static: true, Doc: "The edition of the language."},
 		},
 		Blocks: []*Core{
-			{Name: "required_providers", Open: true, Doc: "The source and versions of each provider."},
-			{Name: "backend", Labels: []string{"type"}, Open: true, Doc: "Where the state is kept."},
-			{Name: "cloud", Open: true, Doc: "Runs and state in HCP Terraform."},
-			{Name: "provider_meta", Labels: []string{"provider"}, Open: true, Doc: "Data about this module for a provider."},
-			{Name: "encryption", Open: true, Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: encryption of states and plans."},
+			{Name: "required_providers", Single: true, Open: true, Doc: "The source and versions of each provider."},
+			{Name: "backend", Labels: []string{"type"}, Single: true, Open: true, Fixed: backendBodies, Doc: "Where the state is kept."},
+			{Name: "cloud", Single: true, Open: true, Fixed: cloudBodies, Doc: "Runs and state in HCP Terraform."},
+			{Name: "provider_meta", Labels: []string{"provider"}, FirstLabel: ProviderLabel, Open: true, Doc: "Data about this module for a provider."},
+			{Name: "encryption", Single: true, Open: true, Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: encryption of states and plans."},
 		}},
-	{Name: "check", Labels: []string{"name"}, Kind: Check, Prefix: "check:",
+	{Name: "check", Labels: []string{"name"}, Kind: Check, TestRoot: "check", Prefix: "check:",
 		Doc: "Assertions that warn, and never fail a plan.", Blocks: []*Core{dataSource, assert}},
 	{Name: "import", Kind: Import, Doc: "Adopts an object that already exists.",
 		Arguments: []CoreArgument{
-			{Name: "to", Type: "resource address", Required: true, Static: true, Names: Addresses, Doc: "The instance that will manage it."},
+			{Name: "to", Type: "resource address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The instance that will manage it."},
 			{Name: "id", Type: "string", Doc: "The object's id. It must be known at plan."},
 			{Name: "identity", Type: "object", Dialects: dialect.OnlyTerraform, Doc: "The object's identity, in place of id."},
 			forEach, providerArg,
 		}},
 	{Name: "moved", Kind: Moved, Doc: "Keeps an object when its address changes.",
 		Arguments: []CoreArgument{
-			{Name: "from", Type: "address", Required: true, Static: true, Names: Addresses, Doc: "The old address."},
-			{Name: "to", Type: "address", Required: true, Static: true, Names: Addresses, Doc: "The new address."},
+			{Name: "from", Type: "address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The old address."},
+			{Name: "to", Type: "address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The new address."},
 		}},
 	{Name: "removed", Kind: Removed, Doc: "Stops managing an object.",
-		Arguments: []CoreArgument{{Name: "from", Type: "address", Required: true, Static: true, Names: Addresses, Doc: "The address that is gone."}},
-		Blocks:    []*Core{{Name: "lifecycle", Doc: "What happens to the object.", Arguments: []CoreArgument{destroy}}, connection, provisioner}},
+		Arguments: []CoreArgument{{Name: "from", Type: "address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The address that is gone."}},
+		Blocks:    []*Core{{Name: "lifecycle", Single: true, Doc: "What happens to the object.", Arguments: []CoreArgument{destroy}}, connection, provisioner}},
 	{Name: "action", Labels: []string{"type", "name"}, Open: true, Root: "action", Prefix: "action:", Dialects: dialect.OnlyTerraform,
 		Doc:       "An operation of a provider that events can run.",
 		Arguments: []CoreArgument{count, forEach, providerArg},
-		Blocks:    []*Core{{Name: "config", Open: true, Doc: "The action's arguments."}}},
+		Blocks:    []*Core{{Name: "config", Single: true, Open: true, Doc: "The action's arguments."}}},
 }}

@@ -14,11 +14,6 @@ import (
 // wildcard stands in a path for a part that the text does not show.
 const wildcard = "\x00"
 
-// ReadsFile reports whether a function, named without core::, takes the path of a file as its first argument.
-func ReadsFile(function string) bool {
-	return function == "templatefile" || strings.HasPrefix(function, "file") && function != "fileset"
-}
-
 // FileRead is a call of a function that reads a file.
 type FileRead struct {
 	// Argument is the place of the path in the call.

@@ -234,9 +234,9 @@ func (r *Resolver) address(at Scope, address string, path hcl.Traversal) {
 		r.enter(n, path)
 	case at.File.Kind == syntax.Test:
 		r.testAddress(at, address, path)
-	case strings.HasPrefix(address, "provider:") && at.Module != nil:
+	case strings.HasPrefix(address, providerRow.Prefix) && at.Module != nil:
 		// A configuration that the caller passes in, or that is left empty, has no block.
-		name, _, _ := strings.Cut(strings.TrimPrefix(address, "provider:"), ".")
+		name, _, _ := strings.Cut(strings.TrimPrefix(address, providerRow.Prefix), ".")
 		for _, settings := range at.Module.All(config.Settings) {
 			for _, block := range settings.Nested("required_providers") {
 				r.body(Of(settings), block.Body, hcl.Traversal{hcl.TraverseAttr{Name: name}})

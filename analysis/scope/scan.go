@@ -1,8 +1,8 @@
 package scope
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,18 +23,8 @@ type scanner struct {
 	addresses bool
 }
 
-// labelled gives, for the blocks that declare a name, how its address starts and the class of the name.
-var labelled = map[string]struct {
-	prefix string
-	class  Class
-}{
-	"variable": {"var.", Parameter}, "output": {"output:", Variable}, "module": {"module.", Namespace},
-	"resource": {"", Variable}, "data": {"data.", Variable}, "ephemeral": {"ephemeral.", Variable},
-	"action": {"action:", Variable}, "check": {"check:", Variable}, "run": {"run.", Namespace},
-}
-
-// addressArguments are those that hold addresses, which may reach into modules.
-var addressArguments = []string{"from", "to", "target", "replace"}
+// providerRow spells the addresses of provider configurations.
+var providerRow = schema.ConfigFile.Block("provider")
 
 func scanChunk(file *syntax.File, chunk *syntax.Chunk) *index {
 	s := &scanner{text: chunk.Text, kind: file.Kind}
@@ -95,7 +85,7 @@ func (s *scanner) block(block *hclsyntax.Block, core *schema.Core) {
 			s.coreArgument(block, attr, known)
 		case block == s.top && block.Type == "locals":
 			w := s.add(attr.NameRange, attr.Name, Variable, Declares)
-			w.Address = "local." + attr.Name
+			w.Address = schema.ConfigFile.Block(block.Type).Address(attr.Name)
 			s.expression(attr.Expr, nil)
 		case core != nil && setsVariables:
 			s.input(attr)
@@ -109,19 +99,43 @@ func (s *scanner) block(block *hclsyntax.Block, core *schema.Core) {
 }
 
 func (s *scanner) labels(block *hclsyntax.Block, core *schema.Core) {
+	var declaring *schema.Core
+	if core != nil || block == s.top {
+		declaring = declaringRow(block.Type)
+	}
 	last := len(block.Labels) - 1
-	mayDeclare := core != nil || block == s.top
 	for i, label := range block.Labels[:min(len(block.Labels), len(block.LabelRanges))] {
 		w := s.add(block.LabelRanges[i], label, Type, Inert)
-		if row, ok := labelled[block.Type]; ok && i == last && mayDeclare {
-			w.Class = row.class
+		if declaring != nil && i == last {
+			w.Class = classOf(declaring)
 			w.Role = Declares
-			w.Address = row.prefix + strings.Join(block.Labels, ".")
-		} else if block.Type == "provider" && s.kind == syntax.Config && aliasOf(block) == nil {
+			w.Address = declaring.Address(block.Labels...)
+		} else if block.Type == providerRow.Name && s.kind == syntax.Config && aliasOf(block) == nil {
 			w.Role = Declares
-			w.Address = "provider:" + label
+			w.Address = providerRow.Address(label)
 		}
 	}
+}
+
+// declaringRow returns the row of a block type whose last label is the name that it declares, or nil.
+// It serves any kind of file, since a test may have a variable block too.
+func declaringRow(blockType string) *schema.Core {
+	row := cmp.Or(schema.ConfigFile.Block(blockType), schema.TestFile.Block(blockType))
+	if row == nil || len(row.Labels) == 0 || row.Root == "" && row.TestRoot == "" {
+		return nil
+	}
+	return row
+}
+
+// classOf returns the class of the name that a block with that row declares.
+func classOf(row *schema.Core) Class {
+	switch row.Kind {
+	case schema.Variable:
+		return Parameter
+	case schema.Call, schema.Run:
+		return Namespace
+	}
+	return Variable
 }
 
 func aliasOf(provider *hclsyntax.Block) hclsyntax.Expression {
@@ -154,7 +168,7 @@ func (s *scanner) coreArgument(block *hclsyntax.Block, attr *hclsyntax.Attribute
 	case name == "alias" && len(block.Labels) == 1:
 		alias, _ := syntax.String(attr.Expr)
 		w := s.add(attr.Expr.Range(), alias, Variable, Declares)
-		w.Address = "provider:" + block.Labels[0] + "." + alias
+		w.Address = providerRow.Address(block.Labels[0], alias)
 	case name == "provider":
 		s.provider(attr.Expr)
 	case name == "providers":
@@ -163,14 +177,14 @@ func (s *scanner) coreArgument(block *hclsyntax.Block, attr *hclsyntax.Attribute
 				s.provider(item.ValueExpr)
 			}
 		}
-	case name == "depends_on":
+	case known.Names == schema.Dependencies:
 		s.dependsOn(attr.Expr)
 	case name == "ignore_changes" || name == "events" || name == "experiments":
 		// These hold bare words that are no references: ignore_changes = [tags]
 	case known.Static && hcl.ExprAsKeyword(attr.Expr) != "":
 		s.add(attr.Expr.Range(), "", Keyword, Inert)
 	default:
-		s.addresses = slices.Contains(addressArguments, name)
+		s.addresses = known.Addressing == schema.DeepAddresses
 		s.expression(attr.Expr, nil)
 		s.addresses = false
 	}
@@ -208,7 +222,7 @@ func (s *scanner) provider(x hclsyntax.Expression) {
 			class = Variable
 		}
 		w := s.add(step.SourceRange(), nameOf(step), class, Selects)
-		w.Address = "provider:" + config.StaticName(x)
+		w.Address = providerRow.Address(config.StaticName(x))
 	}
 }
 

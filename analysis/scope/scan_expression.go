@@ -12,15 +12,9 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/funcs"
+	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
-
-// roots gives the class of the name that follows one of the language's own first steps.
-var roots = map[string]Class{
-	"var": Parameter, "local": Variable, "module": Namespace, "run": Namespace, "output": Variable, "check": Variable,
-	"data": Variable, "ephemeral": Variable, "resource": Variable, "action": Variable, "self": Keyword,
-	"each": Property, "count": Property, "path": Property, "terraform": Property, "tofu": Property,
-}
 
 // expression records the words of x. If x is part of a variable's value, trail leads there from the variable's name.
 func (s *scanner) expression(x hclsyntax.Expression, trail hcl.Traversal) {
@@ -145,10 +139,10 @@ func (s *scanner) loopVariables(x *hclsyntax.ForExpr) {
 func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
 	s.add(x.NameRange, "", Function, Inert)
 	name := FunctionName(x)
-	if ReadsFile(name) && len(x.Args) > 0 {
+	if funcs.Find(name).TakesFile() && len(x.Args) > 0 {
 		s.fileCalls = append(s.fileCalls, fileCall{x, s.top, s.loops})
 	}
-	if flows[name] != passes {
+	if flowOf(x) != funcs.FlowPasses {
 		trail = nil
 	}
 	for i, arg := range x.Args {
@@ -214,8 +208,20 @@ func (s *scanner) namedStep(c chain) (step int, class Class, builtin bool) {
 		return 0, Variable, false
 	}
 	_, length := config.Target(c.steps)
-	if class, ok := roots[root]; ok && length <= len(c.steps) {
+	if class, ok := classAfter(root); ok && length <= len(c.steps) {
 		return length - 1, class, true
 	}
 	return min(length, len(c.steps)) - 1, Variable, false
+}
+
+// classAfter returns the class of the name that a reference with that first step leads to.
+// It returns false unless root is one of the language's own words, such as var or each.
+func classAfter(root string) (Class, bool) {
+	switch row := schema.ReferencedInTests(root); {
+	case row != nil:
+		return classOf(row), true
+	case root == "self":
+		return Keyword, true
+	}
+	return Property, config.IsBuiltin(root)
 }

@@ -1,24 +1,19 @@
-package complete
+package schema
 
-import (
-	"strings"
+import "strings"
 
-	"hcl-ls/analysis/schema"
-)
-
-// fixedBodies describes the blocks that the language leaves open, yet no
-// provider defines: by block type, then by label.
-var fixedBodies = map[string][]*schema.Core{
-	"provisioner": {
+// The [Core.Fixed] of the blocks that the language leaves open, yet no provider defines.
+var (
+	provisionerBodies = []*Core{
 		fixed("file", "destination! source content"),
 		fixed("local-exec", "command! working_dir interpreter:list(string) environment:map(string) quiet:bool"),
 		fixed("remote-exec", "inline:list(string) script scripts:list(string)"),
-	},
-	"connection": {fixed("", "host! type user password port:number timeout script_path private_key certificate agent:bool agent_identity host_key "+
+	}
+	connectionBodies = []*Core{fixed("", "host! type user password port:number timeout script_path private_key certificate agent:bool agent_identity host_key "+
 		"target_platform bastion_host bastion_host_key bastion_port:number bastion_user bastion_password bastion_private_key bastion_certificate "+
-		"proxy_scheme proxy_host proxy_port:number proxy_user_name proxy_user_password https:bool insecure:bool use_ntlm:bool cacert")},
-	"cloud": {fixed("", "organization hostname token", fixed("workspaces", "name project tags:list(string)"))},
-	"backend": {
+		"proxy_scheme proxy_host proxy_port:number proxy_user_name proxy_user_password https:bool insecure:bool use_ntlm:bool cacert")}
+	cloudBodies   = []*Core{fixed("", "organization hostname token", workspaces("name project tags:list(string)"))}
+	backendBodies = []*Core{
 		fixed("azurerm", "storage_account_name! container_name! key! resource_group_name subscription_id tenant_id client_id environment "+
 			"use_azuread_auth:bool use_oidc:bool use_msi:bool snapshot:bool"),
 		fixed("consul", "path! address scheme datacenter gzip:bool lock:bool"),
@@ -29,41 +24,46 @@ var fixedBodies = map[string][]*schema.Core{
 		fixed("local", "path workspace_dir"),
 		fixed("oss", "bucket! region prefix key encrypt:bool acl tablestore_endpoint tablestore_table"),
 		fixed("pg", "conn_str schema_name skip_schema_creation:bool skip_table_creation:bool skip_index_creation:bool"),
-		fixed("remote", "organization hostname token", fixed("workspaces", "name prefix")),
+		fixed("remote", "organization hostname token", workspaces("name prefix")),
 		fixed("s3", "bucket! key! region profile encrypt:bool kms_key_id use_lockfile:bool dynamodb_table workspace_key_prefix acl "+
 			"assume_role:object endpoints:object allowed_account_ids:list(string) use_path_style:bool skip_credentials_validation:bool "+
 			"skip_region_validation:bool skip_requesting_account_id:bool skip_metadata_api_check:bool skip_s3_checksum:bool"),
-	},
-	"mock_provider": {fixed("", "alias source override_during:keyword",
-		labelled(fixed("mock_resource", "defaults:object override_during:keyword")), labelled(fixed("mock_data", "defaults:object override_during:keyword")),
-		schema.TestFile.Block("override_resource"), schema.TestFile.Block("override_data"))},
-}
+	}
+	mockProviderBodies = []*Core{mocking(fixed("", "alias source",
+		mock("mock_resource", Managed), mock("mock_data", Data), overrides[0], overrides[1]))}
+)
 
 // fixed describes a body. Each argument is NAME:TYPE or the name of a string, with ! after a required one.
-func fixed(name, arguments string, blocks ...*schema.Core) *schema.Core {
-	core := &schema.Core{Name: name, Blocks: blocks}
+func fixed(name, arguments string, blocks ...*Core) *Core {
+	core := &Core{Name: name, Blocks: blocks}
 	for argument := range strings.FieldsSeq(arguments) {
 		argument, required := strings.CutSuffix(argument, "!")
 		name, typeName, typed := strings.Cut(argument, ":")
 		if !typed {
 			typeName = "string"
 		}
-		core.Arguments = append(core.Arguments, schema.CoreArgument{Name: name, Type: typeName, Required: required, Static: typeName == "keyword"})
+		core.Arguments = append(core.Arguments, CoreArgument{Name: name, Type: typeName, Required: required})
 	}
 	return core
 }
 
-func labelled(core *schema.Core) *schema.Core {
+func workspaces(arguments string) *Core {
+	core := fixed("workspaces", arguments)
+	core.Single = true
+	return core
+}
+
+// mock describes a block that gives defaults to a resource type of some mode.
+func mock(name string, mode Mode) *Core {
+	core := mocking(fixed(name, "defaults:object"))
 	core.Labels = []string{"type"}
+	core.FirstLabel = ResourceTypeLabel
+	core.Mode = mode
 	return core
 }
 
-// fixedBody returns the row of fixedBodies for a block, or nil.
-func fixedBody(blockType, label string) *schema.Core {
-	for _, core := range fixedBodies[blockType] {
-		if core.Name == label || core.Name == "" {
-			return core
-		}
-	}
-	return nil
+// mocking adds the argument that says when mocked values become known.
+func mocking(core *Core) *Core {
+	core.Arguments = append(core.Arguments, CoreArgument{Name: "override_during", Type: "keyword", Static: true, Keywords: stages})
+	return core
 }
