@@ -4,8 +4,16 @@
 // partial clone lacks stays missing. It holds no file open between calls, and
 // goes on working when git repacks. A damaged repository gives errors.
 //
-// Of go-git it uses only the decoders of file formats. The rest would link in
-// SSH and OpenPGP, and refuses repositories whose extensions it does not know.
+// Of go-git it uses only the decoders of file formats. As of version 5.19, its
+// higher layers can't keep those promises, and are slow where an editor waits:
+//
+//   - Its Repository refuses a sparse checkout, for an extension that it does not
+//     know, and misses the objects of `git clone --shared`. It links in HTTP, TLS
+//     and OpenPGP, which add 8 MB.
+//   - Its filesystem storage can reach those objects, but took 30 s for 1,200 files
+//     that take 0.1 s here. It loses its packs when git repacks. A damaged pack whose
+//     deltas form a circle overflows the stack, which no recover can catch.
+//   - Its MergeBase reads the whole history: 2 s for 50,000 commits, against 0.02 s here.
 package git
 
 import (
