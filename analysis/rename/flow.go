@@ -16,6 +16,7 @@ import (
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
+	"hcl-ls/analysis/workspace"
 )
 
 // flow follows the object of a module's outputs forward, to all the places that
@@ -235,7 +236,7 @@ func (w *inventory) isIdleWrapper(output *config.Node) bool {
 		return setsAny && (home == "" || vfs.Within(home, m.Dir))
 	}
 	id := w.snapshot.ShownAsRoot(m.Dir)
-	isConfigured := backendOf(m) != nil || len(m.All(config.Provider)) > 0 || w.snapshot.Environment(id).StateFile != ""
+	isConfigured := workspace.BackendOf(m).Block != nil || len(m.All(config.Provider)) > 0 || w.snapshot.Environment(id).StateFile != ""
 	if isConfigured || len(w.snapshot.EnvironmentsOf(m.Dir)) > 1 || slices.ContainsFunc(w.files(syntax.Variables), mayServe) {
 		return false
 	}

@@ -147,7 +147,7 @@ func (w *inventory) home(dir string) string {
 
 // isRoot reports whether a module may be planned on its own.
 func (w *inventory) isRoot(dir string) bool {
-	return len(w.resolver.Callers(dir)) == 0 || backendOf(w.snapshot.Module(dir)) != nil
+	return len(w.resolver.Callers(dir)) == 0 || workspace.BackendOf(w.snapshot.Module(dir)).Block != nil
 }
 
 // checkReadable refuses if a configuration file of a module can't be read.

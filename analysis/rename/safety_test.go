@@ -100,6 +100,7 @@ func TestVariableFiles(t *testing.T) {
 		"linked into one root":            {archive: sized + file("envs/x.tfvars", `<(size)> = 2`) + file("src/x.auto.tfvars", "-> ../envs/x.tfvars")},
 		"set by a workflow":               {sized + file(".github/workflows/plan.yml", "env:", "  TF_VAR_size: 2"), ".github/workflows/plan.yml:2"},
 		"set by a flag":                   {sized + file("plan.sh", `terraform plan -var "size=2"`), "plan.sh:1"},
+		"set by an environment":           {sized + file(".hcl-ls.hcl", "environments {", `names = ["prod"]`, "vars = { size = 1 }", "}"), ".hcl-ls.hcl:3, an environment gives size"},
 		"a script that was prepared":      {archive: sized + file("plan.sh", `# TF_VAR_size`, `TF_VAR_size_max=1 TF_VAR_fresh=2 terraform plan`)},
 		"a script of another root":        {archive: sized + alsoSized + file("other/plan.sh", `TF_VAR_size=2 terraform plan`)},
 	})

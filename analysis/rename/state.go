@@ -12,6 +12,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // stateAttributes gives, for the data sources that read another root's state, the attributes that hold its outputs.
@@ -60,18 +61,6 @@ func (n *renaming) stateReader(at syntax.Span) error {
 	return n.errorAt(at, "%s may be read from this root's state; add an output %s beside it, apply, change the reader, and then remove %[1]s", n.old, n.name)
 }
 
-// backendOf returns the backend or cloud block of a module, or nil.
-func backendOf(m *config.Module) *hclsyntax.Block {
-	var backend *hclsyntax.Block
-	// An override file comes last.
-	for _, settings := range m.All(config.Settings) {
-		for _, block := range slices.Concat(settings.Nested("backend"), settings.Nested("cloud")) {
-			backend = block
-		}
-	}
-	return backend
-}
-
 // locators are the arguments of backends that must be the same for two states to be.
 var locators = []string{"bucket", "prefix", "storage_account_name", "container_name", "organization", "address", "secret_suffix", "schema_name"}
 
@@ -81,7 +70,7 @@ func (w *inventory) mayReadState(data *config.Node, root *config.Module) bool {
 	if data.Type == "terraform_remote_state" {
 		readType, _ = syntax.String(syntax.Argument(data.Block.Body, "backend"))
 	}
-	backend := backendOf(root)
+	backend := workspace.BackendOf(root).Block
 	if path, ok := syntax.String(configOf(data, "path")); ok && readType == "local" {
 		return w.mayBeLocalState(data, path, root)
 	}
@@ -121,7 +110,7 @@ func (w *inventory) mayBeLocalState(data *config.Node, path string, root *config
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(data.Module.Dir, path)
 	}
-	if backend := backendOf(root); backend != nil {
+	if backend := workspace.BackendOf(root).Block; backend != nil {
 		return slices.Equal(backend.Labels, []string{"local"})
 	}
 	home := w.home(filepath.Dir(path))

@@ -75,11 +75,16 @@ func (n *renaming) checkTestVariables() error {
 	return nil
 }
 
-// checkSettings refuses if the user's settings, which no edit reaches, give the variable a value.
+// checkSettings refuses if the user's settings or the project file, which no edit reaches, give the variable a value.
 func (n *renaming) checkSettings() error {
 	for _, name := range []string{n.old, n.name} {
 		if _, set := n.snapshot.Options().Vars[name]; set && n.isRoot(n.node.Module.Dir) {
 			return fmt.Errorf("the vars setting gives %s a value; take it out of the setting, rename, and put it back as %s", name, n.name)
+		}
+		for _, id := range n.snapshot.EnvironmentsOf(n.node.Module.Dir) {
+			if at, set := n.snapshot.DeclaredVar(id, name); set {
+				return n.errorAt(at, "an environment gives %s a value, maybe in other roots too; rename by hand", name)
+			}
 		}
 	}
 	return nil

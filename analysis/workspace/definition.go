@@ -65,6 +65,13 @@ func (w *Workspace) definitionsOf(root string) *definitions {
 	})
 }
 
+// DeclaredVar returns the place of vars in the block that declares an environment, if that gives a name a value.
+func (w *Workspace) DeclaredVar(id EnvironmentID, name string) (syntax.Span, bool) {
+	d := w.definitionsOf(id.Dir).named(id.Name)
+	_, given := d.vars[name]
+	return d.varsAt, given
+}
+
 // HasOneStrayEnvironment reports whether just one environment was found for a root, which can be planned without it.
 func (w *Workspace) HasOneStrayEnvironment(root string) bool {
 	all := w.definitionsOf(root)
