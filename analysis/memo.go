@@ -3,6 +3,8 @@ package analysis
 import (
 	"sync"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"hcl-ls/analysis/digest"
 )
 
@@ -51,6 +53,16 @@ func (m *memo) put(key digest.Hash, v any, bytes int) {
 	shard.Lock()
 	defer shard.Unlock()
 	shard.put(key, memoEntry{v, bytes})
+}
+
+// remember is an [eval.Remember].
+func (m *memo) remember(key digest.Hash, bytes int, compute func() cty.Value) cty.Value {
+	v, known := m.get(key).(cty.Value)
+	if !known {
+		v = compute()
+		m.put(key, v, bytes)
+	}
+	return v
 }
 
 // age starts a new generation.

@@ -73,7 +73,7 @@ const (
 )
 
 func (in *Instance) operandsOf(n *config.Node, extent Extent) compute.Operands {
-	return compute.Operands{Source: n.Text, Use: func(i int) cty.Value {
+	return compute.Operands{Source: n.Text, Remember: in.session.snapshot.shared.memo.remember, Use: func(i int) cty.Value {
 		use, target := n.Uses[i], n.Deps[i]
 		switch {
 		case target == nil:

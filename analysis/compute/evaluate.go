@@ -52,7 +52,7 @@ func Evaluate(ctx context.Context, in Inputs, operands Operands, files *vfs.View
 		result: Result{Base: in.Decl.Range, Bytes: EntryBytes},
 	}
 	v.Evaluator = &eval.Evaluator{
-		Context: ctx, Text: operands.Source, Resolve: v.resolve, Validating: in.Validating,
+		Context: ctx, Text: operands.Source, Resolve: v.resolve, Remember: operands.Remember, Validating: in.Validating,
 		Secrets: secret.InDeclaration(in.Decl, secret.Receiver{Schema: in.Provider.SchemaOf(in.Decl), Variable: in.Secrecy}),
 		Dialect: in.Language.Dialect, DialectAssumed: in.Language.DialectAssumed, Newer: in.Language.Newer,
 	}

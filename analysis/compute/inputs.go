@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/secret"
@@ -76,6 +77,8 @@ type Operands struct {
 	Source func(hcl.Range) string
 	// Use returns the value of one of the declaration's Uses.
 	Use func(i int) cty.Value
+	// Remember may be nil, and changes no result.
+	Remember eval.Remember
 }
 
 // Key returns a digest of the inputs.

@@ -21,6 +21,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/dialect"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
@@ -39,6 +40,8 @@ type Evaluator struct {
 	// Trace, if set, is told each subexpression's value. A traversal is also
 	// reported after each of its steps, with a shorter range.
 	Trace func(expr hclsyntax.Expression, r hcl.Range, v cty.Value)
+	// Remember, if set, shares work among declarations.
+	Remember Remember
 
 	Dialect dialect.Dialect
 	// DialectAssumed says that nothing has chosen between Terraform and OpenTofu.
@@ -73,6 +76,10 @@ type Evaluator struct {
 	// nested says that an expression is being evaluated, so that any other lies inside it.
 	nested bool
 }
+
+// Remember returns what compute gives, or gave before under the same key. key must cover all that compute
+// uses, and bytes is roughly the size of the result.
+type Remember func(key digest.Hash, bytes int, compute func() cty.Value) cty.Value
 
 type binding struct {
 	name  string

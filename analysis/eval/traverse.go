@@ -159,12 +159,18 @@ func narrow(element cty.Value, t cty.Type, origins value.Origins, name string) c
 	return h.On(element)
 }
 
-// anyElement is [value.Elem], and charges for its walk.
+// minRemembered is the size from which a collection is quicker to hash than to join.
+const minRemembered = 1 << 10
+
+// anyElement is [value.Elem], and charges for its walk. Hundreds of declarations may ask for the same:
+//
+//	local.accounts[var.environment].instance_type
 func (e *Evaluator) anyElement(v cty.Value) cty.Value {
-	if v.IsKnown() {
-		e.scan(v)
+	if !v.IsKnown() || e.scan(v).Size < minRemembered || e.Remember == nil {
+		return value.Elem(v)
 	}
-	return value.Elem(v)
+	hash, summary := value.Hash(v)
+	return e.Remember(hash.Text("any element"), summary.Size, func() cty.Value { return value.Elem(v) })
 }
 
 // maxLabel keeps the names in previews readable.
