@@ -40,6 +40,11 @@ interface Picker {
 
 const within = (context: Context, file: string): string => plain(path.relative(context.root, file));
 
+/** The whole path of a file outside the root would fill the status bar. */
+function shortName(context: Context, file: string): string {
+  return file.startsWith(context.root + path.sep) ? within(context, file) : plain(path.basename(file));
+}
+
 function rootName(root: string): string {
   const relative = vscode.workspace.asRelativePath(root);
   return plain(path.isAbsolute(relative) ? path.basename(root) : relative);
@@ -73,7 +78,7 @@ export const pickers = {
   VarFiles: {
     title: 'Variable files',
     current: (context) =>
-      [...(context.automaticVarFiles ?? []), ...(context.varFiles ?? [])].map((file) => within(context, file)).join(', ') || 'no variable file',
+      [...(context.automaticVarFiles ?? []), ...(context.varFiles ?? [])].map((file) => shortName(context, file)).join(', ') || 'no variable file',
     async pick(context, title) {
       const chosen = context.varFiles ?? [];
       const files = [...new Set([...chosen, ...(context.varFileChoices ?? [])])];

@@ -87,7 +87,8 @@ local choices = {
 ---@return string
 local function summary(context)
   local files = vim.tbl_map(function(file)
-    return within(context.root, file)
+    -- The whole path of a file outside the root would fill the status line.
+    return vim.fs.relpath(context.root, file) or vim.fs.basename(file)
   end, vim.list_extend(list(context.automaticVarFiles), list(context.varFiles)))
   local parts = {
     vim.trim(vim.fs.basename(context.root) .. ' ' .. context.instance),
