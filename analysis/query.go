@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -56,7 +57,10 @@ func (in *Instance) Expansion(n *config.Node) *eval.Expansion {
 // WhyUnexpanded says what the instances of a resource or a module call depend on, if they can't be seen. Otherwise it returns "".
 func (in *Instance) WhyUnexpanded(n *config.Node) string {
 	x := in.Expansion(n)
+	isOwnFault := func(origin value.Origin) bool { return origin.Reason == value.Broken && origin.Address == n.Title() }
 	switch {
+	case x.Unseen != nil && slices.ContainsFunc(x.Unseen.Origins, isOwnFault):
+		return "its count or for_each, which fails in this plan"
 	case x.Unseen != nil:
 		return cmp.Or(value.Scan(x.Unseen.New(cty.DynamicPseudoType)).Cause(), "its count or for_each")
 	case n.Kind == config.Resource && in.Resource(n) == nil:

@@ -82,15 +82,22 @@ func expressionQuestion(n *config.Node, f focus, places secret.Places) question 
 					return
 				}
 				if isBlank(v) && fails() {
-					v = value.Gap(value.Broken, "the expression")
+					v = failedExpression
 				}
 				found(blockInstance(n, key), v)
 			}
 			in.Trace(n, extent, compute.Tracer{Focus: f.at, Visit: visit})
 		},
-		explain: func(in *analysis.Instance, result *Result) { result.Chain = in.Chain(n, f.at, result.Value) },
+		explain: func(in *analysis.Instance, result *Result) {
+			if value.HoleOf(result.Value) != value.HoleOf(failedExpression) {
+				result.Chain = in.Chain(n, f.at, result.Value)
+			}
+		},
 	}
 }
+
+// failedExpression is shown for an expression that has an error. It has no chain of causes.
+var failedExpression = value.Gap(value.Broken, "the expression")
 
 func isError(p problem.Problem) bool { return p.Severity == problem.Error }
 

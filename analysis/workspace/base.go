@@ -72,6 +72,12 @@ func (w *Workspace) untrackedInputs(top string, revision vfs.FS) []string {
 	return slices.DeleteFunc(named, func(path string) bool { return err != nil || isIn(head, path) })
 }
 
+// BaseIsHead reports whether the base of the repository that holds dir is the commit that is checked out.
+func (w *Workspace) BaseIsHead(dir string) bool {
+	head, err := git.Base(w.repository(dir), "HEAD")
+	return err == nil && head.Commit == w.Base(dir).Commit
+}
+
 // HasOpenedBase reports whether [Workspace.Base] would be quick.
 func (w *Workspace) HasOpenedBase(dir string) bool {
 	_, opened := w.lasting.bases.Load(w.repository(dir))

@@ -71,6 +71,7 @@ func TestWithoutGit(t *testing.T) {
 	enter(t, deployedKey+"-- app/user.tf --\n"+userOfKey)
 	wantFindings(t, "", "app/user.tf:1 warning unknown-count in app assuming an empty state, though the root has a backend")
 	wantPrinted(t, "check --only-new", 0, "counts as new", "1 warning")
+	wantPrinted(t, "values app", 0, "they depend on its count or for_each, which fails in this plan")
 	wantPrinted(t, "check --base main", 2, "not in a git repository")
 }
 
@@ -114,6 +115,17 @@ func TestOnlyNew(t *testing.T) {
 
 	f.Write(t, "main.tf", "output \"new\" { value = var.nope }\n"+broken)
 	wantFindings(t, "--only-new", "main.tf:1 error undefined-reference in .")
+}
+
+func TestOnlyNewSaysWhenItSeesNoCommit(t *testing.T) {
+	f := enterBranch(t, "-- main.tf --\n")
+	f.Write(t, "main.tf", `output "o" { value = var.nope }`)
+	commit(t)
+	if _, message, status := execute(t, "check", "--only-new"); status != 1 || message != "" {
+		t.Errorf("with a default branch: exit %d, %q", status, message)
+	}
+	git(t, "branch", "-D", "main")
+	wantPrinted(t, "check --only-new", 0, "the base is HEAD")
 }
 
 const sizes = `-- main.tf --

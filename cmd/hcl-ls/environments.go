@@ -29,6 +29,7 @@ func environmentsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		noteProjectFaults(cmd.ErrOrStderr(), t.snapshot, t.dirs...)
 		ids := t.snapshot.EnvironmentsPlanning(t.dirs)
 		listed := make([]listedEnvironment, len(ids))
 		err = parallel.Each(ids, func(i int, id workspace.EnvironmentID) error {
@@ -44,6 +45,22 @@ func environmentsCommand() *cobra.Command {
 		return cmp.Or(writeEnvironments(cmd.OutOrStdout(), listed), t.unseen)
 	}
 	return cmd
+}
+
+// noteProjectFaults names the project files of some directories that have a mistake, since that may be why an environment is missing.
+func noteProjectFaults(notes io.Writer, s *analysis.Snapshot, dirs ...string) {
+	seen := map[string]bool{}
+	for _, dir := range dirs {
+		file := s.Project(dir).File
+		if file == nil || seen[file.Path] {
+			continue
+		}
+		seen[file.Path] = true
+		isBroken := slices.ContainsFunc(file.Chunks, func(chunk syntax.FileChunk) bool { return chunk.Tree().Problem != nil })
+		if isBroken || len(s.ProjectFaults(file)) > 0 {
+			note(notes, fmt.Errorf("%s has a mistake, which hcl-ls check shows", report.Relative(file.Path)))
+		}
+	}
 }
 
 // listedEnvironment says where each input of an environment comes from. It holds no value. Paths are from the working directory.

@@ -111,6 +111,17 @@ func TestFaultsInTheBlock(t *testing.T) {
 	}
 }
 
+func TestMistakeInTheProjectFileIsNoted(t *testing.T) {
+	for text, isMistake := range map[string]bool{"environments {\n}\n": false, "environments {\n": true, "environments {\n  name = 1\n}\n": true} {
+		enter(t, "-- main.tf --\n-- .hcl-ls.hcl --\n"+text)
+		for _, command := range []string{"environments", "values"} {
+			if _, message, _ := execute(t, command); strings.Contains(message, ".hcl-ls.hcl has a mistake") != isMistake {
+				t.Errorf("%s with %q: %q", command, text, message)
+			}
+		}
+	}
+}
+
 func TestFoundLayouts(t *testing.T) {
 	const (
 		root = "-- .git/HEAD.txt --\n-- app/main.tf --\nvariable \"size\" {}\n"

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -29,6 +30,10 @@ func (t *tree) onlyNew(ctx context.Context, failOn *threshold, found []diagnosti
 		if base.Err != nil {
 			note(stderr, fmt.Errorf("every finding in %s counts as new: %w", report.Relative(dirs[base][0]), base.Err))
 			continue
+		}
+		// In a clone of one branch, as CI makes it, the check would pass whatever the branch does.
+		if t.snapshot.Options().Base == "" && t.snapshot.BaseIsHead(dirs[base][0]) {
+			note(stderr, errors.New("the base is HEAD, so only uncommitted changes count as new; in CI, fetch the default branch and pass --base"))
 		}
 		before := &tree{snapshot: t.snapshot.OfBase(base), paths: t.paths, dirs: dirs[base]}
 		foundBefore, err := before.check(ctx, failOn)

@@ -33,6 +33,7 @@ func valuesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		noteProjectFaults(cmd.ErrOrStderr(), s, dir)
 		id, err := oneEnvironment(s, dir, cmd.ErrOrStderr())
 		if err != nil {
 			return err
