@@ -123,14 +123,12 @@ func (d deployed) ReadDir(dir string) ([]fs.DirEntry, error) {
 		return entries, err
 	}
 	info, err := d.here.Stat(filepath.Join(dir, d.dataDir))
-	if err != nil {
-		return entries, nil
-	}
+	isInitialised := err == nil
 	at, listed := slices.BinarySearchFunc(entries, d.dataDir, func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) })
-	if listed {
-		return entries, nil
+	if isInitialised && !listed {
+		entries = slices.Insert(slices.Clone(entries), at, fs.FileInfoToDirEntry(info))
 	}
-	return slices.Insert(slices.Clone(entries), at, fs.FileInfoToDirEntry(info)), nil
+	return entries, nil
 }
 
 // PlaceIn returns the directory that a root has in a base: its own, or that of a root with the same
