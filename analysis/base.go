@@ -21,6 +21,10 @@ func (se *session) deployedStart(id workspace.EnvironmentID) start {
 	if se.hurried && !s.HasOpenedBase(id.Dir) || s.Base(id.Dir).Err != nil {
 		return fromUnseen
 	}
+	// No revision has a generated file, so its resources would all seem new.
+	if slices.ContainsFunc(s.Reach(id.Dir), s.HasIgnoredSource) {
+		return fromUnseen
+	}
 	return fromBase
 }
 

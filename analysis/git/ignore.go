@@ -28,7 +28,7 @@ func IgnoredSources(files *vfs.View, top, dir string) []string {
 	var lines []string
 	for _, rule := range rules {
 		example := exampleName(rule.glob)
-		if !mayDeclareNames(example) || !rule.matches(names, example) || !isIgnored(rules, names, example) {
+		if !MayDeclareNames(example) || !rule.matches(names, example) || !isIgnored(rules, names, example) {
 			continue
 		}
 		isWritten := func(file fs.DirEntry) bool {
@@ -153,7 +153,8 @@ func exampleName(glob string) string {
 	})
 }
 
-func mayDeclareNames(name string) bool {
+// MayDeclareNames reports whether a file of that name is configuration, and neither an override nor a backend file.
+func MayDeclareNames(name string) bool {
 	// Whoever writes *override.tf means *_override.tf.
 	isOverride := config.IsOverride(strings.ReplaceAll(name, wildcardText, "_"))
 	return config.IsSource(name) && !isOverride && !isBackendFile(name)

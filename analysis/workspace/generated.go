@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"hcl-ls/analysis/config"
@@ -61,6 +63,15 @@ func lineHash(file *syntax.File, line string) digest.Hash {
 // IsIgnored reports whether git ignores the file that a path means to a plan of a root.
 func (w *Workspace) IsIgnored(root, path string) bool {
 	return git.Ignores(w.files, w.repository(root), fromDir(root, path))
+}
+
+// HasIgnoredSource reports whether git ignores a file of the module in dir that may declare names. Override and backend files don't.
+func (w *Workspace) HasIgnoredSource(dir string) bool {
+	return w.saved.ignoredSources.Get(dir, func() bool {
+		return slices.ContainsFunc(w.List(dir), func(entry fs.DirEntry) bool {
+			return git.MayDeclareNames(entry.Name()) && w.IsIgnored(dir, entry.Name())
+		})
+	})
 }
 
 // hasPrivateInputs reports whether git ignores a variable file that a plan of a root would load.

@@ -61,11 +61,12 @@ type saved struct {
 	rootsGiven   func() map[string][]string
 	owners       lazy.Map[string, string]
 	declarations lazy.Map[declaration, declared]
-	// definitions, unwritten and privateInputs are by the directory of a module, and bases by that of a repository.
-	definitions   lazy.Map[string, *definitions]
-	unwritten     lazy.Map[string, string]
-	privateInputs lazy.Map[string, bool]
-	bases         lazy.Map[string, *Base]
+	// bases are by the directory of a repository, and the others by that of a module.
+	definitions    lazy.Map[string, *definitions]
+	unwritten      lazy.Map[string, string]
+	privateInputs  lazy.Map[string, bool]
+	ignoredSources lazy.Map[string, bool]
+	bases          lazy.Map[string, *Base]
 }
 
 // lasting is what follows from the options alone, or says itself when it is out of date.

@@ -22,6 +22,7 @@ func TestBaseDecidesSeverity(t *testing.T) {
 	const (
 		fails      = "app/user.tf:1 error unknown-count in app"
 		firstApply = "app/user.tf:1 warning unknown-count in app assuming a first apply"
+		emptyState = "app/user.tf:1 warning unknown-count in app assuming an empty state, though the root has a backend"
 		keyed      = `resource "terraform_data" "key" { for_each = toset(["a"]) }` + "\n"
 	)
 	moreKeys := "-- app/key.tf --\n" + strings.Replace(keyed, `"a"`, `"a", "b"`, 1)
@@ -36,6 +37,7 @@ func TestBaseDecidesSeverity(t *testing.T) {
 	for name, c := range map[string]struct{ base, removed, change, want string }{
 		"an old resource":             {base: deployedKey, change: user, want: firstApply},
 		"a new resource":              {base: "-- app/backend.tf --\n" + backend, change: deployedKey + user, want: fails},
+		"a generated file":            {base: "-- .gitignore --\nkey.tf\n-- app/backend.tf --\n" + backend, change: deployedKey + user, want: emptyState},
 		"no backend":                  {base: "-- app/key.tf --\n" + key, change: user, want: fails},
 		"an old instance key":         {base: "-- app/backend.tf --\n" + backend + "-- app/key.tf --\n" + keyed, change: moreKeys + userOf(`terraform_data.key["a"]`), want: firstApply},
 		"a new instance key":          {base: "-- app/backend.tf --\n" + backend + "-- app/key.tf --\n" + keyed, change: moreKeys + userOf(`terraform_data.key["b"]`), want: fails},
