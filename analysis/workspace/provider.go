@@ -64,7 +64,7 @@ func (r *Root) Providers(m *config.Module) Providers {
 	return r.providersOf.Get(m, func() Providers {
 		providers := Providers{}
 		for _, name := range m.UsedProviders() {
-			providers[name] = r.Provider(m, name)
+			providers[name] = r.selectProvider(m, name)
 		}
 		return providers
 	})
@@ -75,6 +75,13 @@ var standIns = map[string]string{"hashicorp/google-beta": "hashicorp/google"}
 
 // Provider returns the schema with which the root plans a provider's name in a module.
 func (r *Root) Provider(m *config.Module, name string) Provider {
+	if p, isUsed := r.Providers(m)[name]; isUsed {
+		return p
+	}
+	return r.selectProvider(m, name)
+}
+
+func (r *Root) selectProvider(m *config.Module, name string) Provider {
 	required := m.Requirement(name)
 	constraints := distinct(slices.Concat(required.Constraints, r.constraints()[required.Source]))
 	return r.providers.Get(required.Source+" "+strings.Join(constraints, ","), func() Provider {
