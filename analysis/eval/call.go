@@ -160,7 +160,7 @@ func (e *Evaluator) fitArguments(x *hclsyntax.FunctionCallExpr, f *funcs.Func, a
 // invoke lets the library run a call, and labels the unknowns in its result.
 func (e *Evaluator) invoke(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []cty.Value) cty.Value {
 	s := e.scan(args...)
-	raw, err := f.Call(e.Files, withoutHoles(args, s))
+	raw, err := e.run(f, withoutHoles(args, s), s)
 	if err != nil {
 		// The plan may see types that we don't, but a null is a null there too.
 		mayPass := s.Untyped && !isEditorsOwn(err) && !slices.ContainsFunc(args, cty.Value.IsNull)
@@ -190,6 +190,31 @@ func (e *Evaluator) invoke(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []
 		return c.describe(result)
 	}
 	return result
+}
+
+// decodedGrowth is roughly how many times larger a decoded value is than its text.
+const decodedGrowth = 8
+
+// run is [funcs.Func.Call], where s summarises args. It decodes a text once, though loops and instances ask many times:
+//
+//	[for name in var.names : jsondecode(file("accounts.json"))[name]]
+func (e *Evaluator) run(f *funcs.Func, args []cty.Value, s value.Summary) (cty.Value, error) {
+	if !f.Has(funcs.Decodes) || s.Holes || e.Remember == nil {
+		return f.Call(e.Files, args)
+	}
+	hash, _ := value.Hash(cty.TupleVal(args))
+	decoded := e.Remember(hash.Text(f.Name).Int(int(e.Dialect)), decodedGrowth*s.Size, func() cty.Value {
+		v, err := f.Call(nil, args)
+		if err != nil {
+			return cty.NilVal
+		}
+		return v
+	})
+	if decoded == cty.NilVal {
+		// Only values are remembered.
+		return f.Call(nil, args)
+	}
+	return decoded, nil
 }
 
 // isEditorsOwn reports whether a call failed for a reason that the plan need not share: a limit, a bug or a file.
