@@ -36,7 +36,8 @@ type Result struct {
 
 	// supplier says where the first holder gets a variable's value.
 	supplier string
-	hash     digest.Hash
+	// given covers the first holder's answer, and hash what is shown of it.
+	given, hash digest.Hash
 }
 
 // Holder is an instance that has a result. It is zero for a value that needs no module.

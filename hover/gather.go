@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -58,14 +57,20 @@ func (r *request) gather(q question) {
 // Explaining costs more than evaluating, so it is done only for new results that are shown.
 func (r *request) ask(q question, in *analysis.Instance) {
 	before := len(r.card.Results)
-	footing := sync.OnceValue(func() analysis.Footing { return in.FootingOf(q.answers) })
 	var answers []answer
 	q.answer(in, func(block string, v cty.Value) {
-		answers = append(answers, answer{holder: r.holder(in, block), value: v})
+		answers = append(answers, answerOf(r.holder(in, block), v))
 	})
+	var known *analysis.Footing
+	footing := func() *analysis.Footing {
+		if known == nil {
+			known = new(in.FootingOf(q.answers))
+		}
+		return known
+	}
 	for _, a := range answers {
 		// A resource may be deployed in staging and new in prod.
-		a.isNew = isLate(a.value) && footing().New
+		a.isNew = a.isLate && footing().New
 		r.card.add(a, q.secrecy)
 	}
 	for i := before; i < min(len(r.card.Results), maxResults); i++ {
@@ -82,16 +87,23 @@ func (r *request) ask(q question, in *analysis.Instance) {
 type answer struct {
 	holder Holder
 	value  cty.Value
-	// isNew says that the value needs a resource that the base lacks.
-	isNew bool
+	hash   digest.Hash
+	// isLate says that some of the value is known only after apply, and isNew that it needs a resource that the base lacks.
+	isLate, isNew bool
 }
 
-// isLate reports whether some of v, which may be cty.NilVal, is known only after apply.
-func isLate(v cty.Value) bool {
+// answerOf returns the answer of a holder that gives v, which may be cty.NilVal.
+func answerOf(holder Holder, v cty.Value) answer {
 	if v == cty.NilVal {
-		return false
+		return answer{}
 	}
-	_, found := value.Scan(v).Origins.Find(value.Unknown)
+	hash, summary := value.Hash(v)
+	return answer{holder: holder, value: v, hash: hash, isLate: isLate(summary)}
+}
+
+// isLate reports whether some of a value is known only after apply.
+func isLate(summary value.Summary) bool {
+	_, found := summary.Origins.Find(value.Unknown)
 	return found
 }
 
@@ -138,22 +150,35 @@ func (c *Card) add(a answer, secrecy secret.Level) {
 	if a.value == cty.NilVal {
 		return
 	}
-	holder := a.holder
-	v, hash := displayed(secrecy.Hide(a.value))
-	hash = hash.Bool(a.isNew)
-	if i := slices.IndexFunc(c.Results, func(result *Result) bool { return result.hash == hash }); i >= 0 {
-		result := c.Results[i]
-		// A loop gives one holder the same value many times.
-		if result.Holders[len(result.Holders)-1] != holder {
-			result.Holders = append(result.Holders, holder)
-		}
-		return
-	}
-	if len(c.Results) > maxInstances {
+	result := c.resultFor(a, secrecy)
+	if result == nil {
 		c.Unseen = true
 		return
 	}
-	c.Results = append(c.Results, &Result{Value: v, Holders: []Holder{holder}, IsNew: a.isNew, hash: hash})
+	// A loop gives one holder the same value many times.
+	if len(result.Holders) == 0 || result.Holders[len(result.Holders)-1] != a.holder {
+		result.Holders = append(result.Holders, a.holder)
+	}
+}
+
+// resultFor returns the result that an answer belongs under, which may be a new one. It returns nil if there are too many.
+func (c *Card) resultFor(a answer, secrecy secret.Level) *Result {
+	// Most instances give the same value, whose secrets need to be looked for only once.
+	given := a.hash.Int(int(secrecy)).Bool(a.isNew)
+	if i := slices.IndexFunc(c.Results, func(result *Result) bool { return result.given == given }); i >= 0 {
+		return c.Results[i]
+	}
+	v, hash := displayed(secrecy.Hide(a.value))
+	hash = hash.Bool(a.isNew)
+	if i := slices.IndexFunc(c.Results, func(result *Result) bool { return result.hash == hash }); i >= 0 {
+		return c.Results[i]
+	}
+	if len(c.Results) > maxInstances {
+		return nil
+	}
+	result := &Result{Value: v, IsNew: a.isNew, given: given, hash: hash}
+	c.Results = append(c.Results, result)
+	return result
 }
 
 // displayed returns what is shown for a value, and a hash that is equal for values that make one result.

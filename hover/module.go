@@ -112,7 +112,7 @@ func (d inDeclaration) argumentName(attr *hclsyntax.Attribute, member scope.Memb
 // constant gives the card the value of a part of a variable's default, which no instance evaluates.
 func (d inDeclaration) constant(f focus) {
 	if v, fault := eval.Constant(f.expr); fault == nil {
-		d.card.add(answer{value: v}, f.secrecy(d.secrets))
+		d.card.add(answerOf(Holder{}, v), f.secrecy(d.secrets))
 	}
 }
 

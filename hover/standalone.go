@@ -84,7 +84,7 @@ func (r *request) gatherStandalone(file *syntax.File, argument hclsyntax.Express
 	e.Resolve = locals.resolve
 	e.Trace = func(x hclsyntax.Expression, at hcl.Range, v cty.Value) {
 		if f.is(x, at) && len(e.Problems) == 0 && value.StateOf(v) == value.Known {
-			r.card.add(answer{value: v}, f.secrecy(places))
+			r.card.add(answerOf(Holder{}, v), f.secrecy(places))
 		}
 	}
 	e.Guard(f.at, func() { e.Value(argument) })
