@@ -139,13 +139,10 @@ func (w *writer) footing(results []*Result) {
 	for _, r := range results {
 		assumed = append(assumed, r.Assumes...)
 	}
-	if len(assumed) == 0 {
-		// So it is with the value of a completion item, which has no holder either.
-		return
-	}
-	first := results[0].Holders[0].Environment
-	isElsewhere := func(h Holder) bool { return h.Environment != first }
-	if len(results) > 1 || slices.ContainsFunc(results[0].Holders, isElsewhere) {
+	// The value of a completion item has no holder.
+	holders := results[0].Holders
+	isElsewhere := func(h Holder) bool { return h.Environment != holders[0].Environment }
+	if len(results) > 1 || slices.ContainsFunc(holders, isElsewhere) {
 		assumed = assume.OfEach(assumed)
 	}
 	if len(results) > 1 {
