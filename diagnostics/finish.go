@@ -38,6 +38,9 @@ func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
 func withoutRepeats(diagnostics []Diagnostic) []Diagnostic {
 	kept := diagnostics[:0]
 	for _, d := range diagnostics {
+		if isOneTooMany(d, kept) {
+			continue
+		}
 		last := len(kept) - 1
 		if last < 0 || !repeats(d, kept[last]) {
 			kept = append(kept, d)
@@ -51,6 +54,18 @@ func withoutRepeats(diagnostics []Diagnostic) []Diagnostic {
 		kept[last].Environments = slices.Compact(environments)
 	}
 	return kept
+}
+
+// maxFaultsOfSetting bounds the diagnostics of one setting. A misspelt environment has a missing file in every root.
+const maxFaultsOfSetting = 3
+
+// isOneTooMany reports whether d is a fault of a setting that enough of the diagnostics before it are about.
+func isOneTooMany(d Diagnostic, before []Diagnostic) bool {
+	if d.Code != problem.Settings || len(before) < maxFaultsOfSetting {
+		return false
+	}
+	earlier := before[len(before)-maxFaultsOfSetting]
+	return earlier.Code == problem.Settings && earlier.At.Same(d.At)
 }
 
 func repeats(d, earlier Diagnostic) bool {

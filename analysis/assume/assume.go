@@ -41,9 +41,9 @@ type Assumption struct {
 var wording = [...]struct{ clause, remedy string }{
 	EmptyState:      {"an empty state, though the root has a backend", "To settle that, select a state (--state, stateFile)."},
 	FirstApply:      {"a first apply", "The base already has the resource, so this holds only for a new deployment. To be sure, select a state (--state, stateFile)."},
-	Default:         {"the default of %", "To settle that, declare an environment in .hcl-ls.hcl, or pass --var-file."},
-	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or select it with --env."},
-	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl, or pass --workspace."},
+	Default:         {"the default of %", "To settle that, declare an environment in .hcl-ls.hcl, or select a variable file (--var-file, varFiles)."},
+	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or select it (--env, environment)."},
+	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl or in the settings (--workspace)."},
 	AllFiles:        {"that nothing writes a file named %, which git ignores", "To settle that, generate the file."},
 	ProviderVersion: {"that the plan uses %", "To settle that, commit a lock file and run hcl-ls fetch."},
 }

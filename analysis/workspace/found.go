@@ -135,7 +135,8 @@ func (w *Workspace) sharedFiles(root, dir string) []string {
 	for _, each := range dirs {
 		for _, entry := range w.List(each) {
 			path := filepath.Join(each, entry.Name())
-			isLoose := syntax.KindOf(path) == syntax.Variables && !(each == root && IsAutomatic(path))
+			isLoadedUnasked := each == root && IsAutomatic(path)
+			isLoose := syntax.KindOf(path) == syntax.Variables && !isLoadedUnasked
 			if isLoose && isShared(path) && w.declaredBy(root, w.settingsOf(path)) > 0 {
 				paths = append(paths, path)
 			}
