@@ -85,7 +85,7 @@ type edge struct {
 }
 
 func edgesOf(n *config.Node) []edge {
-	var edges []edge
+	edges := make([]edge, 0, len(n.Refs))
 	for _, ref := range n.Refs {
 		if n.TargetOf(ref) != nil {
 			edges = append(edges, edge{ref.Target, ref.Output(), ref.Role})

@@ -140,5 +140,9 @@ func (in *Instance) providerBlock(name string) (owner *Instance, block *config.N
 	if in.Parent == nil {
 		return nil, nil
 	}
-	return in.Parent.providerBlock(cmp.Or(passedProviders(in.Call, name)[name], name))
+	// This runs for each resource, and most calls leave it to inheritance.
+	if in.Call.Block.Body.Attributes["providers"] != nil {
+		name = cmp.Or(passedProviders(in.Call, name)[name], name)
+	}
+	return in.Parent.providerBlock(name)
 }

@@ -125,7 +125,7 @@ func (w *writer) listedResult(parts []string, r *Result, summary value.Summary) 
 	parts = append(parts, w.notes(r, summary)...)
 	if r.IsNew {
 		parts = append(parts, "needs a new resource")
-	} else if isLate(value.Scan(v)) && slices.ContainsFunc(r.Assumes, isFirstApply) {
+	} else if isLate(summary) && slices.ContainsFunc(r.Assumes, isFirstApply) {
 		parts = append(parts, "only in a first apply")
 	}
 	w.addLine(parts...)
