@@ -74,6 +74,8 @@ type reach struct {
 	// otherInstances counts the module instances beside that of the first finding. The same one in two environments of a root counts once.
 	otherInstances int
 	assumes        []assume.Assumption
+	// differs says that another environment has other details than the first finding, such as another key that is missing.
+	differs bool
 }
 
 func reachOf(group []*analysis.Finding) reach {
@@ -83,6 +85,8 @@ func reachOf(group []*analysis.Finding) reach {
 		if f.Environment != nil {
 			r.environments = append(r.environments, f.Environment.ID)
 			instances[f.Instance.Hash().Text(f.Environment.ID.Dir)] = true
+			isElsewhere := group[0].Environment != nil && f.Environment.ID != group[0].Environment.ID
+			r.differs = r.differs || isElsewhere && f.Message != group[0].Message
 		}
 	}
 	slices.SortFunc(r.environments, workspace.EnvironmentID.Compare)

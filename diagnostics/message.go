@@ -68,7 +68,11 @@ func describeFailure(f *analysis.Finding, r reach) string {
 	case where != "" && environments != "":
 		where += ","
 	}
-	return joinParts("The plan fails", where, environments, f.When) + "."
+	failure := joinParts("The plan fails", where, environments, f.When) + "."
+	if r.differs && f.Environment.ID.Name != "" {
+		failure += " The details above are those of " + f.Environment.ID.Name + "."
+	}
+	return failure
 }
 
 // maxNamedEnvironments is the number of environments that a message names.

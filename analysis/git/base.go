@@ -19,6 +19,7 @@ package git
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 )
@@ -39,6 +40,18 @@ func Base(dir, rev string) (*Revision, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNoBase, err)
 	}
 	return revision, err
+}
+
+// LacksDefaultBranch reports whether the repository that holds dir is a clone without the default branch, as CI often makes it.
+func LacksDefaultBranch(dir string) bool {
+	repo, err := findRepository(dir)
+	if err != nil || len(repo.config.Section("remote").Subsections) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(repo.defaultBranches(), func(name string) bool {
+		_, err := repo.ref(name)
+		return err == nil
+	})
 }
 
 func openBase(dir, rev string) (*Revision, error) {

@@ -148,6 +148,14 @@ func TestOnlyNewReportsWhatGetsWorse(t *testing.T) {
 	wantFindings(t, "--only-new --base HEAD", "main.tf:2 error unknown-key in .#dev,.#prod")
 }
 
+func TestOnlyNewInCloneOfOneBranch(t *testing.T) {
+	enterBranch(t, "-- main.tf --\noutput \"a\" { value = var.nope }\n")
+	git(t, "remote", "add", "origin", ".")
+	wantPrinted(t, "check --only-new", 0, "0 errors")
+	git(t, "branch", "-D", "main")
+	wantPrinted(t, "check --only-new", 1, "lacks the default branch", "1 error")
+}
+
 func TestOnlyNewWithUntrackedInputs(t *testing.T) {
 	for _, dir := range []string{"", "pulled/"} {
 		t.Run("variables in ./"+dir, func(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 
+	gitrepo "hcl-ls/analysis/git"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics"
@@ -31,9 +32,14 @@ func (t *tree) onlyNew(ctx context.Context, failOn *threshold, found []diagnosti
 			note(stderr, fmt.Errorf("every finding in %s counts as new: %w", report.Relative(dirs[base][0]), base.Err))
 			continue
 		}
-		// In a clone of one branch, as CI makes it, the check would pass whatever the branch does.
-		if t.snapshot.Options().Base == "" && t.snapshot.BaseIsHead(dirs[base][0]) {
-			note(stderr, errors.New("the base is HEAD, so only uncommitted changes count as new; in CI, fetch the default branch and pass --base"))
+		isChosen := t.snapshot.Options().Base != ""
+		// The base is then HEAD, and the check would pass whatever the branch does.
+		if !isChosen && gitrepo.LacksDefaultBranch(dirs[base][0]) {
+			note(stderr, errors.New("every finding counts as new, since this clone lacks the default branch; fetch that, or pass --base"))
+			continue
+		}
+		if !isChosen && t.snapshot.BaseIsHead(dirs[base][0]) {
+			note(stderr, errors.New("the base is HEAD, so only uncommitted changes count as new; to compare with another commit, pass --base"))
 		}
 		before := &tree{snapshot: t.snapshot.OfBase(base), paths: t.paths, dirs: dirs[base]}
 		foundBefore, err := before.check(ctx, failOn)
