@@ -181,17 +181,14 @@ func (d *Decl) declareCheck() []*Decl {
 	return decls
 }
 
-// computedSource matches the start of a source that is no plain string.
-var computedSource = regexp.MustCompile(`\bsource\s*=\s*([^"\s]|"[^"\n]*\$\{)`)
+// computedValue matches what follows the name of an argument whose value is no plain string.
+var computedValue = regexp.MustCompile(`^\s*=\s*([^"\s]|"[^"\n]*\$\{)`)
 
 // Sources returns the sources of the module calls in a file, the local ones at least, and "" for a computed one. It parses little else.
 func Sources(file *syntax.File) []string {
 	var sources []string
 	for _, chunk := range file.Chunks {
-		// An indented block starts no chunk, so look for a local path anywhere.
-		mayBeLocal := strings.Contains(chunk.Text, "module") && strings.Contains(chunk.Text, `".`)
-		mayBeComputed := strings.HasPrefix(chunk.Text, "module") && computedSource.MatchString(chunk.Text)
-		if !mayBeLocal && !mayBeComputed {
+		if !mayHaveSource(chunk.Text) {
 			continue
 		}
 		for _, block := range chunk.Tree().Body.Blocks {
@@ -202,4 +199,26 @@ func Sources(file *syntax.File) []string {
 		}
 	}
 	return sources
+}
+
+// mayHaveSource reports whether the text of a chunk may hold a call whose source is local or computed.
+// It is asked of every chunk in the workspace before the first diagnostic.
+func mayHaveSource(text string) bool {
+	if !strings.Contains(text, "module") {
+		return false
+	}
+	// An indented block starts no chunk, so look for a local path anywhere.
+	mayBeLocal := strings.Contains(text, `".`)
+	isCall := strings.HasPrefix(text, "module")
+	for {
+		before, after, found := strings.Cut(text, "source")
+		if !found {
+			return false
+		}
+		endsLongerName := strings.HasSuffix(before, "re") || strings.HasSuffix(before, "_")
+		if !endsLongerName && (mayBeLocal || isCall && computedValue.MatchString(after)) {
+			return true
+		}
+		text = after
+	}
 }
