@@ -115,16 +115,23 @@ func (l *linter) explain(n *config.Node, indexes []int) {
 type walk struct {
 	*linter
 	node *config.Node
-	// intoExpressions is false where the text shows that no rule wants a call or a splat, as in most declarations.
-	intoExpressions bool
+	// wanted are the texts that an expression must hold to interest a rule: names of functions, and ".*". Most declarations have none.
+	wanted []string
 }
 
 func (l *linter) declaration(n *config.Node) {
 	if n.Kind == config.Other || n.Kind == config.Settings || n.Kind == config.Variable {
 		return
 	}
-	hasWantedCall := slices.ContainsFunc(n.Functions, func(name string) bool { return byFunction[name] != nil })
-	w := walk{linter: l, node: n, intoExpressions: hasWantedCall || strings.Contains(n.Text(n.Range), ".*")}
+	w := walk{linter: l, node: n}
+	for _, name := range n.Functions {
+		if byFunction[name] != nil {
+			w.wanted = append(w.wanted, name)
+		}
+	}
+	if strings.Contains(n.Text(n.Range), ".*") {
+		w.wanted = append(w.wanted, ".*")
+	}
 	var stack [8]hclsyntax.Node
 	nodes := append(stack[:0], n.Syntax())
 	if n.Block == nil {
@@ -167,7 +174,8 @@ func (w walk) argument(nodes []hclsyntax.Node) {
 			r.argument(w.linter, form.NewPath(w.node, nodes))
 		}
 	}
-	if !w.intoExpressions {
+	isWritten := func(text string) bool { return strings.Contains(w.node.Text(attr.SrcRange), text) }
+	if !slices.ContainsFunc(w.wanted, isWritten) {
 		return
 	}
 	syntax.Walk(attr.Expr, func(inner []hclsyntax.Node) {
