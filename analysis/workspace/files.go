@@ -41,7 +41,9 @@ func (w *Workspace) Files(dir string, kind syntax.Kind) []*syntax.File {
 	files := w.editedFiles(dir, kind)
 	edited := len(files)
 	for _, entry := range w.List(dir) {
-		if !isListed(entry.Name(), kind) || entry.IsDir() {
+		// A directory or a pipe holds no text that could declare a name.
+		mayHoldText := entry.Type().IsRegular() || isLink(entry)
+		if !isListed(entry.Name(), kind) || !mayHoldText {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
