@@ -22,9 +22,13 @@ func (w *Workspace) findLooseFiles() *looseFiles {
 	x := w.saved.layout()
 	// Only the index tells roots from other modules, and most workspaces have no file that needs it.
 	roots := sync.OnceValue(func() []string { return w.saved.index().roots() })
-	rootsNamed := func(name string) []string {
-		return slices.DeleteFunc(slices.Clone(roots()), func(root string) bool { return filepath.Base(root) != name })
-	}
+	rootsByName := sync.OnceValue(func() map[string][]string {
+		byName := map[string][]string{}
+		for _, root := range roots() {
+			byName[filepath.Base(root)] = append(byName[filepath.Base(root)], root)
+		}
+		return byName
+	})
 	loose := &looseFiles{candidates: map[string][]string{}, byModule: map[string][]string{}}
 	for _, path := range x.varFiles {
 		dir := filepath.Dir(path)
@@ -35,7 +39,7 @@ func (w *Workspace) findLooseFiles() *looseFiles {
 		var candidates []string
 		if home != dir {
 			// variables/prod/ROOT.tfvars, or variables/ROOT/prod.tfvars
-			candidates = append(nearest(rootsNamed(stemOf(path)), dir), nearest(rootsNamed(filepath.Base(dir)), dir)...)
+			candidates = append(nearest(rootsByName()[stemOf(path)], dir), nearest(rootsByName()[filepath.Base(dir)], dir)...)
 		}
 		if home != "" {
 			candidates = append(candidates, home)

@@ -11,7 +11,6 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/report"
@@ -56,8 +55,7 @@ func noteProjectFaults(notes io.Writer, s *analysis.Snapshot, dirs ...string) {
 			continue
 		}
 		seen[file.Path] = true
-		isBroken := slices.ContainsFunc(file.Chunks, func(chunk syntax.FileChunk) bool { return chunk.Tree().Problem != nil })
-		if isBroken || len(s.ProjectFaults(file)) > 0 {
+		if file.Broken() || len(s.ProjectFaults(file)) > 0 {
 			note(notes, fmt.Errorf("%s has a mistake, which hcl-ls check shows", report.Relative(file.Path)))
 		}
 	}
@@ -87,7 +85,7 @@ func listEnvironment(s *analysis.Snapshot, e *workspace.Environment) listedEnvir
 		VarFiles: []string{}, Inputs: map[string]string{}, Missing: []string{}, Assumes: []string{},
 	}
 	if e.DeclaredAt.File != nil {
-		l.DeclaredAt = lineOf(e.DeclaredAt)
+		l.DeclaredAt = report.Line(e.DeclaredAt)
 	}
 	if e.StateFile != "" {
 		l.State = report.Relative(e.StateFile)
@@ -98,7 +96,7 @@ func listEnvironment(s *analysis.Snapshot, e *workspace.Environment) listedEnvir
 	for _, variable := range s.Module(e.ID.Dir).All(config.Variable) {
 		switch input, given := e.Inputs[variable.Name]; {
 		case given && input.At.File != nil:
-			l.Inputs[variable.Name] = lineOf(input.At)
+			l.Inputs[variable.Name] = report.Line(input.At)
 		case given:
 			l.Inputs[variable.Name] = "--var"
 		case variable.Required():
@@ -117,11 +115,6 @@ func listEnvironment(s *analysis.Snapshot, e *workspace.Environment) listedEnvir
 		l.Faults = append(l.Faults, fault.Message)
 	}
 	return l
-}
-
-// lineOf returns a place as PATH:LINE.
-func lineOf(at syntax.Span) string {
-	return fmt.Sprintf("%s:%d", report.Relative(at.File.Path), at.File.Position(at.Start, syntax.Bytes).Line+1)
 }
 
 func writeEnvironments(w io.Writer, listed []listedEnvironment) error {

@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/diagnostics/report"
 	"hcl-ls/hover"
 )
 
@@ -47,4 +48,4 @@ func explainCommand() *cobra.Command {
 	return cmd
 }
 
-func placeInText(at syntax.Span) (text, link string) { return lineOf(at), "" }
+func placeInText(at syntax.Span) (text, link string) { return report.Line(at), "" }

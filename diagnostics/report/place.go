@@ -4,6 +4,7 @@
 package report
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -24,6 +25,11 @@ func PlaceOf(at syntax.Span) Place {
 	start := at.File.Position(at.Start, syntax.Runes)
 	end := at.File.Position(at.End, syntax.Runes)
 	return Place{File: Relative(at.File.Path), Line: start.Line + 1, Column: start.Column + 1, EndLine: end.Line + 1, EndColumn: end.Column + 1}
+}
+
+// Line returns the start of a span as PATH:LINE.
+func Line(at syntax.Span) string {
+	return fmt.Sprintf("%s:%d", Relative(at.File.Path), at.File.Position(at.Start, syntax.Bytes).Line+1)
 }
 
 // Relative returns a path from the working directory, with forward slashes.

@@ -205,8 +205,5 @@ func (p printer) causes(related []rules.Related) {
 
 func fits(line string) bool { return utf8.RuneCountInString(line) <= lineWidth }
 
-// lineOf returns path:line.
-func lineOf(at syntax.Span) string {
-	place := PlaceOf(at)
-	return fmt.Sprintf("%s:%d", value.Printable(place.File), place.Line)
-}
+// lineOf returns [Line] in a form that is fit for a terminal.
+func lineOf(at syntax.Span) string { return value.Printable(Line(at)) }
