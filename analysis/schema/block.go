@@ -60,6 +60,11 @@ type Attribute struct {
 
 	Unset   Fact
 	Default cty.Value // set if Unset is Defaulted
+
+	// Replacement is about any change of the value. If Nested is set, it is about adding
+	// or removing an object, and the attributes inside have their own.
+	Replacement Replacement
+	Rewrite     Rewrite // of a string, or a collection of strings
 }
 
 // Nested describes a block type, or the objects in a nested attribute.
@@ -68,6 +73,10 @@ type Nested struct {
 	Nesting  Nesting
 	Min, Max int  // a Max of 0 is no limit
 	Unset    Fact // of a block type: Empty, Unknown, ProviderFills or Unprobed
+
+	// Replacement is about adding or removing a block. The arguments inside have their own, for
+	// a change within a block that stays. That of a nested attribute is on its [Attribute].
+	Replacement Replacement
 
 	once sync.Once
 	load func() *Block // nil if body is given
