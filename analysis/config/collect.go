@@ -89,6 +89,9 @@ func (c *collector) block(block *hclsyntax.Block, outer *schema.Core) {
 	case row.Kind == Resource && c.Kind == Check:
 		// A data source in a check block is a declaration of its own.
 		return
+	case row == schema.Escape && c.Kind == Call:
+		// So is each input argument.
+		return
 	case row.HasSelf:
 		c.model.Late = true
 	}

@@ -14,6 +14,7 @@ import (
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
 )
 
 // Kind is what a declaration declares. The row of its block gives it.
@@ -75,8 +76,6 @@ type Decl struct {
 	// ReadsFiles says that one of them may read a file.
 	ReadsFiles bool
 
-	// JSON says that it is in HCL's JSON syntax, where nested blocks look like arguments.
-	JSON bool
 	// Broken says that a syntax error hides some of its text.
 	Broken bool
 	Hash   digest.Hash
@@ -122,6 +121,9 @@ func (d *Decl) Nested(blockType string) []*hclsyntax.Block {
 		return nil
 	}
 	var found []*hclsyntax.Block
+	if attr := d.Block.Body.Attributes[blockType]; attr != nil && syntax.InJSON(attr) {
+		found = syntax.JSONBlocks(attr)
+	}
 	for _, block := range d.Block.Body.Blocks {
 		if block.Type == blockType {
 			found = append(found, block)

@@ -37,7 +37,6 @@ func readChunk(chunk *syntax.Chunk) (decls []*Decl) {
 		// A syntax error in one local spares the others in its block.
 		isDamaged := start <= tree.Damage.End.Byte && tree.Damage.Start.Byte <= end
 		d.Broken = tree.Problem != nil && (d.Kind != Local || isDamaged)
-		d.JSON = chunk.JSON
 		d.finish(digest.Of(chunk.Text[min(start, end):end]))
 	}
 	return decls
@@ -45,7 +44,7 @@ func readChunk(chunk *syntax.Chunk) (decls []*Decl) {
 
 // finish hashes the declaration, given a digest of its text, and collects its references.
 func (d *Decl) finish(text digest.Hash) {
-	d.Hash = text.Int(int(d.Kind)).Text(d.Address).Bool(d.Broken).Bool(d.JSON).Bool(d.Advisory).Bool(d.Count != nil).Bool(d.ForEach != nil)
+	d.Hash = text.Int(int(d.Kind)).Text(d.Address).Bool(d.Broken).Bool(d.Advisory).Bool(d.Count != nil).Bool(d.ForEach != nil)
 	d.collect()
 }
 
@@ -160,13 +159,23 @@ func (d *Decl) declareCall(core *schema.Core) []*Decl {
 	decls := []*Decl{d}
 	for _, attr := range syntax.Attributes(d.Block.Body) {
 		if core.Argument(attr.Name) == nil {
-			argument := declareAttribute(Argument, d.Address+":"+attr.Name, attr)
-			argument.Count = d.Count
-			argument.ForEach = d.ForEach
-			decls = append(decls, argument)
+			decls = append(decls, d.declareArgument(attr))
+		}
+	}
+	for _, escape := range d.Nested(schema.Escape.Name) {
+		for _, attr := range syntax.Attributes(escape.Body) {
+			decls = append(decls, d.declareArgument(attr))
 		}
 	}
 	return decls
+}
+
+// declareArgument returns an input argument of the call d.
+func (d *Decl) declareArgument(attr *hclsyntax.Attribute) *Decl {
+	argument := declareAttribute(Argument, d.Address+":"+attr.Name, attr)
+	argument.Count = d.Count
+	argument.ForEach = d.ForEach
+	return argument
 }
 
 // declareCheck returns the check, and then each of its data sources.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -43,7 +44,6 @@ func (m *Module) merge(base, over *Node) {
 			merged.Offset = override.Start
 		}
 		decl.Broken = base.Broken || over.Broken
-		decl.JSON = merged.File.IsJSON()
 		decl.finish(hash)
 		m.replace(merged)
 	}
@@ -61,22 +61,28 @@ func (m *Module) replace(n *Node) {
 }
 
 // mergeBodies replaces arguments by name, and nested blocks by type. Only
-// lifecycle blocks are merged in turn.
+// lifecycle blocks and escaping blocks are merged in turn.
 func mergeBodies(base, over *hclsyntax.Body) *hclsyntax.Body {
 	merged := *base
 	// A block that is half typed may have no map to clone.
 	merged.Attributes = hclsyntax.Attributes{}
 	maps.Copy(merged.Attributes, base.Attributes)
+	// In JSON, a provider's nested blocks look like an argument.
+	for _, block := range over.Blocks {
+		delete(merged.Attributes, BlockType(block))
+	}
 	maps.Copy(merged.Attributes, over.Attributes)
 	merged.Blocks = slices.Clone(over.Blocks)
 	for _, block := range base.Blocks {
 		i := slices.IndexFunc(over.Blocks, func(other *hclsyntax.Block) bool { return BlockType(other) == BlockType(block) })
-		if i < 0 {
+		switch {
+		case over.Attributes[BlockType(block)] != nil:
+		case i < 0:
 			merged.Blocks = append(merged.Blocks, block)
-		} else if block.Type == "lifecycle" {
-			lifecycle := *over.Blocks[i]
-			lifecycle.Body = mergeBodies(block.Body, lifecycle.Body)
-			merged.Blocks[i] = &lifecycle
+		case block.Type == "lifecycle" || block.Type == schema.Escape.Name:
+			both := *over.Blocks[i]
+			both.Body = mergeBodies(block.Body, both.Body)
+			merged.Blocks[i] = &both
 		}
 	}
 	return &merged

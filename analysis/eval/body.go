@@ -46,8 +46,6 @@ type Body struct {
 	Core *schema.Core
 	// Match says whether Schema is that of the provider version which the plan uses.
 	Match schema.Match
-	// JSON says that nested blocks look like arguments.
-	JSON bool
 	// Stored says that the values go into the plan, so that none may be ephemeral.
 	Stored bool
 }
@@ -73,26 +71,26 @@ func (b Body) Nested(body *hclsyntax.Body, block *schema.Block) Body {
 	return b
 }
 
-// IsDynamicInJSON reports whether attr is a dynamic block that looks like an argument, and so is not understood.
-func (b Body) IsDynamicInJSON(attr *hclsyntax.Attribute) bool {
-	return b.JSON && attr.Name == "dynamic"
-}
-
 // Members returns the arguments and the nested blocks that are not the language's own.
 func (b Body) Members() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.Block) {
 	for _, attr := range syntax.Attributes(b.Body) {
 		switch {
 		case b.Core.Argument(attr.Name) != nil:
 			// A meta-argument.
-		case b.JSON && b.Schema != nil && b.Schema.Block(attr.Name) != nil:
+		case syntax.InJSON(attr) && b.Schema != nil && b.Schema.Block(attr.Name) != nil:
 			blocks = append(blocks, syntax.JSONBlocks(attr)...)
 		default:
 			arguments = append(arguments, attr)
 		}
 	}
 	for _, block := range b.Blocks {
-		if b.Core.Block(block.Type) == nil {
+		switch b.Core.Block(block.Type) {
+		case nil:
 			blocks = append(blocks, block)
+		case schema.Escape:
+			escapedArguments, escapedBlocks := b.Nested(block.Body, b.Schema).Members()
+			arguments = append(arguments, escapedArguments...)
+			blocks = append(blocks, escapedBlocks...)
 		}
 	}
 	return arguments, blocks
@@ -181,7 +179,7 @@ func (c *Config) add(into *Blocks, item *Config, key string) {
 func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
 	before := len(e.Problems)
 	v := e.Value(attr.Expr)
-	if e.Failed(before) || b.IsDynamicInJSON(attr) {
+	if e.Failed(before) {
 		return value.Gap(value.Broken, attr.Name)
 	}
 	known := b.attribute(attr.Name)

@@ -29,6 +29,8 @@ func (b Body) Enter(blockType string, labels ...string) Body {
 		return Body{Core: Dynamic, Generated: b.Provider.BlockBody(labels[0])}
 	case blockType == Dynamic.Name:
 		return Body{Core: Dynamic}
+	case b.Core.Block(blockType) == Escape:
+		return Body{Core: Escape, Provider: b.Provider}
 	case b.Core.Block(blockType) != nil:
 		return Body{Core: b.Core.Block(blockType)}
 	}

@@ -16,6 +16,8 @@ type Core struct {
 	Blocks    []*Core
 	// Open says that the block also holds what a provider, a module or the user defines.
 	Open bool
+	// Escapes says that it may hold an [Escape] block.
+	Escapes bool
 	// HasSelf says that self exists in the block.
 	HasSelf bool
 	// Single says that the block around it may hold only one.
@@ -128,6 +130,9 @@ func (c *Core) Argument(name string) *CoreArgument {
 func (c *Core) Block(name string) *Core {
 	if c == nil {
 		return nil
+	}
+	if c.Escapes && name == Escape.Name {
+		return Escape
 	}
 	for _, block := range c.Blocks {
 		if block.Name == name {

@@ -25,14 +25,14 @@ var (
 	destroy       = CoreArgument{Name: "destroy", Type: "bool", Doc: "Whether to destroy the object, or only forget it."}
 
 	connection  = &Core{Name: "connection", Single: true, HasSelf: true, Open: true, Fixed: connectionBodies, Doc: "How provisioners reach the machine."}
-	provisioner = &Core{Name: "provisioner", Labels: []string{"type"}, HasSelf: true, Open: true, Fixed: provisionerBodies,
+	provisioner = &Core{Name: "provisioner", Labels: []string{"type"}, HasSelf: true, Open: true, Escapes: true, Fixed: provisionerBodies,
 		Doc: "A command to run after creating, or before destroying.",
 		Arguments: []CoreArgument{
 			{Name: "when", Type: "create or destroy", Static: true, Keywords: []string{"create", "destroy"}, Doc: "When it runs."},
 			{Name: "on_failure", Type: "fail or continue", Static: true, Keywords: []string{"fail", "continue"}, Doc: "What a failure does to the apply."},
 		}, Blocks: []*Core{connection}}
 	readLifecycle = &Core{Name: "lifecycle", Single: true, Doc: "Conditions on the read.", Arguments: []CoreArgument{enabled}, Blocks: []*Core{precondition, postcondition}}
-	dataSource    = &Core{Name: "data", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Kind: Resource, Mode: Data, Root: "data", Prefix: "data.",
+	dataSource    = &Core{Name: "data", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Escapes: true, Kind: Resource, Mode: Data, Root: "data", Prefix: "data.",
 		Doc:       "Reads something that is managed elsewhere.",
 		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn}, Blocks: []*Core{readLifecycle}}
 	variables = &Core{Name: "variables", Single: true, Open: true, Doc: "Values for the input variables."}
@@ -47,9 +47,14 @@ var Dynamic = &Core{Name: "dynamic", Labels: []string{"type"}, FirstLabel: Block
 	},
 	Blocks: []*Core{{Name: "content", Single: true, Open: true, Doc: "The body of each block."}}}
 
+// Escape describes the block whose members are those of the block around it, even if the language has taken their names:
+//
+//	_ { count = 2 }
+var Escape = &Core{Name: "_", Single: true, Open: true, Doc: "Arguments for the provider or the module, whose names may be those of meta-arguments."}
+
 // ConfigFile describes the top level of a .tf file.
 var ConfigFile = &Core{Blocks: []*Core{
-	{Name: "resource", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Kind: Resource, Mode: Managed, Root: "resource",
+	{Name: "resource", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Escapes: true, Kind: Resource, Mode: Managed, Root: "resource",
 		Doc:       "An object that this configuration manages.",
 		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn},
 		Blocks: []*Core{connection, provisioner, {Name: "lifecycle", Single: true, Doc: "How the resource is changed and replaced.",
@@ -67,10 +72,10 @@ var ConfigFile = &Core{Blocks: []*Core{
 				{Name: "condition", Type: "bool", Static: true, Names: Addresses, Doc: "Whether to run them."},
 			}}}}}},
 	dataSource,
-	{Name: "ephemeral", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Kind: Resource, Mode: Ephemeral, Root: "ephemeral", Prefix: "ephemeral.",
+	{Name: "ephemeral", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Escapes: true, Kind: Resource, Mode: Ephemeral, Root: "ephemeral", Prefix: "ephemeral.",
 		Doc:       "Something that is opened for one run and never stored.",
 		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn}, Blocks: []*Core{readLifecycle}},
-	{Name: "module", Labels: []string{"name"}, Open: true, Kind: Call, Root: "module", Prefix: "module.",
+	{Name: "module", Labels: []string{"name"}, Open: true, Escapes: true, Kind: Call, Root: "module", Prefix: "module.",
 		Doc: "Calls another module.",
 		Arguments: []CoreArgument{
 			{Name: "source", Type: "string", Required: true, Doc: "A local path, a registry address or a URL."},
@@ -98,7 +103,7 @@ var ConfigFile = &Core{Blocks: []*Core{
 		Blocks: []*Core{precondition}},
 	{Name: "locals", Open: true, Kind: Local, Root: "local", Prefix: "local.",
 		Doc: "Names for values inside the module."},
-	{Name: "provider", Labels: []string{"name"}, FirstLabel: ProviderLabel, Open: true, Kind: ProviderConfig, Prefix: "provider:",
+	{Name: "provider", Labels: []string{"name"}, FirstLabel: ProviderLabel, Open: true, Escapes: true, Kind: ProviderConfig, Prefix: "provider:",
 		Doc: "Configures a provider.",
 		Arguments: []CoreArgument{
 			{Name: "alias", Type: "string", Doc: "A name for an extra configuration."},

@@ -13,8 +13,6 @@ import (
 // finder collects places.
 type finder struct {
 	places Places
-	// json says that nested blocks look like arguments.
-	json bool
 	// trustsNames lets a name overrule the schema. Providers seldom mark their own settings, which no plan shows.
 	trustsNames bool
 }
@@ -110,7 +108,7 @@ func (f *finder) arguments(body *hclsyntax.Body, in enclosure) {
 		labelled = max(labelled, ofName(name))
 	}
 	for name, attr := range body.Attributes {
-		if f.json && in.schema != nil && in.schema.Block(name) != nil {
+		if syntax.InJSON(attr) && in.schema != nil && in.schema.Block(name) != nil {
 			for _, block := range syntax.JSONBlocks(attr) {
 				f.block(block, in)
 			}
@@ -139,6 +137,10 @@ func (f *finder) ofArgument(name string, in enclosure) Level {
 }
 
 func (f *finder) block(block *hclsyntax.Block, outer enclosure) {
+	if block.Type == schema.Escape.Name {
+		f.body(block.Body, outer)
+		return
+	}
 	in := outer.enter(config.BlockType(block))
 	if block.Type == "dynamic" {
 		f.dynamic(block, in)

@@ -49,7 +49,7 @@ func InDeclaration(n *config.Decl, to Receiver) Places {
 }
 
 func search(n *config.Decl, to Receiver) Places {
-	f := &finder{json: n.JSON, trustsNames: n.Kind == config.Provider}
+	f := &finder{trustsNames: n.Kind == config.Provider}
 	switch {
 	case n.Var != nil:
 		f.variable(n.Block.Body, max(OfVariable(n), to.Variable))

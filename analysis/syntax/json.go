@@ -20,20 +20,26 @@ var jsonBlocks = map[string]map[string]int{
 		"resource": 2, "data": 2, "ephemeral": 2, "action": 2, "module": 1, "variable": 1, "output": 1,
 		"provider": 1, "check": 1, "locals": 0, "terraform": 0, "moved": 0, "import": 0, "removed": 0,
 	},
-	"resource":    {"lifecycle": 0, "provisioner": 1, "connection": 0, "dynamic": 1},
-	"data":        {"lifecycle": 0, "dynamic": 1},
-	"ephemeral":   {"lifecycle": 0, "dynamic": 1},
-	"provider":    {"dynamic": 1},
+	"resource":    {"lifecycle": 0, "provisioner": 1, "connection": 0, "dynamic": 1, "_": 0},
+	"data":        {"lifecycle": 0, "dynamic": 1, "_": 0},
+	"ephemeral":   {"lifecycle": 0, "dynamic": 1, "_": 0},
+	"provider":    {"dynamic": 1, "_": 0},
+	"module":      {"lifecycle": 0, "_": 0},
+	"action":      {"config": 0},
 	"removed":     {"lifecycle": 0, "provisioner": 1, "connection": 0},
-	"provisioner": {"connection": 0},
+	"provisioner": {"connection": 0, "_": 0},
+	"_":           {"dynamic": 1},
 	"dynamic":     {"content": 0},
 	"content":     {"dynamic": 1},
 	"lifecycle":   {"precondition": 0, "postcondition": 0, "action_trigger": 0},
 	"variable":    {"validation": 0},
 	"output":      {"precondition": 0},
 	"check":       {"data": 2, "assert": 0},
-	"terraform":   {"required_providers": 0, "backend": 1, "cloud": 0, "provider_meta": 1},
+	"terraform":   {"required_providers": 0, "backend": 1, "cloud": 0, "provider_meta": 1, "encryption": 0},
 }
+
+// jsonComment is the name of a property that Terraform skips.
+const jsonComment = "//"
 
 // jsonStrings says how a string is read.
 type jsonStrings uint8
@@ -52,6 +58,7 @@ func (how jsonStrings) keeps(text string) bool {
 // jsonArguments lists, by block type and name, the arguments whose strings are no templates.
 var jsonArguments = map[string]jsonStrings{
 	"variable.type": asExpression, "variable.default": asLiteral, "variable.description": asLiteral,
+	"variable.deprecated": asLiteral, "output.deprecated": asLiteral, "provider.alias": asLiteral, "provider.version": asLiteral,
 	"output.description": asLiteral, "output.depends_on": asExpression, "output.type": asExpression,
 	"module.depends_on": asExpression, "module.providers": asExpression,
 	"resource.depends_on": asExpression, "resource.provider": asExpression,
@@ -60,6 +67,7 @@ var jsonArguments = map[string]jsonStrings{
 	"lifecycle.ignore_changes": asExpression, "lifecycle.replace_triggered_by": asExpression,
 	"moved.from": asExpression, "moved.to": asExpression, "removed.from": asExpression,
 	"import.to": asExpression, "import.provider": asExpression, "dynamic.iterator": asExpression,
+	"action.provider": asExpression, "action_trigger.events": asExpression, "action_trigger.actions": asExpression,
 }
 
 func newJSONChunk(text string, kind Kind) *Chunk {
@@ -149,7 +157,7 @@ func isJSONNull(expr hcl.Expression) bool {
 func (j *jsonReader) body(expr hcl.Expression, in string) *hclsyntax.Body {
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: expr.Range(), EndRange: expr.Range()}
 	j.properties(expr, func(name string, key hcl.Range, value hcl.Expression) {
-		if name == "//" {
+		if name == jsonComment {
 			return
 		}
 		if labels, ok := jsonBlocks[in][name]; ok {
@@ -160,8 +168,9 @@ func (j *jsonReader) body(expr hcl.Expression, in string) *hclsyntax.Body {
 		if in == "variables" || in == "terraform" || in == "required_providers" {
 			how = asLiteral
 		}
-		body.Attributes[name] = &hclsyntax.Attribute{
-			Name: name, NameRange: key, Expr: j.expression(value, how), SrcRange: hcl.RangeBetween(key, value.Range()),
+		added := addProperty(body, name, key, j.expression(value, how), value.Range())
+		if !added && j.problem == nil {
+			j.problem = &Problem{Start: key.Start.Byte, End: key.End.Byte, Message: "This argument is already set. Remove one of the two."}
 		}
 	})
 	return body
@@ -224,28 +233,4 @@ func (j *jsonReader) expression(expr hcl.Expression, how jsonStrings) hclsyntax.
 		j.problem = problem
 	}
 	return parsed
-}
-
-// JSONBlocks returns the nested blocks that an argument in a JSON file stands for.
-func JSONBlocks(attr *hclsyntax.Attribute) []*hclsyntax.Block {
-	items := []hclsyntax.Expression{attr.Expr}
-	if tuple, ok := attr.Expr.(*hclsyntax.TupleConsExpr); ok {
-		items = tuple.Exprs
-	}
-	var blocks []*hclsyntax.Block
-	for _, item := range items {
-		object, ok := item.(*hclsyntax.ObjectConsExpr)
-		if !ok {
-			continue
-		}
-		body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: object.SrcRange}
-		for _, pair := range object.Items {
-			if name, ok := String(pair.KeyExpr); ok && name != "//" {
-				key := pair.KeyExpr.Range()
-				body.Attributes[name] = &hclsyntax.Attribute{Name: name, NameRange: key, Expr: pair.ValueExpr, SrcRange: hcl.RangeBetween(key, pair.ValueExpr.Range())}
-			}
-		}
-		blocks = append(blocks, &hclsyntax.Block{Type: attr.Name, TypeRange: attr.NameRange, Body: body, CloseBraceRange: object.SrcRange})
-	}
-	return blocks
 }

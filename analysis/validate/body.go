@@ -23,10 +23,6 @@ func Body(e *eval.Evaluator, b eval.Body, header hcl.Range, title string) {
 	c := bodyCheck{e: e, body: b, title: title, written: map[string]int{}, explained: map[string]bool{}}
 	arguments, blocks := b.Members()
 	for _, attr := range arguments {
-		if b.IsDynamicInJSON(attr) {
-			// It may make any of the blocks that seem to be missing.
-			return
-		}
 		c.written[attr.Name]++
 		c.report(c.argument(attr))
 	}
