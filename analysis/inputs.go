@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"cmp"
-
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
@@ -39,8 +37,8 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 		if in.validating() {
 			break
 		}
+		inputs.ProviderBlock = in.providerBlockFor(n)
 		if n.Mode == schema.Managed {
-			inputs.ProviderBlock = in.providerBlockFor(n)
 			inputs.Existing = in.existing(n)
 		} else {
 			inputs.Waits = in.deferral(n).may
@@ -123,10 +121,13 @@ func (in *Instance) supply(variable *config.Node) compute.Supply {
 	return compute.Supply{Passed: r.Hashed}
 }
 
-// providerBlockFor returns the result of a managed resource's provider block, if that bears on its plan.
+// providerBlockFor returns the result of a resource's provider block, if that bears on its plan.
 func (in *Instance) providerBlockFor(n *config.Node) *compute.Result {
+	if n.Mode != schema.Managed && !resource.ReadsSettings(n.Type) {
+		return nil
+	}
 	owner, block := in.providerBlock(n.ProviderName)
-	if block == nil || !resource.NeedsProvider(n.Type) && len(block.Nested("default_tags")) == 0 {
+	if block == nil || !resource.NeedsProvider(n.Type) && !resource.HasSettings(block.Decl) {
 		return nil
 	}
 	return &owner.result(block).Result
@@ -142,7 +143,9 @@ func (in *Instance) providerBlock(name string) (owner *Instance, block *config.N
 	}
 	// This runs for each resource, and most calls leave it to inheritance.
 	if in.Call.Block.Body.Attributes["providers"] != nil {
-		name = cmp.Or(passedProviders(in.Call, name)[name], name)
+		if outer, isPassed := passedProviders(in.Call, name)[name]; isPassed {
+			name = outer
+		}
 	}
 	return in.Parent.providerBlock(name)
 }

@@ -46,7 +46,7 @@ type Inputs struct {
 	Secrecy secret.Level
 	// Provider is that of a resource or a provider block.
 	Provider workspace.Provider
-	// ProviderBlock is the result of a managed resource's provider block, if that bears on its plan.
+	// ProviderBlock is the result of a resource's provider block, if that bears on its plan.
 	ProviderBlock *Result
 	// Waits says whether a read is put off by what it depends on: Whole if not, Unknown if so, both if that depends.
 	Waits value.May

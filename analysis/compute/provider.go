@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/validate"
 	"hcl-ls/analysis/value"
@@ -18,29 +19,29 @@ func (v *evaluation) provider() {
 	if v.Validating {
 		validate.Body(v.Evaluator, body, v.decl.Block.DefRange(), "The provider "+v.decl.Name)
 	}
-	var decoded *eval.Config
+	view := &ProviderView{}
 	v.eachInstance(v.Expand(v.decl), func(eval.Instance) {
-		decoded = v.Decode(body)
+		decoded := v.Decode(body)
 		v.warnOfUnknownSetting(body.Body, decoded)
+		// With for_each, a resource may use any of the instances.
+		view.Settings = value.Join(view.Settings, resource.SettingsOf(decoded), nil)
+		if decoded.May == value.Part {
+			view.Late, _ = decoded.Origins.Find(value.Unknown)
+		}
 	})
-	if decoded != nil {
-		v.yieldProviderView(decoded)
+	if view.Settings != cty.NilVal {
+		v.result.ProviderView = view
+		// The value is only there to be hashed.
+		v.yield(cty.TupleVal([]cty.Value{view.Settings, cty.StringVal(view.Late.Name())}))
 	}
 }
 
-// yieldProviderView keeps only what resources can see of a provider's configuration, so that roots that
-// differ in the rest, such as a role to assume, share results. The value is only there to be hashed.
-func (v *evaluation) yieldProviderView(decoded *eval.Config) {
-	view := &eval.Config{May: decoded.May, Origins: decoded.Origins}
-	parts := []cty.Value{value.Hole{May: view.May, Origins: view.Origins}.New(cty.DynamicPseudoType)}
-	if defaults := decoded.Blocks["default_tags"]; defaults != nil {
-		view.Blocks = map[string]*eval.Blocks{"default_tags": defaults}
-		for _, item := range defaults.Items {
-			parts = append(parts, cty.ObjectVal(item.Arguments), cty.BoolVal(defaults.Unseen == nil))
-		}
-	}
-	v.result.ProviderView = view
-	v.yield(cty.TupleVal(parts))
+// ProviderView is all that resources can see of a provider's configuration. So roots that differ in the rest,
+// such as a role to assume, share results.
+type ProviderView struct {
+	Settings cty.Value
+	// Late is the origin of an argument that is certainly known only after apply, if there is one.
+	Late value.Origin
 }
 
 // warnOfUnknownSetting warns once, of the first argument that the plan lacks. It reports whether it has.

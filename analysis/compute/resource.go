@@ -54,7 +54,9 @@ func (v *evaluation) resource() {
 			Provider: provider.Source, Type: d.Type, Mode: d.Mode,
 			Schema: body.Schema, SchemaInUse: provider.Match == schema.InUse, Config: v.Decode(body),
 		}
+		v.configureProvider(o)
 		v.decide(o)
+		v.checkRead(o)
 		v.checkStack(o)
 		v.withSelf(o)
 		set.Objects = append(set.Objects, o)
@@ -73,11 +75,8 @@ func (v *evaluation) decide(o *resource.Object) {
 		o.Action = resource.Validate
 	case o.Mode != schema.Managed:
 		o.Action = actionOfRead(v.inputs.Waits, o.Config.May)
-	default:
-		v.configureProvider(o)
-		if v.inputs.Existing != nil {
-			v.inputs.Existing.decide(v.decl, o)
-		}
+	case v.inputs.Existing != nil:
+		v.inputs.Existing.decide(v.decl, o)
 	}
 }
 
@@ -96,13 +95,13 @@ func (v *evaluation) configureProvider(o *resource.Object) {
 	if v.inputs.ProviderBlock == nil || v.inputs.ProviderBlock.ProviderView == nil {
 		return
 	}
-	o.ProviderConfig = v.inputs.ProviderBlock.ProviderView
-	if resource.NeedsProvider(o.Type) && o.ProviderConfig.May == value.Part {
+	view := v.inputs.ProviderBlock.ProviderView
+	o.Settings = view.Settings
+	if resource.NeedsProvider(o.Type) && view.Late.Reason != 0 {
 		const format = "%s needs its provider while planning, and that is configured from %s, which is known only after apply."
-		origin, _ := o.ProviderConfig.Origins.Find(value.Unknown)
 		v.Report(problem.Problem{
 			Code: problem.UnknownProviderConfig, Severity: problem.Error, Range: v.decl.Block.DefRange(),
-			Message: fmt.Sprintf(format, o.Type, origin.Name()),
+			Message: fmt.Sprintf(format, o.Type, view.Late.Name()),
 		})
 	}
 }

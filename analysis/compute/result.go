@@ -27,7 +27,7 @@ type Result struct {
 	Set          *resource.Set   // of a resource
 	Expansion    *eval.Expansion // of a module call
 	Passed       []Hashed        // of an argument, for each instance of its call
-	ProviderView *eval.Config    // of a provider block: the parts that bear on its resources
+	ProviderView *ProviderView   // of a provider block: the parts that bear on its resources
 	Imported     []addrs.Address // of an import
 
 	// Reads is what the evaluation has learnt of files.

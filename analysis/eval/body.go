@@ -17,6 +17,8 @@ import (
 type Config struct {
 	Arguments map[string]cty.Value
 	Blocks    map[string]*Blocks
+	// Unconverted holds the arguments that are sets with holes, as they were written. A set keeps no previews of its elements.
+	Unconverted map[string]cty.Value
 	// May and Origins are those of an object that holds all of it.
 	May     value.May
 	Origins value.Origins
@@ -101,7 +103,7 @@ func (e *Evaluator) Decode(b Body) *Config {
 	arguments, blocks := b.Members()
 	c := &Config{Arguments: make(map[string]cty.Value, len(arguments)), May: value.Whole}
 	for _, attr := range arguments {
-		v := e.argument(b, attr)
+		v := e.argument(b, attr, c)
 		s := e.Admit(value.Scan(v))
 		if s.Ephemeral && b.stores(attr.Name) {
 			e.Report(Against(problem.Problem{
@@ -175,8 +177,8 @@ func (c *Config) add(into *Blocks, item *Config, key string) {
 	c.include(item.May, item.Origins)
 }
 
-// argument evaluates an argument of b, and converts it to the type in the schema.
-func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
+// argument evaluates an argument of b, of which c is made, and converts it to the type in the schema.
+func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute, c *Config) cty.Value {
 	before := len(e.Problems)
 	v := e.Value(attr.Expr)
 	if e.Failed(before) {
@@ -197,6 +199,12 @@ func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute) cty.Value {
 		e.fail(problem.InvalidArgument, attr.Expr.Range(), "%s is required, and this is null.", attr.Name)
 	case !configurable && isPresent(converted):
 		e.fail(problem.InvalidArgument, attr.NameRange, "%s is set by the provider, so it can't be configured.", attr.Name)
+	}
+	if converted.Type().IsSetType() && value.HoleOf(converted) != nil {
+		if c.Unconverted == nil {
+			c.Unconverted = map[string]cty.Value{}
+		}
+		c.Unconverted[attr.Name] = v
 	}
 	e.limitSeverity(before, b.Match)
 	return converted

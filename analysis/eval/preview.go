@@ -82,7 +82,7 @@ func (c *invocation) preview() []value.Piece {
 	if c.Has(funcs.Formats) && !keepsTokens(c.args[0]) {
 		return nil
 	}
-	var t tokens
+	var t Tokens
 	args := make([]cty.Value, len(c.args))
 	for i, arg := range c.args {
 		filled, err := Convert(t.fill(arg), c.Param(i).Type)
@@ -92,10 +92,10 @@ func (c *invocation) preview() []value.Piece {
 		args[i] = filled
 	}
 	rendered, err := c.Call(nil, args)
-	if err != nil || !rendered.IsKnown() || t.clash {
+	if err != nil || !rendered.IsKnown() {
 		return nil
 	}
-	return t.cut(value.Bare(rendered).AsString())
+	return t.Cut(value.Bare(rendered).AsString())
 }
 
 // keepsTokens reports whether a format may be shown, and leaves each token as it is.
@@ -103,15 +103,16 @@ func keepsTokens(format cty.Value) bool {
 	return format.IsKnown() && !value.IsSecret(format) && !paddedVerb.MatchString(value.Bare(format).AsString())
 }
 
-// tokens holds the pieces that the tokens stand for, by number.
-type tokens struct {
+// Tokens lets code that needs plain text write a preview: a word stands in for each piece that is not text.
+type Tokens struct {
+	// pieces holds those that the tokens stand for, by number.
 	pieces []value.Piece
 	// clash says that the user's own text looks like a token.
 	clash bool
 }
 
 // fill returns v with text and tokens in place of each hole.
-func (t *tokens) fill(v cty.Value) cty.Value {
+func (t *Tokens) fill(v cty.Value) cty.Value {
 	switch {
 	case v.HasMark(value.Concealed):
 		// Whatever it is, a token stands for it.
@@ -129,35 +130,53 @@ func (t *tokens) fill(v cty.Value) cty.Value {
 	if v.Type() != cty.String && v.Type() != cty.DynamicPseudoType {
 		end = "Q"
 	}
+	return cty.StringVal(t.spell(piecesOf(v), end))
+}
+
+// Spell returns the text of a string's pieces, with a token for each that is not text.
+func (t *Tokens) Spell(pieces []value.Piece) string { return t.spell(pieces, "S") }
+
+// IsEmpty reports whether no token has been given out.
+func (t *Tokens) IsEmpty() bool { return len(t.pieces) == 0 }
+
+// spell is [Tokens.Spell] with tokens that end in end.
+func (t *Tokens) spell(pieces []value.Piece, end string) string {
 	var text strings.Builder
-	for _, piece := range piecesOf(v) {
+	for _, piece := range pieces {
 		if piece.Kind == value.Text {
-			t.check(cty.StringVal(piece.Text))
+			t.clash = t.clash || strings.Contains(piece.Text, tokenPrefix)
 			text.WriteString(piece.Text)
 			continue
 		}
 		text.WriteString(tokenPrefix + strconv.Itoa(len(t.pieces)) + end)
 		t.pieces = append(t.pieces, piece)
 	}
-	return cty.StringVal(text.String())
+	return text.String()
 }
 
 // check notes a clash if v is a string that holds what looks like a token.
-func (t *tokens) check(v cty.Value) {
+func (t *Tokens) check(v cty.Value) {
 	isText := v.Type() == cty.String && isPresent(v)
 	if isText && strings.Contains(value.Bare(v).AsString(), tokenPrefix) {
 		t.clash = true
 	}
 }
 
-// cut turns text back into pieces.
-func (t *tokens) cut(text string) (pieces []value.Piece) {
+// Cut turns text back into pieces. It returns nil if the tokens can't be told from the user's own text.
+func (t *Tokens) Cut(text string) (pieces []value.Piece) {
+	if t.clash {
+		return nil
+	}
 	at := 0
 	for _, match := range token.FindAllStringSubmatchIndex(text, -1) {
 		// The number is in one of two groups, and the other's offsets are -1.
 		start := max(match[2], match[4])
 		end := max(match[3], match[5])
-		i, _ := strconv.Atoi(text[start:end])
+		i, err := strconv.Atoi(text[start:end])
+		if err != nil || i >= len(t.pieces) {
+			// An escape in a merged document has hidden it from the check.
+			return nil
+		}
 		pieces = append(pieces, value.Piece{Kind: value.Text, Text: text[at:match[0]]}, t.pieces[i])
 		at = match[1]
 	}

@@ -1,12 +1,9 @@
 package resource
 
 import (
-	"maps"
-
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/cfn"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/value"
 )
@@ -19,20 +16,43 @@ const (
 // subject names an attribute of a resource type. An empty resource or attribute stands for all.
 type subject struct{ provider, resource, attribute string }
 
-// exceptions give the unset attributes of a new resource that depend on other
-// arguments, which a probe can't record. A row may return cty.NilVal to pass.
-var exceptions = map[subject]func(*Object, *schema.Attribute) cty.Value{
+// An exception gives a computed attribute that is unset, and depends on other arguments in a way that a probe
+// can't record. It may return cty.NilVal to pass.
+type exception func(*Object, *schema.Attribute) cty.Value
+
+// exceptions are those of new resources.
+var exceptions = map[subject]exception{
 	{schema.Builtin, "terraform_data", "output"}:              (*Object).echoedInput,
 	{aws, "", "region"}:                                       (*Object).region,
 	{aws, "", "tags_all"}:                                     (*Object).allTags,
 	{aws, "aws_acm_certificate", "domain_validation_options"}: (*Object).validationOptions,
 	{aws, "aws_cloudformation_stack", "outputs"}:              (*Object).stackOutputs,
-	{google, "", "effective_labels"}:                          filledFrom("labels"),
-	{google, "", "terraform_labels"}:                          filledFrom("labels"),
+	{google, "", "effective_labels"}:                          (*Object).allLabels,
+	{google, "", "terraform_labels"}:                          (*Object).allLabels,
 	{google, "", "effective_annotations"}:                     filledWith("annotations"),
+	{google, "", "project"}:                                   fromSetting(defaultProject),
+	{google, "", "region"}:                                    fromSetting(defaultRegion),
+	{google, "", "zone"}:                                      fromSetting(defaultZone),
+	{google, "google_service_account", "email"}:               serviceAccount(""),
+	{google, "google_service_account", "member"}:              serviceAccount("serviceAccount:"),
 	{"hashicorp/kubernetes", "kubernetes_manifest", "object"}: (*Object).undecided,
 	{"hashicorp/time", "time_static", ""}:                     filledWith("rfc3339"),
 	{"hashicorp/time", "time_offset", ""}:                     (*Object).undecided,
+}
+
+// computedReads are the exceptions of the data sources that ask no API.
+var computedReads = map[subject]exception{
+	{aws, "aws_default_tags", "tags"}:  (*Object).defaultTags,
+	{aws, policyDocument, ""}:          (*Object).policyText,
+	{aws, "aws_partition", ""}:         fromRegion(describePartition),
+	{aws, "aws_region", ""}:            fromRegion(describeRegion, "endpoint", "region", "name"),
+	{aws, "aws_service_principal", ""}: fromRegion(describeServicePrincipal, "region"),
+}
+
+// ReadsSettings reports whether what a data source of that type gives may follow from its provider's settings.
+func ReadsSettings(resourceType string) bool {
+	isComputed := computedReads[subject{aws, resourceType, ""}] != nil || computedReads[subject{aws, resourceType, "tags"}] != nil
+	return isComputed && resourceType != policyDocument
 }
 
 // needsProvider lists the types that can't be planned until their provider's configuration is known.
@@ -41,9 +61,15 @@ var needsProvider = map[string]bool{"kubernetes_manifest": true}
 // NeedsProvider reports whether planning that type fails with an unknown provider configuration.
 func NeedsProvider(resourceType string) bool { return needsProvider[resourceType] }
 
-// exception returns what the table has for a top-level attribute that is unset, or cty.NilVal.
+// exception returns what the tables have for a top-level attribute that is unset, or cty.NilVal.
 func (o *Object) exception(attr *schema.Attribute) cty.Value {
-	if o.Action != Create || !attr.Computed {
+	table := exceptions
+	switch {
+	case !attr.Computed:
+		return cty.NilVal
+	case o.Mode == schema.Data:
+		table = computedReads
+	case o.Action != Create:
 		return cty.NilVal
 	}
 	provider := o.Provider
@@ -51,7 +77,7 @@ func (o *Object) exception(attr *schema.Attribute) cty.Value {
 		provider = google
 	}
 	for _, key := range []subject{{provider, o.Type, attr.Name}, {provider, "", attr.Name}, {provider, o.Type, ""}} {
-		if row := exceptions[key]; row != nil {
+		if row := table[key]; row != nil {
 			return row(o, attr)
 		}
 	}
@@ -75,25 +101,10 @@ func (o *Object) undecided(attr *schema.Attribute) cty.Value {
 	return o.hole(value.ProviderDecides, attr.Name, attr.Type)
 }
 
-// filledFrom is for an attribute that is known when an argument is, or is absent:
-//
-//	labels = { env = "prod" } # effective_labels is known at plan
-func filledFrom(argument string) func(*Object, *schema.Attribute) cty.Value {
-	return func(o *Object, attr *schema.Attribute) cty.Value {
-		if value.MayOf(o.given(argument)) != value.Whole {
-			return o.undecided(attr)
-		}
-		if attr.Unset == schema.Unknown && o.given(argument).IsNull() {
-			return cty.NilVal
-		}
-		return o.hole(value.ProviderFills, attr.Name, attr.Type)
-	}
-}
-
 // filledWith is for attributes that are known only when an argument is known and not empty:
 //
 //	resource "time_static" "t" { rfc3339 = "2020-01-01T00:00:00Z" } # year is known at plan
-func filledWith(argument string) func(*Object, *schema.Attribute) cty.Value {
+func filledWith(argument string) exception {
 	return func(o *Object, attr *schema.Attribute) cty.Value {
 		v := o.given(argument)
 		may := value.MayOf(v)
@@ -108,12 +119,30 @@ func filledWith(argument string) func(*Object, *schema.Attribute) cty.Value {
 	}
 }
 
-// region is that of the provider, where it is an argument at all.
-func (o *Object) region(attr *schema.Attribute) cty.Value {
-	if !attr.Optional || attr.Unset == schema.Unknown {
-		return cty.NilVal
+// serviceAccount is for the address of one of Google's service accounts, which is known if its id and its project are.
+// prefix goes before the address.
+func serviceAccount(prefix string) exception {
+	return func(o *Object, attr *schema.Attribute) cty.Value {
+		if attr.Unset == schema.Unknown || attr.Unset == schema.Unprobed {
+			return cty.NilVal
+		}
+		id := o.given("account_id")
+		project := o.given("project")
+		if project.IsNull() {
+			project = o.setting(defaultProject)
+		}
+		idText, hasID := textOf(id)
+		projectText, hasProject := textOf(project)
+		if hasID && hasProject {
+			return concealing(cty.StringVal(prefix+idText+"@"+projectText+".iam.gserviceaccount.com"), id, project)
+		}
+		both := cty.TupleVal([]cty.Value{id, o.given("project")})
+		may := value.MayOf(both)
+		if may.Has(value.Part) {
+			may = may&value.Whole | value.Unknown
+		}
+		return o.derived(attr, may, both)
 	}
-	return o.notNullHole(value.ProviderFills, attr.Name, attr.Type)
 }
 
 // echoedInput is unknown, with the type of input. It is null without one:
@@ -133,62 +162,6 @@ func (o *Object) echoedInput(attr *schema.Attribute) cty.Value {
 		h.Origins = h.Origins.With(s.Origins)
 	}
 	return h.New(input.Type())
-}
-
-// allTags is known if the tags and the provider's default tags are, and there are some:
-//
-//	tags = { Name = "web" }          # tags_all is known
-//	tags = { Vpc = aws_vpc.new.id }  # all of it is known after apply
-//	tags = {}                        # likewise, if it is optional and there are no default tags
-func (o *Object) allTags(attr *schema.Attribute) cty.Value {
-	sources, ok := o.tagSources()
-	if !ok {
-		return o.undecided(attr)
-	}
-	merged := map[string]cty.Value{}
-	seenAll := true
-	for _, source := range sources {
-		maps.Copy(merged, value.Fields(source))
-		seenAll = seenAll && source.IsKnown()
-	}
-	maps.DeleteFunc(merged, func(_ string, v cty.Value) bool { return v.IsNull() })
-	mayBeComputed := len(merged) == 0 && attr.Optional
-	may := value.Whole
-	switch ofSources := value.ScanAll(sources...).May; {
-	case !ofSources.Has(value.Whole):
-		may = value.Unknown
-	case ofSources != value.Whole || mayBeComputed && !seenAll:
-		may |= value.Unknown
-	case mayBeComputed:
-		may = value.Unknown
-	case seenAll && len(merged) > 0:
-		if all, err := eval.Convert(cty.ObjectVal(merged), attr.Type); err == nil {
-			return value.Inherit(all, sources...)
-		}
-	}
-	return o.derived(attr, may, cty.TupleVal(sources))
-}
-
-// tagSources returns the provider's default tags, if any, and then the resource's own.
-// It returns false if the default tags come from a dynamic block that we can't see through.
-func (o *Object) tagSources() ([]cty.Value, bool) {
-	own := o.given("tags")
-	sources := []cty.Value{own}
-	if o.ProviderConfig == nil || o.ProviderConfig.Blocks["default_tags"] == nil {
-		return sources, true
-	}
-	defaults := o.ProviderConfig.Blocks["default_tags"]
-	for _, item := range defaults.Items {
-		tags, ok := item.Arguments["tags"]
-		if !ok {
-			continue
-		}
-		if defaults.Unseen != nil {
-			return nil, false
-		}
-		sources = []cty.Value{tags, own}
-	}
-	return sources, true
 }
 
 // validationOptions has one element for each domain, whose name is known. So this plans:

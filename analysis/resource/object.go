@@ -53,8 +53,8 @@ type Object struct {
 	Config      *eval.Config
 	Action      Action
 	Prior       *state.Instance
-	// ProviderConfig is set where the provider's own settings matter.
-	ProviderConfig *eval.Config
+	// Settings is what [SettingsOf] gives for its provider block, or cty.NilVal.
+	Settings cty.Value
 
 	// ignoredChanges holds the members in ignore_changes whose configuration differs from Prior.
 	ignoredChanges map[string]Ignored
@@ -170,8 +170,11 @@ func (o *Object) unlisted(name string) cty.Value {
 }
 
 // given returns a top-level argument as it is configured, which is null if it is left out.
-func (o *Object) given(name string) cty.Value {
-	if v, ok := o.Config.Arguments[name]; ok {
+func (o *Object) given(name string) cty.Value { return argumentOf(o.Config, name) }
+
+// argumentOf returns an argument of a body, which is null if it is left out.
+func argumentOf(c *eval.Config, name string) cty.Value {
+	if v, ok := c.Arguments[name]; ok {
 		return v
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
