@@ -74,8 +74,8 @@ func (se *session) assumptionsOf(f Finding) []assume.Assumption {
 	if pattern := se.missingSourceOf(f); pattern != "" {
 		return []assume.Assumption{{Kind: assume.AllFiles, Subject: pattern}}
 	}
-	// Validation has found what it finds with every input unknown.
-	if f.Environment == nil || f.Code.LeavesUnchecked() {
+	// Validation has found what it finds with every input unknown, and loading needs none.
+	if f.Environment == nil || f.whileLoading || f.Code.LeavesUnchecked() {
 		return nil
 	}
 	environment := se.snapshot.Environment(f.Environment.ID)
@@ -155,11 +155,12 @@ func (se *session) inputsBehind(f Finding, from start, environment *workspace.En
 
 // missingSourceOf returns the pattern of a configuration file that something may write, and that might declare what a finding misses. It returns "" for none.
 func (se *session) missingSourceOf(f Finding) string {
-	if f.Code != problem.UndefinedReference || f.Severity != problem.Error || f.InDownloaded {
+	if f.Severity != problem.Error || f.InDownloaded {
 		return ""
 	}
 	undeclared := func(ref config.Ref) bool { return ref.Target == f.Name && f.Node.TargetOf(ref) == nil }
-	if f.Name == "" || !slices.ContainsFunc(f.Node.Refs, undeclared) && f.Name != f.Node.ProviderName {
+	lacksName := f.Code == problem.UndefinedReference && f.Name != "" && slices.ContainsFunc(f.Node.Refs, undeclared)
+	if !lacksName && !f.Undeclared {
 		return ""
 	}
 	return se.snapshot.UnwrittenSource(f.Node.Module.Dir)

@@ -43,7 +43,7 @@ func (in *Instance) copyBehind(n *config.Node, f *Finding) string {
 		return ""
 	case f.Code == problem.Cycle && in.cycles.holds(n):
 		for _, member := range in.cycles[n.Index] {
-			search.inCallOf(in, in.Module.Nodes[member])
+			in.Module.Nodes[member].Edges(nil, func(needed *config.Node) { search.inCallOf(in, needed) })
 		}
 	case f.OfCallee:
 		search.inCallOf(in, n)

@@ -1,9 +1,14 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
@@ -15,18 +20,27 @@ type cycles map[int][]int
 
 func (c cycles) holds(n *config.Node) bool { return len(c) > 0 && c[n.Index] != nil }
 
-// cyclesOf returns the cycles of a module. They may pass through the modules that root has for its calls.
+// cyclesOf returns the cycles of a module, if it may have one that evaluation would run into.
+// They may pass through the modules that root has for its calls.
 func (s *Snapshot) cyclesOf(m *config.Module, root *workspace.Root) cycles {
 	if !m.MayCycle() {
+		return nil
+	}
+	return s.allCyclesOf(m, root)
+}
+
+// allCyclesOf also looks for cycles that only the order of a plan closes: a resource waits for its provider,
+// and a reader of a variable for its validation. That takes too long for a keystroke.
+func (s *Snapshot) allCyclesOf(m *config.Module, root *workspace.Root) cycles {
+	if !m.MayCycle() && !slices.ContainsFunc(m.Nodes, mayHoldUpOwnInput) {
 		return nil
 	}
 	key := m.Hash.Mix(root.CalleesHash(m)).Text("cycles")
 	if c, ok := s.shared.memo.get(key).(cycles); ok {
 		return c
 	}
-	search := &argumentSearch{root: root, entered: map[*config.Module]bool{m: true}, variables: map[*config.Node][]string{}}
 	c := cycles{}
-	for _, cycle := range m.Cycles(search.needs) {
+	for _, cycle := range m.Cycles(newPlanOrder(m, root).edges) {
 		members := make([]int, len(cycle))
 		for i, n := range cycle {
 			members[i] = n.Index
@@ -37,55 +51,10 @@ func (s *Snapshot) cyclesOf(m *config.Module, root *workspace.Root) cycles {
 	return c
 }
 
-// argumentSearch follows outputs through their modules to the arguments behind them.
-type argumentSearch struct {
-	root *workspace.Root
-	// entered holds the modules that the search is inside.
-	entered map[*config.Module]bool
-	// variables gives the names of the variables that an output needs.
-	variables map[*config.Node][]string
-}
-
-// needs is a [config.Needs]. It finds no argument for a module that is not here, so that a cycle is never a guess.
-func (a *argumentSearch) needs(call *config.Node, output string) []*config.Node {
-	callee := a.root.Callee(call)
-	if callee == nil || callee.Output(output) == nil {
-		return nil
-	}
-	if a.entered[callee] || len(a.entered) > MaxModuleDepth {
-		return nil
-	}
-	var arguments []*config.Node
-	for _, name := range a.variablesBehind(callee.Output(output)) {
-		if argument := call.Argument(name); argument != nil {
-			arguments = append(arguments, argument)
-		}
-	}
-	return arguments
-}
-
-func (a *argumentSearch) variablesBehind(output *config.Node) []string {
-	if names, known := a.variables[output]; known {
-		return names
-	}
-	a.entered[output.Module] = true
-	defer delete(a.entered, output.Module)
-	var names []string
-	seen := map[*config.Node]bool{}
-	var visit func(*config.Node)
-	visit = func(n *config.Node) {
-		if seen[n] {
-			return
-		}
-		seen[n] = true
-		if n.Kind == config.Variable {
-			names = append(names, n.Name)
-		}
-		n.Edges(a.needs, visit)
-	}
-	visit(output)
-	a.variables[output] = names
-	return names
+// mayHoldUpOwnInput reports whether n is a provider block or a validation that reads anything which may wait for it.
+func mayHoldUpOwnInput(n *config.Node) bool {
+	isOther := func(needed *config.Node) bool { return needed != nil && needed != n.Parent }
+	return (n.Kind == config.Provider || n.Kind == config.Validation) && slices.ContainsFunc(n.Deps, isOther)
 }
 
 // cycleFinding reports a cycle once, at its first member. It returns false for any other declaration.
@@ -97,7 +66,10 @@ func (in *Instance) cycleFinding(n *config.Node) (Finding, bool) {
 	for _, i := range in.cycles[n.Index] {
 		members = append(members, n.Module.Nodes[i])
 	}
-	f := in.finding(n, problem.Problem{Code: problem.Cycle, Severity: problem.Error, Range: n.NameRange, Message: describeCycle(members)})
+	message := cmp.Or(describeProviderCycle(members, in.Root), describeCycle(members))
+	f := in.finding(n, problem.Problem{Code: problem.Cycle, Severity: problem.Error, Range: n.NameRange, Message: message})
+	f.ofWhole = true
+	f.whileLoading = true
 	for _, member := range members[1:min(len(members), maxSteps)] {
 		f.Chain = append(f.Chain, Step{At: member.Span(member.NameRange), Node: member, Subject: member.Title(), Note: "part of the cycle"})
 	}
@@ -109,10 +81,15 @@ const maxNamedMembers = 6
 
 func describeCycle(members []*config.Node) string {
 	var names []string
-	for _, n := range members[:min(len(members), maxNamedMembers)] {
-		if n.Kind == config.Argument {
+	advice := ""
+	for _, n := range members {
+		switch n.Kind {
+		case config.Argument:
 			names = append(names, "the argument "+n.Name+" of "+n.Parent.Address)
-		} else {
+		case config.Validation:
+			names = append(names, "the validation of "+n.Title())
+			advice = " Whatever reads a variable waits for its validation. Make the rule a precondition."
+		default:
 			names = append(names, n.Title())
 		}
 	}
@@ -120,7 +97,89 @@ func describeCycle(members []*config.Node) string {
 		return names[0] + " refers to itself."
 	}
 	if len(members) > maxNamedMembers {
-		names = append(names, fmt.Sprint(len(members)-maxNamedMembers, " more"))
+		names = append(names[:maxNamedMembers], fmt.Sprint(len(members)-maxNamedMembers, " more"))
 	}
-	return "These need each other: " + strings.Join(names, ", ") + "."
+	return "These need each other: " + strings.Join(names, ", ") + "." + advice
+}
+
+// describeProviderCycle words a cycle in which a provider is configured from something that uses it. It returns "" for any other.
+func describeProviderCycle(members []*config.Node, root *workspace.Root) string {
+	order := newPlanOrder(members[0].Module, root)
+	isProvider := func(n *config.Node) bool { return n.Kind == config.Provider }
+	for _, member := range members {
+		message := ""
+		member.Edges(func(call *config.Node, output string) []*config.Node {
+			needed := order.needs(call, output)
+			i := slices.IndexFunc(needed, func(n *config.Node) bool { return isProvider(n) && slices.Contains(members, n) })
+			switch {
+			case i < 0:
+			case output == "":
+				const format = "%s waits for all of %s, which uses that provider. Read one output, as in %[2]s.NAME or %[2]s[0].NAME: " +
+					"a splat, a computed key, depends_on or the whole object waits for every resource in the module."
+				message = fmt.Sprintf(format, needed[i].Title(), call.Address)
+			default:
+				const format = "%s is configured from %s.%s, which needs a resource of that provider. Pass the module another configuration."
+				message = fmt.Sprintf(format, needed[i].Title(), call.Address, output)
+			}
+			return nil
+		}, func(*config.Node) {})
+		if member.Kind == config.Resource {
+			if block := providerOf(member); slices.Contains(members, block) {
+				const format = "%s uses %s, whose configuration depends on it. Give the resource another configuration, with an alias."
+				message = fmt.Sprintf(format, member.Address, block.Title())
+			}
+		}
+		if message != "" {
+			return message
+		}
+	}
+	return ""
+}
+
+// siblingCycle returns the problem of a resource whose instances wait for each other. Any key but a constant names them all:
+//
+//	provisioner "local-exec" {
+//	  command = "ping ${aws_instance.node[count.index].private_ip}"
+//	}
+func (in *Instance) siblingCycle(n *config.Node) problem.Problem {
+	awaited := ""
+	for _, ref := range n.Refs {
+		isTrigger := n.IsTrigger(ref)
+		if ref.Target != n.Address || !ref.Late && !isTrigger {
+			continue
+		}
+		set := in.Resource(n)
+		if set == nil || len(set.Objects) == 0 {
+			break
+		}
+		p := problem.Problem{Code: problem.Cycle, Severity: problem.Error, Range: ref.Expr.SrcRange}
+		if set.Unseen != nil {
+			p.Severity = problem.Warning
+			p.When = "if there are several instances"
+		}
+		if isTrigger {
+			p.Message = n.Address + " can't be replaced by its own change. Name another resource."
+			return p
+		}
+		// All may wait for one, but no two for each other.
+		if key := constantKeyOf(ref); key != "" && (awaited == "" || awaited == key) {
+			awaited = key
+			continue
+		}
+		if len(set.Objects) > 1 || set.Unseen != nil && n.Repeated() {
+			p.Message = "This makes the instances of " + n.Address + " wait for each other. Use self, or move the provisioner to a terraform_data resource."
+			return p
+		}
+	}
+	return problem.Problem{}
+}
+
+// constantKeyOf returns the instance key that a reference spells out, or "".
+func constantKeyOf(ref config.Ref) string {
+	if rest := ref.Expr.Traversal[ref.Steps:]; len(rest) > 0 {
+		if index, ok := rest[0].(hcl.TraverseIndex); ok {
+			return addrs.KeyOf(index.Key).String()
+		}
+	}
+	return ""
 }

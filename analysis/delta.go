@@ -73,7 +73,7 @@ func isComparable(old, n *config.Node) bool {
 		// Its own text holds its source, its depends_on and its providers.
 		return old != nil && old.Hash == n.Hash
 	case config.Output, config.Resource, config.Argument, config.Check:
-		return old != nil
+		return old != nil && old.ProviderName == n.ProviderName
 	}
 	return false
 }

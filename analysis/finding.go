@@ -49,6 +49,10 @@ type Finding struct {
 
 	// lowered says that it would be an error, but for what it assumes.
 	lowered bool
+	// whileLoading says that the problem is met before anything is evaluated, so even in a provider block that nothing uses.
+	whileLoading bool
+	// ofWhole says that it takes a check of the whole module or plan to find it again.
+	ofWhole bool
 	// owner is the address of the module instance that Node is in. It differs from Instance for a finding in a downloaded module.
 	owner addrs.Address
 }
@@ -77,6 +81,7 @@ func (in *Instance) findingsIn(n *config.Node) (found []Finding) {
 	if in.validating() {
 		found = in.staticFindings(n)
 	}
+	found = append(found, in.wiringFindings(n)...)
 	static := found
 	if p := in.callProblem(n); p.Severity != problem.Silent {
 		// Terraform checks a call when it loads the module, so it fails even if this instance does not exist.
@@ -164,9 +169,14 @@ func (in *Instance) evaluatedFindings(n *config.Node) []Finding {
 // isBlocked reports whether the plan never gets to a declaration, because one that it needs fails first.
 func (in *Instance) isBlocked(n *config.Node, seen map[*config.Node]bool) bool {
 	isError := func(p problem.Problem) bool { return p.Severity == problem.Error }
-	noArguments := func(*config.Node, string) []*config.Node { return nil }
+	ofWholeCalls := func(call *config.Node, output string) []*config.Node {
+		if output == "" {
+			return call.Children
+		}
+		return nil
+	}
 	blocked := false
-	n.Edges(noArguments, func(needed *config.Node) {
+	n.Edges(ofWholeCalls, func(needed *config.Node) {
 		ownVariable := n.Kind == config.Validation && needed == n.Parent
 		if blocked || seen[needed] || ownVariable {
 			return
@@ -179,10 +189,8 @@ func (in *Instance) isBlocked(n *config.Node, seen map[*config.Node]bool) bool {
 
 func (in *Instance) resourceFindings(n *config.Node) []Finding {
 	var found []Finding
-	if in.Parent == nil {
-		if p := validate.RootAlias(n); p.Severity != problem.Silent {
-			found = append(found, in.finding(n, p))
-		}
+	if p := in.siblingCycle(n); p.Severity != problem.Silent {
+		found = append(found, in.finding(n, p))
 	}
 	if n.Mode != schema.Data || in.downloaded {
 		return found

@@ -2,59 +2,100 @@ package analysis
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
-	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/wiring"
 	"hcl-ls/analysis/workspace"
 )
 
 // weighInProvider makes a warning of an error in a provider block that nothing is known to use. Terraform never evaluates such a block.
 func weighInProvider(root *workspace.Root, f *Finding) {
-	if f.Code != problem.Syntax && !usesProvider(root, f.Node.Module, f.Node.ProviderName, 0) {
+	if f.Code == problem.Syntax || f.whileLoading {
+		return
+	}
+	configuration := wiring.Named(f.Node.Module, f.Node.ProviderName)
+	users := wiring.Users{Callee: root.Callee, Guessing: true}
+	if !slices.ContainsFunc(users.In(f.Node.Module), func(use wiring.Use) bool { return use.Configuration == configuration }) {
 		f.Severity = problem.Warning
 		f.When = "once a resource uses this provider"
 	}
 }
 
-// usesProvider reports whether a resource in a module, or in one under it, certainly uses the provider configuration of that name.
-func usesProvider(root *workspace.Root, m *config.Module, name string, depth int) bool {
-	if slices.ContainsFunc(m.Nodes, func(n *config.Node) bool { return n.Kind == config.Resource && n.ProviderName == name }) {
-		return true
-	}
-	return depth < MaxModuleDepth && slices.ContainsFunc(m.Calls, func(call *config.Node) bool {
-		callee := root.Callee(call)
-		for inner, outer := range passedProviders(call, name) {
-			switch {
-			case outer != name:
-			case callee == nil:
-				// A registry address ends with the provider that the module is for: acme/vpc/aws.
-				address, _, _ := strings.Cut(call.Source, "//")
-				return strings.HasSuffix(address, "/"+inner)
-			case callee.ProviderBlock(inner) == nil && callee.Dir != m.Dir && usesProvider(root, callee, inner, depth+1):
-				return true
-			}
-		}
-		return false
-	})
-}
-
 // passedProviders gives the provider configurations that a call passes, by their names inside its module.
-// With no providers argument, the module inherits the one named inherited, unless that is an alias.
-func passedProviders(call *config.Node, inherited string) map[string]string {
+func passedProviders(call *config.Node, _ string) map[string]string {
 	passed := map[string]string{}
-	object, ok := syntax.Argument(call.Block.Body, "providers").(*hclsyntax.ObjectConsExpr)
-	if !ok {
-		if !strings.Contains(inherited, ".") {
-			passed[inherited] = inherited
-		}
-		return passed
-	}
-	for _, item := range object.Items {
-		passed[config.StaticName(item.KeyExpr)] = config.StaticName(item.ValueExpr)
+	for _, pass := range wiring.Passes(call) {
+		passed[pass.Inner.Name] = pass.Outer.Name
 	}
 	return passed
+}
+
+// wiringFindings returns the mistakes in how a declaration requires, configures, names or passes providers.
+func (in *Instance) wiringFindings(n *config.Node) []Finding {
+	switch {
+	case in.validating():
+		found := in.findingsOf(n, wiring.Faults(n))
+		for i := range found {
+			found[i].whileLoading = true
+		}
+		if n.Kind != config.Call {
+			return found
+		}
+		for _, f := range in.findingsOf(n, wiring.CallFaults(n, in.Root.Callee)) {
+			f.OfCallee = true
+			found = append(found, f)
+		}
+		return found
+	case n.Kind == config.Provider && !in.isPassed(n):
+		return in.findingsOf(n, wiring.MissingBlocks(n, in.providers[n.ProviderName]))
+	case in.Parent == nil:
+		return in.findingsOf(n, wiring.RootFaults(n))
+	}
+	return nil
+}
+
+// isPassed reports whether the caller passes a configuration in place of a provider block.
+func (in *Instance) isPassed(block *config.Node) bool {
+	if in.Parent == nil {
+		return false
+	}
+	_, passed := wiring.Named(in.Module, block.ProviderName).InCaller(in.Call, in.Module)
+	return passed
+}
+
+// findingsOf puts the faults of a declaration at their places.
+func (in *Instance) findingsOf(n *config.Node, faults []wiring.Fault) []Finding {
+	var found []Finding
+	for _, fault := range faults {
+		if fault.Severity == problem.Silent {
+			continue
+		}
+		f := in.finding(n, fault.Problem)
+		if cause := fault.Cause; cause != nil {
+			f.Chain = []Step{{At: cause.Span(cause.NameRange), Node: cause, Subject: cause.Title(), Note: fault.Note}}
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// findingsOfTree returns the mistakes in providers that show only in the whole tree of modules under a root instance.
+func (in *Instance) findingsOfTree() []Finding {
+	var found []Finding
+	users := wiring.Users{Callee: in.Root.Callee}
+	for _, use := range users.In(in.Module) {
+		provider := in.Root.Provider(use.Resource.Module, use.Resource.ProviderName)
+		found = append(found, in.findingsOf(use.By, wiring.Unconfigured(use, provider))...)
+	}
+	if len(in.Module.Nodes) > 0 && in.tree.start == fromState {
+		// What is gone has no place of its own.
+		first := slices.Concat(in.Module.All(config.Provider), in.Module.All(config.Settings), in.Module.Nodes[:1])[0]
+		found = append(found, in.findingsOf(first, wiring.Stranded(first, in.Environment.State, in.Root.Callee))...)
+	}
+	for i := range found {
+		found[i].ofWhole = true
+		found[i].whileLoading = true
+	}
+	return found
 }

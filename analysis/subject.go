@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/vfs"
@@ -31,8 +32,9 @@ func (p planSubject) top(se *session) *Instance {
 func (p planSubject) findAll(se *session) []Finding {
 	id := workspace.EnvironmentID(p)
 	return se.fromBothStarts([]workspace.EnvironmentID{id}, func(from start) []Finding {
-		var found []Finding
-		se.plan(id, premise{start: from}).Walk(func(in *Instance) bool {
+		top := se.plan(id, premise{start: from})
+		found := top.findingsOfTree()
+		top.Walk(func(in *Instance) bool {
 			// What fails in a downloaded module is found at its call.
 			if !in.downloaded {
 				found = append(found, in.findings(in.Module.Nodes)...)
@@ -51,6 +53,7 @@ func (k validationKey) top(se *session) *Instance { return se.validation(k) }
 
 func (k validationKey) findAll(se *session) []Finding {
 	in := se.validation(k)
+	in.cycles = se.snapshot.allCyclesOf(in.Module, in.Root)
 	return in.findings(in.Module.Nodes)
 }
 
@@ -68,6 +71,11 @@ func (s *Snapshot) hashOfModules(dirs []string) (hash digest.Hash) {
 		hash = hash.Mix(s.Module(dir).Hash)
 	}
 	return hash
+}
+
+// pointsIntoCallee reports whether a finding of a validation has a cause in another module, whose text may move unnoticed.
+func pointsIntoCallee(f Finding) bool {
+	return f.Environment == nil && slices.ContainsFunc(f.Chain, func(step Step) bool { return step.Node.Module != f.Node.Module })
 }
 
 // checkSubject reuses the latest findings if nothing has changed, and else brings them up to date if it can.
@@ -93,7 +101,7 @@ func (s *Snapshot) checkSubject(ctx context.Context, what subject) ([]Finding, e
 			next.findings = what.findAll(se)
 		}
 	})
-	if err == nil && !se.crashed {
+	if err == nil && !se.crashed && !slices.ContainsFunc(next.findings, pointsIntoCallee) {
 		next.reads = se.reads
 		s.shared.checked.Store(what, next)
 	}

@@ -66,6 +66,9 @@ func (all deltas) carry(findings []Finding) ([]Finding, bool) {
 	var carried []Finding
 	for _, f := range findings {
 		d := all[f.Node.Module.Dir]
+		if f.ofWhole {
+			return nil, false
+		}
 		if d != nil && d.kept[f.Node.Index] == nil {
 			continue
 		}

@@ -5,12 +5,13 @@ import (
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 )
 
-// Needs returns the arguments of a module call that one of its outputs depends on.
+// Needs returns the declarations, such as its arguments, that one output of a module call depends on. For "" it is the whole call.
 type Needs func(call *Node, output string) []*Node
 
 // Edges calls visit for each declaration that Terraform evaluates before n.
@@ -32,7 +33,7 @@ func (n *Node) Edges(needs Needs, visit func(*Node)) {
 		arguments := target.Children
 		if needs == nil {
 			arguments = arguments[max(0, len(arguments)-1):]
-		} else if output != "" {
+		} else {
 			arguments = needs(target, output)
 		}
 		for _, argument := range arguments {
@@ -50,14 +51,28 @@ func (n *Node) Edges(needs Needs, visit func(*Node)) {
 		}
 		through(target, output)
 	}
-	if n.Block == nil || n.Block.Body.Attributes["depends_on"] == nil {
+	if n.Block == nil {
 		return
 	}
-	for _, ref := range n.Refs {
-		if target := n.Module.Lookup(ref.Target); ref.Role == ForOrder && target != nil {
+	for i := range n.Refs {
+		ref := &n.Refs[i]
+		if ref.Role == ForValue {
+			continue
+		}
+		// A trigger that names its own resource is a matter of instances.
+		isOrdered := ref.Role == ForOrder || n.IsTrigger(*ref) && ref.Target != n.Address
+		if target := n.Module.Lookup(ref.Target); isOrdered && target != nil {
 			through(target, ref.Output())
 		}
 	}
+}
+
+// IsTrigger reports whether a reference of the declaration is in its replace_triggered_by.
+func (d *Decl) IsTrigger(ref Ref) bool {
+	return ref.Role == ForName && d.Kind == Resource && slices.ContainsFunc(d.Nested("lifecycle"), func(lifecycle *hclsyntax.Block) bool {
+		triggers := syntax.Argument(lifecycle.Body, "replace_triggered_by")
+		return triggers != nil && triggers.Range().Overlaps(ref.Expr.SrcRange)
+	})
 }
 
 // Output returns the output that a reference to a module call names, or "".
@@ -83,8 +98,9 @@ type order struct {
 func (m *Module) MayCycle() bool { return m.ordered().mayCycle }
 
 // Cycles returns the sets of declarations that need each other, each in the order of the files.
-func (m *Module) Cycles(needs Needs) (cycles [][]*Node) {
-	m.components(needs, func(component []*Node, cyclic bool) {
+// edges is like [Node.Edges].
+func (m *Module) Cycles(edges func(n *Node, visit func(*Node))) (cycles [][]*Node) {
+	m.components(edges, func(component []*Node, cyclic bool) {
 		if cyclic {
 			cycles = append(cycles, sorted(component))
 		}
@@ -96,7 +112,7 @@ func (m *Module) Cycles(needs Needs) (cycles [][]*Node) {
 func (n *Node) Closure() digest.Hash { return n.Module.ordered().closure[n.Index] }
 
 // Surface changes with all that the module's callers can see without evaluating it:
-// its variables, its outputs, and what each of these needs.
+// its variables and outputs, how it is wired to providers, and what each of these needs.
 func (m *Module) Surface() digest.Hash { return m.ordered().surface }
 
 func (m *Module) ordered() *order {
@@ -105,7 +121,7 @@ func (m *Module) ordered() *order {
 		o.closure = make([]digest.Hash, len(m.Nodes))
 		var hash digest.Hash
 		mix := func(dep *Node) { hash = hash.Mix(o.closure[dep.Index]) }
-		m.components(nil, func(component []*Node, cyclic bool) {
+		m.components(allEdges, func(component []*Node, cyclic bool) {
 			hash = digest.Hash{}
 			for _, n := range component {
 				hash = hash.Mix(n.Hash)
@@ -118,21 +134,26 @@ func (m *Module) ordered() *order {
 		})
 		o.surface = o.surface.Bool(m.Incomplete).Bool(len(m.Files) > 0)
 		for _, n := range m.Nodes {
-			if n.Kind == Variable || n.Kind == Output {
+			switch n.Kind {
+			case Variable, Validation, Output, Provider, Settings, Call:
 				o.surface = o.surface.Mix(o.closure[n.Index])
+			case Resource:
+				o.surface = o.surface.Text(n.ProviderName)
 			}
 		}
 	})
 	return o
 }
 
+func allEdges(n *Node, visit func(*Node)) { n.Edges(nil, visit) }
+
 func sorted(nodes []*Node) []*Node {
 	return slices.SortedFunc(slices.Values(nodes), func(a, b *Node) int { return a.Index - b.Index })
 }
 
 // components yields the strongly connected components, those that are needed first.
-func (m *Module) components(needs Needs, yield func(component []*Node, cyclic bool)) {
-	t := &tarjan{needs: needs, yield: yield, number: make([]int32, len(m.Nodes))}
+func (m *Module) components(edges func(*Node, func(*Node)), yield func(component []*Node, cyclic bool)) {
+	t := &tarjan{edges: edges, yield: yield, number: make([]int32, len(m.Nodes))}
 	t.onEdge = t.visit
 	for _, n := range m.Nodes {
 		t.visit(n)
@@ -141,7 +162,7 @@ func (m *Module) components(needs Needs, yield func(component []*Node, cyclic bo
 
 // tarjan is one run of Tarjan's algorithm.
 type tarjan struct {
-	needs Needs
+	edges func(*Node, func(*Node))
 	yield func(component []*Node, cyclic bool)
 	// onEdge is visit, bound once so that each node does not allocate it.
 	onEdge func(*Node)
@@ -177,7 +198,7 @@ func (t *tarjan) visit(n *Node) {
 
 	outer := t.current
 	t.current = frame{node: n, low: turn}
-	n.Edges(t.needs, t.onEdge)
+	t.edges(n, t.onEdge)
 	if t.current.low == turn {
 		component := t.stack[start:]
 		t.yield(component, t.current.needsItself || len(component) > 1)

@@ -19,6 +19,21 @@ type State struct {
 	instances map[string]*Instance
 	// hasManaged says that some instance is of a managed resource.
 	hasManaged bool
+	resources  []Resource
+}
+
+// Resource is a managed resource that has an instance.
+type Resource struct {
+	// Address has no key at its end. Provider is the address of the configuration that made it.
+	Address, Provider string
+}
+
+// Resources returns the managed resources of a state file. The output of show -json does not name their configurations, and gives none.
+func (s *State) Resources() []Resource {
+	if s == nil {
+		return nil
+	}
+	return s.resources
 }
 
 // Empty reports whether no managed resource has an instance. Data sources

@@ -14,6 +14,7 @@ type fileResource struct {
 	Mode      string `json:"mode"`
 	Type      string `json:"type"`
 	Name      string `json:"name"`
+	Provider  string `json:"provider"`
 	Instances []struct {
 		Key        any             `json:"index_key"`
 		Status     string          `json:"status"`
@@ -31,6 +32,9 @@ func (s *State) addResource(r fileResource) {
 	}
 	if r.Module != "" {
 		address = r.Module + "." + address
+	}
+	if r.Mode == "managed" && len(r.Instances) > 0 {
+		s.resources = append(s.resources, Resource{address, r.Provider})
 	}
 	for _, i := range r.Instances {
 		if i.Deposed != "" {
