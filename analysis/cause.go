@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -161,7 +162,7 @@ func (in *Instance) followResource(steps []Step, n *config.Node, attr string, or
 		r := n.Range
 		if argument := n.Block.Body.Attributes[attr]; argument != nil {
 			r = argument.SrcRange
-			steps = append(steps, Step{At: n.Span(r), Node: n, Subject: n.Address + "." + attr, Note: "as configured"})
+			steps = append(steps, Step{At: n.Span(r), Node: n, Subject: n.Address + "." + attr, Note: in.noteOnArgument(n, attr)})
 		}
 		return in.chain(steps, n, r, origin)
 	}
@@ -169,11 +170,24 @@ func (in *Instance) followResource(steps []Step, n *config.Node, attr string, or
 	if n.Mode == schema.Managed {
 		last.Target = in.AddressOf(n)
 	}
+	if o := in.Resource(n).Object(origin.Key); o != nil && o.ReplacedBy != "" {
+		last.Note += ", because of"
+		last.Object = o.ReplacedBy
+	}
 	steps = append(steps, last)
 	if origin.Reason == value.Deferred || origin.Reason == value.MaybeDeferred {
 		return in.deferralChain(steps, n)
 	}
 	return steps
+}
+
+// noteOnArgument says what a reference to an argument of a resource gives.
+func (in *Instance) noteOnArgument(n *config.Node, name string) string {
+	collapses := func(o *resource.Object) bool { return o.Collapses(name) }
+	if set := in.Resource(n); set != nil && slices.ContainsFunc(set.Objects, collapses) {
+		return "all of which the provider makes unknown, because one element is"
+	}
+	return "as configured"
 }
 
 // deferralChain appends the steps that say what puts off a read.
@@ -195,7 +209,7 @@ func (in *Instance) deferralChain(steps []Step, n *config.Node) []Step {
 	}
 	last := Step{At: d.pending.Span(d.pending.Block.DefRange()), Node: d.pending, Subject: d.pending.Address, Note: "which may have changes"}
 	if d.may == value.Unknown {
-		last.Note = "which is yet to be created"
+		last.Note = "which " + d.change
 		last.Target = d.address
 	}
 	return append(steps, wait, last)

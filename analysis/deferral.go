@@ -17,6 +17,8 @@ type deferral struct {
 	// pending is the resource that it waits for.
 	pending *config.Node
 	address addrs.Address
+	// change is what the plan certainly does to it, to follow "which".
+	change string
 	// holder has the reference, at that range, that leads there.
 	holder *config.Node
 	at     hcl.Range
@@ -111,14 +113,27 @@ func (in *Instance) pending(n *config.Node) deferral {
 	if set == nil {
 		return maybe
 	}
+	sure := func(change string) deferral {
+		return deferral{may: value.Unknown, pending: n, address: in.AddressOf(n), change: change}
+	}
 	d := noDeferral
 	for _, o := range set.Objects {
-		if o.Action == resource.Create && set.NonEmpty {
-			return deferral{may: value.Unknown, pending: n, address: in.AddressOf(n)}
-		}
-		if o.Action != resource.Keep {
+		switch {
+		case o.IsReplaced():
+			return sure("the plan replaces")
+		case o.Differs:
+			return sure("the plan changes")
+		case o.Action == resource.Create && set.NonEmpty:
+			return sure("is yet to be created")
+		case o.Action != resource.Keep:
 			d = maybe
 		}
+	}
+	switch {
+	case set.Shrinks == value.Unknown:
+		return sure("loses an instance")
+	case set.Shrinks.Has(value.Unknown):
+		return maybe
 	}
 	return d
 }

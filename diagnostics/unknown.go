@@ -84,7 +84,7 @@ func describeDeferredRead(f *analysis.Finding) string {
 	case first.DependsOn:
 		return text + "the depends_on of " + first.Subject + " waits for " + last.Subject + "."
 	case refersToResource:
-		return text + "it depends on " + last.Subject + ", which is yet to be created. A known value that arrives through a local does not put it off."
+		return text + "it depends on " + last.String() + ". A known value that arrives through a local does not put it off."
 	}
 	return text + "it needs " + first.Subject + ", which is known only then."
 }

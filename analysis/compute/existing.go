@@ -32,6 +32,8 @@ type Existing struct {
 	Moves []Move
 	// Imports is nil if no import block names the resource.
 	Imports *Imports
+	// Triggered says whether replace_triggered_by replaces what the state has: Whole if not, Unknown if so, both if that depends.
+	Triggered value.May
 }
 
 // Deployment says which instances an earlier revision has, which is taken to be applied.
@@ -67,7 +69,7 @@ func (i *Imports) Add(block *Result) {
 }
 
 func (e *Existing) hash() digest.Hash {
-	hash := e.Module.Hash().Mix(e.StateHash).Bool(e.Unseen)
+	hash := e.Module.Hash().Mix(e.StateHash).Bool(e.Unseen).Int(int(e.Triggered))
 	for _, move := range e.Moves {
 		hash = hash.Mix(move.From.Hash()).Mix(move.To.Hash())
 	}
@@ -92,15 +94,41 @@ func (e *Existing) decide(d *config.Decl, o *resource.Object) {
 		o.Action = resource.Change
 	}
 	if e.State != nil {
-		o.Compare(e.prior(address), resource.IgnoredBy(lifecycleArgument(d, "ignore_changes")))
-		mayBeReplaced := o.Action == resource.Keep && lifecycleArgument(d, "replace_triggered_by") != nil
-		if mayBeReplaced || unseen {
+		o.Compare(e.prior(address), resource.IgnoredBy(LifecycleArgument(d, "ignore_changes")))
+		isKept := o.Prior != nil && !o.IsReplaced()
+		switch {
+		case unseen:
+			o.Action = resource.Change
+		case isKept && e.Triggered == value.Unknown:
+			o.Replace("replace_triggered_by")
+		case isKept && e.Triggered.Has(value.Unknown):
 			o.Action = resource.Change
 		}
 	}
 	if e.Unseen || e.Deployment != nil && slices.ContainsFunc(e.earlierAddresses(address), e.Deployment.MayHave) {
 		o.Action = resource.Change
 	}
+}
+
+// shrinks says whether the state has instances of the resource d beyond those of set. See [resource.Set.Shrinks].
+func (e *Existing) shrinks(d *config.Decl, set *resource.Set) value.May {
+	if e == nil || e.State == nil {
+		return value.Whole
+	}
+	left := e.State.Count(e.Module.Child(d.Address, addrs.Key{}).String())
+	for _, o := range set.Objects {
+		if o.Prior != nil {
+			left--
+		}
+	}
+	switch {
+	case left <= 0:
+		return value.Whole
+	case len(e.Moves) > 0 || set.Unseen != nil:
+		// They may live on, under other addresses.
+		return value.Whole | value.Unknown
+	}
+	return value.Unknown
 }
 
 // maxMoves bounds a chain of moved blocks, which may be a circle.
@@ -138,8 +166,8 @@ func (e *Existing) earlierAddresses(address addrs.Address) []addrs.Address {
 	return all
 }
 
-// lifecycleArgument returns an argument of a declaration's lifecycle block, or nil.
-func lifecycleArgument(d *config.Decl, name string) hclsyntax.Expression {
+// LifecycleArgument returns an argument of a declaration's lifecycle block, or nil.
+func LifecycleArgument(d *config.Decl, name string) hclsyntax.Expression {
 	if blocks := d.Nested("lifecycle"); len(blocks) > 0 {
 		return syntax.Argument(blocks[0].Body, name)
 	}

@@ -65,6 +65,7 @@ func (v *evaluation) resource() {
 	if d.Advisory && !v.Validating {
 		v.Soften(0, "")
 	}
+	set.Shrinks = v.inputs.Existing.shrinks(d, set)
 	v.result.Set = set
 }
 

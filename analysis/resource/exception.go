@@ -55,6 +55,9 @@ func ReadsSettings(resourceType string) bool {
 	return isComputed && resourceType != policyDocument
 }
 
+// writtenPaths are the arguments of data sources that name a file which the read writes.
+var writtenPaths = map[subject]bool{{"hashicorp/archive", "archive_file", "output_path"}: true}
+
 // needsProvider lists the types that can't be planned until their provider's configuration is known.
 var needsProvider = map[string]bool{"kubernetes_manifest": true}
 
@@ -63,25 +66,31 @@ func NeedsProvider(resourceType string) bool { return needsProvider[resourceType
 
 // exception returns what the tables have for a top-level attribute that is unset, or cty.NilVal.
 func (o *Object) exception(attr *schema.Attribute) cty.Value {
+	if !attr.Computed || o.Action != Create && o.Mode != schema.Data {
+		return cty.NilVal
+	}
+	if row := o.exceptionFor(attr.Name); row != nil {
+		return row(o, attr)
+	}
+	return cty.NilVal
+}
+
+// exceptionFor returns the row for a top-level attribute, or nil.
+func (o *Object) exceptionFor(name string) exception {
 	table := exceptions
-	switch {
-	case !attr.Computed:
-		return cty.NilVal
-	case o.Mode == schema.Data:
+	if o.Mode == schema.Data {
 		table = computedReads
-	case o.Action != Create:
-		return cty.NilVal
 	}
 	provider := o.Provider
 	if provider == google+"-beta" {
 		provider = google
 	}
-	for _, key := range []subject{{provider, o.Type, attr.Name}, {provider, "", attr.Name}, {provider, o.Type, ""}} {
+	for _, key := range []subject{{provider, o.Type, name}, {provider, "", name}, {provider, o.Type, ""}} {
 		if row := table[key]; row != nil {
-			return row(o, attr)
+			return row
 		}
 	}
-	return cty.NilVal
+	return nil
 }
 
 // derived returns an attribute that the provider makes of the value from. may is what the plan may hold for it.

@@ -1,58 +1,150 @@
 package resource
 
 import (
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/value"
 )
 
-// Ignored says how much of a top-level argument or block type is in ignore_changes.
-type Ignored uint8
-
-// The extents, from the least.
-const (
-	NotIgnored    Ignored = iota
-	PartlyIgnored         // ignore_changes = [tags["Owner"]]
-	WhollyIgnored         // ignore_changes = [tags]
-)
-
-// IgnoredBy returns the test of a member's name that the argument ignore_changes stands for. That may be nil.
-func IgnoredBy(ignoreChanges hclsyntax.Expression) func(name string) Ignored {
-	extents := map[string]Ignored{}
-	switch x := ignoreChanges.(type) {
-	case nil:
-	case *hclsyntax.TupleConsExpr:
-		for _, item := range x.Exprs {
-			path := config.StaticTraversal(item)
-			if path == nil {
-				continue
-			}
-			extent := WhollyIgnored
-			if len(path.Traversal) > 1 {
-				extent = PartlyIgnored
-			}
-			name := path.Traversal.RootName()
-			extents[name] = max(extents[name], extent)
-		}
-	default: // ignore_changes = all
-		return func(string) Ignored { return WhollyIgnored }
-	}
-	return func(name string) Ignored { return extents[name] }
+// Ignored is what ignore_changes names.
+type Ignored struct {
+	all   bool
+	paths []ignoredPath
 }
 
-// overruled returns a top-level member whose configuration differs from the state, and is ignored to that extent.
-// An update keeps the old value, and a replacement takes the configured one.
-func (o *Object) overruled(name string, extent Ignored, configured cty.Value) cty.Value {
-	t := o.Schema.TypeOf(name)
-	old := o.remembered(name)
-	// Terraform hides the old value wherever the configured one is secret.
-	if old == cty.NilVal || extent == PartlyIgnored || value.Scan(configured).Secret() {
-		old = value.Inherit(o.hole(value.ProviderFills, name, t), configured)
+// An ignoredPath leads into an instance. Each step is a name, a key or an index.
+type ignoredPath []string
+
+// IgnoredBy reads the argument ignore_changes, which may be nil.
+func IgnoredBy(ignoreChanges hclsyntax.Expression) Ignored {
+	list, isList := ignoreChanges.(*hclsyntax.TupleConsExpr)
+	if !isList {
+		return Ignored{all: ignoreChanges != nil}
 	}
-	if o.Action == Keep {
+	var ignored Ignored
+	for _, item := range list.Exprs {
+		if x := config.StaticTraversal(item); x != nil {
+			ignored.paths = append(ignored.paths, pathOf(x.Traversal))
+		}
+	}
+	return ignored
+}
+
+func pathOf(traversal hcl.Traversal) ignoredPath {
+	steps := ignoredPath{traversal.RootName()}
+	for _, step := range traversal[1:] {
+		switch step := step.(type) {
+		case hcl.TraverseAttr:
+			steps = append(steps, step.Name)
+		case hcl.TraverseIndex:
+			steps = append(steps, value.Spell(value.PiecesOf(step.Key)))
+		}
+	}
+	return steps
+}
+
+// under returns the paths that start with the name of a top-level member.
+func (ignored Ignored) under(name string) []ignoredPath {
+	if ignored.all {
+		return []ignoredPath{{name}}
+	}
+	var paths []ignoredPath
+	for _, p := range ignored.paths {
+		if p[0] == name {
+			paths = append(paths, p)
+		}
+	}
+	return paths
+}
+
+// isWhole reports whether the path names all of the member or the element that it starts with.
+func (p ignoredPath) isWhole() bool { return len(p) == 1 }
+
+// keepInBody returns a copy of c in which what the path names is as in the state. old is the state of the member that the path starts with.
+// A whole block type that is kept becomes an argument, which only [matches] reads.
+func (p ignoredPath) keepInBody(c *eval.Config, old cty.Value) *eval.Config {
+	name := p[0]
+	kept := &eval.Config{Arguments: maps.Clone(c.Arguments), Blocks: maps.Clone(c.Blocks)}
+	blocks := c.Blocks[name]
+	if blocks == nil || p.isWhole() {
+		delete(kept.Blocks, name)
+		kept.Arguments[name] = p[1:].keepInValue(argumentOf(c, name), old)
+		return kept
+	}
+	// ignore_changes = [spec[0].replicas]
+	olds := oldBlocks(old)
+	inner := p[1:]
+	i, err := strconv.Atoi(inner[0])
+	if err == nil {
+		inner = inner[1:]
+	}
+	if len(inner) == 0 || i < 0 || i >= min(blocks.Sure, len(olds)) {
+		return c
+	}
+	field, ok := value.Field(olds[i], inner[0])
+	if !ok {
+		return c
+	}
+	copied := *blocks
+	copied.Items = slices.Clone(blocks.Items)
+	copied.Items[i] = inner.keepInBody(blocks.Items[i], field)
+	kept.Blocks[name] = &copied
+	return kept
+}
+
+// keepInValue returns given with what the path names taken from old:
+//
+//	ignore_changes = [tags["Owner"]] # the old Owner, or none if the state has none
+func (p ignoredPath) keepInValue(given, old cty.Value) cty.Value {
+	if len(p) == 0 {
 		return old
 	}
-	return value.Join(old, configured, value.Origins{o.origin(value.Changed, name)})
+	if given.IsNull() && old.Type().IsMapType() {
+		given = cty.MapValEmpty(old.Type().ElementType())
+	}
+	if !value.IsContainer(given) || value.ShapeOf(given) != value.Mapping {
+		return given
+	}
+	fields := map[string]cty.Value{}
+	maps.Copy(fields, value.Fields(given))
+	field, isOld := value.Field(old, p[0])
+	_, isGiven := fields[p[0]]
+	isKey := p.isWhole() && given.Type().IsMapType()
+	switch {
+	case isOld && (isGiven || isKey):
+		fields[p[0]] = p[1:].keepInValue(fields[p[0]], value.Inherit(field, old))
+	case isKey:
+		delete(fields, p[0])
+	}
+	kept, err := eval.Convert(cty.ObjectVal(fields), given.Type())
+	if err != nil {
+		return given
+	}
+	return value.Inherit(kept, given)
+}
+
+// overruled returns a top-level member whose configuration differs from the state in what ignore_changes names.
+// An update takes kept, which is the member with those parts as in the state, and a replacement takes configured.
+// kept is cty.NilVal if we can't tell.
+func (o *Object) overruled(name string, kept, configured cty.Value) cty.Value {
+	if o.Action == Keep {
+		kept = o.remembered(name)
+	}
+	// Terraform hides the old value wherever the configured one is secret.
+	isUnseen := kept == cty.NilVal || value.Scan(configured).Secret()
+	if isUnseen {
+		kept = value.Inherit(o.hole(value.ProviderFills, name, o.Schema.TypeOf(name)), configured)
+	}
+	if o.Action == Keep || o.Action == Update && !isUnseen {
+		return kept
+	}
+	return value.Join(kept, configured, value.Origins{o.origin(value.Changed, name)})
 }

@@ -13,7 +13,7 @@ func (o *Object) blocks(in body, name string, who audience) cty.Value {
 	written := in.blocks(name)
 	items := make([]cty.Value, len(written.Items))
 	for i, item := range written.Items {
-		inner := body{written.Schema, item, in.path + name + "[*]."}
+		inner := body{schema: written.Schema, config: item, path: in.path + name + "[*].", inSet: in.inSet || formsSet(in.schema, name)}
 		fields := map[string]cty.Value{}
 		for _, member := range namesOf(written.Schema) {
 			fields[member] = o.member(inner, member, who)
@@ -42,6 +42,14 @@ func (o *Object) blocks(in body, name string, who audience) cty.Value {
 		return v.Mark(value.Sensitive)
 	}
 	return v
+}
+
+// formsSet reports whether the blocks of a type form a set. They may stand for an attribute.
+func formsSet(block *schema.Block, name string) bool {
+	if nested := block.Block(name); nested != nil {
+		return nested.Nesting == schema.Set
+	}
+	return block.TypeOf(name).IsSetType()
 }
 
 // unseenBlocks returns a block type whose number of blocks we can't see. items are the planned blocks, sure and unsure.
@@ -81,7 +89,7 @@ func (o *Object) fillNested(nested *schema.Nested, v cty.Value, path string, who
 		if !value.IsContainer(object) {
 			return object
 		}
-		inner := body{nested.Body(), &eval.Config{Arguments: value.Fields(object)}, path + "."}
+		inner := body{schema: nested.Body(), config: &eval.Config{Arguments: value.Fields(object)}, path: path + "."}
 		return value.Map(object, func(key, field cty.Value) cty.Value {
 			if inner.schema.Attribute(key.AsString()) == nil {
 				return field

@@ -24,19 +24,20 @@ type Action uint8
 
 // The actions.
 const (
-	Create     Action = iota
-	Keep              // it is in the state, and its configuration matches
-	Change            // it is in the state, and may be updated or replaced
-	Import            // it is read, and then managed
-	Read              // a data source or an ephemeral resource, while planning
-	Defer             // likewise, but during apply
-	MaybeDefer        // one or the other
-	Validate          // nothing: every attribute is unknown
+	Create     Action = iota // it is new, or takes the place of one that is replaced
+	Keep                     // it is in the state, and its configuration matches
+	Update                   // it is in the state, and may be updated, but is not replaced
+	Change                   // it is in the state, and may be updated or replaced
+	Import                   // it is read, and then managed
+	Read                     // a data source or an ephemeral resource, while planning
+	Defer                    // likewise, but during apply
+	MaybeDefer               // one or the other
+	Validate                 // nothing: every attribute is unknown
 )
 
 // reasons gives the origin of the attributes that the provider decides, for all but Create and Keep.
 var reasons = map[Action]value.Reason{
-	Change: value.Changed, Import: value.Imported, Read: value.Read, Defer: value.Deferred, MaybeDefer: value.MaybeDeferred,
+	Update: value.Changed, Change: value.Changed, Import: value.Imported, Read: value.Read, Defer: value.Deferred, MaybeDefer: value.MaybeDeferred,
 }
 
 // Object is one instance of a resource.
@@ -55,9 +56,16 @@ type Object struct {
 	Prior       *state.Instance
 	// Settings is what [SettingsOf] gives for its provider block, or cty.NilVal.
 	Settings cty.Value
+	// ReplacedBy names the member, or the argument of lifecycle, that forces the replacement of Prior, if one certainly does.
+	ReplacedBy string
+	// Differs says that the plan certainly changes Prior, though it may not replace it.
+	Differs bool
 
-	// ignoredChanges holds the members in ignore_changes whose configuration differs from Prior.
-	ignoredChanges map[string]Ignored
+	// ignoredChanges holds the members whose configuration differs from Prior in what ignore_changes names.
+	// Each has the value that an update takes, or cty.NilVal if we can't tell.
+	ignoredChanges map[string]cty.Value
+	// respelt lists the arguments whose text differs from Prior, though the provider may keep that as the same value.
+	respelt []string
 }
 
 // audience is who asks for an attribute.
@@ -191,5 +199,8 @@ func (o *Object) hole(reason value.Reason, path string, t cty.Type) cty.Value {
 }
 
 func (o *Object) origin(reason value.Reason, path string) value.Origin {
+	if reason == value.Computed && o.IsReplaced() {
+		reason = value.Replaced
+	}
 	return value.Origin{Reason: reason, Dir: o.Dir, Address: o.Address.Name, Key: o.Address.Key, Attr: path}
 }

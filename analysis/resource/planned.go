@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -17,6 +16,8 @@ type body struct {
 	config *eval.Config
 	// path leads to it from the instance, and ends in a dot unless it is empty.
 	path string
+	// inSet says that it lies in a set of blocks.
+	inSet bool
 }
 
 func (b body) isTop() bool { return b.path == "" }
@@ -59,10 +60,10 @@ func (o *Object) plan(in body, name string, who audience) cty.Value {
 	if attr := in.schema.Attribute(name); attr != nil && attr.WriteOnly {
 		return cty.NullVal(attr.Type)
 	}
-	if extent := o.ignoredChanges[name]; extent != NotIgnored && in.isTop() {
-		return o.overruled(name, extent, o.fromConfig(in, name, expression))
+	if kept, isIgnored := o.ignoredChanges[name]; isIgnored && in.isTop() {
+		return o.overruled(name, kept, o.fromConfig(in, name, expression))
 	}
-	if o.Action == Keep && in.isTop() && in.blocks(name) == nil {
+	if in.isTop() && o.isAsBefore(name) && in.blocks(name) == nil {
 		showsWritten := who == person && in.sets(name)
 		if !showsWritten {
 			if v := o.remembered(name); v != cty.NilVal {
@@ -71,6 +72,13 @@ func (o *Object) plan(in body, name string, who audience) cty.Value {
 		}
 	}
 	return o.fromConfig(in, name, who)
+}
+
+// isAsBefore reports whether the plan has a top-level member as the state has it. In an update, a provider may make
+// any computed attribute unknown, and only the id of the old SDK and of terraform_data is certainly kept.
+func (o *Object) isAsBefore(name string) bool {
+	keepsID := name == "id" && (o.Schema.Legacy || o.Provider == schema.Builtin)
+	return o.Action == Keep || o.Action == Update && keepsID
 }
 
 // fromConfig returns what the provider makes of the configuration of a member.
@@ -93,8 +101,21 @@ func (o *Object) argument(in body, attr *schema.Attribute, v cty.Value, who audi
 	if attr.Nested != nil {
 		v = o.fillNested(attr.Nested, v, path, who)
 	}
-	mayHavePart := value.Scan(v).May.Has(value.Part)
-	if mayTurnOutNull(v) && !attr.Required {
+	isLegacy := in.schema.Legacy && o.Mode == schema.Managed
+	if isLegacy {
+		v = withoutNulls(v)
+	}
+	if isLegacy && isEmpty(v) {
+		if planned := o.emptyArgument(in, attr, v, who); planned != cty.NilVal {
+			return planned
+		}
+	}
+	countsAsSet := attr.Required || !mayTurnOutNull(v) || isRead(v)
+	// A person keeps the preview of what they wrote.
+	if who == expression || v.IsWhollyKnown() {
+		v = rewritten(attr, v)
+	}
+	if !countsAsSet {
 		// A null counts as unset, so the provider may fill it in, or leave it unknown:
 		//
 		//	bucket = var.name
@@ -104,39 +125,50 @@ func (o *Object) argument(in body, attr *schema.Attribute, v cty.Value, who audi
 			v = value.Join(v, unset, value.HoleOf(v).Origins)
 		}
 	}
-	isLegacy := in.schema.Legacy && o.Mode == schema.Managed
-	mayBeComputed := attr.Computed && o.Action == Create && in.isTop()
-	if isLegacy && mayBeComputed && isEmpty(v) {
-		// The old SDK can't tell an empty value from none:
-		//
-		//	vpc_security_group_ids = []
-		if unset := o.unset(in, attr, who); !unset.IsKnown() {
-			return value.Join(unset, o.hole(value.ProviderDecides, path, attr.Type), nil)
-		}
-	}
-	switch {
-	case who == person:
+	if who == person {
 		return v
+	}
+	return o.readBack(in, attr, v)
+}
+
+// readBack returns what a reference gets for the argument v.
+func (o *Object) readBack(in body, attr *schema.Attribute, v cty.Value) cty.Value {
+	path := in.path + attr.Name
+	isLegacy := in.schema.Legacy && o.Mode == schema.Managed
+	switch s := value.Scan(v); {
 	case value.IsUnknown(v):
 		// The old SDK certainly gives an unknown no refinements. Of other providers we can't tell.
 		h := *value.HoleOf(v)
 		isPlainUnknown := isLegacy && attr.Type != cty.DynamicPseudoType
 		h.Exact = isPlainUnknown || h.Exact && o.Provider == schema.Builtin
 		return o.throughProvider(v, h)
-	case isLegacy && mayHavePart:
-		// One unknown element often makes the whole collection unknown:
-		//
-		//	subnet_ids = [aws_subnet.new.id]
+	case !s.May.Has(value.Whole) && o.collapses(attr):
+		return s.MarkSecrets(value.Hole{May: value.Unknown, Exact: true, Origins: s.Origins}.New(attr.Type))
+	case isLegacy && s.May.Has(value.Part):
+		// One unknown element may make the whole collection unknown.
 		return value.OrUnknown(v, attr.Type, value.Origins{o.origin(value.ProviderDecides, path)})
-	case isLegacy && isJSON(v):
-		// The provider may respace and reorder it:
-		//
-		//	policy = "{ \"Version\": \"2012-10-17\" }"
-		return value.Inherit(o.notNullHole(value.Rewritten, path, cty.String), v)
 	case value.MayBeUnknown(v):
 		return o.throughProvider(v, *value.HoleOf(v))
+	case s.May != value.Whole:
+		return v
+	case o.mayRespell(in, attr, v):
+		return o.inPlaceOf(v, value.Rewritten, path)
+	case o.Action == Read && writtenPaths[subject{o.Provider, o.Type, path}]:
+		// The file that is there now is not the one that the plan reads:
+		//
+		//	filebase64sha256(data.archive_file.code.output_path)
+		return o.inPlaceOf(v, value.Written, path)
 	}
 	return v
+}
+
+// isRead reports whether the hole v comes straight from a data source. That is seldom null, so it counts as set:
+//
+//	vpc_id = data.aws_vpc.shared.id
+func isRead(v cty.Value) bool {
+	h := value.HoleOf(v)
+	origin, _ := h.Origins.Find(value.Whole)
+	return h.May == value.Whole && origin.Reason == value.Read && strings.HasPrefix(h.Label, origin.Name())
 }
 
 // throughProvider puts h on the unknown v. That loses its refinements, unless the provider is part of Terraform.
@@ -163,13 +195,4 @@ func isEmpty(v cty.Value) bool {
 		return value.Bare(v).LengthInt() == 0
 	}
 	return v.Type() == cty.String && value.Bare(v).AsString() == ""
-}
-
-// isJSON reports whether v, which is not null, is the text of a JSON object or array.
-func isJSON(v cty.Value) bool {
-	if !v.IsKnown() || v.Type() != cty.String {
-		return false
-	}
-	text := strings.TrimSpace(value.Bare(v).AsString())
-	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && json.Valid([]byte(text))
 }

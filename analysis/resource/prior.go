@@ -16,48 +16,127 @@ import (
 )
 
 // Compare sets the action of an instance from prior, its entry in the state, which may be nil.
-// ignored tells the arguments in ignore_changes.
-func (o *Object) Compare(prior *state.Instance, ignored func(name string) Ignored) {
-	if prior == nil || prior.Tainted {
-		return
-	}
+func (o *Object) Compare(prior *state.Instance, ignored Ignored) {
 	o.Prior = prior
-	o.Action = Change
-	if o.Schema == nil {
+	switch {
+	case prior == nil:
+		return
+	case prior.Tainted:
+		o.Replace("")
+		return
+	case o.Schema == nil:
+		o.Action = Change
 		return
 	}
 	o.Action = Keep
+	// kept is the configuration with all that is ignored as the state has it.
+	kept := o.Config
 	for _, name := range o.Names() {
-		extent := ignored(name)
-		// Once the instance changes, only what is ignored is left to compare.
-		matters := o.Action == Keep || extent != NotIgnored
-		if !matters || o.isUnchanged(name) {
+		old, inState := o.old(name)
+		if matches(o.Schema, kept, name, old) {
 			continue
 		}
-		if extent != WhollyIgnored {
-			o.Action = Change
-		}
-		if extent != NotIgnored {
-			if o.ignoredChanges == nil {
-				o.ignoredChanges = map[string]Ignored{}
+		if paths := ignored.under(name); len(paths) > 0 {
+			kept = o.ignore(kept, paths, old)
+			if matches(o.Schema, kept, name, old) {
+				continue
 			}
-			o.ignoredChanges[name] = extent
 		}
+		c := changeOf(o.Schema, kept, name, old)
+		c.sure = c.sure && inState
+		if c.replaces() {
+			o.Replace(name)
+			return
+		}
+		o.include(c)
+		if _, isText := textOf(argumentOf(kept, name)); isText && !c.sure && !isEmpty(old) {
+			o.respelt = append(o.respelt, name)
+		}
+	}
+	if !ignored.all {
+		o.compareSettings(kept)
 	}
 }
 
-// isUnchanged reports whether the configuration of a top-level member certainly agrees with the state.
-func (o *Object) isUnchanged(name string) bool {
+// Replace says that the plan replaces the instance, so that it is planned as a new one.
+// by names what forces that, or is "" if the instance is tainted.
+func (o *Object) Replace(by string) {
+	o.Action = Create
+	o.ReplacedBy = by
+	o.ignoredChanges = nil
+	o.respelt = nil
+}
+
+// IsReplaced reports whether the plan certainly replaces an instance that the state has.
+func (o *Object) IsReplaced() bool { return o.Action == Create && o.Prior != nil }
+
+// include adds a change that does not certainly replace the instance.
+func (o *Object) include(c change) {
+	o.Differs = o.Differs || c.sure
+	switch {
+	case c.replacement != schema.InPlace:
+		o.Action = Change
+	case o.Action == Keep:
+		o.Action = Update
+	}
+}
+
+// ignore returns c with what some paths of one member name taken from old, the state of that member. It notes the result.
+func (o *Object) ignore(c *eval.Config, paths []ignoredPath, old cty.Value) *eval.Config {
+	name := paths[0][0]
+	for _, p := range paths {
+		c = p.keepInBody(c, old)
+	}
+	if o.ignoredChanges == nil {
+		o.ignoredChanges = map[string]cty.Value{}
+	}
+	switch {
+	case slices.ContainsFunc(paths, ignoredPath.isWhole):
+		o.ignoredChanges[name] = o.remembered(name)
+	case o.Schema.Attribute(name) != nil && o.Config.Blocks[name] == nil:
+		o.ignoredChanges[name] = o.fromConfig(body{schema: o.Schema, config: c}, name, expression)
+	default:
+		o.ignoredChanges[name] = cty.NilVal
+	}
+	return c
+}
+
+// old returns a top-level member of the state, to be compared. It returns null and false if the state lacks it.
+func (o *Object) old(name string) (cty.Value, bool) {
 	// The type of a block can be huge, and the comparison does not need it.
 	t := cty.DynamicPseudoType
 	if attr := o.Schema.Attribute(name); attr != nil {
 		t = attr.Type
 	}
-	old, ok := o.Prior.Attribute(name, t)
-	if !ok {
-		old = cty.NullVal(t)
+	if old, ok := o.Prior.Attribute(name, t); ok {
+		return old, true
 	}
-	return matches(o.Schema, o.Config, name, old)
+	return cty.NullVal(t), false
+}
+
+// compareSettings adds the changes that come from the provider block, such as another default tag.
+// kept is the configuration with all that is ignored as the state has it.
+func (o *Object) compareSettings(kept *eval.Config) {
+	if o.Settings == cty.NilVal {
+		return
+	}
+	fresh := *o
+	fresh.Config = kept
+	for name, planned := range map[string]func() merged{"tags_all": fresh.mergedOwnTags, "terraform_labels": fresh.mergedLabels} {
+		if old, inState := o.old(name); inState && o.exceptionFor(name) != nil && !planned().agreesWith(old) {
+			o.include(change{replacement: o.replacementOfTags()})
+		}
+	}
+	for _, s := range []setting{defaultProject, defaultRegion} {
+		old, _ := o.old(s.argument)
+		before, wasSet := textOf(old)
+		now, isSet := textOf(o.setting(s))
+		isInherited := o.exceptionFor(s.argument) != nil && argumentOf(kept, s.argument).IsNull()
+		hasMoved := wasSet && isSet && before != now
+		if isInherited && hasMoved {
+			o.include(change{})
+		}
+	}
 }
 
 // matches reports whether the configuration of one member certainly agrees with its old value.
@@ -67,17 +146,26 @@ func matches(block *schema.Block, config *eval.Config, name string, old cty.Valu
 	if blocks := config.Blocks[name]; blocks != nil && len(blocks.Items) > 0 {
 		return blocksMatch(blocks, old)
 	}
-	if attr == nil {
-		// The old SDK may have filled in blocks that nobody wrote.
-		return isEmpty(old) || block.Legacy && block.Block(name).Unset != schema.Empty
-	}
 	given, ok := config.Arguments[name]
 	switch {
+	case attr == nil && ok:
+		// It is in ignore_changes.
+		return true
+	case attr == nil:
+		// The old SDK may have filled in blocks that nobody wrote.
+		return isEmpty(old) || block.Legacy && block.Block(name).Unset != schema.Empty
 	case attr.WriteOnly:
 		return true
 	case ok && !given.IsNull():
 		given, _ = given.UnmarkDeep()
-		return given.IsWhollyKnown() && (same(given, old) || nestedMatches(attr.Nested, given, old))
+		if !given.IsWhollyKnown() {
+			return false
+		}
+		planned := rewritten(attr, given)
+		if block.Legacy {
+			planned = withoutNulls(planned)
+		}
+		return same(given, old) || same(planned, old) || nestedMatches(attr.Nested, given, old)
 	case attr.Unset == schema.Defaulted:
 		return same(attr.Default, old) || old.IsNull()
 	}
@@ -87,14 +175,8 @@ func matches(block *schema.Block, config *eval.Config, name string, old cty.Valu
 
 // blocksMatch reports whether there are as many blocks as in old, and each agrees with one of those.
 func blocksMatch(blocks *eval.Blocks, old cty.Value) bool {
-	if blocks.Unseen != nil || blocks.Schema == nil || !value.IsContainer(old) {
-		return false
-	}
-	olds := []cty.Value{old}
-	if value.ShapeOf(old) != value.Mapping {
-		olds = old.AsValueSlice()
-	}
-	if len(olds) != len(blocks.Items) {
+	olds := oldBlocks(old)
+	if blocks.Unseen != nil || blocks.Schema == nil || len(olds) != len(blocks.Items) {
 		return false
 	}
 	for _, item := range blocks.Items {
@@ -104,6 +186,17 @@ func blocksMatch(blocks *eval.Blocks, old cty.Value) bool {
 		}
 	}
 	return true
+}
+
+// oldBlocks returns the objects that the state has for a block type.
+func oldBlocks(old cty.Value) []cty.Value {
+	switch {
+	case !value.IsContainer(old):
+		return nil
+	case value.ShapeOf(old) == value.Mapping:
+		return []cty.Value{old}
+	}
+	return value.Bare(old).AsValueSlice()
 }
 
 // nestedMatches compares the objects in a nested attribute one by one, since the provider has filled in what they leave out:

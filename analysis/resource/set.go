@@ -18,6 +18,8 @@ type Set struct {
 	*eval.Expansion
 	// Objects has one for each of Instances.
 	Objects []*Object
+	// Shrinks says whether the plan destroys an instance that is no longer among them: Whole if not, Unknown if so, both if that depends.
+	Shrinks value.May
 
 	mu          sync.Mutex
 	projections []projection

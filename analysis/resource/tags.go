@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ import (
 // allTags is AWS's tags_all: the provider's default tags and the resource's own, without those in ignore_tags.
 func (o *Object) allTags(attr *schema.Attribute) cty.Value {
 	own := o.given("tags")
-	tags := o.mergedTags(own)
+	tags := o.mergedOwnTags()
 	hasEmptyValue := slices.ContainsFunc(slices.Collect(maps.Values(tags.elements)), isEmpty)
 	if o.Schema.Legacy && hasEmptyValue {
 		// The old SDK leaves that element unknown, or all of them.
@@ -31,6 +32,8 @@ func (o *Object) defaultTags(attr *schema.Attribute) cty.Value {
 	}
 	return o.mergedTags(cty.NullVal(attr.Type)).value(attr.Type)
 }
+
+func (o *Object) mergedOwnTags() merged { return o.mergedTags(o.given("tags")) }
 
 // mergedTags returns the provider's default tags with own over them, and without those that the provider ignores.
 func (o *Object) mergedTags(own cty.Value) merged {
@@ -86,12 +89,23 @@ func (o *Object) mergedLabels() merged {
 
 // labelsArgument returns the name under which a resource of Google's takes its labels, or "".
 func (o *Object) labelsArgument() string {
+	if o.Provider == aws {
+		return ""
+	}
 	for _, name := range []string{"resource_labels", "labels"} {
 		if attr := o.Schema.Attribute(name); attr != nil && attr.Optional {
 			return name
 		}
 	}
 	return ""
+}
+
+// replacementOfTags says what a change of the resource's tags or labels does.
+func (o *Object) replacementOfTags() schema.Replacement {
+	if attr := o.Schema.Attribute(cmp.Or(o.labelsArgument(), "tags")); attr != nil {
+		return attr.Replacement
+	}
+	return schema.MayReplace
 }
 
 // planMerged returns the attribute in which a provider plans some merged maps:
@@ -168,4 +182,12 @@ func (m merged) value(t cty.Type) cty.Value {
 		return cty.NilVal
 	}
 	return value.Inherit(all, m.sources...)
+}
+
+// agreesWith reports whether the state's map old certainly has just these elements. Google's attribution label stays as it is.
+func (m merged) agreesWith(old cty.Value) bool {
+	olds := value.Fields(old)
+	delete(olds, attribution)
+	isSame := func(a, b cty.Value) bool { return value.Bare(a).RawEquals(value.Bare(b)) }
+	return m.complete && maps.EqualFunc(m.elements, olds, isSame)
 }

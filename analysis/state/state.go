@@ -8,6 +8,7 @@ package state
 import (
 	"encoding/json"
 	"maps"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -17,6 +18,8 @@ import (
 // State is a set of resource instances. A nil State is empty.
 type State struct {
 	instances map[string]*Instance
+	// counts gives the number of instances of each resource.
+	counts map[string]int
 	// hasManaged says that some instance is of a managed resource.
 	hasManaged bool
 	resources  []Resource
@@ -51,7 +54,17 @@ func (s *State) Instance(address string) *Instance {
 	return s.instances[address]
 }
 
+// Count returns the number of instances of a resource, whose address is as in [State.Instance] but for the last key.
+func (s *State) Count(resource string) int { return s.counts[resource] }
+
+// lastKey finds the instance key at the end of an address.
+var lastKey = regexp.MustCompile(`\[(\d+|"([^"\\]|\\.)*")\]$`)
+
 func (s *State) add(address, mode string, i *Instance) {
+	if s.counts == nil {
+		s.counts = map[string]int{}
+	}
+	s.counts[lastKey.ReplaceAllString(address, "")]++
 	s.instances[address] = i
 	s.hasManaged = s.hasManaged || mode == "managed"
 }

@@ -16,6 +16,7 @@ type Reason uint8
 const (
 	// The plan lacks the value too.
 	Computed Reason = iota + 1
+	Replaced
 	Deferred
 	Impure
 
@@ -25,6 +26,7 @@ const (
 	ProviderFills
 	Defaulted
 	Rewritten
+	Written
 	Imported
 	RunContext
 	Outside
@@ -50,6 +52,7 @@ var reasons = [...]struct {
 	text string
 }{
 	Computed:        {Unknown, "the provider sets when it creates the resource"},
+	Replaced:        {Unknown, "the provider sets anew when it replaces the resource"},
 	Deferred:        {Unknown, "is not read until apply"},
 	Impure:          {Unknown, "gives a new result when the plan is applied"},
 	Input:           {Whole, "has no value here; the plan is given one"},
@@ -57,6 +60,7 @@ var reasons = [...]struct {
 	ProviderFills:   {Whole, "the provider fills in while planning"},
 	Defaulted:       {Whole, "is not set, so the provider may give it a default"},
 	Rewritten:       {Whole, "the provider may rewrite while planning"},
+	Written:         {Whole, "names a file that is written while planning"},
 	Imported:        {Whole, "is read while planning, because the resource is imported"},
 	RunContext:      {Whole, "depends on where and when the plan runs"},
 	Outside:         {Whole, "is outside the workspace, so hcl-ls does not read it; the setting readPaths allows it"},
