@@ -34,7 +34,7 @@ func (w *Workspace) SourceOf(call *config.Node) Source {
 
 // addressOf evaluates x, the computed source of a call. It returns "" if the value can't be told.
 func (w *Workspace) addressOf(call *config.Node, x hclsyntax.Expression) string {
-	noFiles := sandbox.Sandbox{Files: vfs.NewRecorder(w.files)}
+	noFiles := sandbox.Sandbox{Scope: sandbox.Scope{Root: call.Module.Dir}, Files: vfs.NewRecorder(w.files)}
 	e := &eval.Evaluator{Files: noFiles, Text: func(hcl.Range) string { return "" }}
 	values := map[*config.Node]cty.Value{}
 	e.Resolve = func(reference *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
