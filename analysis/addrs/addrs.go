@@ -50,6 +50,9 @@ func KeyOf(v cty.Value) Key {
 	return Unseen
 }
 
+// IsString reports whether the key is one of for_each.
+func (k Key) IsString() bool { return strings.HasPrefix(k.suffix, `["`) }
+
 // String returns the key as it ends an address: [0], ["a"], [*], or nothing.
 func (k Key) String() string { return k.suffix }
 
@@ -59,6 +62,12 @@ type Step struct {
 	Name string
 	Key  Key
 }
+
+// IsCall reports whether the step is that of a module call, and not of a resource.
+func (s Step) IsCall() bool { return strings.HasPrefix(s.Name, "module.") }
+
+// IsManaged reports whether the step is that of a managed resource. Data sources and ephemeral resources have a third name.
+func (s Step) IsManaged() bool { return !s.IsCall() && strings.Count(s.Name, ".") == 1 }
 
 func (s Step) String() string { return s.Name + s.Key.suffix }
 

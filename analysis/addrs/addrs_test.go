@@ -17,6 +17,9 @@ func TestParse(t *testing.T) {
 		`module.a["x"].data.t.n[0]`: `module.a["x"].data.t.n[0]`,
 		`t.n[each.key]`:             `t.n[*]`,
 		`t.n.id`:                    ``,
+		`t.n.a.b`:                   ``,
+		`t.n[0][1]`:                 ``,
+		`resource.t.n`:              `t.n`,
 		`module["x"]`:               ``,
 		`"t.n"`:                     ``,
 	} {

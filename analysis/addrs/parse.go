@@ -60,19 +60,23 @@ func (p *parser) traversal(traversal hcl.Traversal) {
 }
 
 func (p *parser) name(name string) {
+	// Only a module holds anything: aws_vpc.main.id is no address.
+	if len(p.address) > 0 && !p.address.Last().IsCall() {
+		p.failed = true
+	}
 	p.names = append(p.names, name)
 	needed := 2
-	if first := p.names[0]; first == "data" || first == "ephemeral" {
+	if first := p.names[0]; first == "data" || first == "ephemeral" || first == "resource" {
 		needed = 3
 	}
 	if len(p.names) == needed {
-		p.address = append(p.address, Step{Name: strings.Join(p.names, ".")})
+		p.address = append(p.address, Step{Name: strings.TrimPrefix(strings.Join(p.names, "."), "resource.")})
 		p.names = nil
 	}
 }
 
 func (p *parser) key(key Key) {
-	if len(p.names) > 0 || len(p.address) == 0 {
+	if len(p.names) > 0 || len(p.address) == 0 || p.address.Last().Key != (Key{}) {
 		p.failed = true
 		return
 	}
