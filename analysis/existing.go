@@ -37,7 +37,7 @@ func (in *Instance) existing(n *config.Node) *compute.Existing {
 
 // triggered says whether the replace_triggered_by of a resource replaces it. See [compute.Existing.Triggered].
 func (in *Instance) triggered(n *config.Node) value.May {
-	list, ok := compute.LifecycleArgument(n.Decl, "replace_triggered_by").(*hclsyntax.TupleConsExpr)
+	list, ok := n.Lifecycle("replace_triggered_by").(*hclsyntax.TupleConsExpr)
 	if !ok {
 		return value.Whole
 	}
@@ -85,11 +85,7 @@ func (in *Instance) fires(trigger hclsyntax.Expression) value.May {
 // importsOf returns the instances of a resource that the root imports, or nil.
 func (in *Instance) importsOf(n *config.Node) *compute.Imports {
 	t := in.tree
-	if t.importBlocks == nil {
-		t.importBlocks = importBlocksByTarget(t.top.Module)
-		t.imports = map[digest.Hash]*compute.Imports{}
-	}
-	if len(t.importBlocks) == 0 {
+	if len(t.importsByTarget()) == 0 {
 		return nil
 	}
 	target := in.AddressOf(n).Keyless().Hash()
@@ -103,13 +99,18 @@ func (in *Instance) importsOf(n *config.Node) *compute.Imports {
 	return t.imports[target]
 }
 
-func importBlocksByTarget(root *config.Module) map[digest.Hash][]*config.Node {
-	blocks := map[digest.Hash][]*config.Node{}
-	for _, block := range root.All(config.Import) {
-		target := addressIn(block, "to").Keyless().Hash()
-		blocks[target] = append(blocks[target], block)
+// importsByTarget returns the root's import blocks, by the hash of the keyless address of their resource.
+func (t *tree) importsByTarget() map[digest.Hash][]*config.Node {
+	if t.importBlocks != nil {
+		return t.importBlocks
 	}
-	return blocks
+	t.importBlocks = map[digest.Hash][]*config.Node{}
+	t.imports = map[digest.Hash]*compute.Imports{}
+	for _, block := range t.top.Module.All(config.Import) {
+		target := addressIn(block, "to").Keyless().Hash()
+		t.importBlocks[target] = append(t.importBlocks[target], block)
+	}
+	return t.importBlocks
 }
 
 // addressIn returns the address in an argument of a block, or nil.

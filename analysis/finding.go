@@ -82,6 +82,7 @@ func (in *Instance) findingsIn(n *config.Node) (found []Finding) {
 		found = in.staticFindings(n)
 	}
 	found = append(found, in.wiringFindings(n)...)
+	found = append(found, in.placementFindings(n)...)
 	static := found
 	if p := in.callProblem(n); p.Severity != problem.Silent {
 		// Terraform checks a call when it loads the module, so it fails even if this instance does not exist.
@@ -207,7 +208,7 @@ func (in *Instance) resourceFindings(n *config.Node) []Finding {
 
 // finding puts a problem of a declaration at its place in this instance, with its causes.
 func (in *Instance) finding(n *config.Node, p problem.Problem) Finding {
-	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Environment: in.Environment, Instance: in.Address, owner: in.Address}
+	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Environment: in.Environment, Instance: in.Address, owner: in.Address, whileLoading: p.WhileLoading}
 	if p.Inner.Filename != "" {
 		if file := in.session.snapshot.File(p.Inner.Filename); file != nil {
 			f.Template = file.Span(p.Inner.Start.Byte, p.Inner.End.Byte)

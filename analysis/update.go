@@ -166,6 +166,7 @@ func sameEffect(a, b *result) bool {
 		return a.Set == b.Set
 	}
 	// A read in another module waits for the resource only if that has a change.
-	sameAction := func(x, y *resource.Object) bool { return x.Action == y.Action }
-	return a.Set.NonEmpty == b.Set.NonEmpty && slices.EqualFunc(a.Set.Objects, b.Set.Objects, sameAction)
+	// Moves, imports and triggers name its keys.
+	sameAction := func(x, y *resource.Object) bool { return x.Action == y.Action && x.Address == y.Address }
+	return a.Set.NonEmpty == b.Set.NonEmpty && a.Set.Repetition == b.Set.Repetition && slices.EqualFunc(a.Set.Objects, b.Set.Objects, sameAction)
 }

@@ -88,6 +88,11 @@ module "m" {
   key        = local.path
   depends_on = [terraform_data.first]
 }
+resource "terraform_data" "keyed" { for_each = { k = 1 } }
+import {
+  to = terraform_data.keyed["k"]
+  id = "id"
+}
 output "picked" { value = { one = 1 }[module.m.name] }
 output "broken" { value = [terraform_data.other.id][1] }
 -- m/main.tf --
@@ -127,7 +132,7 @@ output "name" { value = local.name }
 	for _, edit := range [][3]string{
 		{"main.tf", "locals {", "# moved\nlocals {"}, {"m/main.tf", "locals {", "\n\nlocals {"},
 		{"main.tf", `"a"`, `"a longer label"`}, {"main.tf", "size  = 0", "size  = 1"}, {"main.tf", `"x"`, "terraform_data.other.id"},
-		{"main.tf", `"x"`, `uuid()`}, {"main.tf", "[1]", "[0]"}, {"m/main.tf", `"one"`, `"two"`}, {"m/main.tf", `locals { name = "one" }`, ""},
+		{"main.tf", "k = 1", "j = 1"}, {"main.tf", `"x"`, `uuid()`}, {"main.tf", "[1]", "[0]"}, {"m/main.tf", `"one"`, `"two"`}, {"m/main.tf", `locals { name = "one" }`, ""},
 		{"m/main.tf", `"key" {}` + "\nresource", `"key" { count = 0 }` + "\nresource"}, {"m/main.tf", "locals {", "locals { extra = var.gone }\nlocals {"},
 	} {
 		s := opened("", "", "")

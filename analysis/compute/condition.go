@@ -35,9 +35,25 @@ func (v *evaluation) conditions(blockType string) {
 		failed := v.isFalse(condition)
 		// Terraform evaluates the message even when the condition holds.
 		text := v.expression(message)
+		// That of a validation is converted only if the value is refused.
+		if failed || blockType != "validation" {
+			v.checkMessage(message, text)
+		}
 		if failed {
 			v.Report(problem.Problem{Code: problem.FailedCondition, Severity: problem.Error, Range: condition.Range(), Message: v.refusal(blockType, text)})
 		}
+	}
+}
+
+// checkMessage reports text, the value of the error_message x, if it is no string.
+func (v *evaluation) checkMessage(x hclsyntax.Expression, text cty.Value) {
+	if v.Validating {
+		return
+	}
+	if _, err := eval.Convert(text, cty.String); err != nil {
+		v.Mismatch(x.Range(), text, cty.String, "error_message", err)
+	} else if text.IsNull() {
+		v.Report(problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: x.Range(), Message: "error_message is null. It must be a string."})
 	}
 }
 

@@ -117,6 +117,9 @@ func (v *evaluation) resolve(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
 func (v *evaluation) run() {
 	if v.Validating {
 		validate.Shape(v.Evaluator, v.decl)
+		for i := range v.Problems {
+			v.Problems[i].WhileLoading = true
+		}
 	}
 	switch v.decl.Kind {
 	case config.Variable:
@@ -138,8 +141,9 @@ func (v *evaluation) run() {
 	case config.Import:
 		v.importBlock()
 	case config.Check:
+		before := len(v.Problems)
 		v.conditions("assert")
-		v.Soften(0, "")
+		v.Soften(before, "")
 	}
 }
 

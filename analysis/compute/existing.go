@@ -3,17 +3,11 @@ package compute
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
-
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/eval"
-	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/state"
-	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
@@ -94,7 +88,7 @@ func (e *Existing) decide(d *config.Decl, o *resource.Object) {
 		o.Action = resource.Change
 	}
 	if e.State != nil {
-		o.Compare(e.prior(address), resource.IgnoredBy(LifecycleArgument(d, "ignore_changes")))
+		o.Compare(e.prior(address), resource.IgnoredBy(d.Lifecycle("ignore_changes")))
 		isKept := o.Prior != nil && !o.IsReplaced()
 		switch {
 		case unseen:
@@ -164,29 +158,4 @@ func (e *Existing) earlierAddresses(address addrs.Address) []addrs.Address {
 		}
 	}
 	return all
-}
-
-// LifecycleArgument returns an argument of a declaration's lifecycle block, or nil.
-func LifecycleArgument(d *config.Decl, name string) hclsyntax.Expression {
-	if blocks := d.Nested("lifecycle"); len(blocks) > 0 {
-		return syntax.Argument(blocks[0].Body, name)
-	}
-	return nil
-}
-
-func (v *evaluation) importBlock() {
-	body := v.decl.Block.Body
-	key := func(x hclsyntax.Expression) cty.Value {
-		given := v.expression(x)
-		v.NeedKnown(problem.UnknownArgument, x, "The instance key of an import", given, value.Unknown)
-		return given
-	}
-	v.eachInstance(v.Expand(v.decl), func(eval.Instance) {
-		for _, name := range []string{"id", "identity"} {
-			if x := syntax.Argument(body, name); x != nil {
-				v.NeedKnown(problem.UnknownArgument, x, "The "+name+" of an import", v.expression(x), value.Part|value.Unknown)
-			}
-		}
-		v.result.Imported = append(v.result.Imported, addrs.Parse(syntax.Argument(body, "to"), key))
-	})
 }

@@ -45,6 +45,7 @@ func (v *evaluation) resource() {
 	if v.Validating {
 		v.Report(validate.ResourceType(d, provider))
 		validate.Body(v.Evaluator, body, d.Block.DefRange(), d.Type)
+		validate.IgnoredPaths(v.Evaluator, d, provider)
 	}
 	set := &resource.Set{Expansion: v.Expand(d)}
 	v.eachInstance(set.Expansion, func(instance eval.Instance) {
@@ -109,20 +110,14 @@ func (v *evaluation) configureProvider(o *resource.Object) {
 
 // withSelf evaluates what can see the instance as self.
 func (v *evaluation) withSelf(o *resource.Object) {
-	if !slices.ContainsFunc(v.decl.Refs, func(ref config.Ref) bool { return ref.Late }) {
-		return
-	}
-	defer v.Bind("self", o.Value())()
-	if o.Action != resource.Defer && o.Action != resource.MaybeDefer {
-		v.conditions("postcondition")
+	if slices.ContainsFunc(v.decl.Refs, func(ref config.Ref) bool { return ref.Late }) {
+		defer v.Bind("self", o.Value())()
+		if o.Action != resource.Defer && o.Action != resource.MaybeDefer {
+			v.conditions("postcondition")
+		}
 	}
 	// Provisioners run at apply, so a plan only validates them.
-	if !v.Validating && v.tracer == nil {
-		return
-	}
-	for _, block := range v.decl.Block.Body.Blocks {
-		if block.Type == "provisioner" || block.Type == "connection" {
-			v.Decode(eval.Body{Body: block.Body, Core: &schema.Core{Arguments: v.decl.Core().Block(block.Type).Arguments}})
-		}
+	if v.Validating || v.tracer != nil {
+		v.provisioners()
 	}
 }

@@ -139,3 +139,11 @@ func (d *Decl) Nested(blockType string) []*hclsyntax.Block {
 	}
 	return found
 }
+
+// Lifecycle returns an argument of the declaration's lifecycle block, or nil.
+func (d *Decl) Lifecycle(name string) hclsyntax.Expression {
+	if blocks := d.Nested("lifecycle"); len(blocks) > 0 {
+		return syntax.Argument(blocks[0].Body, name)
+	}
+	return nil
+}

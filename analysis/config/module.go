@@ -38,12 +38,14 @@ type Module struct {
 	addresses     []string
 }
 
-// Clash is a second declaration of a name, or an override of nothing.
+// Clash is a second declaration of a name, an override of nothing, or an override of what can't have one.
 type Clash struct {
 	Title string
 	At    syntax.Span
 	// First is nil for an override.
 	First *Node
+	// Final says that an override file can't hold what Title names.
+	Final bool
 }
 
 // NewModule reads the configuration files of a directory as reader does. Terraform
@@ -68,7 +70,7 @@ func NewModule(dir string, files []*syntax.File, reader dialect.Dialect) *Module
 			m.Incomplete = m.Incomplete || hidesBlocks(file, chunk.Chunk)
 			for _, decl := range declsOf(chunk.Chunk) {
 				slab = append(slab, Node{Decl: decl, Module: m, File: file, Offset: chunk.Offset})
-				if n := &slab[len(slab)-1]; override && n.Address != "" {
+				if n := &slab[len(slab)-1]; override {
 					m.override(n)
 				} else {
 					m.add(n)
@@ -101,7 +103,7 @@ func (m *Module) add(n *Node) {
 		}
 		if first := m.byAddress[n.Address]; first != nil {
 			if !n.hasOwner() {
-				m.Clashes = append(m.Clashes, Clash{n.Title(), n.Span(n.NameRange), first})
+				m.Clashes = append(m.Clashes, Clash{Title: n.Title(), At: n.Span(n.NameRange), First: first})
 			}
 			return
 		}

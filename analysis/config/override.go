@@ -12,11 +12,18 @@ import (
 
 // override merges a declaration of an override file into the one that it overrides.
 func (m *Module) override(n *Node) {
+	if !n.hasOwner() {
+		m.refuseFinal(n, n.Block, n.Core())
+	}
 	base := m.byAddress[n.Address]
 	switch {
+	case n.Address == "":
+		m.add(n)
+	case n.Advisory:
+		// A check block is refused as a whole.
 	case n.hasOwner():
 		// These come again from their merged block.
-	case base == nil && n.Kind == Provider:
+	case base == nil && n.Kind == Provider && n.ProviderName == n.Name:
 		m.add(n)
 	case base == nil:
 		m.Clashes = append(m.Clashes, Clash{Title: n.Title(), At: n.Span(n.NameRange)})
@@ -24,6 +31,27 @@ func (m *Module) override(n *Node) {
 		m.replace(n)
 	default:
 		m.merge(base, n)
+	}
+}
+
+// refuseFinal notes the parts of a block that can't be overridden. The block is in n, and its row may be nil.
+func (m *Module) refuseFinal(n *Node, block *hclsyntax.Block, row *schema.Core) {
+	if row == nil {
+		return
+	}
+	if row.Final {
+		m.Clashes = append(m.Clashes, Clash{Title: block.Type + " blocks", At: n.Span(block.TypeRange), Final: true})
+		return
+	}
+	for _, attr := range syntax.Attributes(block.Body) {
+		// An empty list overrides nothing.
+		list, _ := attr.Expr.(*hclsyntax.TupleConsExpr)
+		if argument := row.Argument(attr.Name); argument != nil && argument.Final && list != nil && len(list.Exprs) > 0 {
+			m.Clashes = append(m.Clashes, Clash{Title: attr.Name, At: n.Span(attr.NameRange), Final: true})
+		}
+	}
+	for _, nested := range block.Body.Blocks {
+		m.refuseFinal(n, nested, row.Block(nested.Type))
 	}
 }
 

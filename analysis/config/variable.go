@@ -21,6 +21,8 @@ type Var struct {
 	Description, Deprecated string
 
 	Sensitive, Ephemeral, Nullable bool
+	// Const says that Terraform lets the source of a module use it.
+	Const bool
 }
 
 // Mark returns v with the marks that the declaration puts on its value.
@@ -36,6 +38,7 @@ func readVar(block *hclsyntax.Block) *Var {
 		Type:      cty.DynamicPseudoType,
 		Sensitive: isOn(block, "sensitive"),
 		Ephemeral: isOn(block, "ephemeral"),
+		Const:     isOn(block, "const"),
 		Nullable:  isOn(block, "nullable") || block.Body.Attributes["nullable"] == nil,
 	}
 	v.Description, _ = syntax.String(syntax.Argument(block.Body, "description"))

@@ -20,6 +20,7 @@ const (
 	Both Set = iota
 	OnlyTerraform
 	OnlyOpenTofu
+	Neither
 )
 
 // Has reports whether d is in the set.
@@ -29,6 +30,10 @@ func (s Set) Has(d Dialect) bool {
 		return d == Terraform
 	case OnlyOpenTofu:
 		return d == OpenTofu
+	case Neither:
+		return false
 	}
 	return true
 }
+
+func (d Dialect) String() string { return [...]string{"Terraform", "OpenTofu"}[d] }

@@ -257,6 +257,10 @@ func (e *Evaluator) expandEnabled(x hclsyntax.Expression) *Expansion {
 	if !ok || v.IsNull() {
 		return nil
 	}
+	if v.HasMark(value.Ephemeral) {
+		e.fail(problem.InvalidArgument, x.Range(), "enabled can't use an ephemeral value, because the plan records the instances.")
+		return nil
+	}
 	if !e.NeedKnown(problem.UnknownCount, x, "enabled", v, value.Unknown) {
 		return nil
 	}

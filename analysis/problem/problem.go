@@ -49,6 +49,8 @@ type Problem struct {
 	IndexIsNoNumber bool
 	// InexactSchema says that it would be an error, but the plan may have another version of the provider.
 	InexactSchema bool
+	// WhileLoading says that Terraform meets it when it reads the module, even in a block that it never evaluates.
+	WhileLoading bool
 	// Undeclared says that a further file in the module could declare what is missing.
 	Undeclared bool
 	// ProviderName is the local name of that provider, unless it is the declaration's own.

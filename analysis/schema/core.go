@@ -3,6 +3,8 @@ package schema
 import (
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"hcl-ls/analysis/dialect"
 )
 
@@ -22,10 +24,20 @@ type Core struct {
 	HasSelf bool
 	// Single says that the block around it may hold only one.
 	Single bool
+	// Required says that the block around it needs one.
+	Required bool
+	// Final says that an override file can't hold it.
+	Final bool
+	// Constant says that the arguments which it leaves open can have no reference and no function call.
+	Constant bool
+	// OneOf lists arguments of which exactly one must be set.
+	OneOf []string
+	// RefusedArguments and RefusedBlocks are names that the language reserves here, or has only in similar blocks.
+	RefusedArguments, RefusedBlocks []string
 	// FirstLabel says what its first label names.
 	FirstLabel Label
 	// Fixed describes the rest of an open block that no provider defines. Each row is named for its
-	// label, or has no name and serves any. The rows may lack arguments, so they only serve to offer names.
+	// label, or has no name and serves any.
 	Fixed []*Core
 
 	// Kind is what the block declares, and Mode is that of a resource.
@@ -59,12 +71,35 @@ type CoreArgument struct {
 	Required        bool
 	// Static says that the expression is read as written, and not evaluated.
 	Static bool
+	// Constant says that it can have no reference and no function call.
+	Constant bool
+	// MustRefer says that it must have a reference, since a constant would check nothing.
+	MustRefer bool
+	// Final says that an override file can't set it.
+	Final bool
+	// LaterOpenTofu says that an OpenTofu after 1.11 may accept what Dialects or Constant rule out.
+	LaterOpenTofu bool
 	// Names says what its references stand for.
 	Names Named
 	// Addressing says which addresses it holds, if it holds nothing else.
 	Addressing Addressing
 	// Keywords are the bare words that it may hold: when = destroy.
 	Keywords []string
+	// MayQuote says that a keyword may be in the quotes of Terraform 0.11.
+	MayQuote bool
+}
+
+// valueTypes gives the types that [CoreArgument.Type] names exactly.
+var valueTypes = map[string]cty.Type{
+	"string": cty.String, "bool": cty.Bool, "number": cty.Number, "list(string)": cty.List(cty.String), "map(string)": cty.Map(cty.String),
+}
+
+// ValueType returns the type that the argument's value is converted to. It is dynamic where Type is only a description.
+func (a *CoreArgument) ValueType() cty.Type {
+	if t, ok := valueTypes[a.Type]; ok {
+		return t
+	}
+	return cty.DynamicPseudoType
 }
 
 // Addressing says which addresses an argument holds.
@@ -175,6 +210,14 @@ func (c *Core) FixedBody(label string) *Core {
 		}
 	}
 	return nil
+}
+
+// FixedNames lists the labels that Fixed has a row for.
+func (c *Core) FixedNames() (names []string) {
+	for _, body := range c.Fixed {
+		names = append(names, body.Name)
+	}
+	return names
 }
 
 // Address returns the address of what the block declares under some names, which are mostly its labels.

@@ -6,33 +6,36 @@ import "hcl-ls/analysis/dialect"
 var (
 	count       = CoreArgument{Name: "count", Type: "number", Doc: "How many instances to make. It must be known at plan."}
 	forEach     = CoreArgument{Name: "for_each", Type: "map or set(string)", Doc: "Makes one instance for each key. The keys must be known at plan."}
-	dependsOn   = CoreArgument{Name: "depends_on", Type: "list of references", Names: Dependencies, Addressing: OwnAddresses, Doc: "What must be applied first. It puts off reading data sources while those have changes."}
+	dependsOn   = CoreArgument{Name: "depends_on", Type: "list of references", Final: true, Names: Dependencies, Addressing: OwnAddresses, Doc: "What must be applied first. It puts off reading data sources while those have changes."}
 	providerArg = CoreArgument{Name: "provider", Type: "provider reference", Static: true, Names: Providers, Doc: "The provider configuration to use, such as aws.west."}
-	description = CoreArgument{Name: "description", Type: "string", Static: true, Doc: "What it is for."}
-	sensitive   = CoreArgument{Name: "sensitive", Type: "bool", Doc: "Hides the value, and all that is derived from it, in output."}
-	ephemeral   = CoreArgument{Name: "ephemeral", Type: "bool", Doc: "Keeps the value out of plans and states."}
-	deprecated  = CoreArgument{Name: "deprecated", Type: "string", Doc: "A warning for those who still use it."}
+	description = CoreArgument{Name: "description", Type: "string", Static: true, Constant: true, Doc: "What it is for."}
+	sensitive   = CoreArgument{Name: "sensitive", Type: "bool", Constant: true, Doc: "Hides the value, and all that is derived from it, in output."}
+	ephemeral   = CoreArgument{Name: "ephemeral", Type: "bool", Constant: true, Doc: "Keeps the value out of plans and states."}
+	deprecated  = CoreArgument{Name: "deprecated", Type: "string", Constant: true, Doc: "A warning for those who still use it."}
+	defaultArg  = CoreArgument{Name: "default", Type: "any", Doc: "The value when none is given."}
+	nullable    = CoreArgument{Name: "nullable", Type: "bool", Constant: true, Doc: "If false, a null argument takes the default."}
 	typeArg     = CoreArgument{Name: "type", Type: "type constraint", Static: true, Doc: "The type that the value is converted to."}
 
 	conditionArguments = []CoreArgument{
-		{Name: "condition", Type: "bool", Required: true, Doc: "What must be true."},
+		{Name: "condition", Type: "bool", Required: true, MustRefer: true, Doc: "What must be true."},
 		{Name: "error_message", Type: "string", Required: true, Doc: "What to say when it is false."},
 	}
-	precondition  = &Core{Name: "precondition", Doc: "Must hold before this is evaluated.", Arguments: conditionArguments}
-	postcondition = &Core{Name: "postcondition", HasSelf: true, Doc: "Must hold of the result, which is self.", Arguments: conditionArguments}
-	assert        = &Core{Name: "assert", Doc: "Something that should be true.", Arguments: conditionArguments}
+	precondition  = &Core{Name: "precondition", Final: true, Doc: "Must hold before this is evaluated.", Arguments: conditionArguments}
+	postcondition = &Core{Name: "postcondition", Final: true, HasSelf: true, Doc: "Must hold of the result, which is self.", Arguments: conditionArguments}
+	validation    = &Core{Name: "validation", Final: true, Doc: "A rule for the value.", Arguments: conditionArguments}
 	enabled       = CoreArgument{Name: "enabled", Type: "bool", Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: whether the single instance exists."}
-	destroy       = CoreArgument{Name: "destroy", Type: "bool", Doc: "Whether to destroy the object, or only forget it."}
 
 	connection  = &Core{Name: "connection", Single: true, HasSelf: true, Open: true, Fixed: connectionBodies, Doc: "How provisioners reach the machine."}
 	provisioner = &Core{Name: "provisioner", Labels: []string{"type"}, HasSelf: true, Open: true, Escapes: true, Fixed: provisionerBodies,
 		Doc: "A command to run after creating, or before destroying.",
 		Arguments: []CoreArgument{
-			{Name: "when", Type: "create or destroy", Static: true, Keywords: []string{"create", "destroy"}, Doc: "When it runs."},
-			{Name: "on_failure", Type: "fail or continue", Static: true, Keywords: []string{"fail", "continue"}, Doc: "What a failure does to the apply."},
+			{Name: "when", Type: "create or destroy", Static: true, Keywords: []string{"create", "destroy"}, MayQuote: true, Doc: "When it runs."},
+			{Name: "on_failure", Type: "fail or continue", Static: true, Keywords: []string{"fail", "continue"}, MayQuote: true, Doc: "What a failure does to the apply."},
 		}, Blocks: []*Core{connection}}
-	readLifecycle = &Core{Name: "lifecycle", Single: true, Doc: "Conditions on the read.", Arguments: []CoreArgument{enabled}, Blocks: []*Core{precondition, postcondition}}
-	dataSource    = &Core{Name: "data", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Escapes: true, Kind: Resource, Mode: Data, Root: "data", Prefix: "data.",
+	readLifecycle = &Core{Name: "lifecycle", Single: true, Doc: "Conditions on the read.", Arguments: []CoreArgument{enabled}, Blocks: []*Core{precondition, postcondition},
+		RefusedArguments: []string{"create_before_destroy", "prevent_destroy", "ignore_changes", "replace_triggered_by"}}
+	dataSource = &Core{Name: "data", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Escapes: true, Kind: Resource, Mode: Data, Root: "data", Prefix: "data.",
+		Single: true, RefusedBlocks: []string{"locals"},
 		Doc:       "Reads something that is managed elsewhere.",
 		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn}, Blocks: []*Core{readLifecycle}}
 	variables = &Core{Name: "variables", Single: true, Open: true, Doc: "Values for the input variables."}
@@ -53,17 +56,19 @@ var Dynamic = &Core{Name: "dynamic", Labels: []string{"type"}, FirstLabel: Block
 var Escape = &Core{Name: "_", Single: true, Open: true, Doc: "Arguments for the provider or the module, whose names may be those of meta-arguments."}
 
 // ConfigFile describes the top level of a .tf file.
-var ConfigFile = &Core{Blocks: []*Core{
+var ConfigFile = &Core{RefusedBlocks: []string{"required_providers", "backend"}, Blocks: []*Core{
 	{Name: "resource", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Escapes: true, Kind: Resource, Mode: Managed, Root: "resource",
-		Doc:       "An object that this configuration manages.",
-		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn},
+		RefusedBlocks: []string{"locals"},
+		Doc:           "An object that this configuration manages.",
+		Arguments:     []CoreArgument{count, forEach, providerArg, dependsOn},
 		Blocks: []*Core{connection, provisioner, {Name: "lifecycle", Single: true, Doc: "How the resource is changed and replaced.",
 			Arguments: []CoreArgument{
-				{Name: "create_before_destroy", Type: "bool", Doc: "Creates a replacement before it destroys the old object."},
-				{Name: "prevent_destroy", Type: "bool", Doc: "Fails any plan that would destroy the object."},
+				{Name: "create_before_destroy", Type: "bool", Constant: true, Doc: "Creates a replacement before it destroys the old object."},
+				{Name: "prevent_destroy", Type: "bool", Constant: true, LaterOpenTofu: true, Doc: "Fails any plan that would destroy the object."},
 				{Name: "ignore_changes", Type: "list of attributes, or all", Static: true, Doc: "Arguments that only matter at creation."},
 				{Name: "replace_triggered_by", Type: "list of references", Static: true, Names: Addresses, Addressing: OwnAddresses, Doc: "Replaces the object when these change."},
-				enabled, destroy,
+				enabled,
+				{Name: "destroy", Type: "bool", Constant: true, Dialects: dialect.Neither, LaterOpenTofu: true, Doc: "OpenTofu after 1.11 only: whether to destroy the object, or only forget it."},
 			},
 			Blocks: []*Core{precondition, postcondition, {Name: "action_trigger", Dialects: dialect.OnlyTerraform, Doc: "Runs actions on events.", Arguments: []CoreArgument{
 				{Name: "events", Type: "list of events", Required: true, Static: true, Doc: "When to run them, such as after_create.",
@@ -73,8 +78,9 @@ var ConfigFile = &Core{Blocks: []*Core{
 			}}}}}},
 	dataSource,
 	{Name: "ephemeral", Labels: []string{"type", "name"}, FirstLabel: ResourceTypeLabel, Open: true, Escapes: true, Kind: Resource, Mode: Ephemeral, Root: "ephemeral", Prefix: "ephemeral.",
-		Doc:       "Something that is opened for one run and never stored.",
-		Arguments: []CoreArgument{count, forEach, providerArg, dependsOn}, Blocks: []*Core{readLifecycle}},
+		RefusedBlocks: []string{"locals", "provisioner"},
+		Doc:           "Something that is opened for one run and never stored.",
+		Arguments:     []CoreArgument{count, forEach, providerArg, dependsOn}, Blocks: []*Core{readLifecycle}},
 	{Name: "module", Labels: []string{"name"}, Open: true, Escapes: true, Kind: Call, Root: "module", Prefix: "module.",
 		Doc: "Calls another module.",
 		Arguments: []CoreArgument{
@@ -87,13 +93,11 @@ var ConfigFile = &Core{Blocks: []*Core{
 	{Name: "variable", Labels: []string{"name"}, Kind: Variable, Root: "var", Prefix: "var.",
 		Doc: "An input of the module.",
 		Arguments: []CoreArgument{
-			typeArg, description, sensitive, ephemeral, deprecated,
-			{Name: "default", Type: "any", Doc: "The value when none is given."},
-			{Name: "nullable", Type: "bool", Doc: "If false, a null argument takes the default."},
-			{Name: "const", Type: "bool", Dialects: dialect.OnlyTerraform, Doc: "Whether module sources may use the value."},
+			typeArg, description, sensitive, ephemeral, deprecated, defaultArg, nullable,
+			{Name: "const", Type: "bool", Constant: true, Dialects: dialect.OnlyTerraform, LaterOpenTofu: true, Doc: "Whether module sources may use the value."},
 		},
-		Blocks: []*Core{{Name: "validation", Doc: "A rule for the value.", Arguments: conditionArguments}}},
-	{Name: "output", Labels: []string{"name"}, Kind: Output, TestRoot: "output", Prefix: "output:",
+		Blocks: []*Core{validation}},
+	{Name: "output", Labels: []string{"name"}, Kind: Output, TestRoot: "output", Prefix: "output:", RefusedBlocks: []string{"postcondition"},
 		Doc: "A result of the module.",
 		Arguments: []CoreArgument{
 			{Name: "value", Type: "any", Required: true, Doc: "The result."},
@@ -104,42 +108,48 @@ var ConfigFile = &Core{Blocks: []*Core{
 	{Name: "locals", Open: true, Kind: Local, Root: "local", Prefix: "local.",
 		Doc: "Names for values inside the module."},
 	{Name: "provider", Labels: []string{"name"}, FirstLabel: ProviderLabel, Open: true, Escapes: true, Kind: ProviderConfig, Prefix: "provider:",
+		RefusedArguments: []string{"count", "depends_on", "source"}, RefusedBlocks: []string{"lifecycle", "locals"},
 		Doc: "Configures a provider.",
 		Arguments: []CoreArgument{
-			{Name: "alias", Type: "string", Doc: "A name for an extra configuration."},
-			{Name: "version", Type: "string", Doc: "A version constraint. Prefer required_providers."},
+			{Name: "alias", Type: "string", Constant: true, Doc: "A name for an extra configuration."},
+			{Name: "version", Type: "string", Constant: true, Doc: "A version constraint. Prefer required_providers."},
 			{Name: "for_each", Type: "map or set(string)", Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: one configuration for each key."},
 		}},
 	{Name: "terraform", Kind: Settings, Doc: "Settings of Terraform itself.",
 		Arguments: []CoreArgument{
 			{Name: "required_version", Type: "string", Static: true, Doc: "The versions of Terraform that the module works with."},
 			{Name: "experiments", Type: "list of names", Static: true, Doc: "Language experiments to turn on."},
-			{Name: "language", Type: "name", Static: true, Doc: "The edition of the language."},
+			{Name: "language", Type: "name", Static: true, Keywords: []string{"TF2021"}, Doc: "The edition of the language."},
 		},
 		Blocks: []*Core{
 			{Name: "required_providers", Single: true, Open: true, Doc: "The source and versions of each provider."},
 			{Name: "backend", Labels: []string{"type"}, Single: true, Open: true, Fixed: backendBodies, Doc: "Where the state is kept."},
 			{Name: "cloud", Single: true, Open: true, Fixed: cloudBodies, Doc: "Runs and state in HCP Terraform."},
-			{Name: "provider_meta", Labels: []string{"provider"}, FirstLabel: ProviderLabel, Open: true, Doc: "Data about this module for a provider."},
+			{Name: "provider_meta", Labels: []string{"provider"}, FirstLabel: ProviderLabel, Open: true, Constant: true, Doc: "Data about this module for a provider."},
 			{Name: "encryption", Single: true, Open: true, Dialects: dialect.OnlyOpenTofu, Doc: "OpenTofu only: encryption of states and plans."},
 		}},
-	{Name: "check", Labels: []string{"name"}, Kind: Check, TestRoot: "check", Prefix: "check:",
-		Doc: "Assertions that warn, and never fail a plan.", Blocks: []*Core{dataSource, assert}},
-	{Name: "import", Kind: Import, Doc: "Adopts an object that already exists.",
+	{Name: "check", Labels: []string{"name"}, Kind: Check, TestRoot: "check", Prefix: "check:", Final: true,
+		Doc: "Assertions that warn, and never fail a plan.", Blocks: []*Core{
+			dataSource,
+			{Name: "assert", Required: true, Doc: "Something that should be true.", Arguments: conditionArguments},
+		}},
+	{Name: "import", Kind: Import, Final: true, OneOf: []string{"id", "identity"}, Doc: "Adopts an object that already exists.",
 		Arguments: []CoreArgument{
 			{Name: "to", Type: "resource address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The instance that will manage it."},
 			{Name: "id", Type: "string", Doc: "The object's id. It must be known at plan."},
-			{Name: "identity", Type: "object", Dialects: dialect.OnlyTerraform, Doc: "The object's identity, in place of id."},
+			{Name: "identity", Type: "object", Dialects: dialect.OnlyTerraform, LaterOpenTofu: true, Doc: "The object's identity, in place of id."},
 			forEach, providerArg,
 		}},
-	{Name: "moved", Kind: Moved, Doc: "Keeps an object when its address changes.",
+	{Name: "moved", Kind: Moved, Final: true, Doc: "Keeps an object when its address changes.",
 		Arguments: []CoreArgument{
 			{Name: "from", Type: "address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The old address."},
 			{Name: "to", Type: "address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The new address."},
 		}},
 	{Name: "removed", Kind: Removed, Doc: "Stops managing an object.",
 		Arguments: []CoreArgument{{Name: "from", Type: "address", Required: true, Static: true, Names: Addresses, Addressing: DeepAddresses, Doc: "The address that is gone."}},
-		Blocks:    []*Core{{Name: "lifecycle", Single: true, Doc: "What happens to the object.", Arguments: []CoreArgument{destroy}}, connection, provisioner}},
+		Blocks: []*Core{{Name: "lifecycle", Single: true, Doc: "What happens to the object.", Arguments: []CoreArgument{
+			{Name: "destroy", Type: "bool", Constant: true, Doc: "Whether to destroy the object, or only forget it."},
+		}}, connection, provisioner}},
 	{Name: "action", Labels: []string{"type", "name"}, Open: true, Root: "action", Prefix: "action:", Dialects: dialect.OnlyTerraform,
 		Doc:       "An operation of a provider that events can run.",
 		Arguments: []CoreArgument{count, forEach, providerArg},

@@ -3,7 +3,7 @@ package schema
 import "hcl-ls/analysis/dialect"
 
 // TestFile describes the top level of a .tftest.hcl file.
-var TestFile = &Core{Blocks: []*Core{
+var TestFile = &Core{RefusedBlocks: ConfigFile.BlockTypes(), Blocks: []*Core{
 	{Name: "run", Labels: []string{"name"}, Kind: Run, TestRoot: "run", Prefix: "run.",
 		Doc: "One plan or apply, and what must hold after it.",
 		Arguments: []CoreArgument{
@@ -11,23 +11,29 @@ var TestFile = &Core{Blocks: []*Core{
 			{Name: "providers", Type: "map of provider references", Static: true, Names: Providers, Doc: "The provider configurations for this run."},
 			{Name: "expect_failures", Type: "list of references", Addressing: OwnAddresses, Doc: "The conditions that must fail."},
 			{Name: "state_key", Type: "string", Dialects: dialect.OnlyTerraform, Doc: "Which state this run uses."},
-			{Name: "parallel", Type: "bool", Dialects: dialect.OnlyTerraform, Doc: "Whether it may run beside others."},
+			{Name: "parallel", Type: "bool", Constant: true, Dialects: dialect.OnlyTerraform, Doc: "Whether it may run beside others."},
 		},
 		Blocks: append([]*Core{
-			variables, assert,
+			variables,
+			{Name: "assert", Doc: "Something that should be true.", Arguments: conditionArguments},
 			{Name: "module", Single: true, Doc: "Another module to run.", Arguments: []CoreArgument{
 				{Name: "source", Type: "string", Required: true, Doc: "A local path or a registry address."},
 				{Name: "version", Type: "string", Doc: "A version constraint."},
 			}},
 			{Name: "plan_options", Single: true, Doc: "Flags for the plan.", Arguments: []CoreArgument{
 				{Name: "mode", Type: "normal or refresh-only", Static: true, Keywords: []string{"normal", "refresh-only"}, Doc: "The planning mode."},
-				{Name: "refresh", Type: "bool", Doc: "Whether to refresh first."},
+				{Name: "refresh", Type: "bool", Constant: true, Doc: "Whether to refresh first."},
 				{Name: "replace", Type: "list of references", Addressing: DeepAddresses, Doc: "What to replace."},
 				{Name: "target", Type: "list of references", Addressing: DeepAddresses, Doc: "What to limit the plan to."},
 			}},
 		}, overrides...)},
 	variables,
-	{Name: "test", Dialects: dialect.OnlyTerraform, Doc: "Settings for the file.", Arguments: []CoreArgument{{Name: "parallel", Type: "bool", Dialects: dialect.OnlyTerraform, Doc: "Whether runs may overlap."}}},
+	{Name: "variable", Labels: []string{"name"}, Dialects: dialect.OnlyTerraform, Doc: "An input of the test file.", Arguments: []CoreArgument{
+		typeArg, description, sensitive, ephemeral, defaultArg, nullable,
+	}, Blocks: []*Core{validation}},
+	{Name: "test", Single: true, Dialects: dialect.OnlyTerraform, Doc: "Settings for the file.", Arguments: []CoreArgument{
+		{Name: "parallel", Type: "bool", Constant: true, Doc: "Whether runs may overlap."},
+	}},
 	{Name: "provider", Labels: []string{"name"}, FirstLabel: ProviderLabel, Open: true, Doc: "Configures a provider for the test."},
 	{Name: "mock_provider", Labels: []string{"name"}, FirstLabel: ProviderLabel, Open: true, Fixed: mockProviderBodies, Doc: "Stands in for a provider."},
 	overrides[0], overrides[1], overrides[2],

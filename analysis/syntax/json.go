@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -69,6 +70,9 @@ var jsonArguments = map[string]jsonStrings{
 	"import.to": asExpression, "import.provider": asExpression, "dynamic.iterator": asExpression,
 	"action.provider": asExpression, "action_trigger.events": asExpression, "action_trigger.actions": asExpression,
 }
+
+// literalBlocks are the types of the blocks in which no string is a template.
+var literalBlocks = []string{"variables", "terraform", "required_providers", "provider_meta"}
 
 func newJSONChunk(text string, kind Kind) *Chunk {
 	if jsonDepth(text) > MaxNesting {
@@ -165,7 +169,7 @@ func (j *jsonReader) body(expr hcl.Expression, in string) *hclsyntax.Body {
 			return
 		}
 		how := jsonArguments[in+"."+name]
-		if in == "variables" || in == "terraform" || in == "required_providers" {
+		if slices.Contains(literalBlocks, in) {
 			how = asLiteral
 		}
 		added := addProperty(body, name, key, j.expression(value, how), value.Range())

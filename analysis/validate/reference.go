@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
+
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
 )
@@ -13,6 +15,8 @@ func Reference(n *config.Node, ref config.Ref, scope Scope) problem.Problem {
 	switch target := n.TargetOf(ref); {
 	case target == nil:
 		return undeclared(n, ref, scope)
+	case isOutOfScope(n, target):
+		return failure(problem.UndefinedReference, ref.Range(), ref.Target+" is in a check block, and only that block can read it. Move it to the top level.")
 	case target.Kind == config.Resource && !target.Broken:
 		return resourceReference(ref, target, scope.Providers[target.ProviderName])
 	}
@@ -38,13 +42,19 @@ func undeclared(n *config.Node, ref config.Ref, scope Scope) problem.Problem {
 	case n.Module.Incomplete, importTarget && ref.Expr.Traversal.RootName() == "module":
 		return none
 	}
-	p := failure(problem.UndefinedReference, ref.Range(), ref.Target+" is not declared.")
-	p.Name = ref.Target
-	p.Candidates = n.Module.Addresses()
+	p := notDeclared(ref.Range(), ref.Target, n.Module.Addresses())
 	if importTarget {
 		p.Severity = problem.Warning
 		p.When = "unless it is run with -generate-config-out"
 	}
+	return p
+}
+
+// notDeclared returns the problem of a name at r that is none of the candidates.
+func notDeclared(r hcl.Range, name string, candidates []string) problem.Problem {
+	p := failure(problem.UndefinedReference, r, name+" is not declared.")
+	p.Name = name
+	p.Candidates = candidates
 	return p
 }
 

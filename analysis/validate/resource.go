@@ -44,13 +44,16 @@ func deprecatedInSchema(name string, r hcl.Range, match schema.Match) problem.Pr
 // resourceReference checks the instance key and the attribute that follow the address of a resource.
 func resourceReference(ref config.Ref, target *config.Node, provider workspace.Provider) problem.Problem {
 	rest := ref.Expr.Traversal[ref.Steps:]
-	if len(rest) == 0 || ref.Role != config.ForValue {
+	if len(rest) == 0 || ref.Role == config.ForName {
 		return none
 	}
-	if _, keyed := rest[0].(hcl.TraverseIndex); keyed {
-		if !target.Repeated() {
-			return failure(problem.InvalidExpression, rest[0].SourceRange(), target.Address+" has neither count nor for_each, so it takes no instance key.")
-		}
+	switch _, keyed := rest[0].(hcl.TraverseIndex); {
+	case keyed && !target.Repeated():
+		return failure(problem.InvalidExpression, rest[0].SourceRange(), target.Address+" has neither count nor for_each, so it takes no instance key.")
+	case ref.Role == config.ForOrder:
+		// An attribute in depends_on has a report of its own.
+		return none
+	case keyed:
 		return attribute(rest[1:], target, provider)
 	}
 

@@ -2,16 +2,18 @@
 // in what a reference names, and in the arguments of a module call.
 //
 // They hold for all inputs, even inside try or under count = 0. Each kind of block has a file.
-// Where a function takes an evaluator, that only collects the problems, and tells whether a dynamic block is empty.
+// Where a function takes an evaluator, that collects the problems, knows the dialect, and tells whether a dynamic block is empty.
 package validate
 
 import (
 	"github.com/hashicorp/hcl/v2"
 
+	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -50,10 +52,33 @@ func Names(n *config.Node, scope Scope) []problem.Problem {
 			problems = append(problems, p)
 		}
 	}
-	if p := stillDeclared(n); p.Severity != problem.Silent {
-		problems = append(problems, p)
-	}
 	return problems
+}
+
+// InModule compares a declaration with the others of its module, and reports to e.
+func InModule(e *eval.Evaluator, n *config.Node) {
+	switch n.Kind {
+	case config.Call:
+		checkComputedSource(e, n)
+	case config.Settings:
+		checkRepeatedSettings(e, n)
+	case config.Removed:
+		if from := addrs.Parse(syntax.Argument(n.Block.Body, "from"), nil); len(from) == 1 {
+			e.Report(StillDeclared(n, n.Module.Lookup(from[0].Name)))
+		}
+	}
+}
+
+// InRoot applies the rules that hold only in a root module, and reports to e.
+func InRoot(e *eval.Evaluator, n *config.Node) {
+	switch n.Kind {
+	case config.Settings:
+		checkBackend(e, n)
+	case config.Output:
+		checkRootOutput(e, n)
+	case config.Import:
+		checkImportProvider(e, n)
+	}
 }
 
 // none is the problem of something that is right.

@@ -96,6 +96,9 @@ func (s Source) registryName() string {
 	return schema.Normalize(match[0])
 }
 
+// InRegistry reports whether the source has the form of a registry's address.
+func (s Source) InRegistry() bool { return s.registryName() != "" }
+
 // PackageID is the same for all spellings of a package, whatever the directory in it and the version.
 // It is a digest that can't be forged, since repositories share the cache.
 func (s Source) PackageID() string {

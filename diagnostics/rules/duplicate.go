@@ -19,6 +19,8 @@ func checkDuplicates(l *linter, m *config.Module) {
 			first := clash.First.Span(clash.First.NameRange)
 			r.Text = clash.Title + " is already declared, at " + first.String() + "."
 			r.relate(first, "the first declaration")
+		case clash.Final:
+			r.Text = "An override file can't hold " + clash.Title + ". Move this to an ordinary file."
 		case m.Incomplete:
 			continue
 		default:

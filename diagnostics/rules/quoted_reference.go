@@ -26,19 +26,17 @@ var referenceArguments = []string{"depends_on", "ignore_changes", "provider", "p
 
 func checkQuotedReferences(l *linter, argument form.Path) {
 	attr := argument.Last().(*hclsyntax.Attribute)
-	items := itemsOf(attr.Expr)
-	for _, item := range items {
+	for _, item := range itemsOf(attr.Expr) {
 		text, quoted := syntax.String(item)
-		if !quoted || argument.Describe(l.snapshot).Core == nil {
+		// Outside a list, quotes in ignore_changes are an error, which ignoreAll answers.
+		isRefused := attr.Name == "ignore_changes" && item == attr.Expr
+		if !quoted || isRefused || argument.Describe(l.snapshot).Core == nil {
 			continue
 		}
 		p := argument.Down(item)
 		// An escape or a comment between the quotes would not mean the same without them.
 		isPlain := p.Text() == `"`+text+`"` && !strings.ContainsAny(text, "#/")
-		switch {
-		case text == "*" && attr.Name == "ignore_changes" && len(items) == 1:
-			reportQuotes(l, argument.Down(attr.Expr), "all")
-		case isPlain && config.StaticTraversal(item) != nil:
+		if isPlain && config.StaticTraversal(item) != nil {
 			reportQuotes(l, p, text)
 		}
 	}

@@ -26,6 +26,7 @@ var all = []rule{
 	nestedList,
 	mixedMap,
 	quotedType,
+	ignoreAll,
 	countAttribute,
 	missingArguments,
 	blockForMap,
