@@ -89,9 +89,9 @@ module "m" {
   depends_on = [terraform_data.first]
 }
 resource "terraform_data" "keyed" { for_each = { k = 1 } }
-import {
-  to = terraform_data.keyed["k"]
-  id = "id"
+moved {
+  from = terraform_data.keyed["j"]
+  to   = terraform_data.keyed["k"]
 }
 output "picked" { value = { one = 1 }[module.m.name] }
 output "broken" { value = [terraform_data.other.id][1] }
