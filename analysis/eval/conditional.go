@@ -78,12 +78,17 @@ func (e *Evaluator) commonType(x *hclsyntax.ConditionalExpr, yes, no side) (cty.
 	}
 	// The plan may see other types, or none for a side that fails there.
 	isLoose := a.HasMark(value.Loose) || b.HasMark(value.Loose)
-	if s.Untyped || isLoose || eitherMayFail(yes, no) {
+	if s.Untyped || isLoose {
 		e.risks++
 		return cty.DynamicPseudoType, true
 	}
+	before := len(e.Problems)
 	_, diags := literalConditional(cty.True, a, b).Value(nil)
 	e.fail(problem.TypeMismatch, x.Range(), "%s", e.detail(diags[0].Detail, a, b))
+	if eitherMayFail(yes, no) {
+		e.Soften(before, "whenever both results can be evaluated")
+		return cty.DynamicPseudoType, true
+	}
 	return cty.NilType, false
 }
 

@@ -48,7 +48,22 @@ func (c *invocation) cannotFail() bool {
 		hasOnlyShape := isUntyped(arg) && !isShapeless(arg)
 		return planMayKnow(arg) && !value.NotNull(arg) && !hasOnlyShape
 	}
+	switch c.Rule {
+	case funcs.RuleCoalesceList:
+		mayBeNoList := func(arg cty.Value) bool { return value.ShapeOf(arg) != value.Sequence || isLooseList(arg) }
+		return slices.ContainsFunc(c.args, value.IsNonEmpty) && !slices.ContainsFunc(c.args, mayBeNoList)
+	case funcs.RuleElement:
+		return hasFirst(c.args[0], c.args[1])
+	}
 	return c.Has(funcs.Total) && !slices.ContainsFunc(c.args, mayBeRefused)
+}
+
+// hasFirst reports whether index is 0, and the plan certainly has a list with that element:
+//
+//	coalescelist(var.names, [""])[0]
+func hasFirst(list, index cty.Value) bool {
+	isList := value.ShapeOf(list) == value.Sequence && !isLooseList(list)
+	return isList && value.IsNonEmpty(list) && index.RawEquals(cty.Zero)
 }
 
 // label puts holes on the unknowns in the library's result.

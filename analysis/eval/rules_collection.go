@@ -69,7 +69,8 @@ func (c *invocation) concat() cty.Value {
 	}
 	for _, arg := range c.args {
 		h.May = together(h.May, value.MayOf(arg))
-		h.Elem = value.Join(h.Elem, value.Elem(arg), nil)
+		h.Elem = value.JoinElements(h.Elem, value.Elem(arg))
+		h.NonEmpty = h.NonEmpty || value.IsNonEmpty(arg)
 	}
 	return c.hole(h)
 }
@@ -91,7 +92,7 @@ func (c *invocation) merge() cty.Value {
 			// This map may replace the unknowns of earlier ones.
 			unseen |= value.Whole
 		}
-		h.Elem = value.Join(h.Elem, element, nil)
+		h.Elem = value.JoinElements(h.Elem, element)
 		if arg.IsKnown() {
 			maps.Copy(h.Fields, value.Fields(arg))
 			continue

@@ -101,6 +101,11 @@ func (c *invocation) coalesce() cty.Value {
 			break
 		}
 	}
+	if ofLists && result != cty.NilVal && planMayKnow(result) {
+		h := *value.HoleOf(result)
+		h.NonEmpty = true
+		return h.On(result)
+	}
 	return result
 }
 

@@ -66,9 +66,20 @@ func (e *Evaluator) applySplat(x *hclsyntax.SplatExpr) cty.Value {
 	}
 	result := value.Map(source, func(_, item cty.Value) cty.Value { return e.each(x, item) })
 	if e.Failed(before) {
-		return value.Blank(cty.DynamicPseudoType)
+		return e.failedSplat(x, source)
 	}
 	return result
+}
+
+// failedSplat returns what hcl gives for a splat whose steps fail on an element of source. That is still a list, so this is a type error:
+//
+//	false ? aws_eip.all[*].id[0] : ""
+func (e *Evaluator) failedSplat(x *hclsyntax.SplatExpr, source cty.Value) cty.Value {
+	t := cty.DynamicPseudoType
+	if !source.HasMark(value.Loose) {
+		e.aside(func() { t = e.splatUnknown(x, cty.UnknownVal(source.Type())).Type() })
+	}
+	return value.Blank(t)
 }
 
 // each evaluates what follows a splat for one element.
@@ -130,7 +141,9 @@ func (e *Evaluator) splatHole(x *hclsyntax.SplatExpr, source cty.Value) cty.Valu
 	default:
 		item = source
 	}
-	if !value.NotNull(source) {
+	// A hole that has only a shape was built as a list, such as the instances of a resource.
+	isBuilt := isUntyped(source) && from.Shape == value.Sequence
+	if !value.NotNull(source) && !isBuilt {
 		e.risks++
 	}
 	before := len(e.Problems)

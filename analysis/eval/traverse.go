@@ -64,6 +64,10 @@ func (e *Evaluator) attribute(of cty.Value, name string, r hcl.Range) cty.Value 
 		return value.Inherit(field, of)
 	}
 	key := cty.StringVal(name)
+	if value.ShapeOf(of) == value.Sequence && isUntyped(of) && !value.MayBeUnknown(of) {
+		// hcl would let any attribute of an untyped unknown pass: module.counted.id
+		return e.fail(problem.InvalidExpression, r, "This is a list, so it has no attributes. Pick an element first.")
+	}
 	result, diags := hcl.GetAttr(value.Bare(of), name, &r)
 	if diags.HasErrors() {
 		return e.failAccess(of, key, r, diags[0])
@@ -111,7 +115,7 @@ func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 	}
 	// Only the type of an object promises that a key is there.
 	cannotFail := isName && of.Type().IsObjectType() && value.NotNull(of)
-	if !cannotFail {
+	if !cannotFail && !hasFirst(of, key) {
 		e.risks++
 	}
 	var element cty.Value

@@ -41,7 +41,7 @@ func Hash(v cty.Value) (digest.Hash, Summary) {
 func (h *Hole) digest() (digest.Hash, int) {
 	h.cache.once.Do(func() {
 		s := scanner{hashing: true}
-		s.hash = s.hash.Int(int(h.May)).Bool(h.Exact).Int(int(h.Shape)).Text(h.Label).Bool(h.Keys == nil)
+		s.hash = s.hash.Int(int(h.May)).Bool(h.Exact).Int(int(h.Shape)).Bool(h.NonEmpty).Text(h.Label).Bool(h.Keys == nil)
 		for _, origin := range h.Origins {
 			s.hash = s.hash.Int(int(origin.Reason)).Text(origin.Dir).Text(origin.Address).Text(origin.Key.String()).Text(origin.Attr)
 		}

@@ -27,6 +27,8 @@ type Hole struct {
 	Exact bool
 	// Shape matters only where the type is not known.
 	Shape Shape
+	// NonEmpty says that the collection has an element, whenever the plan knows it: concat(var.names, [""]).
+	NonEmpty bool
 	// Elem stands for any element, whenever the plan knows the collection. This
 	// list has a length that the editor lacks, and an unknown in each element:
 	//

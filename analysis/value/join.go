@@ -15,7 +15,11 @@ const (
 )
 
 // joiner counts the steps of one join.
-type joiner struct{ steps int }
+type joiner struct {
+	steps int
+	// ofElements says that the result stands for any one element of a collection.
+	ofElements bool
+}
 
 // Join returns a value that stands for either a or b. [cty.NilVal] stands for
 // nothing. choice has the origins of whatever chooses between the two, here var.x:
@@ -32,9 +36,14 @@ func JoinAll(choice Origins, values ...cty.Value) (all cty.Value) {
 	return all
 }
 
+// JoinElements is [Join] for two elements of one collection.
+func JoinElements(a, b cty.Value) cty.Value {
+	return (&joiner{ofElements: true}).join(a, b, nil, joinDepth)
+}
+
 // Elem returns a value that stands for any element of v, whenever the plan
 // knows v. It returns cty.NilVal if there is none.
-func Elem(v cty.Value) cty.Value { return new(joiner).elem(v, joinDepth) }
+func Elem(v cty.Value) cty.Value { return (&joiner{ofElements: true}).elem(v, joinDepth) }
 
 // elem is [Elem]. depth is the number of further levels that the result may describe.
 func (j *joiner) elem(v cty.Value, depth int) cty.Value {
@@ -117,7 +126,24 @@ func (j *joiner) joinAsHole(a, b cty.Value, choice Origins, depth int) cty.Value
 		h.Elem = j.join(j.elem(a, depth-1), j.elem(b, depth-1), choice, depth-1)
 		h.Fields = j.fields(a, b, choice, depth-1)
 	}
-	return Inherit(h.On(either(a, b)), a, b)
+	h.NonEmpty = IsNonEmpty(a) && IsNonEmpty(b)
+	joined := Inherit(h.On(either(a, b)), a, b)
+	if j.ofElements && a.HasMark(Sensitive) != b.HasMark(Sensitive) {
+		// The plan may pick the plain one, so it stays hidden, and fails nothing:
+		//   { name = "a", password = sensitive("b") }[var.key]
+		bare, marks := joined.Unmark()
+		delete(marks, Sensitive)
+		return bare.WithMarks(marks).Mark(Concealed)
+	}
+	return joined
+}
+
+// IsNonEmpty reports whether v is not null and has an element, whenever the plan knows it.
+func IsNonEmpty(v cty.Value) bool {
+	if !isKnown(v) {
+		return HoleOf(v).NonEmpty
+	}
+	return IsContainer(v) && Bare(v).LengthInt() > 0
 }
 
 // commonShape returns the shape that both values have. A null has any.
