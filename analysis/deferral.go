@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"hcl-ls/analysis/addrs"
@@ -68,6 +70,17 @@ func (in *Instance) deferral(n *config.Node) deferral {
 		d = d.or(upstream{}.above(in, n).through(n, conditions[0].TypeRange, byCondition))
 	}
 	return d
+}
+
+// mayWaitForNew reports whether the read n, with the instances in set, is put off by a depends_on in some plans from empty state only.
+// The resource that it waits for may have no instance, or may be imported.
+func (in *Instance) mayWaitForNew(n *config.Node, set *resource.Set) bool {
+	mayBeDeferred := func(o *resource.Object) bool { return o.Action == resource.MaybeDefer }
+	if in.tree.start != fromEmpty || !slices.ContainsFunc(set.Objects, mayBeDeferred) {
+		return false
+	}
+	d := in.deferral(n)
+	return d.how == byDependsOn && isManaged(d.pending)
 }
 
 func isResource(n *config.Node) bool { return n != nil && n.Kind == config.Resource }

@@ -98,6 +98,9 @@ func (in *Instance) findingsIn(n *config.Node) (found []Finding) {
 			found = append(found, f)
 		}
 	}
+	if in.validating() && n.Kind == config.Argument {
+		return append(found, in.refusalsInValidation(n)...)
+	}
 	if in.validating() {
 		return found
 	}
@@ -197,7 +200,12 @@ func (in *Instance) resourceFindings(n *config.Node) []Finding {
 		return found
 	}
 	deferred := func(o *resource.Object) bool { return o.Action == resource.Defer }
-	if set := in.Resource(n); set != nil && slices.ContainsFunc(set.Objects, deferred) {
+	set := in.Resource(n)
+	if set != nil && in.mayWaitForNew(n, set) {
+		message := n.Address + " may not be read until apply: it waits for " + in.deferral(n).pending.Address + ", which is new in some plans."
+		found = append(found, in.finding(n, problem.Problem{Code: problem.DeferredRead, Severity: problem.Hint, Range: n.Block.DefRange(), Message: message}))
+	}
+	if set != nil && slices.ContainsFunc(set.Objects, deferred) {
 		message := n.Address + " is not read until apply."
 		f := in.finding(n, problem.Problem{Code: problem.DeferredRead, Severity: problem.Hint, Range: n.Block.DefRange(), Message: message})
 		f.Chain = in.deferralChain(nil, n)

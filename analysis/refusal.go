@@ -6,9 +6,11 @@ import (
 
 // refusals returns the problems with the value that a variable is given. n is
 // the variable or its validation, whose rule is the cause of each.
-func (in *Instance) refusals(n *config.Node) []Finding {
+func (in *Instance) refusals(n *config.Node) []Finding { return in.refusalsBy(n, in.result(n)) }
+
+// refusalsBy is [Instance.refusals], given the result of n.
+func (in *Instance) refusalsBy(n *config.Node, r *result) []Finding {
 	var found []Finding
-	r := in.result(n)
 	for _, p := range r.SupplyProblems {
 		if n.Kind == config.Variable {
 			p.Range = n.NameRange
@@ -63,6 +65,11 @@ func (in *Instance) refusalsOfArgument(argument *config.Node) []Finding {
 			found = append(found, child.refusals(rules)...)
 		}
 	}
+	return atArgument(found, in, argument)
+}
+
+// atArgument moves refusals to the argument, in the instance in, that supplies the value.
+func atArgument(found []Finding, in *Instance, argument *config.Node) []Finding {
 	for i := range found {
 		f := &found[i]
 		f.Node = argument
