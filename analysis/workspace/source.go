@@ -157,11 +157,17 @@ func (s Source) Moves(packedRefs string) bool {
 	return !namesRelease.MatchString(ref)
 }
 
+// The parts of a registry's address. None starts or ends with a dash.
+const (
+	hostLabel     = `[^/@.-](?:[^/@.]*[^/@.-])?`
+	registryLabel = `[0-9a-z](?:[\w-]*[0-9a-z])?`
+)
+
 var (
 	// scheme matches the way of fetching and the scheme, which may both be absent.
 	scheme          = regexp.MustCompile(`^(\w+::)?([\w+]+://)?`)
 	userAndPassword = regexp.MustCompile(`://[^/]*:[^/]*$`)
-	registryAddress = regexp.MustCompile(`^(?:([^/@]+\.[^/@]+)/)?[\w-]+/[\w-]+/[0-9a-z]+$`)
+	registryAddress = regexp.MustCompile(`^(?:(` + hostLabel + `(?:\.` + hostLabel + `)+)/)?` + registryLabel + `/` + registryLabel + `/[0-9a-z]+$`)
 	// namesRelease matches a whole version, a commit or a checksum.
 	namesRelease = regexp.MustCompile(`\d+\.\d+\.\d+|^[0-9a-f]{7,}$|checksum=`)
 )
