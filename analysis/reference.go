@@ -43,6 +43,8 @@ func (in *Instance) builtin(address string) cty.Value {
 	switch {
 	case !slices.Contains(config.BuiltinValues, address):
 		return value.Gap(value.Broken, address)
+	case address == config.Unseen:
+		return value.Gap(value.RunContext, "a value in the generate block")
 	case in.validating():
 		return value.Blank(cty.String)
 	case address == "path.module":

@@ -28,6 +28,16 @@ const (
 	AllFiles
 	// ProviderVersion says that the plan uses the version of a provider whose schema is at hand.
 	ProviderVersion
+	// EnvDefault says that Terragrunt's get_env gives its default.
+	EnvDefault
+	// UnitSource says that a unit's source, which is remote or can't be evaluated, is a module of the workspace.
+	UnitSource
+	// NothingGenerated says that what Terragrunt writes into the module, and that can't be evaluated, does not matter.
+	NothingGenerated
+	// NoOtherInputs says that a unit is given nothing from outside the repository.
+	NoOtherInputs
+	// NotExcluded says that a unit is planned, though its exclude block leaves it out of runs of many units.
+	NotExcluded
 )
 
 // Assumption is one thing that is taken for granted.
@@ -46,6 +56,12 @@ var wording = [...]struct{ clause, remedy string }{
 	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl or in the settings (--workspace)."},
 	AllFiles:        {"that nothing writes a file named %, which git ignores", "To settle that, generate the file."},
 	ProviderVersion: {"that the plan uses %", "To settle that, commit a lock file and run hcl-ls fetch."},
+
+	EnvDefault:       {"the default of %", "To settle that, set env in an environments block of .hcl-ls.hcl."},
+	UnitSource:       {"that the unit's source is %, as it is here", "To settle that, run hcl-ls fetch, or set what the source needs in env in .hcl-ls.hcl."},
+	NothingGenerated: {"that % does not write it", "hcl-ls can't evaluate all of that block."},
+	NoOtherInputs:    {"that no flag or TF_VAR_ variable gives it", "To settle that, set vars in an environments block of .hcl-ls.hcl."},
+	NotExcluded:      {"that the unit is planned in spite of its exclude block", "A run of all units leaves it out."},
 }
 
 // Clause returns the words that follow "This assumes".

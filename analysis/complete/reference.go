@@ -57,7 +57,7 @@ func (e *evaluation) builtins() []string {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(config.BuiltinValues), func(address string) bool {
-		return strings.HasPrefix(address, "tofu.") && e.in.Root.Dialect != dialect.OpenTofu
+		return address == config.Unseen || strings.HasPrefix(address, "tofu.") && e.in.Root.Dialect != dialect.OpenTofu
 	})
 }
 

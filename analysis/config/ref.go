@@ -97,7 +97,10 @@ func Target(traversal hcl.Traversal) (address string, steps int) {
 }
 
 // BuiltinValues are the addresses that have a value in every module.
-var BuiltinValues = []string{"path.module", "path.root", "path.cwd", "terraform.workspace", "terraform.applying", "tofu.workspace", "tofu.applying"}
+var BuiltinValues = []string{"path.module", "path.root", "path.cwd", "terraform.workspace", "terraform.applying", "tofu.workspace", "tofu.applying", Unseen}
+
+// Unseen stands in a generated file for a value that the generator puts there, and that the editor lacks. Users never see it.
+const Unseen = "terraform.unseen_by_hcl_ls"
 
 // IsBuiltin reports whether an address belongs to the language and not to a declaration.
 func IsBuiltin(address string) bool {

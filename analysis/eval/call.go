@@ -18,6 +18,11 @@ import (
 )
 
 func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
+	if e.Intercept != nil {
+		if v, ok := e.Intercept(x); ok {
+			return v
+		}
+	}
 	f := funcs.Lookup(x.Name, e.Dialect)
 	switch {
 	case e.constant:
@@ -304,3 +309,6 @@ func shortcut(f *funcs.Func, args []cty.Value) (cty.Value, bool) {
 	}
 	return value.Inherit(checkNumber(v), collection), true
 }
+
+// Risk notes that the expression being evaluated may fail in the plan, though it does not here.
+func (e *Evaluator) Risk() { e.risks++ }

@@ -32,6 +32,8 @@ type Evaluator struct {
 	Context context.Context
 	// Resolve returns the value of a reference, and how many of its steps that takes.
 	Resolve func(*hclsyntax.ScopeTraversalExpr) (v cty.Value, steps int)
+	// Intercept, if set, is asked about each function call first. It returns false to leave the call to the built-in functions.
+	Intercept func(*hclsyntax.FunctionCallExpr) (cty.Value, bool)
 	// Text returns the source of a range.
 	Text  func(hcl.Range) string
 	Files Files

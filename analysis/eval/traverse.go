@@ -136,18 +136,20 @@ func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 	return value.Inherit(element, of, result)
 }
 
-// checkLaterKey warns of a key that an unknown map is known to lack after apply:
+// checkLaterKey warns of a key that an unknown map is known to lack once it is applied:
 //
 //	aws_cloudformation_stack.new.outputs["Typo"]
+//	dependency.network.outputs.typo
 func (e *Evaluator) checkLaterKey(of *value.Hole, key cty.Value, r hcl.Range) {
 	name := value.Bare(key).AsString()
 	if of.Keys == nil || slices.Contains(of.Keys, name) || e.hides(key) {
 		return
 	}
-	e.Report(problem.Problem{
-		Code: problem.UnknownKey, Severity: problem.Warning, Range: r, Name: name, Candidates: of.Keys,
-		Message: fmt.Sprintf("The stack's template has no output %q. The plan passes, but the apply fails.", name),
-	})
+	message := fmt.Sprintf("The stack's template has no output %q. The plan passes, but the apply fails.", name)
+	if _, ok := of.Origins.InOtherRoot(); ok {
+		message = fmt.Sprintf("The other root has no output %q, so this fails once that is applied as it is written.", name)
+	}
+	e.Report(problem.Problem{Code: problem.UnknownKey, Severity: problem.Warning, Range: r, Name: name, Candidates: of.Keys, Message: message})
 }
 
 // narrow gives an unknown element the type t that its collection implies, further origins, and a name if it has none.

@@ -25,6 +25,8 @@ type Scope struct {
 	// Readable are the directories that may be read.
 	Readable []string
 	Mounts   []Mount
+	// Overlay, unless it is empty, is a directory whose files are copied over those of Root before the plan: that of a Terragrunt unit.
+	Overlay string
 }
 
 // Mount stands in for a directory that the plan will have, and that is elsewhere now: a module in the cache.
@@ -49,7 +51,7 @@ func (s Scope) mounted(path string) string {
 
 // Hash returns a digest of the scope.
 func (s Scope) Hash() digest.Hash {
-	hash := digest.Of(s.Root)
+	hash := digest.Of(s.Root).Text(s.Overlay)
 	for _, dir := range s.Readable {
 		hash = hash.Text(dir)
 	}
@@ -77,11 +79,27 @@ func (b Sandbox) locate(path string) (string, error) {
 			}
 		}
 	}
-	absolute = b.mounted(absolute)
+	absolute = b.overlaid(b.mounted(absolute))
 	if strings.HasPrefix(path, "~") || !vfs.Confined(b.Files, absolute, b.Readable) {
 		return "", &eval.FileError{Reason: value.Outside, Path: path}
 	}
 	return absolute, nil
+}
+
+// overlaid returns the path in the overlay that replaces an absolute one, if there is such a file.
+func (b Sandbox) overlaid(path string) string {
+	if b.Overlay == "" || !vfs.Within(b.Root, path) {
+		return path
+	}
+	replacement := filepath.Join(b.Overlay, path[len(b.Root):])
+	kind, err := b.Files.Type(replacement)
+	if err != nil {
+		return path
+	}
+	if _, err := b.Files.Type(path); err == nil && kind.IsDir() {
+		return path
+	}
+	return replacement
 }
 
 // failure returns what it means for the plan that the file at absolute, written as path, could not be read here.

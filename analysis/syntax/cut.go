@@ -14,6 +14,9 @@ var keywords = map[string]bool{
 	"action": true, "check": true, "data": true, "ephemeral": true, "import": true, "locals": true,
 	"module": true, "moved": true, "output": true, "provider": true, "removed": true,
 	"resource": true, "run": true, "terraform": true, "variable": true,
+	// Terragrunt's.
+	"dependencies": true, "dependency": true, "feature": true, "generate": true, "include": true,
+	"remote_state": true, "stack": true, "unit": true,
 }
 
 // rescans bounds how often a file full of broken blocks is scanned to its end.
@@ -106,6 +109,10 @@ func nextBlock(text string, from int) int {
 
 // startsBlock reports whether a text starts with a top-level block.
 func startsBlock(text string) bool {
+	// Terragrunt's inputs are as large as a block, and half-typed ones should spoil nothing else.
+	if strings.HasPrefix(text, "inputs =") {
+		return true
+	}
 	n := 0
 	for n < len(text) && 'a' <= text[n] && text[n] <= 'z' {
 		n++

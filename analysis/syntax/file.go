@@ -65,6 +65,8 @@ type File struct {
 	Chunks []FileChunk
 	// Err is set if the file could not be read. It then has no text, and may declare anything.
 	Err error
+	// Generator is set for a file that is not there until something writes it. It is the text that it is written from.
+	Generator *Span
 
 	linesOnce sync.Once
 	lines     []int32

@@ -29,6 +29,7 @@ const (
 	Written
 	Imported
 	RunContext
+	OtherRoot
 	Outside
 
 	// The plan may or may not have it.
@@ -63,6 +64,7 @@ var reasons = [...]struct {
 	Written:         {Whole, "names a file that is written while planning"},
 	Imported:        {Whole, "is read while planning, because the resource is imported"},
 	RunContext:      {Whole, "depends on where and when the plan runs"},
+	OtherRoot:       {Whole, "is read from the state of another root while planning"},
 	Outside:         {Whole, "is outside the workspace, so hcl-ls does not read it; the setting readPaths allows it"},
 	MaybeDeferred:   {Any, "is read while planning or during apply, depending on values that the editor lacks"},
 	ProviderDecides: {Any, "the provider may or may not know while planning"},
@@ -86,7 +88,7 @@ func (r Reason) Clause() string { return reasons[r].text }
 // Origin is the place where an unknown starts.
 type Origin struct {
 	Reason Reason
-	// Dir is the directory of the module that Address is in.
+	// Dir is the directory of the module that Address is in. For [OtherRoot] it is that of the root whose output Attr is read.
 	Dir string
 	// Address is a resource, a variable, a function call or a file.
 	Address string
@@ -129,6 +131,12 @@ func (o Origins) Find(may May) (Origin, bool) {
 		}
 	}
 	return Origin{}, false
+}
+
+// InOtherRoot returns the origin that is an output of another root, or all of its outputs.
+func (o Origins) InOtherRoot() (Origin, bool) {
+	origin, _ := o.Find(Whole)
+	return origin, origin.Reason == OtherRoot
 }
 
 // Main returns the origin that best explains a value for which the plan holds may.

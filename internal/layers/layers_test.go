@@ -49,6 +49,7 @@ var order = []string{
 	"analysis/vfs",
 	"analysis/git",
 	"analysis/sandbox",
+	"analysis/terragrunt",
 	"analysis/workspace",
 	"analysis/fetch",
 
