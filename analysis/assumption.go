@@ -46,7 +46,7 @@ func (in *Instance) FootingOf(valueIn func(*Instance) cty.Value) Footing {
 		}
 	}
 	if in.Environment.AssumesInputs() {
-		open := under(premise{in.tree.start, doubtAssumed})
+		open := under(premise{start: in.tree.start, doubt: doubtAssumed})
 		if open == cty.NilVal || sameValue(v, open) {
 			return footing
 		}
@@ -54,7 +54,7 @@ func (in *Instance) FootingOf(valueIn func(*Instance) cty.Value) Footing {
 		if len(addresses) == 0 {
 			// A hole keeps only its first origin, so "${var.required}-${var.assumed}" does not tell.
 			addresses = slices.DeleteFunc(in.assumedVariables(), func(address string) bool {
-				without := under(premise{in.tree.start, doubt(address)})
+				without := under(premise{start: in.tree.start, doubt: doubt(address)})
 				return without == cty.NilVal || sameValue(v, without)
 			})
 		}
@@ -109,6 +109,16 @@ func (in *Instance) assumedOrigins(v cty.Value) []string {
 	return slices.Compact(addresses)
 }
 
+// appendNew appends those of some assumptions that a list lacks.
+func appendNew(all []assume.Assumption, more ...assume.Assumption) []assume.Assumption {
+	for _, a := range more {
+		if !slices.Contains(all, a) {
+			all = append(all, a)
+		}
+	}
+	return all
+}
+
 // maxNamed is the number of variables that one assumption names.
 const maxNamed = 3
 
@@ -121,6 +131,8 @@ func assumptionsAbout(environment *workspace.Environment, addresses []string) []
 		switch {
 		case address == workspaceAddress:
 			all = append(all, assume.Assumption{Kind: assume.Workspace, Subject: strconv.Quote(environment.Workspace)})
+		case len(input.Assumes) > 0:
+			all = appendNew(all, input.Assumes...)
 		case given && input.At.File != nil:
 			files = append(files, input.At.File.Path)
 		default:
@@ -146,14 +158,17 @@ func assumptionsAbout(environment *workspace.Environment, addresses []string) []
 	switch {
 	case len(all) > 0:
 		return all
+	case environment.Assumes.EnvDefaults:
+		return []assume.Assumption{{Kind: assume.EnvDefault, Subject: "get_env"}}
 	case environment.Assumes.Defaults:
 		return []assume.Assumption{{Kind: assume.Default, Subject: "a variable of the root"}}
 	}
 	return assumptionsAbout(environment, []string{workspaceAddress})
 }
 
-// assumedInputsOf returns the addresses of the assumed inputs that a declaration may depend on, the nearest first.
-func (in *Instance) assumedInputsOf(n *config.Node) []string {
+// inputsBehind returns the addresses of the inputs that a declaration may depend on, the nearest first.
+// inputIn returns the address of the input of interest that a declaration is or reads, or "".
+func (in *Instance) inputsBehind(n *config.Node, inputIn func(*Instance, *config.Node) string) []string {
 	type place struct {
 		in *Instance
 		n  *config.Node
@@ -169,7 +184,7 @@ func (in *Instance) assumedInputsOf(n *config.Node) []string {
 	var addresses []string
 	for ; len(queue) > 0; queue = queue[1:] {
 		in, n := queue[0].in, queue[0].n
-		if address := in.assumedInputIn(n); address != "" && !slices.Contains(addresses, address) {
+		if address := inputIn(in, n); address != "" && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}
 		// Every output may need every argument, which spares a walk through the module.

@@ -40,7 +40,7 @@ func (se *session) deployment(environment *workspace.Environment) *compute.Deplo
 
 	old := newSession(se.ctx, s.OfBase(base))
 	// Git may ignore a variable file that decides what is deployed, or the environment may have had another name.
-	p := premise{fromEmpty, doubtAll}
+	p := premise{start: fromEmpty, doubt: doubtAll}
 	if sameInputFiles(old.snapshot.Environment(before), environment) {
 		p.doubt = doubtAssumed
 	}

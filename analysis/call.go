@@ -73,6 +73,7 @@ func (in *Instance) overridesSource(call *config.Node) bool {
 }
 
 func (in *Instance) called(call *config.Node) *called {
+	call = in.own(call)
 	if c := in.calls[call]; c != nil {
 		return c
 	}

@@ -48,7 +48,7 @@ func (in *Instance) Chain(n *config.Node, r hcl.Range, v cty.Value) []Step {
 	if !ok {
 		return nil
 	}
-	return in.chain(nil, n, r, origin)
+	return in.finish(in.chain(nil, in.own(n), r, origin), origin)
 }
 
 // ChainOf is like Chain for a reference to a declaration, or to one of its attributes.
@@ -58,7 +58,15 @@ func (in *Instance) ChainOf(n *config.Node, attr string, v cty.Value) []Step {
 	if !ok {
 		return nil
 	}
-	return in.follow(nil, n, attr, origin)
+	return in.finish(in.follow(nil, in.own(n), attr, origin), origin)
+}
+
+// finish makes a chain fit to be shown. One that ends at an output of another root goes on to that.
+func (in *Instance) finish(steps []Step, origin value.Origin) []Step {
+	if step, ok := in.session.snapshot.StepToOutput(origin); ok {
+		steps = append(steps, step)
+	}
+	return written(steps)
 }
 
 // chain appends the steps from the expression at a range of a declaration to an origin.
@@ -124,6 +132,9 @@ func (in *Instance) follow(steps []Step, n *config.Node, attr string, origin val
 	}
 	switch n.Kind {
 	case config.Variable:
+		if throughUnit, ok := in.followInput(steps, n, origin); ok {
+			return throughUnit
+		}
 		argument := in.argumentFor(n)
 		if argument == nil {
 			return append(steps, ending(n, n.NameRange, origin))

@@ -15,10 +15,15 @@ import (
 func (se *session) weigh(root *workspace.Root, findings []Finding) []Finding {
 	weighed := make([]Finding, 0, len(findings))
 	for _, f := range findings {
+		// A fragment is checked in each module that it joins.
+		if f.isInUnseenText() || f.missesDeclaration() && se.snapshot.IsFragment(f.Node.Module.Dir) {
+			continue
+		}
 		if f.Severity == problem.Error && f.Node.Kind == config.Provider {
 			weighInProvider(root, &f)
 		}
-		f.Assumes = se.assumptionsOf(f)
+		f.Assumes = se.assumptionsOf(root, f)
+		f.Switches = se.switchesOf(f)
 		if f.InexactSchema {
 			provider := root.Provider(f.Node.Module, cmp.Or(f.ProviderName, f.Node.ProviderName))
 			f.Assumes = append(f.Assumes, assume.Assumption{Kind: assume.ProviderVersion, Subject: provider.Release()})
@@ -28,8 +33,11 @@ func (se *session) weigh(root *workspace.Root, findings []Finding) []Finding {
 		if f.Severity == problem.Warning && se.isUnlikely(root, f) {
 			f.Severity = problem.Hint
 		}
+		if f.InDownloaded && root.Unit != nil && se.snapshot.Downloaded(f.At.File.Path) {
+			f = f.movedToUnit(root.Unit)
+		}
 		if f.Severity != problem.Silent {
-			weighed = append(weighed, f)
+			weighed = append(weighed, f.written())
 		}
 	}
 	return weighed
@@ -61,6 +69,9 @@ func (se *session) isUnlikely(root *workspace.Root, f Finding) bool {
 	case f.Code == problem.MissingFile && f.Node.Kind != config.Call && f.Name != "":
 		// What git ignores, a build writes: filebase64sha256("lambda.zip").
 		return se.snapshot.IsIgnored(root.Dir, f.Name)
+	case f.Undeclared && assumes(assume.NothingGenerated):
+		// Provider blocks are what most generate blocks are for.
+		return true
 	case f.Node.Kind == config.Import:
 		// An import block is there because something exists already.
 		return assumes(assume.FirstApply)
@@ -70,9 +81,11 @@ func (se *session) isUnlikely(root *workspace.Root, f Finding) bool {
 }
 
 // assumptionsOf returns what a finding rests on.
-func (se *session) assumptionsOf(f Finding) []assume.Assumption {
-	if pattern := se.missingSourceOf(f); pattern != "" {
-		return []assume.Assumption{{Kind: assume.AllFiles, Subject: pattern}}
+func (se *session) assumptionsOf(root *workspace.Root, f Finding) []assume.Assumption {
+	if f.missesDeclaration() {
+		if a, ok := root.MayGainFiles(f.Node.Module); ok {
+			return []assume.Assumption{a}
+		}
 	}
 	// Validation has found what it finds with every input unknown, and loading needs none.
 	if f.Environment == nil || f.whileLoading || f.Code.LeavesUnchecked() {
@@ -100,10 +113,10 @@ func (se *session) assumptionsOf(f Finding) []assume.Assumption {
 			all = append(all, assumptionOfState(deployed.start))
 		}
 	}
-	if environment.AssumesInputs() && !se.holdsUnder(premise{p.start, doubtAssumed}, f) {
-		all = append(all, se.inputsBehind(f, p.start, environment)...)
+	if environment.AssumesInputs() && !se.holdsUnder(premise{start: p.start, doubt: doubtAssumed}, f) {
+		all = append(all, se.assumedInputsBehind(f, p.start, environment)...)
 	}
-	return all
+	return append(all, root.Assumes...)
 }
 
 func assumptionOfState(deployed start) assume.Assumption {
@@ -137,15 +150,15 @@ type findingsKey struct {
 // maxSuspects bounds the inputs that are tried one by one for a finding.
 const maxSuspects = 24
 
-// inputsBehind returns the assumptions about the inputs without which a finding does not hold.
-func (se *session) inputsBehind(f Finding, from start, environment *workspace.Environment) []assume.Assumption {
+// assumedInputsBehind returns the assumptions about the inputs without which a finding does not hold.
+func (se *session) assumedInputsBehind(f Finding, from start, environment *workspace.Environment) []assume.Assumption {
 	in := se.plan(environment.ID, premise{start: from}).find(f.owner)
 	var suspects []string
 	if in != nil {
-		suspects = in.assumedInputsOf(in.Module.Nodes[f.Node.Index])
+		suspects = in.inputsBehind(in.Module.Nodes[f.Node.Index], (*Instance).assumedInputIn)
 	}
 	suspects = suspects[:min(len(suspects), maxSuspects)]
-	culprits := slices.DeleteFunc(slices.Clone(suspects), func(address string) bool { return se.holdsUnder(premise{from, doubt(address)}, f) })
+	culprits := slices.DeleteFunc(slices.Clone(suspects), func(address string) bool { return se.holdsUnder(premise{start: from, doubt: doubt(address)}, f) })
 	// It may take several at once to make the finding go away.
 	if len(culprits) == 0 {
 		culprits = suspects
@@ -153,15 +166,9 @@ func (se *session) inputsBehind(f Finding, from start, environment *workspace.En
 	return assumptionsAbout(environment, culprits)
 }
 
-// missingSourceOf returns the pattern of a configuration file that something may write, and that might declare what a finding misses. It returns "" for none.
-func (se *session) missingSourceOf(f Finding) string {
-	if f.Severity != problem.Error || f.InDownloaded {
-		return ""
-	}
+// missesDeclaration reports whether an error would go away if another file of its module declared something.
+func (f *Finding) missesDeclaration() bool {
 	undeclared := func(ref config.Ref) bool { return ref.Target == f.Name && f.Node.TargetOf(ref) == nil }
 	lacksName := f.Code == problem.UndefinedReference && f.Name != "" && slices.ContainsFunc(f.Node.Refs, undeclared)
-	if !lacksName && !f.Undeclared {
-		return ""
-	}
-	return se.snapshot.UnwrittenSource(f.Node.Module.Dir)
+	return f.Severity == problem.Error && (lacksName || f.Undeclared)
 }

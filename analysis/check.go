@@ -19,7 +19,7 @@ func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, 
 		se.hurried = true
 		environments := s.Environments(dir)
 		for _, key := range s.validationsOf(dir, environments[:min(len(environments), max(1, maxInstances))]) {
-			found = append(found, se.weigh(s.Root(key.root), se.validation(key).findings(nodes))...)
+			found = append(found, se.weigh(s.RootOf(key.root), se.validation(key).findings(nodes))...)
 		}
 		varying := slices.DeleteFunc(slices.Clone(nodes), sameEverywhere)
 		if maxInstances == 0 || len(varying) == 0 {
@@ -51,13 +51,13 @@ func (s *Snapshot) validationsOf(dir string, environments []workspace.Environmen
 	var keys []validationKey
 	var seen []digest.Hash
 	for _, id := range environments {
-		if s.Root(id.Dir).Module(dir) != s.Module(dir) {
-			// Terraform does not read the .tofu files that are shown.
+		root := s.RootOf(id)
+		if !root.Shows(dir) {
 			continue
 		}
-		if hash := s.Root(id.Dir).ValidationHash(s.Module(dir)); !slices.Contains(seen, hash) {
+		if hash := root.ValidationHash(root.Module(dir)); !slices.Contains(seen, hash) {
 			seen = append(seen, hash)
-			keys = append(keys, validationKey{dir, id.Dir})
+			keys = append(keys, validationKey{dir, id})
 		}
 	}
 	return keys
@@ -67,6 +67,10 @@ func (s *Snapshot) validationsOf(dir string, environments []workspace.Environmen
 func (s *Snapshot) Validate(ctx context.Context, dir string, environments []workspace.EnvironmentID) ([]Finding, error) {
 	var all []Finding
 	for _, key := range s.validationsOf(dir, environments) {
+		if s.RootOf(key.root).Module(dir).Dir != dir {
+			// The files of a unit are validated with the module that they join.
+			continue
+		}
 		found, err := s.checkAndWeigh(ctx, key, key.root)
 		if err != nil {
 			return nil, err
@@ -78,16 +82,16 @@ func (s *Snapshot) Validate(ctx context.Context, dir string, environments []work
 
 // CheckEnvironment returns the findings of a plan of an environment, in all of its module instances.
 func (s *Snapshot) CheckEnvironment(ctx context.Context, id workspace.EnvironmentID) ([]Finding, error) {
-	return s.checkAndWeigh(ctx, planSubject(id), id.Dir)
+	return s.checkAndWeigh(ctx, planSubject(id), id)
 }
 
 // checkAndWeigh weighs each time: the base, or a .gitignore, can change a severity while the findings stay.
-func (s *Snapshot) checkAndWeigh(ctx context.Context, what subject, root string) ([]Finding, error) {
+func (s *Snapshot) checkAndWeigh(ctx context.Context, what subject, root workspace.EnvironmentID) ([]Finding, error) {
 	found, err := s.checkSubject(ctx, what)
 	if err != nil || len(found) == 0 {
 		return nil, err
 	}
-	err = newSession(ctx, s).run(func(se *session) { found = se.weigh(s.Root(root), found) })
+	err = newSession(ctx, s).run(func(se *session) { found = se.weigh(s.RootOf(root), found) })
 	return found, err
 }
 

@@ -26,7 +26,10 @@ func (in *Instance) fileScope() *sandbox.Scope {
 			}
 		}
 	}
-	in.files = &sandbox.Scope{Root: in.Root.Dir, Readable: s.ReadableDirs(in.Root.Dir, dirs...), Mounts: mounts}
+	in.files = &sandbox.Scope{Root: in.Root.ModuleDir, Readable: s.ReadableDirs(in.Root.Dir, dirs...), Mounts: mounts}
+	if in.Root.ModuleDir != in.Root.Dir {
+		in.files.Overlay = in.Root.Dir
+	}
 	return in.files
 }
 

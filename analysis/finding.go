@@ -32,6 +32,10 @@ type Finding struct {
 	Instance addrs.Address
 	// Chain leads to the causes.
 	Chain []Step
+	// Switches are the inputs of a unit that turn the problem on.
+	Switches []Step
+	// Generated is the name of the generated file that the problem is in, if it is. At is then in the text that generates that.
+	Generated string
 	// Targets are the resources to apply first, so that the unknown becomes known.
 	Targets []addrs.Address
 	// Template is the place in a template file, if that is where the problem is.
@@ -64,7 +68,8 @@ func (f *Finding) Fails() bool { return f.Severity == problem.Error || f.lowered
 func (in *Instance) findings(nodes []*config.Node) []Finding {
 	var found []Finding
 	for _, n := range nodes {
-		if !n.Broken {
+		n = in.own(n)
+		if !n.Broken && n.Module == in.Module {
 			found = append(found, in.doubtingCopies(n, in.findingsIn(n))...)
 		}
 	}

@@ -92,11 +92,11 @@ func (in *Instance) inputFor(variable *config.Node) *workspace.Input {
 	if in.Parent != nil || in.validating() {
 		return nil
 	}
-	input, given := in.Environment.Inputs[variable.Name]
-	if !given {
-		return nil
+	input := in.Environment.InputFor(variable.Name)
+	if in.tree.expects {
+		return in.expectedInput(variable.Name, input)
 	}
-	return new(input)
+	return input
 }
 
 func (in *Instance) supply(variable *config.Node) compute.Supply {

@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -57,6 +58,8 @@ type tree struct {
 	premise
 	// deployment is set in a plan from the base.
 	deployment *compute.Deployment
+	// expectedInputs are those of a unit under a premise that expects outputs, once one has been needed.
+	expectedInputs map[string]terragrunt.Input
 	// size is the number of instances under top.
 	size int
 	// importBlocks and imports are by the hash of the keyless address of a resource.
@@ -101,7 +104,7 @@ func (in *Instance) modulePath() string {
 	if path, ok := in.copy.PathOf(in.Module.Dir); ok {
 		return path
 	}
-	relative, err := filepath.Rel(in.Root.Dir, in.Module.Dir)
+	relative, err := filepath.Rel(in.Root.ModuleDir, in.Module.Dir)
 	if err != nil {
 		return filepath.ToSlash(in.Module.Dir)
 	}

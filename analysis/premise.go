@@ -10,6 +10,8 @@ import (
 type premise struct {
 	start start
 	doubt doubt
+	// expects says that the outputs of other roots are what those are predicted to give.
+	expects bool
 }
 
 // start is what a plan starts from.
@@ -70,5 +72,5 @@ func (in *Instance) WithoutState() *Instance {
 	if in.tree.start != fromState {
 		return nil
 	}
-	return in.under(premise{fromEmpty, in.tree.doubt})
+	return in.under(premise{start: fromEmpty, doubt: in.tree.doubt})
 }

@@ -21,7 +21,8 @@ import (
 
 // Trace evaluates a declaration again, and shows the tracer the value of each subexpression in each instance.
 func (in *Instance) Trace(n *config.Node, extent Extent, tracer compute.Tracer) {
-	if !in.cycles.holds(n) {
+	n = in.own(n)
+	if n.Module == in.Module && !in.cycles.holds(n) {
 		in.evaluate(n, extent, &tracer)
 	}
 }
@@ -29,6 +30,7 @@ func (in *Instance) Trace(n *config.Node, extent Extent, tracer compute.Tracer) 
 // Value returns what a reference to a declaration gives. For an argument, it joins the instances.
 // It returns cty.NilVal for a kind of declaration that has no value.
 func (in *Instance) Value(n *config.Node) cty.Value {
+	n = in.own(n)
 	switch n.Kind {
 	case config.Validation:
 		return in.Value(n.Parent)
@@ -93,13 +95,14 @@ func (in *Instance) Supplier(variable *config.Node) (syntax.Span, bool) {
 		return argument.Span(argument.Expr.Range()), true
 	}
 	if input := in.inputFor(variable); input != nil && input.At.File != nil {
-		return input.At, true
+		return input.At.Written(), true
 	}
 	return syntax.Span{}, false
 }
 
 // Problems returns the faults of an expression that [config.Module.Adopt] has put in the module.
 func (in *Instance) Problems(n *config.Node) []problem.Problem {
+	n = in.own(n)
 	if problems := validate.Names(n, in.validationScope()); len(problems) > 0 {
 		return problems
 	}

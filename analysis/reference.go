@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
 )
 
 // valueOf returns the part of a declaration that a use needs.
@@ -35,6 +36,9 @@ func (in *Instance) project(target *config.Node, use config.Use) compute.Hashed 
 		return r.Hashed
 	}
 	v, hash := r.Set.Project(use)
+	if target.Type == workspace.RemoteStateType && !in.validating() {
+		return compute.HashedOf(in.withOtherRoot(target, r.Set, v))
+	}
 	return compute.Hashed{Value: v, Hash: hash}
 }
 
@@ -51,6 +55,9 @@ func (in *Instance) builtin(address string) cty.Value {
 		return cty.StringVal(in.modulePath())
 	case address == "path.root":
 		return cty.StringVal(".")
+	case address == "path.cwd" && in.Root.Unit != nil:
+		// Terragrunt runs Terraform in a copy of the module.
+		return value.From(value.Origin{Reason: value.RunContext, Address: address}).On(cty.UnknownVal(cty.String).RefineNotNull())
 	case address == "path.cwd":
 		return cty.StringVal(filepath.ToSlash(in.Root.Dir))
 	}

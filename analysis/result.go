@@ -26,6 +26,10 @@ func unevaluated(n *config.Node, reason value.Reason) *result {
 
 // result returns the result of a declaration. It evaluates only if neither the instance nor the memo has it.
 func (in *Instance) result(n *config.Node) *result {
+	n = in.own(n)
+	if n.Module != in.Module {
+		return unevaluated(n, value.Overwritten)
+	}
 	switch r := in.results[n.Index]; {
 	case r == inProgress:
 		return unevaluated(n, value.Broken)

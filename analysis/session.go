@@ -30,8 +30,11 @@ type planKey struct {
 	premise
 }
 
-// validationKey names a module, and the root whose program and providers it is validated with.
-type validationKey struct{ dir, root string }
+// validationKey names a module, and an environment of the root whose program and providers it is validated with.
+type validationKey struct {
+	dir  string
+	root workspace.EnvironmentID
+}
 
 func newSession(ctx context.Context, s *Snapshot) *session {
 	return &session{
@@ -79,7 +82,8 @@ func (se *session) plan(id workspace.EnvironmentID, p premise) *Instance {
 	}
 	key := planKey{id, p}
 	if se.plans[key] == nil {
-		in := &Instance{Module: se.snapshot.Module(id.Dir), Root: environment.Root, Environment: environment, session: se}
+		in := &Instance{Module: environment.Root.Top(), Root: environment.Root, Environment: environment, session: se}
+		in.downloaded = in.Root.ModuleDir != id.Dir && se.snapshot.Downloaded(in.Root.ModuleDir)
 		in.tree = &tree{top: in, premise: p}
 		if p.start == fromBase {
 			in.tree.deployment = se.deployment(environment)
@@ -92,7 +96,8 @@ func (se *session) plan(id workspace.EnvironmentID, p premise) *Instance {
 // validation returns an instance of a module in which every input is unknown, and no call is entered.
 func (se *session) validation(key validationKey) *Instance {
 	if se.validations[key] == nil {
-		in := &Instance{Module: se.snapshot.Module(key.dir), Root: se.snapshot.Root(key.root), session: se}
+		root := se.snapshot.RootOf(key.root)
+		in := &Instance{Module: root.Module(key.dir), Root: root, session: se}
 		in.tree = &tree{top: in, premise: premise{start: fromEmpty}}
 		se.validations[key] = in.init()
 	}
@@ -110,8 +115,8 @@ func (se *session) instances(dir string, environments []workspace.EnvironmentID,
 	downloaded := se.snapshot.Downloaded(dir)
 	var descend func(*Instance) bool
 	descend = func(in *Instance) bool {
-		if in.Module.Dir == dir {
-			return in.Module != se.snapshot.Module(dir) || yield(in)
+		if in.hasFilesOf(dir) {
+			return !in.Root.Shows(dir) || yield(in)
 		}
 		for _, call := range in.Module.Calls {
 			// The graph of callers has only local sources, so any call may lead to a downloaded module.

@@ -33,6 +33,9 @@ func (p planSubject) findAll(se *session) []Finding {
 	id := workspace.EnvironmentID(p)
 	return se.fromBothStarts([]workspace.EnvironmentID{id}, func(from start) []Finding {
 		top := se.plan(id, premise{start: from})
+		if top.downloaded {
+			return top.findingsInDownloadedTop()
+		}
 		found := top.findingsOfTree()
 		top.Walk(func(in *Instance) bool {
 			// What fails in a downloaded module is found at its call.
@@ -46,7 +49,8 @@ func (p planSubject) findAll(se *session) []Finding {
 }
 
 func (k validationKey) dependencies(s *Snapshot) ([]string, digest.Hash) {
-	return []string{k.dir}, s.Root(k.root).ValidationHash(s.Module(k.dir))
+	root := s.RootOf(k.root)
+	return []string{k.dir}, root.ValidationHash(root.Module(k.dir))
 }
 
 func (k validationKey) top(se *session) *Instance { return se.validation(k) }

@@ -31,6 +31,12 @@ func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([
 		}
 	}
 
+	for _, id := range environments {
+		// The module that a unit runs is its root module, wherever it lies.
+		if _, focused := slices.BinarySearch(focus, id.Dir); focused {
+			beyond = append(slices.Clip(beyond), s.RootOf(id).ModuleDir)
+		}
+	}
 	dirs := slices.DeleteFunc(distinct(slices.Concat(focus, beyond)), s.Downloaded)
 	found := make([][]Diagnostic, len(dirs))
 	err := parallel.Each(dirs, func(i int, dir string) error {
@@ -49,8 +55,9 @@ func Check(ctx context.Context, s *analysis.Snapshot, focus, beyond []string) ([
 		}
 		return err
 	})
-	found = append(found, inProjectFiles(s, focus), inSelectedFiles(s, environments, focus))
-	return finish(s, slices.Concat(found...)), cmp.Or(planErr, err)
+	ofUnits, unitErr := inUnits(ctx, s, environments, focus)
+	found = append(found, ofUnits, inProjectFiles(s, focus), inSelectedFiles(s, environments, focus))
+	return finish(s, slices.Concat(found...)), cmp.Or(planErr, err, unitErr)
 }
 
 // checkEnvironments returns the findings of some plans, by the directory of the module that they are in.
@@ -69,7 +76,12 @@ func checkEnvironments(ctx context.Context, s *analysis.Snapshot, ids []workspac
 	})
 	byDir := map[string][]analysis.Finding{}
 	for _, f := range slices.Concat(planned...) {
-		byDir[f.Node.Module.Dir] = append(byDir[f.Node.Module.Dir], f)
+		dir := f.Node.Module.Dir
+		if s.Downloaded(dir) {
+			// It has been moved to the unit that runs the module.
+			dir = f.Environment.ID.Dir
+		}
+		byDir[dir] = append(byDir[dir], f)
 	}
 	return byDir, err
 }
@@ -123,6 +135,9 @@ func focusOf(s *analysis.Snapshot, file *syntax.File) []string {
 		focus = append(focus, s.RootsGiven(file.Path)...)
 	case syntax.Generic:
 		focus = append(focus, s.RootsDeclaredIn(file.Path)...)
+		for _, id := range s.UnitsUsing(file.Path) {
+			focus = append(focus, id.Dir)
+		}
 	case syntax.Plain:
 		for _, n := range s.Renderers(file.Path) {
 			focus = append(focus, n.Module.Dir)

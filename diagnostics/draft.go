@@ -21,7 +21,8 @@ const DraftInstances = 8
 // found, or nil.
 func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before *config.Module, diagnostics []Diagnostic, instances int) ([]Diagnostic, error) {
 	if file.Kind != syntax.Config || s.Downloaded(file.Path) {
-		return finish(s, inOtherFile(s, file, nil)), nil
+		ofUnits, err := draftOfTerragrunt(ctx, s, file)
+		return finish(s, append(inOtherFile(s, file, nil), ofUnits...)), err
 	}
 	m := s.Module(file.Dir())
 	previous := map[digest.Hash][]Diagnostic{}
@@ -97,7 +98,8 @@ func touching(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instanc
 		findings, err = s.Check(ctx, m.Dir, nodes, instances)
 		found = slices.Concat(inNodes(s, nodes, findings), inModule(s, m, problem.Hint))
 	} else {
-		found = inOtherFile(s, file, nil)
+		found, err = draftOfTerragrunt(ctx, s, file)
+		found = append(found, inOtherFile(s, file, nil)...)
 	}
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return !d.At.Overlaps(at) })), err
 }

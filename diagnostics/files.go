@@ -72,6 +72,8 @@ func inOtherFile(s *analysis.Snapshot, file *syntax.File, planned []Diagnostic) 
 		found = inVariableFile(s, file)
 	case file.Kind == syntax.Test:
 		found = append(found, inTestFile(s, file)...)
+	case s.IsTerragrunt(file):
+		found = append(found, inTerragruntFile(s, file)...)
 	}
 	return slices.DeleteFunc(found, func(d Diagnostic) bool {
 		return slices.ContainsFunc(planned, func(other Diagnostic) bool { return other.At.Overlaps(d.At) })

@@ -34,7 +34,7 @@ func finish(s *analysis.Snapshot, diagnostics []Diagnostic) []Diagnostic {
 	return kept
 }
 
-// withoutRepeats takes sorted diagnostics. A file that several roots share is checked for each, and a variable file on its own too.
+// withoutRepeats takes sorted diagnostics. A file that several roots or units share is checked for each, and a variable file on its own too.
 func withoutRepeats(diagnostics []Diagnostic) []Diagnostic {
 	kept := diagnostics[:0]
 	for _, d := range diagnostics {
@@ -72,5 +72,8 @@ func repeats(d, earlier Diagnostic) bool {
 	if d.Code != earlier.Code || !d.At.Same(earlier.At) {
 		return false
 	}
-	return d.At.File.Kind == syntax.Variables || d.Code == problem.Settings && d.Message == earlier.Message
+	if d.Code == problem.Settings {
+		return d.Message == earlier.Message
+	}
+	return d.At.File.Kind == syntax.Variables || d.At.File.Kind == syntax.Generic
 }

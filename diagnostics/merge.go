@@ -71,6 +71,8 @@ func groupFindings(findings []analysis.Finding) [][]*analysis.Finding {
 // reach is where the findings of one diagnostic hold, and what they rest on.
 type reach struct {
 	environments []workspace.EnvironmentID
+	// units names those of them that are Terragrunt units, unless the findings are in a unit's own file.
+	units []string
 	// otherInstances counts the module instances beside that of the first finding. The same one in two environments of a root counts once.
 	otherInstances int
 	assumes        []assume.Assumption
@@ -84,13 +86,17 @@ func reachOf(group []*analysis.Finding) reach {
 	for _, f := range group {
 		if f.Environment != nil {
 			r.environments = append(r.environments, f.Environment.ID)
-			instances[f.Instance.Hash().Text(f.Environment.ID.Dir)] = true
+			instances[f.Instance.Hash().Text(f.Environment.Root.ModuleDir)] = true
+			if root := f.Environment.Root; root.Unit != nil && f.At.File.Dir() != root.Dir {
+				r.units = append(r.units, f.Environment.ID.Spelt(root.Name()))
+			}
 			isElsewhere := group[0].Environment != nil && f.Environment.ID != group[0].Environment.ID
 			r.differs = r.differs || isElsewhere && f.Message != group[0].Message
 		}
 	}
 	slices.SortFunc(r.environments, workspace.EnvironmentID.Compare)
 	r.environments = slices.Compact(r.environments)
+	r.units = distinct(r.units)
 	r.otherInstances = max(0, len(instances)-1)
 	if len(group) > 0 {
 		// The one that assumes the least is the surest.
@@ -111,7 +117,7 @@ func causesOf(group []*analysis.Finding) []rules.Related {
 	chains := 0
 	for _, f := range group {
 		earlier := related
-		for _, step := range f.Chain {
+		for _, step := range slices.Concat(f.Chain, f.Switches) {
 			if !slices.ContainsFunc(earlier, func(r rules.Related) bool { return r.At.Same(step.At) }) {
 				related = append(related, rules.Related{At: step.At, Message: value.Printable(step.String())})
 			}

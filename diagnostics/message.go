@@ -24,7 +24,7 @@ func message(r rules.Report, where reach) string {
 	if f == nil {
 		return value.Printable(r.Text)
 	}
-	sentences := []string{cmp.Or(r.Text, describe(f)), describeFailure(f, where)}
+	sentences := []string{cmp.Or(r.Text, describe(f)), describeGenerated(f), describeFailure(f, where), describeSwitches(f)}
 	if lacksKnownValue(f) {
 		sentences = append(sentences, adviseOnUnknown(f)...)
 	}
@@ -57,6 +57,9 @@ func describe(f *analysis.Finding) string {
 func describeFailure(f *analysis.Finding, r reach) string {
 	where := describeInstance(f, r.otherInstances)
 	environments := describeEnvironments(r.environments)
+	if len(r.units) > 0 {
+		environments = "in " + value.List(r.units, maxNamedEnvironments)
+	}
 	switch {
 	case f.When == "" && !f.Fails():
 		if environments == "" {
@@ -73,6 +76,25 @@ func describeFailure(f *analysis.Finding, r reach) string {
 		failure += " The details above are those of " + f.Environment.ID.Name + "."
 	}
 	return failure
+}
+
+func describeGenerated(f *analysis.Finding) string {
+	if f.Generated == "" {
+		return ""
+	}
+	return "It is in the generated " + f.Generated + "."
+}
+
+// describeSwitches names the inputs of a unit that turn a finding on, if any do.
+func describeSwitches(f *analysis.Finding) string {
+	var inputs []string
+	for _, step := range f.Switches {
+		inputs = append(inputs, step.Node.Name)
+	}
+	if len(inputs) == 0 {
+		return ""
+	}
+	return "It is turned on by the input " + value.List(inputs, maxNamedInputs) + "."
 }
 
 // maxNamedEnvironments is the number of environments that a message names.

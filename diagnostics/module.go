@@ -19,7 +19,7 @@ func inModule(s *analysis.Snapshot, m *config.Module, least problem.Severity) []
 	for _, r := range rules.InModule(s, m, least) {
 		found = append(found, diagnose(r))
 	}
-	if len(m.Files) > 0 && s.IsRoot(m.Dir) {
+	if len(m.Files) > 0 && s.IsRoot(m.Dir) && !s.IsUnit(m.Dir) {
 		for _, id := range s.EnvironmentsOf(m.Dir) {
 			found = append(found, selectionFaults(s, s.Environment(id), m.Files[0])...)
 		}

@@ -30,16 +30,16 @@ func audienceOf(s *analysis.Snapshot, file *syntax.File) audience {
 	var a audience
 	isFile := func(other *syntax.File) bool { return other.Path == file.Path }
 	for _, root := range s.RootsGiven(file.Path) {
-		a.modules = append(a.modules, s.Module(root))
+		a.modules = append(a.modules, s.Root(root).Top())
 		a.known = true
 		for _, id := range s.EnvironmentsOf(root) {
 			e := s.Environment(id)
-			a.loaded = a.loaded || !e.Assumes.Inputs && slices.ContainsFunc(e.SelectedVarFiles, isFile)
+			a.loaded = a.loaded || !e.Assumes.Inputs && slices.ContainsFunc(e.VarFiles(), isFile)
 		}
 	}
 	if m := s.ModuleFor(file); m != nil && !a.known {
 		a.modules = []*config.Module{m}
-		a.known = m.Dir == file.Dir()
+		a.known = m.Dir == file.Dir() && !s.IsFragment(m.Dir)
 		a.loaded = a.known && workspace.IsAutomatic(file.Path) && s.IsRoot(m.Dir)
 	}
 	return a

@@ -33,6 +33,8 @@ type Result struct {
 	Assumes []assume.Assumption
 	// IsNew says that the value needs a resource that the base lacks.
 	IsNew bool
+	// Expected is what the first holder's value is once the other roots that it needs are applied as they are written, or cty.NilVal.
+	Expected cty.Value
 
 	// supplier says where the first holder gets a variable's value.
 	supplier string

@@ -68,10 +68,14 @@ func (r *request) ask(q question, in *analysis.Instance) {
 		}
 		return known
 	}
-	for _, a := range answers {
+	for i, a := range answers {
 		// A resource may be deployed in staging and new in prod.
 		a.isNew = a.isLate && footing().New
+		results := len(r.card.Results)
 		r.card.add(a, q.secrecy)
+		if results < min(len(r.card.Results), maxResults) {
+			r.card.Results[results].expect(in.ExpectedOf(a.value, q.answerAt(i)), q.secrecy)
+		}
 	}
 	for i := before; i < min(len(r.card.Results), maxResults); i++ {
 		result := r.card.Results[i]
@@ -116,6 +120,28 @@ func (q question) answers(in *analysis.Instance) cty.Value {
 		}
 	})
 	return cty.TupleVal(all)
+}
+
+// answerAt returns what gives an instance's answer at an index, or cty.NilVal.
+func (q question) answerAt(index int) func(*analysis.Instance) cty.Value {
+	return func(in *analysis.Instance) cty.Value {
+		if all := q.answers(in).AsValueSlice(); index < len(all) {
+			return all[index]
+		}
+		return cty.NilVal
+	}
+}
+
+// expect gives a result its expected value, which may be cty.NilVal, unless that tells no more.
+func (r *Result) expect(v cty.Value, secrecy secret.Level) {
+	if v == cty.NilVal || value.IsSecret(r.Value) {
+		return
+	}
+	v, _ = displayed(secrecy.Hide(v))
+	shown := func(v cty.Value) string { return value.TypeOf(v) + value.Spell(value.PiecesOf(v)) }
+	if value.StateOf(v) != value.Depends && (v.IsKnown() || shown(v) != shown(r.Value)) {
+		r.Expected = v
+	}
 }
 
 // needsState reports whether v, an instance's answer, is known at plan only because of the state.

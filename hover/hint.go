@@ -41,8 +41,12 @@ var hintStyle = value.Style{Width: 40, Lines: 1, Size: 40}
 
 // hinted is an expression, with the different things that its instances give.
 type hinted struct {
+	// node and attr are nil in a Terragrunt file.
 	node *config.Node
 	attr *hclsyntax.Attribute
+	// at is the place of the expression, and end that of its argument.
+	at   syntax.Span
+	end  int
 	kind HintKind
 	// secrecy is that of the place and of the names that the expression reads.
 	secrecy secret.Level
@@ -51,10 +55,25 @@ type hinted struct {
 
 // Hints returns the inlay hints of the declarations that touch a span.
 func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, error) {
-	file := in.File
-	if file.Kind != syntax.Config {
-		return nil, nil
+	var all []*hinted
+	var err error
+	switch {
+	case in.File.Kind == syntax.Config:
+		all, err = moduleHints(ctx, s, in)
+	case s.IsTerragrunt(in.File):
+		all, err = unitHints(ctx, s, in)
 	}
+	var hints []Hint
+	for _, h := range all {
+		if text := h.text(); text != "" {
+			hints = append(hints, Hint{Offset: h.offset(), Kind: h.shownKind(), Text: text})
+		}
+	}
+	return hints, err
+}
+
+func moduleHints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]*hinted, error) {
+	file := in.File
 	var all []*hinted
 	for _, n := range s.ModuleFor(file).Nodes {
 		if n.File.Path == file.Path && !n.Broken && n.Span(n.Range).Overlaps(in) {
@@ -69,13 +88,7 @@ func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, e
 		left--
 		return left > 0 && len(all) > 0
 	})
-	var hints []Hint
-	for _, h := range all {
-		if text := h.text(); text != "" {
-			hints = append(hints, Hint{Offset: h.offset(), Kind: h.shownKind(), Text: text})
-		}
-	}
-	return hints, err
+	return all, err
 }
 
 // hintedIn returns the arguments of a declaration that touch a span, and are worth a hint.
@@ -94,7 +107,7 @@ func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 		}
 		if kind, ok := hintKindOf(n, attr); ok {
 			secrecy := whole(attr.Expr).secrecy(scope.Secrets(s, n))
-			found = append(found, &hinted{node: n, attr: attr, kind: kind, secrecy: secrecy})
+			found = append(found, &hinted{node: n, attr: attr, at: n.Span(attr.Expr.Range()), end: n.Span(attr.SrcRange).End, kind: kind, secrecy: secrecy})
 		}
 	}
 	return found
@@ -126,11 +139,11 @@ func isComputed(n *config.Node, x hclsyntax.Expression) bool {
 
 // offset is the end of the expression. Nothing may follow a heredoc's last line, so its hint goes on the first.
 func (h *hinted) offset() int {
-	at := h.node.Span(h.attr.Expr.Range())
+	at := h.at
 	if strings.HasPrefix(at.Text(), "<<") {
 		return at.File.Line(at.File.Position(at.Start, syntax.Bytes).Line).End
 	}
-	return h.node.Span(h.attr.SrcRange).End
+	return h.end
 }
 
 // maxTexts is the number of different results from which a hint only says that they vary.

@@ -73,3 +73,30 @@ output "ids" { value = values(terraform_data.zone)[*].id }
 		t.Errorf("got %s (%v)\nwant %s", strings.Join(got, "; "), err, want)
 	}
 }
+
+func TestHintsInUnit(t *testing.T) {
+	f := fixture.New(t, `
+-- terragrunt.hcl --
+locals {
+  stage = "prod"
+  name  = "shop-${local.stage}"
+}
+inputs = {
+  plain   = 1
+  name    = upper(local.name)
+  account = get_aws_account_id()
+  token   = sops_decrypt_file("token.json")
+}
+`)
+	s := f.Snapshot()
+	file := s.File(f.Join("terragrunt.hcl"))
+	hints, err := Hints(t.Context(), s, file.Span(0, len(file.Text)))
+	var got []string
+	for _, hint := range hints {
+		got = append(got, fmt.Sprintf("%d %s", file.Position(hint.Offset, syntax.Bytes).Line, hint.Text))
+	}
+	const want = `2 → "shop-prod"; 6 → "SHOP-PROD"; 7 at plan; 8 at plan`
+	if strings.Join(got, "; ") != want || err != nil {
+		t.Errorf("got %s (%v)\nwant %s", strings.Join(got, "; "), err, want)
+	}
+}

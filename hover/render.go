@@ -221,9 +221,31 @@ func (w *writer) reasons(r *Result, style value.Style) {
 		if len(keys) < len(h.Keys) {
 			keys = append(keys, "…")
 		}
-		w.add("The stack's template has the outputs " + strings.Join(keys, ", ") + ".")
+		holder := "The stack's template"
+		if _, ok := h.Origins.InOtherRoot(); ok {
+			holder = "The other root"
+		}
+		w.add(holder + " has the outputs " + strings.Join(keys, ", ") + ".")
 	}
+	w.expected(r.Expected, style)
 	w.chain(r.Chain)
+}
+
+// expected writes what a value from another root is expected to be. v may be cty.NilVal.
+func (w *writer) expected(v cty.Value, style value.Style) {
+	if v == cty.NilVal {
+		return
+	}
+	line := "Expected, once the other root is applied as it is written"
+	if v.Type() != cty.DynamicPseudoType {
+		line += " · " + w.code(value.TypeOf(v))
+	}
+	shown := contentOf(v, style)
+	if shown.text == "" && !value.IsSecret(v) {
+		shown = content{value.Spell(value.PiecesOf(v)), "text"}
+	}
+	w.add(line)
+	w.content(v, shown)
 }
 
 // remarks says why a value is hidden, or what its known part is good for.

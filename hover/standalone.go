@@ -18,7 +18,7 @@ import (
 )
 
 // inStandalone hovers a file that no module instance evaluates: a variable file, a test or any other HCL.
-// It shows only the values that need nothing but the file's own locals.
+// Outside Terragrunt's files, it shows only the values that need nothing but the file's own locals.
 func (r *request) inStandalone(at syntax.Span) {
 	file := at.File
 	chunk, ok := file.ChunkAt(at.Start)
@@ -44,7 +44,14 @@ func (r *request) inStandalone(at syntax.Span) {
 	places := scope.SecretsIn(r.snapshot, file, chunk)
 	parses := chunk.Tree().Problem == nil
 	f := whole(attr.Expr)
-	if x, ok := last.(hclsyntax.Expression); ok {
+	isTerragrunt := r.snapshot.IsTerragrunt(file)
+	key, entry := entryOn(path)
+	if x, ok := last.(hclsyntax.Expression); entry != nil && parses && places.MayQuote(key.Range()) {
+		f = whole(entry)
+		r.quote(chunk.Span(file, key.Range()), nil)
+		r.card.Docs = settingDocs(r.snapshot, scope.Member{Variable: member.Variable})
+	} else if ok {
+		x = widen(path[len(path)-2], x)
 		f = focusOn(x, hovered, 0)
 		if parses && places.MayQuote(f.at) {
 			r.quote(chunk.Span(file, f.at), x)
@@ -52,13 +59,31 @@ func (r *request) inStandalone(at syntax.Span) {
 			r.withhold(chunk.Span(file, f.at), x)
 		}
 		r.documentCall(x, hovered)
+		if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && isTerragrunt && holds(call.NameRange, hovered) {
+			r.card.Docs = terragruntFunctionDocs(call.Name)
+		}
 	} else if holds(attr.NameRange, hovered) {
 		r.quote(chunk.Span(file, attr.NameRange), nil)
 		r.card.Docs = settingDocs(r.snapshot, member)
 	}
-	if parses {
+	switch {
+	case !parses:
+	case isTerragrunt:
+		r.gatherUnits(unitQuestion{file, attr.Expr, f, f.secrecy(places), r.snapshot.SensitiveInputs(file.Path)})
+	default:
 		r.gatherStandalone(file, attr.Expr, f, places)
 	}
+}
+
+// entryOn returns the key and the value of an object's entry, if a path ends in a key that is a plain name.
+func entryOn(path []hclsyntax.Node) (key, entry hclsyntax.Expression) {
+	for i := 1; i < len(path); i++ {
+		x, _ := path[i].(hclsyntax.Expression)
+		if _, isName := syntax.KeyName(x); isName && valueOfKey(path[i-1], x) != nil {
+			return x, valueOfKey(path[i-1], x)
+		}
+	}
+	return nil, nil
 }
 
 // argumentOn returns the argument that a path leads through, or nil.

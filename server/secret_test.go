@@ -16,14 +16,16 @@ import (
 	"hcl-ls/internal/canary"
 )
 
-// TestSecretsNeverAppear asks everything of a workspace whose secrets all hold "canary".
+// TestSecretsNeverAppear asks everything of workspaces whose secrets all hold "canary".
 func TestSecretsNeverAppear(t *testing.T) {
-	archive, err := os.ReadFile("../testdata/secrets.txtar")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, leak := range leaks(t, string(archive), wordStarts) {
-		t.Error(leak)
+	for _, name := range []string{"secrets", "secrets-terragrunt"} {
+		archive, err := os.ReadFile("../testdata/" + name + ".txtar")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, leak := range leaks(t, string(archive), wordStarts) {
+			t.Error(leak)
+		}
 	}
 }
 

@@ -34,6 +34,8 @@ const (
 	UnitSource
 	// NothingGenerated says that what Terragrunt writes into the module, and that can't be evaluated, does not matter.
 	NothingGenerated
+	// NoUnit says that a module is planned as it is, though units generate files for the modules beside it.
+	NoUnit
 	// NoOtherInputs says that a unit is given nothing from outside the repository.
 	NoOtherInputs
 	// NotExcluded says that a unit is planned, though its exclude block leaves it out of runs of many units.
@@ -60,6 +62,7 @@ var wording = [...]struct{ clause, remedy string }{
 	EnvDefault:       {"the default of %", "To settle that, set env in an environments block of .hcl-ls.hcl."},
 	UnitSource:       {"that the unit's source is %, as it is here", "To settle that, run hcl-ls fetch, or set what the source needs in env in .hcl-ls.hcl."},
 	NothingGenerated: {"that % does not write it", "hcl-ls can't evaluate all of that block."},
+	NoUnit:           {"that it is planned with no Terragrunt unit, unlike the modules beside it", "To settle that, give it a unit, or skip it in .hcl-ls.hcl."},
 	NoOtherInputs:    {"that no flag or TF_VAR_ variable gives it", "To settle that, set vars in an environments block of .hcl-ls.hcl."},
 	NotExcluded:      {"that the unit is planned in spite of its exclude block", "A run of all units leaves it out."},
 }

@@ -23,7 +23,7 @@ func bodyOf(core *schema.Core, provider *schema.Block) body {
 // languageAt describes the inside of the first few blocks around the cursor, as far
 // as the language defines it. It reads no provider and no module.
 func (r *request) languageAt(depth int) body {
-	b := bodyOf(scope.Language(r.file.Kind), nil)
+	b := bodyOf(scope.LanguageOf(r.snapshot, r.file), nil)
 	for _, block := range r.blocks[:depth] {
 		b = b.enter(block.name())
 		b.fixed = b.Core.FixedBody(block.label(0))
@@ -35,7 +35,7 @@ func (r *request) languageAt(depth int) body {
 func (r *request) bodyAt(depth int) body {
 	b := r.languageAt(depth)
 	isClosed := b.Core != nil && !b.Core.Open && b.Core != schema.Dynamic
-	if isClosed {
+	if isClosed || r.isTerragrunt {
 		return b
 	}
 	known := scope.BodyIn(r.snapshot, r.module(), r.file.Kind, r.around()[:depth])

@@ -80,6 +80,8 @@ type request struct {
 	ctx      context.Context
 	snapshot *analysis.Snapshot
 	file     *syntax.File
+	// isTerragrunt says that the file is in Terragrunt's language.
+	isTerragrunt bool
 	// served and headings are filled in on first use.
 	served   *config.Module
 	headings []scope.Heading
@@ -88,10 +90,10 @@ type request struct {
 // At returns what may be typed at an offset of a file. It fails only if the context ends.
 func At(ctx context.Context, snapshot *analysis.Snapshot, file *syntax.File, offset int) (List, error) {
 	c := locate(file, offset)
-	if c == nil || file.Kind == syntax.Generic {
+	r := &request{cursor: c, ctx: ctx, snapshot: snapshot, file: file, isTerragrunt: snapshot.IsTerragrunt(file)}
+	if c == nil || file.Kind == syntax.Generic && !r.isTerragrunt {
 		return List{}, nil
 	}
-	r := &request{cursor: c, ctx: ctx, snapshot: snapshot, file: file}
 	r.replace(c.start, c.offset)
 	switch {
 	case len(c.frames) > 0:
@@ -106,7 +108,7 @@ func At(ctx context.Context, snapshot *analysis.Snapshot, file *syntax.File, off
 
 // module returns the module that the file serves. It is an empty one if there is none.
 func (r *request) module() *config.Module {
-	if r.served == nil {
+	if r.served == nil && !r.isTerragrunt {
 		r.served = r.snapshot.ModuleFor(r.file)
 	}
 	if r.served == nil {

@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/value"
 )
 
@@ -24,10 +25,12 @@ const (
 	maxExpression = 64 << 10
 )
 
-// evaluation gives the values of the names at the cursor, in one module instance.
+// evaluation gives the values of the names at the cursor, in one module instance or in one Terragrunt unit.
 type evaluation struct {
 	*request
-	in *analysis.Instance
+	// One of in and unit is set.
+	in   *analysis.Instance
+	unit *terragrunt.Evaluation
 	// bindings are the names that the code around the cursor defines, from the outermost.
 	bindings []*binding
 	// byTypes makes each variable and resource an unknown of its type. That gives a shape
@@ -36,6 +39,7 @@ type evaluation struct {
 
 	locals      map[*config.Node]cty.Value
 	evaluations int
+	sensitive   secret.Inputs
 }
 
 // evaluating calls offer with one evaluation after another, until it says that it found something.
@@ -48,6 +52,13 @@ func (r *request) evaluating(offer func(*evaluation) (found bool)) {
 		if found || e.byTypes {
 			r.settle()
 		}
+	}
+	if r.isTerragrunt {
+		r.inUnits(func(e *evaluation) bool {
+			try(e)
+			return found
+		})
+		return
 	}
 	if r.file.Kind == syntax.Plain {
 		r.renderings(func(in *analysis.Instance, variables []*binding) bool {
@@ -126,7 +137,11 @@ func (e *evaluation) valueOf(tokens []token) cty.Value {
 func (e *evaluation) evaluateText(text string, visible []*binding) cty.Value {
 	if len(text) <= maxExpression && e.evaluations < maxEvaluations {
 		if x, fault := syntax.ParseExpression("("+text+"\n)", ""); fault == nil {
-			return e.secrecyOf(x).Hide(e.evaluate(x, visible))
+			secrecy := e.secrecyOf(x)
+			if e.unit != nil && len(e.sensitiveInputs().PlacesIn(x)) > 0 {
+				secrecy = secret.Declared
+			}
+			return secrecy.Hide(e.evaluate(x, visible))
 		}
 	}
 	e.evaluations++
@@ -140,7 +155,7 @@ func (e *evaluation) evaluate(x hclsyntax.Expression, visible []*binding) cty.Va
 	if e.evaluations > maxEvaluations {
 		return result
 	}
-	evaluator := e.in.Evaluator()
+	evaluator := e.evaluator()
 	evaluator.Secrets = secret.InDeclaration(config.Expression(x, ""), secret.Receiver{})
 	inModule := evaluator.Resolve
 	evaluator.Resolve = func(reference *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
@@ -165,6 +180,9 @@ func (e *evaluation) resolve(reference hcl.Traversal, visible []*binding) (cty.V
 	}
 	if e.file.Kind == syntax.Plain {
 		return unjudged(), 1
+	}
+	if e.unit != nil {
+		return cty.NilVal, 0
 	}
 	address, steps := scope.AddressOf(e.file.Kind, reference)
 	switch n := e.in.Module.Lookup(address); {

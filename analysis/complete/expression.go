@@ -65,7 +65,7 @@ func (r *request) inIndex() bool {
 
 // constant reports whether references and calls are not allowed.
 func (r *request) constant() bool {
-	inSettings := len(r.blocks) > 0 && r.blocks[0].name() == "terraform"
+	inSettings := len(r.blocks) > 0 && r.blocks[0].name() == "terraform" && !r.isTerragrunt
 	return r.file.Kind == syntax.Variables || inSettings || r.inVariable()
 }
 
@@ -157,6 +157,7 @@ func (r *request) inString(core *schema.CoreArgument) {
 	inPath := len(arguments) == 1 && r.file.Kind != syntax.Plain
 	isSource := core != nil && core.Name == "source" && r.within("module")
 	switch indexed := r.indexed(outer); {
+	case r.isTerragrunt && len(arguments) <= 1 && r.pathsInTerragrunt(at, function):
 	case isSource && outer == 0:
 		r.sources(at)
 	case inPath && function == "fileset":

@@ -7,6 +7,7 @@ import (
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/value"
 )
 
@@ -27,10 +28,10 @@ type Parameter struct{ Start, End int }
 // SignatureAt returns the innermost call of a known function around an offset of a file, or nil.
 func SignatureAt(snapshot *analysis.Snapshot, file *syntax.File, offset int) *Signature {
 	c := locate(file, offset)
-	if c == nil || file.Kind == syntax.Generic || file.Kind == syntax.Variables {
+	r := &request{cursor: c, snapshot: snapshot, file: file, isTerragrunt: snapshot.IsTerragrunt(file)}
+	if c == nil || file.Kind == syntax.Variables || file.Kind == syntax.Generic && !r.isTerragrunt {
 		return nil
 	}
-	r := &request{cursor: c, snapshot: snapshot, file: file}
 	for i := len(c.frames) - 1; i > 0; i-- {
 		name, arguments := c.call(i)
 		if name == "" || !r.isCode() {
@@ -50,6 +51,9 @@ func SignatureAt(snapshot *analysis.Snapshot, file *syntax.File, offset int) *Si
 
 // function finds a built-in function or one of a provider. It returns nil if there is none.
 func (r *request) function(name string) *schema.Function {
+	if f := terragrunt.FindFunction(name); f != nil && r.isTerragrunt {
+		return &f.Function
+	}
 	if f := funcs.Lookup(name, r.dialect()); f != nil {
 		return describeBuiltin(f)
 	}
@@ -124,6 +128,12 @@ func (r *request) functions() {
 	}
 	for _, f := range funcs.All(r.dialect()) {
 		offer(prefix+f.Name, func() *schema.Function { return describeBuiltin(f) })
+	}
+	if r.isTerragrunt {
+		for _, f := range terragrunt.Functions() {
+			offer(f.Name, func() *schema.Function { return &f.Function })
+		}
+		return
 	}
 	for provider := range r.module().RequiredProviders() {
 		for _, f := range r.providerFunctions(provider) {

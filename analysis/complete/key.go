@@ -116,6 +116,9 @@ func (e *evaluation) keys(collection []token) (found bool) {
 
 // repeatedBlock returns the resource or module call with count or for_each that an operand is the address of, or nil.
 func (e *evaluation) repeatedBlock(operand []token) *config.Node {
+	if e.in == nil {
+		return nil
+	}
 	names, rest := dotted(operand)
 	n := e.in.Module.Lookup(names)
 	if n == nil || len(rest) > 0 {

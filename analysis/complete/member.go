@@ -24,7 +24,7 @@ func (r *request) members(subject []token) {
 			e.attributes(r.bodyAt(1).Provider, func(string) cty.Value { return cty.NilVal })
 			return true
 		}
-		namesDeclaration := i < 0 && names != "" && r.file.Kind != syntax.Plain
+		namesDeclaration := i < 0 && names != "" && r.file.Kind != syntax.Plain && e.in != nil
 		if namesDeclaration && e.declaredMembers(names, rest) {
 			return true
 		}

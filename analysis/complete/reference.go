@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/value"
 )
 
@@ -64,6 +65,12 @@ func (e *evaluation) builtins() []string {
 // roots offers the first names of references. Whole addresses fill a short list, so that "cidr" finds var.cidr.
 func (e *evaluation) roots() {
 	e.offerBindings()
+	if e.unit != nil {
+		for _, name := range terragrunt.Namespaces {
+			e.offer(name, Namespace, first, nil)
+		}
+		return
+	}
 	namespaces := map[string]bool{}
 	for address, n := range e.declarations {
 		root, _, _ := strings.Cut(address, ".")
@@ -132,6 +139,9 @@ func (e *evaluation) describe(item *Item, v cty.Value) {
 		return
 	}
 	v = secret.Hide(item.Label, v)
+	if e.unit != nil {
+		v = e.sensitiveInputs().Hide(cty.ObjectVal(map[string]cty.Value{item.Label: v})).GetAttr(item.Label)
+	}
 	summary := value.Scan(v)
 	if summary.Size <= maxTyped {
 		item.Detail = value.TypeOf(v)
@@ -143,7 +153,9 @@ func (e *evaluation) describe(item *Item, v cty.Value) {
 		return
 	}
 	item.Value = v
-	item.Instance = e.in.Address.String()
+	if e.in != nil {
+		item.Instance = e.in.Address.String()
+	}
 	if state := summary.State(); state != value.Depends {
 		item.Detail += " · " + state.Phrase()
 	} else {

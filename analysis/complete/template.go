@@ -69,7 +69,7 @@ func (e *evaluation) templateNames(path []token) (names []string) {
 	if !ok {
 		return nil
 	}
-	file, err := e.in.Evaluator().Files.Template(name)
+	file, err := e.evaluator().Files.Template(name)
 	if err != nil || file.Kind == syntax.Config {
 		return nil
 	}

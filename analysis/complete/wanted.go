@@ -16,6 +16,8 @@ func (r *request) argumentType() cty.Type {
 	switch {
 	case r.file.Kind == syntax.Plain || r.within("locals"):
 		return cty.DynamicPseudoType
+	case r.inInputs():
+		return r.inputsType()
 	case r.within("required_providers"):
 		return requirementType
 	case name == "default" && r.inVariable():
@@ -89,6 +91,10 @@ func (r *request) objectKeys() {
 	isEmpty := len(present) == 0 && !hasValue
 	startsLoop := r.typed != "" && strings.HasPrefix("for", r.typed)
 	switch {
+	case r.inInputs() && t.Equals(r.inputsType()):
+		for _, f := range r.inputFields() {
+			offer(f)
+		}
 	case t.IsObjectType():
 		for name, attribute := range t.AttributeTypes() {
 			f := field{name: name, typ: attribute, rank: first}

@@ -68,7 +68,7 @@ func (f *fetcher) wantedModules(store *moduleStore, tried map[packageKey]bool) [
 			key := keyOf(call.Source)
 			if !tried[key] && (call.IsMissing() || f.isStale(store, call)) {
 				tried[key] = true
-				wanted = append(wanted, wantedModule{call.Source, root.Dialect, call.Call.File.Path})
+				wanted = append(wanted, wantedModule{call.Source, root.Dialect, call.File})
 			}
 		}
 	}
@@ -95,7 +95,7 @@ func (f *fetcher) reportEmptyModules() {
 			reported[call.Source] = true
 			_, subdir := call.Source.Split()
 			err := errors.New("the package has no module in " + value.Printable(cmp.Or(subdir, "its top directory")))
-			f.finish(Item{Name: "module " + call.Source.String(), NeededBy: call.Call.File.Path, Err: err})
+			f.finish(Item{Name: "module " + call.Source.String(), NeededBy: call.File, Err: err})
 		}
 	}
 }

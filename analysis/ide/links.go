@@ -43,8 +43,17 @@ func fileLinks(s *analysis.Snapshot, r *scope.Resolver, at scope.Scope, part sco
 	if !ok || at.Module == nil {
 		return nil
 	}
-	at.Offset = part.Start
 	var links []Link
+	if s.IsTerragrunt(at.File) {
+		for _, link := range s.LinksIn(at.File) {
+			isFirst := !slices.ContainsFunc(links, func(other Link) bool { return other.Overlaps(link.At) })
+			if isFirst && part.Contains(link.At) {
+				links = append(links, Link{Span: unquoted(link.At), Path: link.Path})
+			}
+		}
+		return links
+	}
+	at.Offset = part.Start
 	for _, block := range body.Blocks {
 		at.Top = block
 		switch {

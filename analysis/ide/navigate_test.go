@@ -12,27 +12,30 @@ import (
 
 func TestNames(t *testing.T) {
 	for name, archive := range scopetest.Names {
-		t.Run(name, func(t *testing.T) {
-			m := scopetest.Load(t, archive)
-			for _, at := range m.Mentions {
-				file := m.Snapshot.File(at.File.Path)
-				var defined, found []syntax.Span
-				_, targets := ide.Definition(m.Snapshot, file, at.Start)
-				for _, target := range targets {
-					defined = append(defined, target.Name)
-				}
-				if got, want := m.Show(defined), m.Show(m.Declarations); got != want {
-					t.Errorf("definition of %s:\n%s\nwant:\n%s", m.Show([]syntax.Span{at}), got, want)
-				}
-				references, _ := ide.References(t.Context(), m.Snapshot, file, at.End)
-				for _, reference := range references {
-					found = append(found, reference.Span)
-				}
-				if got, want := m.Show(found), m.Show(m.Mentions); got != want {
-					t.Fatalf("references of %s:\n%s\nwant:\n%s", m.Show([]syntax.Span{at}), got, want)
-				}
-			}
-		})
+		t.Run(name, func(t *testing.T) { checkNames(t, scopetest.Load(t, archive)) })
+	}
+}
+
+// checkNames asks for the definition and the references of each marked name.
+func checkNames(t *testing.T, m *scopetest.Workspace) {
+	t.Helper()
+	for _, at := range m.Mentions {
+		file := m.Snapshot.File(at.File.Path)
+		var defined, found []syntax.Span
+		_, targets := ide.Definition(m.Snapshot, file, at.Start)
+		for _, target := range targets {
+			defined = append(defined, target.Name)
+		}
+		if got, want := m.Show(defined), m.Show(m.Declarations); got != want {
+			t.Errorf("definition of %s:\n%s\nwant:\n%s", m.Show([]syntax.Span{at}), got, want)
+		}
+		references, _ := ide.References(t.Context(), m.Snapshot, file, at.End)
+		for _, reference := range references {
+			found = append(found, reference.Span)
+		}
+		if got, want := m.Show(found), m.Show(m.Mentions); got != want {
+			t.Fatalf("references of %s:\n%s\nwant:\n%s", m.Show([]syntax.Span{at}), got, want)
+		}
 	}
 }
 
@@ -55,18 +58,21 @@ func TestDefinition(t *testing.T) {
 		"undeclared":         "locals { a = var.<(b)> }",
 		"cycle":              "locals {\n  a = merge(local.b, local.b)\n  b = merge(local.a, local.a)\n}\noutput \"o\" { value = merge(local.a).<(k)> }",
 	} {
-		t.Run(name, func(t *testing.T) {
-			m := scopetest.Load(t, archive)
-			at := m.Mentions[slices.IndexFunc(m.Mentions, func(at syntax.Span) bool { return !slices.Contains(m.Declarations, at) })]
-			var defined []syntax.Span
-			_, targets := ide.Definition(m.Snapshot, m.Snapshot.File(at.File.Path), at.Start)
-			for _, target := range targets {
-				defined = append(defined, target.Name)
-			}
-			if got, want := m.Show(defined), m.Show(m.Declarations); got != want {
-				t.Errorf("got:\n%s\nwant:\n%s", got, want)
-			}
-		})
+		t.Run(name, func(t *testing.T) { checkDefinition(t, scopetest.Load(t, archive)) })
+	}
+}
+
+// checkDefinition asks for the definition of the first marked use.
+func checkDefinition(t *testing.T, m *scopetest.Workspace) {
+	t.Helper()
+	at := m.Mentions[slices.IndexFunc(m.Mentions, func(at syntax.Span) bool { return !slices.Contains(m.Declarations, at) })]
+	var defined []syntax.Span
+	_, targets := ide.Definition(m.Snapshot, m.Snapshot.File(at.File.Path), at.Start)
+	for _, target := range targets {
+		defined = append(defined, target.Name)
+	}
+	if got, want := m.Show(defined), m.Show(m.Declarations); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 }
 

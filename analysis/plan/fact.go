@@ -7,6 +7,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/assume"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 )
 
@@ -21,6 +22,8 @@ type Fact struct {
 	Reason string `json:"reason,omitempty"`
 	// Assumes says what the fact rests on.
 	Assumes []string `json:"assumes,omitempty"`
+	// Expected is what a value that comes from another root is, once that is applied as it is written.
+	Expected *Fact `json:"expected,omitempty"`
 
 	value cty.Value
 }
@@ -42,9 +45,14 @@ func factOf(v cty.Value) Fact {
 	return f
 }
 
-// restingOn adds what a fact of a module instance assumes. valueIn gives its value in that instance under any premise, or cty.NilVal.
-func (f Fact) restingOn(in *analysis.Instance, valueIn func(*analysis.Instance) cty.Value) Fact {
+// factIn returns the fact of a value in a module instance, with what it assumes. shown has its secrets hidden.
+// valueIn gives the value in that instance under any premise, or cty.NilVal.
+func factIn(in *analysis.Instance, shown cty.Value, valueIn func(*analysis.Instance) cty.Value) Fact {
+	f := factOf(shown)
 	f.Assumes = assume.Clauses(in.FootingOf(valueIn).Assumes)
+	if expected := in.ExpectedOf(shown, valueIn); expected != cty.NilVal && !f.Sensitive {
+		f.Expected = new(factOf(secret.Open.Hide(expected)))
+	}
 	return f
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope"
@@ -42,13 +43,15 @@ func Predict(ctx context.Context, s *analysis.Snapshot, id workspace.Environment
 	err := s.VisitRoot(ctx, id, func(root *analysis.Instance) {
 		for name, input := range root.Environment.Inputs {
 			if p.wants(addrs.Address{{Name: "var." + name}}) {
-				p.Inputs[name] = factOfInput(input, root.Module.Variable(name))
+				fact := factOfInput(name, input, root.Module.Variable(name))
+				fact.Assumes = assume.Clauses(input.Assumes)
+				p.Inputs[name] = fact
 			}
 		}
 		for _, output := range root.Module.All(config.Output) {
 			if p.wants(root.AddressOf(output)) {
 				valueIn := func(in *analysis.Instance) cty.Value { return in.Value(output) }
-				p.Outputs[output.Name] = factOf(secret.Hide(output.Name, valueIn(root))).restingOn(root, valueIn)
+				p.Outputs[output.Name] = factIn(root, secret.Hide(output.Name, valueIn(root)), valueIn)
 			}
 		}
 		p.add(root)
@@ -68,8 +71,14 @@ func (p *Plan) wants(address addrs.Address) bool {
 }
 
 // factOfInput takes the variable that the input is for, or nil. One that the root does not declare may be a secret.
-func factOfInput(input workspace.Input, variable *config.Node) Fact {
-	if variable == nil {
+func factOfInput(name string, input workspace.Input, variable *config.Node) Fact {
+	switch {
+	case input.FromUnit && variable == nil:
+		// Most of what a unit inherits is for other modules, and its own may not be here.
+		return factOf(secret.Hide(name, input.Value))
+	case input.FromUnit:
+		return factOf(secret.OfVariable(variable.Decl).Hide(input.Value))
+	case variable == nil:
 		return factOf(secret.Declared.Hide(input.Untyped()))
 	}
 	v, _ := input.ValueFor(variable.Decl)
@@ -105,7 +114,7 @@ func (p *Plan) addResource(in *analysis.Instance, n *config.Node) {
 		}
 		facts := map[string]Fact{}
 		for _, name := range o.Names() {
-			facts[name] = factOf(secrecyOf(n, places, name).Hide(o.Shown(name))).restingOn(in, func(other *analysis.Instance) cty.Value {
+			facts[name] = factIn(in, secrecyOf(n, places, name).Hide(o.Shown(name)), func(other *analysis.Instance) cty.Value {
 				if twin := other.Resource(n).Object(o.Address.Key); twin != nil {
 					return twin.Shown(name)
 				}

@@ -27,6 +27,10 @@ func (n *renaming) comparePlans(ctx context.Context) error {
 		switch file.Kind {
 		case syntax.Config:
 			dirs = append(dirs, file.Dir())
+		case syntax.Generic:
+			for _, id := range n.snapshot.AllUnitsUsing(file.Path) {
+				dirs = append(dirs, id.Dir)
+			}
 		case syntax.Variables:
 			// A loop variable in a variable file belongs to no module.
 			if n.node != nil {
@@ -44,6 +48,8 @@ func (n *renaming) comparePlans(ctx context.Context) error {
 	for _, root := range slices.Compact(roots) {
 		environments = append(environments, n.snapshot.EnvironmentsOf(root)...)
 	}
+	// A unit that runs a release of the module is not changed by an edit here.
+	environments = slices.DeleteFunc(environments, func(id workspace.EnvironmentID) bool { return n.snapshot.RootOf(id).GuessesModule() })
 	err := parallel.Each(environments, func(_ int, id workspace.EnvironmentID) error { return n.comparePlan(ctx, n.snapshot, after, id) })
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -322,7 +323,7 @@ func (f *flow) inputs(variable *config.Node) *shape {
 	}
 	unsure, err := f.unsureCalls(m)
 	f.refuse(err)
-	sets := keyPattern(variable.Name)
+	sets := regexp.MustCompile(`(?m)(?:^|[\s{,"])` + regexp.QuoteMeta(variable.Name) + `"?\s*[=:]`)
 	isTested := slices.ContainsFunc(f.resolver.TestsOf([]string{m.Dir}), func(test *syntax.File) bool { return sets.MatchString(test.Text) })
 	isRun := f.isRoot(m.Dir) || len(f.unitsOf(m.Dir)) > 0
 	if len(unsure) > 0 || isTested || isRun {

@@ -32,6 +32,8 @@ type inventory struct {
 	// links gives the symbolic links to each real path.
 	links map[string][]string
 	calls []callSite
+	// units are the environments of the Terragrunt units.
+	units []*workspace.Environment
 }
 
 // newInventory returns the inventory for a request that comes from a file.
@@ -41,7 +43,7 @@ func newInventory(s *analysis.Snapshot, from *syntax.File) *inventory {
 	return &inventory{snapshot: s, resolver: scope.NewResolver(s), folders: slices.Compact(folders)}
 }
 
-// survey finds the directories, the links and the module calls. It parses nothing but module blocks.
+// survey finds the directories, the links, the module calls and the units. Of the modules that no unit runs, it parses only the module blocks.
 func (w *inventory) survey(ctx context.Context) error {
 	for _, folder := range w.folders {
 		w.addDirs(folder)
@@ -71,9 +73,21 @@ func (w *inventory) survey(ctx context.Context) error {
 		for _, file := range files {
 			w.calls = append(w.calls, w.callSites(file)...)
 		}
+		w.addUnit(dir)
 	}
 	w.resolver = w.resolverFor(w.snapshot)
 	return nil
+}
+
+func (w *inventory) addUnit(dir string) {
+	if !w.snapshot.IsUnit(dir) {
+		return
+	}
+	for _, id := range w.snapshot.EnvironmentsOf(dir) {
+		if e := w.snapshot.Environment(id); e.Root.Unit != nil {
+			w.units = append(w.units, e)
+		}
+	}
 }
 
 // caches are hidden directories that tools fill, and that hold none of the user's own files.
@@ -145,9 +159,10 @@ func (w *inventory) home(dir string) string {
 	return ""
 }
 
-// isRoot reports whether a module may be planned on its own.
+// isRoot reports whether a module may be planned on its own, or by a unit.
 func (w *inventory) isRoot(dir string) bool {
-	return len(w.resolver.Callers(dir)) == 0 || workspace.BackendOf(w.snapshot.Module(dir)).Block != nil
+	callers := w.resolver.Callers(dir)
+	return len(callers) == 0 || slices.ContainsFunc(callers, w.snapshot.IsUnit) || workspace.BackendOf(w.snapshot.Module(dir)).Block != nil
 }
 
 // checkReadable refuses if a configuration file of a module can't be read.

@@ -11,9 +11,11 @@
 package rename
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,6 +25,7 @@ import (
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/value"
 )
 
@@ -111,8 +114,10 @@ func start(w *inventory, file *syntax.File, offset int) (*renaming, error) {
 		return n, nil
 	case n.node == nil:
 		return n, n.findTemplate()
-	case first.Private:
-		return nil, errors.New("only loop variables can be renamed in a file that is not Terraform's")
+	case n.node.File.Generator != nil:
+		return nil, fmt.Errorf("%s is declared in a file that Terragrunt generates; rename by hand", shown)
+	case n.node.File.Kind == syntax.Generic && filepath.Base(n.node.File.Path) != terragrunt.UnitFile:
+		return nil, errors.New("only loop variables, and the locals of a Terragrunt unit's own file, can be renamed outside Terraform's files")
 	case !slices.Contains(kinds, n.node.Kind):
 		return nil, errNoName
 	case len(n.symbols) > 1:
@@ -131,7 +136,10 @@ func (n *renaming) collectEdits(ctx context.Context) error {
 	if other := n.node.Module.Lookup(n.newAddress()); other != nil {
 		return fmt.Errorf("%s is already declared at %s", other.Title(), n.place(other.Span(other.NameRange)))
 	}
-	if err := n.checkReadable(n.node.Module.Dir); err != nil {
+	if n.node.File.Kind == syntax.Generic {
+		return n.renameUnitLocal(ctx)
+	}
+	if err := cmp.Or(n.checkReadable(n.node.Module.Dir), n.checkAddedFiles()); err != nil {
 		return err
 	}
 	switch n.node.Kind {

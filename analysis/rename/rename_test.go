@@ -133,7 +133,7 @@ module "m" {
 		{"-- main.tf --\nlocals { l = templatefile(\"t.tftpl\", { a = 1, b = 2 }) }\n-- t.tftpl --\n${$0a}", "b", "already used"},
 		{"-- main.tf --\nvariable \"$0a\" {}\n-- m/main.tf --\nvariable \"a\" {}\n-- a.tftest.hcl --\nvariables { a = 1 }\nrun \"r\" {\n  module { source = \"./m\" }\n}", "b", "also names something else"},
 		{passedOn("$0a", "object({ a = number })"), "b", "needs the output by its old name"},
-		{"-- a.pkr.hcl --\nlocals { $0a = 1 }", "b", "not Terraform's"},
+		{"-- a.pkr.hcl --\nlocals { $0a = 1 }", "b", "outside Terraform's files"},
 	} {
 		m := scopetest.Load(t, c.archive)
 		if _, err := renamed(t, m, m.Path, m.Offset, c.name); err == nil || !strings.Contains(err.Error(), c.reason) {

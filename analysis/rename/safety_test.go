@@ -121,22 +121,38 @@ func TestVarsSetting(t *testing.T) {
 
 func TestTerragrunt(t *testing.T) {
 	const source = `terraform { source = "../..//src" }`
+	const include = `include "root" { path = find_in_parent_folders("root.hcl") }`
+	generate := func(contents string) string {
+		return "generate \"g\" {\n  path = \"g.tf\"\n  if_exists = \"skip\"\n  contents = \"" + contents + "\"\n}"
+	}
 	output := file("src/main.tf", `output "<[id]>" { value = 1 }`) + file("live/a/terragrunt.hcl", source)
 	reader := func(path, inputs string) string {
 		return file("live/b/terragrunt.hcl", `dependency "a" { config_path = "`+path+`" }`, "inputs = "+inputs)
 	}
 	check(t, map[string]outcome{
-		"a unit's inputs":     {archive: sized + file("live/a/terragrunt.hcl", source, `locals { size = 2 }`, `inputs = { <(size)> = local.size }`)},
-		"a unit in the root":  {archive: sized + file("src/terragrunt.hcl", `inputs = { <(size)> = 2 }`)},
-		"another module's":    {archive: sized + alsoSized + file("live/a/terragrunt.hcl", `terraform { source = "../../other" }`, `inputs = { size = 2 }`)},
-		"a computed source":   {sized + file("live/a/terragrunt.hcl", `terraform { source = "${get_repo_root()}//src" }`, `inputs = { size = 2 }`), "live/a/terragrunt.hcl:2"},
-		"included inputs":     {sized + file("live/a/terragrunt.hcl", source, `include "root" {}`) + file("live/root.hcl", `inputs = { size = 2 }`), "live/root.hcl:1"},
-		"inputs from YAML":    {sized + file("live/a/terragrunt.hcl", source, `inputs = yamldecode(file("../env.yaml"))`) + file("live/env.yaml", `size: 2`), "live/env.yaml:1"},
-		"a stack's component": {sized + file("a.tfcomponent.hcl", `component "a" {`, `  source = "./src"`, `  inputs = { size = 2 }`, `}`), "a.tfcomponent.hcl:3"},
-		"an output by name":   {output + reader("../a", "{ x = dependency.a.outputs.id }"), "live/b/terragrunt.hcl:2"},
-		"all outputs":         {output + reader("../a", "dependency.a.outputs"), "live/b/terragrunt.hcl:2"},
-		"another output":      {archive: output + reader("../a", "{ x = dependency.a.outputs.id_2 }")},
-		"another unit's":      {archive: output + reader("../c", "dependency.a.outputs")},
+		"a unit's inputs":    {archive: sized + file("live/a/terragrunt.hcl", source, `locals { size = 2 }`, `inputs = { <(size)> = local.size }`)},
+		"a unit in the root": {archive: sized + file("src/terragrunt.hcl", `inputs = { <(size)> = 2 }`)},
+		"another module's":   {archive: sized + alsoSized + file("live/a/terragrunt.hcl", `terraform { source = "../../other" }`, `inputs = { size = 2 }`)},
+		"a computed source":  {archive: sized + file("live/a/terragrunt.hcl", `terraform { source = "${get_terragrunt_dir()}/../..//src" }`, `inputs = { "<(size)>" = 2 }`)},
+		"an unseen source":   {sized + file("live/a/terragrunt.hcl", `terraform { source = "${get_env("M")}//src" }`, `inputs = { size = 2 }`), "live/a/terragrunt.hcl:2"},
+		"a release":          {archive: sized + file("live/a/terragrunt.hcl", `terraform { source = "git::../..//src?ref=v1.0" }`, `inputs = { size = 2 }`)},
+		"a skipped unit":     {archive: sized + file(".hcl-ls.hcl", `skip = ["live"]`) + file("live/a/terragrunt.hcl", source, `inputs = { <(size)> = 2 }`)},
+		"included inputs":    {archive: sized + file("live/a/terragrunt.hcl", source, include) + file("live/root.hcl", `inputs = { <(size)> = 2 }`)},
+		"shared with another module": {sized + alsoSized + file("live/a/terragrunt.hcl", source, include) + file("live/root.hcl", `inputs = { size = 2 }`) +
+			file("live/b/terragrunt.hcl", `terraform { source = "../../other" }`, include), "live/root.hcl:1"},
+		"inputs from YAML":         {sized + file("live/a/terragrunt.hcl", source, `inputs = yamldecode(file("../env.yaml"))`) + file("live/env.yaml", `size: 2`), "live/a/terragrunt.hcl:2"},
+		"unseen inputs":            {sized + file("live/a/terragrunt.hcl", source, `inputs = yamldecode(sops_decrypt_file("s.yaml"))`), "live/a/terragrunt.hcl:2"},
+		"the new name is an input": {sized + file("live/a/terragrunt.hcl", source, `inputs = { fresh = 2 }`), "already used at live/a/terragrunt.hcl:2"},
+		"a generated use":          {sized + file("live/a/terragrunt.hcl", source, generate("locals { l = var.size }")), "live/a/terragrunt.hcl:5, Terragrunt puts a use"},
+		"a generated namesake":     {sized + file("live/a/terragrunt.hcl", source, generate(`variable \"fresh\" {}`)), "already used at live/a/terragrunt.hcl:5"},
+		"a unit's local":           {archive: file("terragrunt.hcl", `locals { <[a]> = 1 }`, `inputs = { a = local.<(a)> }`)},
+		"all of its locals":        {file("terragrunt.hcl", `locals { <[a]> = 1 }`, `inputs = merge(local, {})`), "terragrunt.hcl:2"},
+		"a shared local":           {file("a/terragrunt.hcl", include) + file("root.hcl", `locals { <[a]> = 1 }`), "unit's own file"},
+		"a stack's component":      {sized + file("a.tfcomponent.hcl", `component "a" {`, `  source = "./src"`, `  inputs = { size = 2 }`, `}`), "a.tfcomponent.hcl:3"},
+		"an output by name":        {output + reader("../a", "{ x = dependency.a.outputs.id }"), "live/b/terragrunt.hcl:2"},
+		"all outputs":              {output + reader("../a", "dependency.a.outputs"), "live/b/terragrunt.hcl:2"},
+		"another output":           {archive: output + reader("../a", "{ x = dependency.a.outputs.id_2 }")},
+		"another unit's":           {archive: output + reader("../c", "dependency.a.outputs")},
 	})
 }
 

@@ -1,173 +1,166 @@
 package rename
 
 import (
-	"path"
-	"path/filepath"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis/scope"
+	"hcl-ls/analysis/edit"
+
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/value"
-	"hcl-ls/analysis/vfs"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/workspace"
 )
 
 // Terragrunt gives a module its inputs as TF_VAR_x, so one under an old name is ignored in silence.
 
-const unitFileName = "terragrunt.hcl"
-
-// unit is a terragrunt.hcl that may run a module.
-type unit struct {
-	file *syntax.File
-	// certain says that its source is a plain path to the module.
-	certain bool
+// unitsOf returns the environments of the units that may run the module in dir.
+func (w *inventory) unitsOf(dir string) []*workspace.Environment {
+	return slices.DeleteFunc(slices.Clone(w.units), func(e *workspace.Environment) bool { return !w.runs(e.Root, dir) && !w.mayRun(e.Root, dir) })
 }
 
-// unitsOf returns the units that may run the module in dir.
-func (w *inventory) unitsOf(dir string) []unit {
-	var units []unit
-	files := w.files(syntax.Generic)
-	// A unit with no source may get one from a file that it includes.
-	isIncluded := slices.ContainsFunc(files, func(file *syntax.File) bool {
-		source, ok := terragruntSource(file)
-		return ok && !isUnit(file) && (w.mayName(source, dir) || w.mayName(wildcard+"/"+path.Base(source), dir) && workspace.IsLocal(source))
+// runs reports whether the files in dir are certainly a part of a unit's root module.
+func (w *inventory) runs(root *workspace.Root, dir string) bool {
+	return root.Dir == dir || root.HasModule() && !root.GuessesModule() && w.realPath(root.ModuleDir) == w.realPath(dir)
+}
+
+// unseenPart matches what a guess at a source has for a part that can't be told.
+var unseenPart = regexp.MustCompile(`\$\{[^}]*\}`)
+
+// mayRun reports whether a source that is remote, or can't be told, may lead to the module in dir.
+func (w *inventory) mayRun(root *workspace.Root, dir string) bool {
+	source := root.Unit.Source
+	if !source.Unseen {
+		return w.mayName(source.Address, dir)
+	}
+	return len(source.Guesses) == 0 || slices.ContainsFunc(source.Guesses, func(guess string) bool {
+		guess = unseenPart.ReplaceAllLiteralString(guess, wildcard)
+		return w.targetOf(root.Dir, guess) == w.realPath(dir) || w.mayName(guess, dir)
 	})
-	for _, file := range files {
-		if !isUnit(file) {
-			continue
-		}
-		source, ok := terragruntSource(file)
-		target := w.targetOf(file.Dir(), source)
-		switch {
-		case target == w.realPath(dir), !ok && file.Dir() == dir:
-			units = append(units, unit{file: file, certain: true})
-		case !ok && (isIncluded || file.Broken()), ok && target == "" && w.mayName(source, dir):
-			units = append(units, unit{file: file})
-		}
-	}
-	return units
 }
 
-func isUnit(file *syntax.File) bool { return filepath.Base(file.Path) == unitFileName }
-
-// terragruntSource returns the pattern of the source in a file's terraform block.
-func terragruntSource(file *syntax.File) (string, bool) {
-	if !strings.Contains(file.Text, "source") {
-		return "", false
-	}
-	for _, at := range (scope.Scope{File: file}).Blocks() {
-		if at.Top.Type == "terraform" && at.Top.Body != nil && at.Top.Body.Attributes["source"] != nil {
-			return pattern(at.Top.Body.Attributes["source"].Expr), true
+// renameInputs edits the keys with which units set the variable, and refuses where one gets its name in any other way.
+func (n *renaming) renameInputs() error {
+	read := regexp.MustCompile(`\binputs(?:\.|\[")(` + regexp.QuoteMeta(n.old) + `)(?:$|[^\w-])`)
+	for _, e := range n.unitsOf(n.node.Module.Dir) {
+		if err := n.checkInputIsSpelt(e); err != nil {
+			return err
 		}
-	}
-	return "", false
-}
-
-// renameInTerragrunt edits the inputs that a unit spells out for this very module, and refuses where any other may be meant.
-func (n *renaming) renameInTerragrunt() error {
-	units := n.unitsOf(n.node.Module.Dir)
-	read := regexp.MustCompile(`\b(?:var|inputs)\.(` + regexp.QuoteMeta(n.old) + `)(?:$|[^\w-])`)
-	for _, u := range units {
-		keys, complete := inputsOf(u.file)
-		if at, ok := keys[n.name]; ok {
-			return n.alreadyUsed(at)
-		}
-		if at, ok := keys[n.old]; ok {
-			if !u.certain {
-				return n.terragruntInput(at)
+		for _, key := range e.Root.Unit.Inputs.Keys {
+			if key.Name != n.old {
+				continue
 			}
-			if err := n.replace(at); err != nil {
+			if err := n.renameKey(key); err != nil {
 				return err
 			}
 		}
-		// A generate block may write var.x into the module, and a file that is included may read inputs.x.
-		for _, file := range append(n.sharedWith(u), u.file) {
+	}
+	for _, e := range n.units {
+		for _, file := range e.Root.Unit.Files {
 			if at, ok := find(read, wholeOf(file)); ok {
-				return n.errorAt(at, "Terragrunt reads %s; rename by hand", n.old)
-			}
-			if err := n.checkInputsIn(file, u, complete); err != nil {
-				return err
+				return n.errorAt(at, "Terragrunt reads the input %s; rename by hand", n.old)
 			}
 		}
 	}
-	return n.checkComponents()
-}
-
-// checkInputsIn refuses if a file may add an input of either name to a unit. Complete says that the unit spells out its own inputs.
-func (n *renaming) checkInputsIn(file *syntax.File, u unit, complete bool) error {
-	if file == u.file && complete {
-		return nil
-	}
-	if at, ok := find(keyPattern(n.old), wholeOf(file)); ok {
-		return n.terragruntInput(at)
-	}
-	if at, ok := find(keyPattern(n.name), wholeOf(file)); ok {
-		return n.alreadyUsed(at)
+	isAtCursor := func(e edit.Edit) bool { return e.At.Same(n.cursor.Span()) }
+	if n.cursor.File.Kind == syntax.Generic && !slices.ContainsFunc(n.edits, isAtCursor) {
+		return n.errorAt(n.cursor.Span(), "the unit runs a release of the module, which a rename here would not change")
 	}
 	return nil
 }
 
-func (n *renaming) terragruntInput(at syntax.Span) error {
-	return n.errorAt(at, "Terragrunt may pass %s to this module or to others; move it into the inputs of units with a plain source, or rename by hand", n.old)
+// checkInputIsSpelt refuses unless what a unit gives the variable, if anything, is under a key of its inputs:
+//
+//	inputs = yamldecode(file("settings.yaml"))
+func (n *renaming) checkInputIsSpelt(e *workspace.Environment) error {
+	inputs := e.Root.Unit.Inputs
+	if input, taken := inputs.ByName[n.name]; taken {
+		return n.alreadyUsed(input.At)
+	}
+	given, isGiven := inputs.ByName[n.old]
+	isSpelt := isGiven && slices.ContainsFunc(inputs.Keys, func(key terragrunt.Key) bool { return key.Name == n.old && key.Value.Same(given.At) })
+	switch {
+	case isGiven && !isSpelt:
+		return n.unspeltInput(given.At)
+	case !isGiven && e.OtherInputs != nil:
+		return n.unspeltInput(e.OtherInputs.At)
+	}
+	for _, flag := range e.Root.Unit.Flags {
+		if flag.Name == n.old || flag.Name == n.name || flag.Unseen != cty.NilVal {
+			return n.unspeltInput(flag.At)
+		}
+	}
+	return nil
 }
 
-// keyPattern matches a name that gets a value, in HCL, JSON or YAML, or as a variable of the environment.
-func keyPattern(name string) *regexp.Regexp {
-	return regexp.MustCompile(`(?m)(?:^|[\s{,"']|TF_VAR_)(` + regexp.QuoteMeta(name) + `)["']?\s*[=:]`)
+func (n *renaming) unspeltInput(at syntax.Span) error {
+	return n.errorAt(at, "Terragrunt may get the input %s from a value or a flag; give it a key of its own in inputs, or rename by hand", n.old)
 }
 
-// inputsOf returns the keys that a file's inputs spell out, and whether those are all.
-func inputsOf(file *syntax.File) (keys map[string]syntax.Span, complete bool) {
-	keys = map[string]syntax.Span{}
-	complete = !file.Broken() && !strings.Contains(file.Text, "TF_VAR_")
-	for _, chunk := range file.Chunks {
-		inputs := syntax.Argument(chunk.Tree().Body, "inputs")
-		if inputs == nil {
+// renameKey edits a key, unless a unit that shares its file may mean another variable by either name.
+func (n *renaming) renameKey(key terragrunt.Key) error {
+	isKey := func(other terragrunt.Key) bool { return other.At.Same(key.At) }
+	for _, e := range n.units {
+		root := e.Root
+		if !slices.ContainsFunc(root.Unit.Inputs.Keys, isKey) || n.runs(root, n.node.Module.Dir) {
 			continue
 		}
-		object, ok := inputs.(*hclsyntax.ObjectConsExpr)
-		if !ok {
-			return keys, false
-		}
-		for _, item := range object.Items {
-			name, ok := syntax.KeyName(item.KeyExpr)
-			complete = complete && ok
-			keys[name] = scope.Scope{File: file, Offset: chunk.Offset}.NameIn(item.KeyExpr.Range(), name)
+		if root.MayTake(n.old) || root.MayTake(n.name) {
+			return n.errorAt(key.At, "the unit %s may pass %s to another module, or to another version of this one; rename by hand", n.relative(root.Dir), n.old)
 		}
 	}
-	return keys, complete
+	at := key.At
+	if strings.HasPrefix(at.Text(), `"`) {
+		at = at.File.Span(at.Start+1, at.End-1)
+	}
+	return n.replace(at)
 }
 
-// readsFiles matches a unit that takes something from other files.
-var readsFiles = regexp.MustCompile(`\binclude\b|read_terragrunt_config|\bfile\(`)
-
-// sharedWith returns the files that a unit may include or read: the HCL files
-// that are no units, and all HCL, YAML and JSON files in its directory and above.
-func (w *inventory) sharedWith(u unit) []*syntax.File {
-	if !readsFiles.MatchString(u.file.Text) {
-		return nil
-	}
-	var files []*syntax.File
-	for _, dir := range w.dirs {
-		isAbove := vfs.Within(dir, u.file.Dir())
-		for _, entry := range w.snapshot.List(dir) {
-			name := entry.Name()
-			path := filepath.Join(dir, name)
-			isHCL := syntax.KindOf(name) == syntax.Generic && (isAbove || name != unitFileName)
-			isData := isAbove && syntax.KindOf(name) == syntax.Plain && slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(name))
-			if path == u.file.Path || strings.HasPrefix(name, ".") || !isHCL && !isData {
-				continue
+// checkAddedFiles refuses if a file that a unit puts in one module with the declaration has its old address, or its new one.
+func (n *renaming) checkAddedFiles() error {
+	dir := n.node.Module.Dir
+	for _, e := range n.unitsOf(dir) {
+		top := e.Root.Top()
+		files := slices.DeleteFunc(slices.Clone(top.Files), func(file *syntax.File) bool { return file.Generator == nil && file.Dir() == dir })
+		if e.Root.UnseenWriter(syntax.Config) != "" {
+			files = append(files, e.Root.Unit.Files...)
+		}
+		if other := top.Lookup(n.newAddress()); other != nil {
+			return n.alreadyUsed(other.Span(other.NameRange).Written())
+		}
+		for _, file := range files {
+			if at, ok := find(wordPattern(n.node.Address), wholeOf(file)); ok {
+				return n.errorAt(at.Written(), "Terragrunt puts a use of %s into the module; rename by hand", n.node.Address)
 			}
-			if w.snapshot.Readable(dir, path) && w.snapshot.File(path) != nil {
-				files = append(files, w.snapshot.File(path))
+			if at, ok := find(wordPattern(n.newAddress()), wholeOf(file)); ok {
+				return n.alreadyUsed(at.Written())
 			}
 		}
 	}
-	return files
+	return nil
+}
+
+// wholeLocals matches a use of all the locals of a Terragrunt file, which makes their names a part of a value.
+var wholeLocals = regexp.MustCompile(`(?:^|[^\w."/-])(local)\s*(?:$|[^\w\s."-])`)
+
+// renameUnitLocal renames a local of a unit's own file. Those of a shared file are often merged whole into inputs.
+func (n *renaming) renameUnitLocal(ctx context.Context) error {
+	file := n.node.File
+	for _, e := range n.units {
+		if u := e.Root.Unit; u.Uses(file.Path) && u.File.Path != file.Path {
+			return n.errorAt(n.symbols[0].Name, "the unit %s uses this file, and may read %s by its name; rename by hand", n.relative(e.Root.Dir), n.old)
+		}
+	}
+	if at, ok := find(wholeLocals, wholeOf(file)); ok {
+		return n.errorAt(at, "all the locals are used as one value; rename by hand")
+	}
+	if at, ok := find(wordPattern(n.newAddress()), wholeOf(file)); ok {
+		return n.alreadyUsed(at)
+	}
+	return n.replaceUses(ctx)
 }
 
 // checkDependencies refuses to rename an output that a unit may read from another, by name or with all the rest:
@@ -178,13 +171,15 @@ func (n *renaming) checkDependencies() error {
 	if len(units) == 0 {
 		return nil
 	}
-	for _, file := range n.files(syntax.Generic) {
-		for _, match := range dependencyOutputs.FindAllStringSubmatchIndex(file.Text, -1) {
-			dependency := file.Text[match[2]:match[3]]
-			output := strings.Trim(file.Text[match[4]:match[5]], `.["`)
-			isAffected := output == "" || output == n.old || output == n.name
-			if isAffected && n.mayDependOn(file, dependency, units) {
-				return n.stateReader(file.Span(match[0], match[1]))
+	for _, e := range n.units {
+		for _, file := range e.Root.Unit.Files {
+			for _, match := range dependencyOutputs.FindAllStringSubmatchIndex(file.Text, -1) {
+				dependency := file.Text[match[2]:match[3]]
+				output := strings.Trim(file.Text[match[4]:match[5]], `.["`)
+				isAffected := output == "" || output == n.old || output == n.name
+				if isAffected && n.mayDependOn(e.Root.Unit, dependency, units) {
+					return n.stateReader(file.Span(match[0], match[1]))
+				}
 			}
 		}
 	}
@@ -194,44 +189,10 @@ func (n *renaming) checkDependencies() error {
 // dependencyOutputs matches the name of a dependency, and the step that picks one of its outputs, if there is one.
 var dependencyOutputs = regexp.MustCompile(`\bdependency\.([\w-]+)\.outputs\b((?:\.[\w-]+|\["[\w-]+")?)`)
 
-// mayDependOn reports whether the dependency of that name in a file may be one of some units.
-func (w *inventory) mayDependOn(file *syntax.File, name string, units []unit) bool {
-	for _, at := range (scope.Scope{File: file}).Blocks() {
-		if at.Top.Type != "dependency" || at.Top.Body == nil || !slices.Equal(at.Top.Labels, []string{name}) {
-			continue
-		}
-		// In a file that is included, a path starts from the unit that includes it.
-		if path, ok := syntax.String(syntax.Argument(at.Top.Body, "config_path")); ok && isUnit(file) && !filepath.IsAbs(path) {
-			target := w.realPath(filepath.Join(file.Dir(), path))
-			return slices.ContainsFunc(units, func(u unit) bool { return w.realPath(u.file.Dir()) == target || w.realPath(u.file.Path) == target })
-		}
-	}
-	return true
-}
-
-// checkComponents refuses if another kind of HCL file runs the module and mentions the name, as a stack does:
-//
-//	component "vpc" { source = "./modules/vpc" }
-func (n *renaming) checkComponents() error {
-	target := n.realPath(n.node.Module.Dir)
-	word := wordPattern(n.old)
-	files := n.files(syntax.Generic)
-	for _, file := range files {
-		for _, at := range (scope.Scope{File: file}).Blocks() {
-			if at.Top.Body == nil || at.Top.Type == "terraform" {
-				continue
-			}
-			source, _ := syntax.String(syntax.Argument(at.Top.Body, "source"))
-			if n.targetOf(file.Dir(), source) != target {
-				continue
-			}
-			for _, sibling := range n.snapshot.Files(file.Dir(), syntax.Generic) {
-				if use, ok := find(word, wholeOf(sibling)); ok {
-					return n.errorAt(use, "%s may be that of this module, which the %s block at %s runs; rename by hand",
-						n.old, value.Printable(at.Top.Type), n.place(at.SpanOf(at.Top.TypeRange)))
-				}
-			}
-		}
-	}
-	return nil
+// mayDependOn reports whether the dependency of that name in a unit may be one of some others.
+func (w *inventory) mayDependOn(u *terragrunt.Unit, name string, others []*workspace.Environment) bool {
+	i := slices.IndexFunc(u.Dependencies, func(d terragrunt.Dependency) bool { return d.Name == name })
+	return i < 0 || len(u.Dependencies[i].Assumes) > 0 || slices.ContainsFunc(others, func(e *workspace.Environment) bool {
+		return w.realPath(e.Root.Dir) == w.realPath(u.Dependencies[i].Dir)
+	})
 }

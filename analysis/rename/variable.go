@@ -26,13 +26,13 @@ func (n *renaming) renameVariable(ctx context.Context) error {
 			return n.unsureCall(call)
 		}
 	}
-	// The resolver guesses the module of a variable file, which is not enough here.
-	inVariableFile := func(o scope.Occurrence) bool { return o.File.Kind == syntax.Variables }
-	if err := n.checkCapture(ctx, inVariableFile); err != nil {
+	// The resolver guesses the module of a variable file, and that of some units, which is not enough here.
+	isInput := func(o scope.Occurrence) bool { return o.File.Kind == syntax.Variables || o.File.Kind == syntax.Generic }
+	if err := n.checkCapture(ctx, isInput); err != nil {
 		return err
 	}
 	err = n.eachUse(ctx, func(o scope.Occurrence) error {
-		if inVariableFile(o) {
+		if isInput(o) {
 			return nil
 		}
 		return n.replace(o.Span())
@@ -46,7 +46,10 @@ func (n *renaming) renameVariable(ctx context.Context) error {
 	if err := n.renameInVariableFiles(); err != nil {
 		return err
 	}
-	if err := n.renameInTerragrunt(); err != nil {
+	if err := n.renameInputs(); err != nil {
+		return err
+	}
+	if err := n.checkComponents(); err != nil {
 		return err
 	}
 	if err := n.checkSettings(); err != nil {
@@ -77,11 +80,15 @@ func (n *renaming) checkTestVariables() error {
 
 // checkSettings refuses if the user's settings or the project file, which no edit reaches, give the variable a value.
 func (n *renaming) checkSettings() error {
+	environments := n.snapshot.EnvironmentsOf(n.node.Module.Dir)
+	for _, e := range n.unitsOf(n.node.Module.Dir) {
+		environments = append(slices.Clip(environments), e.ID)
+	}
 	for _, name := range []string{n.old, n.name} {
 		if _, set := n.snapshot.Options().Vars[name]; set && n.isRoot(n.node.Module.Dir) {
 			return fmt.Errorf("the vars setting gives %s a value; take it out of the setting, rename, and put it back as %s", name, n.name)
 		}
-		for _, id := range n.snapshot.EnvironmentsOf(n.node.Module.Dir) {
+		for _, id := range environments {
 			if at, set := n.snapshot.DeclaredVar(id, name); set {
 				return n.errorAt(at, "an environment gives %s a value, maybe in other roots too; rename by hand", name)
 			}

@@ -29,6 +29,10 @@ func (r *Resolver) call(at Scope, x *hclsyntax.FunctionCallExpr, path hcl.Traver
 	if how == funcs.NoFlow {
 		r.opaque(at)
 	}
+	if x.Name == "read_terragrunt_config" && len(x.Args) > 0 && at.File.Kind == syntax.Generic {
+		r.intoLinked(at, x.Args[0], path)
+		return
+	}
 	for i, arg := range x.Args {
 		inner := path
 		switch {

@@ -6,6 +6,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // enter follows a path from a declaration.
@@ -31,9 +32,13 @@ func (r *Resolver) enter(n *config.Node, path hcl.Traversal) {
 	case config.Resource:
 		path = PastInstance(n, path)
 		isStackOutput := n.Type == "aws_cloudformation_stack" && len(path) == 2 && nameOf(path[0]) == "outputs"
-		if isStackOutput && r.onSource == nil {
+		isRootOutput := n.Type == workspace.RemoteStateType && len(path) >= 2 && nameOf(path[0]) == "outputs"
+		switch {
+		case isStackOutput && r.onSource == nil:
 			r.stackOutput(n, nameOf(path[1]))
-		} else {
+		case isRootOutput && r.onSource == nil:
+			r.intoRemoteState(n, path[1:])
+		default:
 			r.body(Of(n), n.Block.Body, path)
 		}
 	}

@@ -40,16 +40,18 @@ func Describe(s *analysis.Snapshot, n *config.Node, path []hclsyntax.Node) Membe
 
 // DescribeIn is like [Describe], for a path from the top of a chunk of a variable file, a test or any other HCL.
 func DescribeIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk, path []hclsyntax.Node) Member {
-	member := describe(schema.Body{Core: Language(file.Kind)}, path)
+	member := describe(schema.Body{Core: LanguageOf(s, file)}, path)
 	if len(path) == 0 {
 		return member
 	}
-	attr, ok := path[len(path)-1].(*hclsyntax.Attribute)
-	if !ok {
-		return member
+	// An argument starts with its name, and a key of Terragrunt's inputs ends with it.
+	last := path[len(path)-1]
+	offset := last.Range().End.Byte - 1
+	if _, isArgument := last.(*hclsyntax.Attribute); isArgument {
+		offset = last.Range().Start.Byte
 	}
 	r := NewResolver(s)
-	if name, ok := r.At(file, chunk.Offset+attr.NameRange.Start.Byte); ok && name.SetsVariable() {
+	if name, ok := r.At(file, chunk.Offset+offset); ok && name.SetsVariable() {
 		if symbols := r.Symbols(name); len(symbols) > 0 {
 			member.Variable = symbols[0].Node
 		}

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -112,7 +113,7 @@ func Declared(n *config.Node) Symbol {
 		_, name, _ = strings.Cut(n.ProviderName, ".")
 		at = aliasOf(n.Block).Range()
 	}
-	return Symbol{Target: Of(n).Target(name, at, n.Range), Node: n, Private: n.File.Kind == syntax.Generic}
+	return Symbol{Target: Of(n).Target(name, at, n.Range), Node: n}
 }
 
 // Callee returns the module that a call refers to. It returns nil if that is not here, or if call is nil.
@@ -173,7 +174,7 @@ func (r *Resolver) reference(at Scope, c chain) {
 	}
 	address, length := AddressOf(at.File.Kind, path)
 	switch {
-	case address == "":
+	case address == "", r.inTerragrunt(at, path):
 	case root == "each" || root == "count":
 		r.repetition(at, address, path[length:])
 	case c.isAddress && root == "module" && len(path) > length:
@@ -229,6 +230,12 @@ func (r *Resolver) repetition(at Scope, address string, path hcl.Traversal) {
 // address follows a path from the declaration with that address.
 func (r *Resolver) address(at Scope, address string, path hcl.Traversal) {
 	n := lookup(r.ModuleOf(at), address)
+	if n == nil && at.File.Kind == syntax.Config {
+		// A Terragrunt unit may add the declaration to the module.
+		for _, top := range r.snapshot.TopsOf(at.File.Dir()) {
+			n = cmp.Or(n, top.Lookup(address))
+		}
+	}
 	switch {
 	case n != nil:
 		r.enter(n, path)
@@ -261,6 +268,8 @@ func (r *Resolver) input(at Scope, path hcl.Traversal) {
 // Receivers returns the modules whose variables are set in a scope. Some may be nil.
 func (r *Resolver) Receivers(at Scope) []*config.Module {
 	switch {
+	case at.File.Kind == syntax.Generic:
+		return r.modulesRunBy(at.File)
 	case at.File.Kind == syntax.Config && at.Top.Type == "module":
 		return []*config.Module{r.Callee(lookup(at.Module, "module."+strings.Join(at.Top.Labels, ".")))}
 	case at.File.Kind == syntax.Test && at.Top.Type == "variables":

@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 )
 
 // scanner makes the index of a tree: its words, and its calls that read files.
@@ -30,9 +31,14 @@ func scanChunk(file *syntax.File, chunk *syntax.Chunk) *index {
 	s := &scanner{text: chunk.Text, kind: file.Kind}
 	body := chunk.Tree().Body
 	for _, attr := range body.Attributes {
-		if file.Kind == syntax.Variables {
+		switch {
+		case file.Kind == syntax.Variables:
 			s.input(attr)
-		} else {
+		case file.Kind == syntax.Generic && attr.Name == "inputs":
+			// Each key of Terragrunt's inputs sets a variable.
+			s.add(attr.NameRange, attr.Name, Property, Defines)
+			s.expression(attr.Expr, hcl.Traversal{})
+		default:
 			s.argument(attr)
 		}
 	}
@@ -113,6 +119,9 @@ func (s *scanner) labels(block *hclsyntax.Block, core *schema.Core) {
 		} else if block.Type == providerRow.Name && s.kind == syntax.Config && aliasOf(block) == nil {
 			w.Role = Declares
 			w.Address = providerRow.Address(label)
+		} else if s.kind == syntax.Generic && block == s.top && slices.Contains(terragrunt.Namespaces, block.Type) {
+			w.Class = Namespace
+			w.Role = Defines
 		}
 	}
 }

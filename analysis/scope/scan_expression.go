@@ -60,10 +60,13 @@ func (s *scanner) expression(x hclsyntax.Expression, trail hcl.Traversal) {
 	}
 }
 
-// extend adds a step to a trail. Nil, which is no trail, stays nil.
+// extend adds a step to a trail. Nil, which is no trail, stays nil. An empty one is that of an object whose keys name variables.
 func extend(trail hcl.Traversal, step hcl.Traverser) hcl.Traversal {
-	if trail == nil || len(trail) >= maxSteps {
+	switch name := nameOf(step); {
+	case trail == nil || len(trail) >= maxSteps, len(trail) == 0 && name == "":
 		return nil
+	case len(trail) == 0:
+		step = hcl.TraverseRoot{Name: name}
 	}
 	return append(slices.Clip(trail), step)
 }

@@ -114,7 +114,7 @@ func (at Scope) NameIn(r hcl.Range, name string) syntax.Span {
 
 // Target returns the declaration of a name that lies in the range r.
 func (at Scope) Target(name string, r, whole hcl.Range) Target {
-	t := Target{Name: at.NameIn(r, name), Whole: at.SpanOf(whole)}
+	t := Target{Name: at.NameIn(r, name).Written(), Whole: at.SpanOf(whole).Written()}
 	if t.Whole.File != t.Name.File || !t.Whole.Holds(t.Name.Start) || !t.Whole.Holds(t.Name.End) {
 		t.Whole = t.Name
 	}

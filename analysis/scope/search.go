@@ -19,6 +19,7 @@ const (
 	inInputs                      // its callers and variable files
 	inReaders                     // all modules above it, and their templates
 	inCallees                     // the modules below it
+	inUnits                       // Terragrunt's files, which inInputs and inReaders take in too
 )
 
 var reaches = map[config.Kind]reach{
@@ -45,6 +46,8 @@ func (r *Resolver) Search(from *syntax.File, symbols []Symbol) *Search {
 		q.names[symbol.Name.Text()] = true
 		switch {
 		case symbol.Private:
+		case symbol.Name.File.Kind == syntax.Generic && (symbol.Node == nil || symbol.Node.File.Kind == syntax.Generic):
+			q.reach |= inUnits
 		case symbol.Node != nil:
 			q.reach |= inModule | reaches[symbol.Node.Kind]
 			q.dirs[symbol.Node.Module.Dir] = true

@@ -41,6 +41,9 @@ func (q *Search) files() []searchedFile {
 			q.addVariableFiles(set, own)
 		}
 	}
+	if q.reach&(inUnits|inInputs|inReaders) != 0 {
+		set.add(q.resolver.snapshot.TerragruntFiles())
+	}
 	set.add([]*syntax.File{q.from})
 	return slices.SortedFunc(maps.Values(set), func(a, b searchedFile) int { return strings.Compare(a.file.Path, b.file.Path) })
 }

@@ -25,6 +25,10 @@ func SecretsUnder(root *workspace.Root, n *config.Node) secret.Places {
 
 // SecretsIn is like [Secrets], for a chunk of any file that has chunks.
 func SecretsIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk) secret.Places {
+	if s.IsTerragrunt(file) {
+		body := chunk.Tree().Body
+		return append(secret.InFile(body, file.Kind, nil), s.SensitiveInputs(file.Path).PlacesIn(body)...)
+	}
 	m := s.ModuleFor(file)
 	if file.Kind != syntax.Config {
 		return secret.InFile(chunk.Tree().Body, file.Kind, m)

@@ -62,8 +62,10 @@ func SpelledIn(text string) bool {
 			return true
 		}
 	}
-	return strings.Contains(text, "@") && login.MatchString(text)
+	return hasLogin(text)
 }
+
+func hasLogin(text string) bool { return strings.Contains(text, "@") && login.MatchString(text) }
 
 // MentionedIn reports whether any word of a text is a secret's name. It is the test for text that can't be parsed.
 func MentionedIn(text string) bool {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/ctymarks"
 
 	"hcl-ls/analysis/value"
 )
@@ -44,6 +45,20 @@ func (l Level) Conceal(v cty.Value) cty.Value {
 	return hidden
 }
 
+// OnlyConcealed returns v with [value.Concealed] in place of each [value.Sensitive] mark. It stays hidden, and fails no plan.
+func OnlyConcealed(v cty.Value) cty.Value {
+	if !value.Scan(v).Sensitive {
+		return v
+	}
+	concealed, _ := v.WrangleMarksDeep(func(mark any, _ cty.Path) (ctymarks.WrangleAction, error) {
+		if mark == value.Sensitive {
+			return ctymarks.WrangleReplace(value.Concealed), nil
+		}
+		return ctymarks.WrangleKeep, nil
+	})
+	return concealed
+}
+
 // Reveal takes the concealment off v itself. It is for a value whose secret parts are masked.
 func Reveal(v cty.Value) cty.Value {
 	if !v.HasMark(value.Concealed) {
@@ -77,7 +92,7 @@ const (
 // hide marks the secrets in v, and reports whether it found any.
 func hide(v cty.Value, s standing) (hidden cty.Value, found bool) {
 	if !value.IsContainer(v) {
-		if s >= under && tells(v) {
+		if s >= under && tells(v) || isText(v) && hasLogin(value.Bare(v).AsString()) {
 			return v.Mark(value.Concealed), true
 		}
 		return v, false

@@ -172,11 +172,13 @@ func (f *File) Only(chunk FileChunk) *File {
 	return &File{Path: filepath.Join(f.Dir(), name), Text: f.Text, Kind: Config, Chunks: []FileChunk{chunk}}
 }
 
-// Mentioning returns the file with only those chunks that may hold a word. JSON can spell one with escapes.
-func (f *File) Mentioning(word string) *File {
-	lacksWord := func(chunk FileChunk) bool { return !chunk.JSON && !strings.Contains(chunk.Text, word) }
-	chunks := slices.DeleteFunc(slices.Clone(f.Chunks), lacksWord)
-	return &File{Path: f.Path, Text: f.Text, Kind: f.Kind, Hash: f.Hash.Text(word), Chunks: chunks, Err: f.Err}
+// Mentioning returns the file with only those chunks that may hold one of some words. JSON can spell one with escapes.
+func (f *File) Mentioning(words ...string) *File {
+	lacksWords := func(chunk FileChunk) bool {
+		return !chunk.JSON && !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(chunk.Text, word) })
+	}
+	chunks := slices.DeleteFunc(slices.Clone(f.Chunks), lacksWords)
+	return &File{Path: f.Path, Text: f.Text, Kind: f.Kind, Hash: f.Hash.Text(strings.Join(words, " ")), Chunks: chunks, Err: f.Err}
 }
 
 // Broken reports whether the file has a syntax error or is over a limit.

@@ -40,7 +40,18 @@ func Core(e *eval.Evaluator, block *hclsyntax.Block, core *schema.Core) {
 	}
 }
 
-func titleOf(block *hclsyntax.Block) string { return "This " + block.Type + " block" }
+// File is like [Core], for the top of a file, which requires nothing.
+func File(e *eval.Evaluator, top *hclsyntax.Body, language *schema.Core) {
+	checkMembers(e, &hclsyntax.Block{Body: top}, language)
+}
+
+// titleOf names a block as the subject of a message. One with no type stands for the top of a file.
+func titleOf(block *hclsyntax.Block) string {
+	if block.Type == "" {
+		return "This file"
+	}
+	return "This " + block.Type + " block"
+}
 
 // blocksOf returns the blocks of one type in a body.
 func blocksOf(body *hclsyntax.Body, blockType string) (found []*hclsyntax.Block) {

@@ -41,6 +41,7 @@ const (
 	NoFunction
 	MissingFile
 	NoInstance
+	Overwritten
 	Broken
 	Limit
 	Internal
@@ -74,6 +75,7 @@ var reasons = [...]struct {
 	NoFunction:      {Any, "hcl-ls does not run"},
 	MissingFile:     {Any, "does not exist now, though a build step may write it"},
 	NoInstance:      {Any, "has no instances"},
+	Overwritten:     {Any, "is in a file that the unit replaces"},
 	Broken:          {Any, "has an error"},
 	Limit:           {Any, "is over a limit of hcl-ls"},
 	Internal:        {Any, "meets an internal error in hcl-ls"},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/state"
@@ -65,6 +66,11 @@ func (b Backend) onlyWorkspace() string {
 	if b.Block == nil || b.Block.Type != "cloud" {
 		return ""
 	}
+	return b.namedWorkspace()
+}
+
+// namedWorkspace returns the name in the block's workspaces block, or "".
+func (b Backend) namedWorkspace() string {
 	for _, block := range b.Block.Body.Blocks {
 		if name, ok := syntax.String(syntax.Argument(block.Body, "name")); ok && block.Type == "workspaces" {
 			return name
@@ -128,7 +134,12 @@ func (w *Workspace) localState(root, workspace string) string {
 
 func (w *Workspace) loadWorkspace(e *Environment, d *definition) {
 	root := e.Root.Dir
-	only := BackendOf(w.Module(root)).onlyWorkspace()
+	only := BackendOf(e.Root.Top()).onlyWorkspace()
+	if u := e.Root.Unit; u != nil {
+		// The names of a unit's environments are no workspaces.
+		e.Workspace = cmp.Or(w.options.Workspace, d.workspace, only, u.Workspace, w.UnitOptions(e.ID).Env["TF_WORKSPACE"])
+		return
+	}
 	if d.name == "" {
 		e.Workspace = cmp.Or(w.options.Workspace, d.workspace, only, w.SelectedWorkspace(root))
 		return
@@ -161,8 +172,8 @@ func (w *Workspace) statePath(e *Environment, d *definition) (path string, chose
 	if paths := w.locateAll(e, selected); len(paths) > 0 {
 		return paths[0], true
 	}
-	if isPinned {
-		return "", true
+	if isPinned || e.Root.Unit != nil && e.Root.hasBackend() {
+		return "", isPinned
 	}
 	path = w.localState(root, cmp.Or(e.Workspace, defaultWorkspace))
 	if path == "" && e.Assumes.Workspace {
@@ -172,10 +183,16 @@ func (w *Workspace) statePath(e *Environment, d *definition) (path string, chose
 	return path, false
 }
 
+// hasBackend reports whether the root's state may be kept by a backend.
+func (r *Root) hasBackend() bool {
+	hasRemoteState := r.Unit != nil && r.Unit.RemoteState != cty.NilVal
+	return hasRemoteState || BackendOf(r.Top()).Block != nil || r.UnseenWriter(syntax.Config) != ""
+}
+
 func (w *Workspace) loadState(e *Environment, d *definition) {
 	path, chosen := w.statePath(e, d)
 	if path == "" {
-		e.Assumes.EmptyState = !chosen && BackendOf(w.Module(e.Root.Dir)).Block != nil
+		e.Assumes.EmptyState = !chosen && e.Root.hasBackend()
 		return
 	}
 	read, err := decode(w, path, state.Parse)

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/git"
+	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
 )
 
@@ -135,14 +138,25 @@ func (d deployed) ReadDir(dir string) ([]fs.DirEntry, error) {
 // backend which is now gone, since the same backend means the same state. It returns "" for a new root.
 func (w *Workspace) PlaceIn(base *Base, root string) string {
 	before := base.Workspace
-	if before.HasModule(root) {
+	isThere := func(w *Workspace, dir string) bool { return w.HasModule(dir) || w.IsUnit(dir) }
+	if isThere(before, root) {
 		return root
 	}
-	backend := BackendOf(w.Module(root)).words()
+	backend := w.Root(root).backendHash()
 	for _, dir := range before.Dirs(w.repository(root)) {
-		if !w.HasModule(dir) && BackendOf(before.Module(dir)).words() == backend {
+		if !isThere(w, dir) && before.Root(dir).backendHash() == backend {
 			return dir
 		}
 	}
 	return ""
+}
+
+// backendHash covers what the root says of its backend.
+func (r *Root) backendHash() digest.Hash {
+	hash := digest.Of(BackendOf(r.Top()).words())
+	if r.Unit != nil && r.Unit.RemoteState != cty.NilVal {
+		remoteState, _ := value.Hash(r.Unit.RemoteState)
+		hash = hash.Mix(remoteState)
+	}
+	return hash
 }

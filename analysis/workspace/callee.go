@@ -98,7 +98,7 @@ func (w *Workspace) Callee(call *config.Node) *config.Module {
 }
 
 func (r *Root) loadInstalled() {
-	r.keys = map[string]string{r.Dir: ""}
+	r.keys = map[string]string{r.ModuleDir: ""}
 	read := r.workspace.manifestOf(r.Dir)
 	if len(read.Value.Modules) == 0 {
 		return

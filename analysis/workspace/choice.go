@@ -2,7 +2,7 @@ package workspace
 
 import "slices"
 
-// EnvironmentsOf returns the environments of the module in dir, taken as a root. There is always one.
+// EnvironmentsOf returns the environments of the module or the unit in dir, taken as a root. There is always one.
 func (w *Workspace) EnvironmentsOf(dir string) []EnvironmentID {
 	all := w.definitionsOf(dir)
 	definitions := all.declared
@@ -56,11 +56,11 @@ func (w *Workspace) Environments(dir string) []EnvironmentID {
 	return w.options.Pins.Among(w.AllEnvironments(dir))
 }
 
-// EnvironmentsPlanning is like Environments, for the modules in several directories. It passes over those that hold none.
+// EnvironmentsPlanning is like Environments, for the modules and units in several directories. It passes over those that hold neither.
 func (w *Workspace) EnvironmentsPlanning(dirs []string) []EnvironmentID {
 	var ids []EnvironmentID
 	for _, dir := range dirs {
-		if w.HasModule(dir) {
+		if w.HasModule(dir) || w.IsUnit(dir) {
 			ids = append(ids, w.Environments(dir)...)
 		}
 	}
@@ -78,7 +78,7 @@ func (w *Workspace) ShownAsRoot(dir string) EnvironmentID {
 }
 
 // ShownRoot returns the root of the environment that is shown for the module in dir.
-func (w *Workspace) ShownRoot(dir string) *Root { return w.Root(w.Environments(dir)[0].Dir) }
+func (w *Workspace) ShownRoot(dir string) *Root { return w.RootOf(w.Environments(dir)[0]) }
 
 // preferred returns the first of some environments, or the one of the same root whose workspace Terraform has selected.
 func (w *Workspace) preferred(ids []EnvironmentID) EnvironmentID {

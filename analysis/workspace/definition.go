@@ -57,7 +57,7 @@ func (w *Workspace) definitionsOf(root string) *definitions {
 				onDisk.declare(all, block, root)
 			}
 		}
-		if len(all.declared) == 0 {
+		if len(all.declared) == 0 && !onDisk.IsUnit(root) {
 			all.found = onDisk.find(root)
 			all.plansAlone = len(all.found) > 0 && onDisk.plansAlone(root)
 		}
@@ -82,7 +82,7 @@ func (w *Workspace) HasOneStrayEnvironment(root string) bool {
 func (w *Workspace) plansAlone(root string) bool {
 	e := &Environment{Inputs: map[string]Input{}}
 	m := w.VariablesOf(root)
-	for _, file := range w.automaticVarFiles(root) {
+	for _, file := range automaticAmong(w.Files(root, syntax.Variables)) {
 		e.takeFile(m, file)
 	}
 	if slices.ContainsFunc(m.Required, func(variable *config.Node) bool { return !e.hasInput(variable.Name) }) {

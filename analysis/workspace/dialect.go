@@ -53,7 +53,15 @@ func (w *Workspace) statedDialect(root string) (dialect.Dialect, bool) {
 func (r *Root) decideDialect() {
 	w := r.workspace
 	stated, isStated := w.statedDialect(r.Dir)
+	binary := ""
+	if r.Unit != nil && w.chosenDialect(r.Dir) == "" {
+		binary = filepath.Base(r.Unit.Binary)
+	}
 	switch {
+	case strings.HasPrefix(binary, "tofu"):
+		r.Dialect = dialect.OpenTofu
+	case strings.HasPrefix(binary, "terraform"):
+		r.Dialect = dialect.Terraform
 	case isStated:
 		r.Dialect = stated
 	case w.reachesTofu(r.Dir):
@@ -103,9 +111,20 @@ func (w *Workspace) readerOf(dir string) dialect.Dialect {
 	return dialect.Terraform
 }
 
-// Module returns the module in a directory as the root's program reads it. That differs from
-// [Workspace.Module] only where Terraform plans a module with .tofu files that is downloaded, or that OpenTofu plans too.
+// Module returns the module in a directory as the root plans it. For the directory of a unit, or of its source, that is [Root.Top].
 func (r *Root) Module(dir string) *config.Module {
+	if r.Unit != nil && (dir == r.ModuleDir || dir == r.Dir) {
+		return r.composed()
+	}
+	return r.plainModule(dir)
+}
+
+// Shows reports whether the root plans the files of a directory that the editor shows. Terraform does not read .tofu files.
+func (r *Root) Shows(dir string) bool { return r.plainModule(dir) == r.workspace.Module(dir) }
+
+// plainModule returns the module in a directory as the root's program reads it. That differs from
+// [Workspace.Module] only where Terraform plans a module with .tofu files that is downloaded, or that OpenTofu plans too.
+func (r *Root) plainModule(dir string) *config.Module {
 	w := r.workspace
 	m := w.Module(dir)
 	if !m.OpenTofu || r.Dialect == dialect.OpenTofu {
@@ -121,5 +140,5 @@ func (r *Root) moduleIn(dir string) *config.Module {
 	if r.workspace.moduleIn(dir) == nil {
 		return nil
 	}
-	return r.Module(dir)
+	return r.plainModule(dir)
 }

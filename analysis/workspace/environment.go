@@ -13,7 +13,7 @@ import (
 
 // EnvironmentID names an environment.
 type EnvironmentID struct {
-	// Dir is that of the root module.
+	// Dir is that of the root module, or of the Terragrunt unit.
 	Dir string
 	// Name is empty for the root as Terraform plans it with no flags.
 	Name string
@@ -56,6 +56,8 @@ type Environment struct {
 	AutomaticVarFiles, SelectedVarFiles []*syntax.File
 	// Inputs gives what wins for each variable, by name.
 	Inputs map[string]Input
+	// OtherInputs, unless it is nil, stands for what a unit may give the variables that Inputs lacks.
+	OtherInputs *Input
 	// Workspace is terraform.workspace, or empty if that is not known.
 	Workspace string
 
@@ -82,6 +84,8 @@ type Assumes struct {
 	Inputs bool
 	// Workspace says that terraform.workspace is only the environment's name.
 	Workspace bool
+	// EnvDefaults says that some inputs of a unit rest on the defaults of get_env.
+	EnvDefaults bool
 }
 
 // Fault is a mistake in the settings, or says why a selected file can't be used.
@@ -96,25 +100,25 @@ func (w *Workspace) Environment(id EnvironmentID) *Environment {
 	return w.environments.Get(id, func() *Environment {
 		all := w.definitionsOf(id.Dir)
 		d := all.named(id.Name)
-		e := &Environment{ID: id, Root: w.Root(id.Dir), Origin: d.origin, DeclaredAt: d.at, Faults: slices.Clone(all.faults)}
+		e := &Environment{ID: id, Root: w.RootOf(id), Origin: d.origin, DeclaredAt: d.at, Faults: slices.Clone(all.faults)}
 		w.loadInputs(e, d)
 		w.loadWorkspace(e, d)
 		w.loadState(e, d)
 
-		root := w.Module(id.Dir)
+		root := e.Root.Top()
 		lacksValue := slices.ContainsFunc(root.Required, func(variable *config.Node) bool { return !e.hasInput(variable.Name) })
 		// Where variable files lie about, someone passes them, even if every variable has a default.
 		passedOver := slices.ContainsFunc(all.found, func(d *definition) bool { return len(d.varFiles) > 0 }) && w.isGuessed(id)
 		// The file that git ignores is not here, and nothing else has been given in its place.
 		isWithheld := d.origin != Declared && len(e.VarFiles()) == 0 && len(w.options.Vars) == 0 && w.hasPrivateInputs(id.Dir)
-		e.Assumes.Defaults = lacksValue || passedOver || isWithheld
+		e.Assumes.Defaults = lacksValue || passedOver || isWithheld && e.Root.Unit == nil
 		return e
 	})
 }
 
 // AssumesInputs reports whether any variable, or the workspace, may really have another value.
 func (e *Environment) AssumesInputs() bool {
-	return e.Assumes.Defaults || e.Assumes.Inputs || e.Assumes.Workspace
+	return e.Assumes.Defaults || e.Assumes.Inputs || e.Assumes.Workspace || e.Assumes.EnvDefaults
 }
 
 // IsAssumed reports whether the root variable of that name may really have another value.
@@ -127,7 +131,15 @@ func (e *Environment) IsAssumed(name string) bool {
 
 func (e *Environment) hasInput(name string) bool {
 	_, given := e.Inputs[name]
-	return given
+	return given || e.OtherInputs != nil
+}
+
+// InputFor returns what the environment gives a variable of its root, or nil.
+func (e *Environment) InputFor(name string) *Input {
+	if input, given := e.Inputs[name]; given {
+		return &input
+	}
+	return e.OtherInputs
 }
 
 // isGuessed reports whether nothing that the user has chosen says how the root of an environment is planned.
@@ -165,6 +177,12 @@ func (e *Environment) Hash() digest.Hash {
 	}
 	if e.DeclaredAt.File != nil {
 		hash = hash.Mix(e.DeclaredAt.File.Hash)
+	}
+	for i := 0; e.Root.Unit != nil && i < len(e.Root.Unit.Files); i++ {
+		hash = hash.Mix(e.Root.Unit.Files[i].Hash)
+	}
+	if e.OtherInputs != nil {
+		hash = hash.Mix(e.OtherInputs.Hash)
 	}
 	return hash.Mix(hashOfInputs(e.Inputs))
 }

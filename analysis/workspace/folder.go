@@ -12,13 +12,27 @@ import (
 // Repository returns the top of the git repository on disk that holds a directory, or the directory itself.
 func Repository(dir string) string {
 	for top := dir; ; top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err == nil {
+		if isRepository(top) {
 			return top
 		}
 		if filepath.Dir(top) == top {
 			return dir
 		}
 	}
+}
+
+func isRepository(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// Spell returns the path of a directory from its workspace folder, as messages name it.
+func (w *Workspace) Spell(dir string) string {
+	relative, err := filepath.Rel(w.Folder(dir), dir)
+	if err != nil || relative == "." {
+		return filepath.Base(dir)
+	}
+	return filepath.ToSlash(relative)
 }
 
 // Folder returns the workspace folder that holds a directory. Outside them

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/git"
@@ -19,7 +20,7 @@ const manyCopies = 3
 // a copy of the file, or the same local on one line of a file of that name. What one module leaves unused, another needs.
 func (w *Workspace) IsBoilerplate(n *config.Node) bool {
 	x := w.saved.index()
-	if len(x.linkers[w.files.Resolve(n.File.Path)]) > 0 {
+	if len(x.linkers[w.files.Resolve(n.File.Path)]) > 0 || w.IsFragment(n.Module.Dir) {
 		return true
 	}
 	if n.Kind == config.Local && x.copies[lineHash(n.File, n.Text(n.Range))] >= manyCopies {
@@ -77,6 +78,35 @@ func (w *Workspace) HasIgnoredSource(dir string) bool {
 // hasPrivateInputs reports whether git ignores a variable file that a plan of a root would load.
 func (w *Workspace) hasPrivateInputs(root string) bool {
 	return w.saved.privateInputs.Get(root, func() bool { return git.IgnoresInputs(w.files, w.repository(root), root) })
+}
+
+// MayGainFiles reports whether something may write a configuration file into a module before the root is planned, and returns the assumption that nothing does.
+func (r *Root) MayGainFiles(m *config.Module) (assume.Assumption, bool) {
+	isTopOfUnit := r.Unit != nil && m.Dir == r.ModuleDir
+	if title := r.UnseenWriter(syntax.Config); isTopOfUnit && title != "" {
+		return assume.Assumption{Kind: assume.NothingGenerated, Subject: title}, true
+	}
+	// What git ignores in a unit is what Terragrunt generates.
+	if isTopOfUnit && len(r.Unit.Generated) > 0 || r.workspace.Downloaded(m.Dir) {
+		return assume.Assumption{}, false
+	}
+	if r.Unit == nil && m.Dir == r.Dir && BackendOf(m).Block == nil && r.workspace.isAmongGenerated(m.Dir) {
+		return assume.Assumption{Kind: assume.NoUnit}, true
+	}
+	pattern := r.workspace.UnwrittenSource(m.Dir)
+	return assume.Assumption{Kind: assume.AllFiles, Subject: pattern}, pattern != ""
+}
+
+// isAmongGenerated reports whether a module beside the one in dir is run by a unit that generates files for it.
+func (w *Workspace) isAmongGenerated(dir string) bool {
+	generates := func(caller string) bool {
+		u := w.Root(caller).Unit
+		return u != nil && len(u.Generated)+len(u.Writers) > 0
+	}
+	parent := filepath.Dir(dir)
+	return slices.ContainsFunc(w.List(parent), func(entry fs.DirEntry) bool {
+		return slices.ContainsFunc(w.Callers(filepath.Join(parent, entry.Name())), generates)
+	})
 }
 
 // UnwrittenSource returns a pattern of .gitignore which suggests that something writes a configuration file

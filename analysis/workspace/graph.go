@@ -9,7 +9,7 @@ import (
 	"hcl-ls/internal/lazy"
 )
 
-// callees are the local modules that one module calls.
+// callees are the local modules that one module calls, or that one unit runs.
 type callees struct {
 	// dirs are in order.
 	dirs []string
@@ -27,6 +27,12 @@ func (w *Workspace) calleesIn(m *config.Module) *callees {
 		if callee, ok := w.LocalDir(call); ok {
 			c.dirs = append(c.dirs, callee)
 			c.hash = c.hash.Text(callee).Bool(len(w.List(callee)) > 0)
+		}
+	}
+	if w.IsUnit(m.Dir) {
+		for _, dir := range w.localModulesOfUnit(m.Dir) {
+			c.dirs = append(c.dirs, dir)
+			c.hash = c.hash.Text(dir)
 		}
 	}
 	c.dirs = distinct(c.dirs)
@@ -85,11 +91,11 @@ func (w *Workspace) buildGraph() *graph {
 	return g
 }
 
-// EditedModules returns the directories of the modules that have a file which the editor holds, under any of its names, in order.
+// EditedModules returns the directories of the modules and units that have a file which the editor holds, under any of its names, in order.
 func (w *Workspace) EditedModules() []string {
 	var dirs []string
 	for _, file := range w.Buffers() {
-		if config.IsSource(file.Path) {
+		if config.IsSource(file.Path) || isUnitFile(file) {
 			dirs = append(dirs, file.Dir())
 			dirs = append(dirs, w.saved.index().linkers[w.files.Resolve(file.Path)]...)
 		}
@@ -140,10 +146,11 @@ func (g *graph) ancestry(dir string) *ancestry {
 // Modules returns the directories of the workspace that hold a module, in order.
 func (w *Workspace) Modules() []string {
 	g := w.graph()
-	return distinct(slices.AppendSeq(slices.Clone(g.index.modules), maps.Keys(g.edited)))
+	edited := slices.DeleteFunc(slices.Collect(maps.Keys(g.edited)), func(dir string) bool { return !w.HasModule(dir) })
+	return distinct(append(edited, g.index.modules...))
 }
 
-// Callers returns the directories of the modules that call the one in dir by a local path.
+// Callers returns the directories of the modules that call the one in dir by a local path, and of the units that run it.
 func (w *Workspace) Callers(dir string) []string { return w.graph().callers(dir) }
 
 // Ancestors returns the set of dir and the directories of all modules that reach it by local paths.

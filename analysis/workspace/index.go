@@ -88,6 +88,8 @@ type index struct {
 	// copies counts the modules that have each of the [piecesOf] a file.
 	copies  map[digest.Hash]int
 	callers map[string][]string
+	// unitDirs are those of the Terragrunt units.
+	unitDirs []string
 	// linkers gives the modules that have a link to a file.
 	linkers map[string][]string
 
@@ -108,6 +110,13 @@ func (w *Workspace) buildIndex() *index {
 	})
 	for i, dir := range x.modules {
 		w.addToIndex(x, dir, outlines[i])
+	}
+	// A unit counts as a caller of its module, which so is no root by itself.
+	x.unitDirs = w.saved.units().dirs
+	for _, dir := range x.unitDirs {
+		for _, module := range w.localModulesOfUnit(dir) {
+			x.callers[module] = distinct(append(x.callers[module], dir))
+		}
 	}
 	return x
 }
@@ -191,9 +200,9 @@ func (w *Workspace) outline(dir string) outline {
 	return o
 }
 
-// roots returns the modules that no other calls, in order.
+// roots returns the modules that no other calls, and the units, in order.
 func (x *index) roots() []string {
-	return slices.DeleteFunc(slices.Clone(x.modules), func(dir string) bool { return len(x.callers[dir]) > 0 })
+	return slices.DeleteFunc(distinct(slices.Concat(x.modules, x.unitDirs)), func(dir string) bool { return len(x.callers[dir]) > 0 })
 }
 
 // distinct sorts texts in place, and returns them without repeats.

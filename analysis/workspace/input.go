@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
@@ -27,8 +28,11 @@ type Input struct {
 	Text string
 	// At is where it is written. It has no file for a value from the settings.
 	At syntax.Span
-	// Guessed says that it is in a file that was only found by its name.
+	// FromUnit says that Value is among the inputs of a Terragrunt unit.
+	FromUnit bool
+	// Guessed says that it is in a file that was only found by its name, or else that it rests on Assumes.
 	Guessed bool
+	Assumes []assume.Assumption
 	// Hash covers the value.
 	Hash digest.Hash
 }
@@ -59,11 +63,13 @@ func (i Input) Untyped() cty.Value {
 // ValueFor evaluates the input for a variable, and does not yet convert it.
 func (i Input) ValueFor(variable *config.Decl) (cty.Value, *problem.Problem) {
 	switch {
+	case i.FromUnit:
+		return i.throughEnvironment(variable)
 	case i.Value != cty.NilVal:
 		return i.Value, nil
 	case i.Expr != nil:
 		return eval.Constant(i.Expr)
-	case variable.Var.Type.IsPrimitiveType() || variable.Block.Body.Attributes["type"] == nil:
+	case TakesText(variable):
 		return cty.StringVal(i.Text), nil
 	}
 	expr, fault := syntax.ParseExpression(i.Text, "")
@@ -72,6 +78,11 @@ func (i Input) ValueFor(variable *config.Decl) (cty.Value, *problem.Problem) {
 		return value.Gap(value.Broken, variable.Address), &problem.Problem{Code: problem.Syntax, Severity: problem.Error, Message: message}
 	}
 	return eval.Constant(expr)
+}
+
+// TakesText reports whether Terraform leaves the text of a -var or of an environment variable unparsed for a variable.
+func TakesText(variable *config.Decl) bool {
+	return variable.Var.Type.IsPrimitiveType() || variable.Block.Body.Attributes["type"] == nil
 }
 
 func hashOfInputs(inputs map[string]Input) (hash digest.Hash) {
@@ -90,10 +101,10 @@ func isDefaultVarFile(path string) bool {
 	return strings.TrimSuffix(filepath.Base(path), ".json") == "terraform.tfvars"
 }
 
-// automaticVarFiles returns terraform.tfvars, and then the *.auto.tfvars files by name.
-func (w *Workspace) automaticVarFiles(root string) []*syntax.File {
+// automaticAmong returns terraform.tfvars, and then the *.auto.tfvars files, of some variable files that are in order.
+func automaticAmong(files []*syntax.File) []*syntax.File {
 	var defaults, automatic []*syntax.File
-	for _, file := range w.Files(root, syntax.Variables) {
+	for _, file := range files {
 		if isDefaultVarFile(file.Path) {
 			defaults = append(defaults, file)
 		} else if IsAutomatic(file.Path) {
@@ -126,11 +137,11 @@ func (w *Workspace) varFile(path string) (*syntax.File, error) {
 }
 
 func (w *Workspace) loadInputs(e *Environment, d *definition) {
-	root := w.Module(e.Root.Dir)
 	e.Inputs = map[string]Input{}
-	e.AutomaticVarFiles = w.automaticVarFiles(root.Dir)
-	for _, file := range e.AutomaticVarFiles {
-		e.takeFile(root, file)
+	if e.Root.Unit != nil {
+		w.loadUnitInputs(e)
+	} else {
+		e.takeAutomaticFiles(w.Files(e.Root.Dir, syntax.Variables))
 	}
 
 	paths := w.varFilePaths(e, d)
@@ -141,8 +152,10 @@ func (w *Workspace) loadInputs(e *Environment, d *definition) {
 	}
 	e.Assumes.Inputs = d.origin == Found && len(d.varFiles) > 0 && w.isGuessed(e.ID)
 	for name, input := range e.Inputs {
-		input.Guessed = e.Assumes.Inputs && input.At.File != nil && slices.Contains(d.varFiles, input.At.File.Path)
-		e.Inputs[name] = input
+		if e.Assumes.Inputs && input.At.File != nil && slices.Contains(d.varFiles, input.At.File.Path) {
+			input.Guessed = true
+			e.Inputs[name] = input
+		}
 	}
 	for name, v := range d.vars {
 		input := inputOfValue(v)
@@ -156,6 +169,14 @@ func (w *Workspace) loadInputs(e *Environment, d *definition) {
 	e.takeVars(w.options.Vars, 0)
 }
 
+// takeAutomaticFiles takes in those of a root's variable files that Terraform loads unasked.
+func (e *Environment) takeAutomaticFiles(files []*syntax.File) {
+	e.AutomaticVarFiles = automaticAmong(files)
+	for _, file := range e.AutomaticVarFiles {
+		e.takeFile(e.Root.Top(), file)
+	}
+}
+
 func (w *Workspace) takePath(e *Environment, path string) {
 	file, err := w.varFile(path)
 	if err != nil {
@@ -163,7 +184,7 @@ func (w *Workspace) takePath(e *Environment, path string) {
 		return
 	}
 	e.SelectedVarFiles = append(e.SelectedVarFiles, file)
-	e.takeFile(w.Module(e.Root.Dir), file)
+	e.takeFile(e.Root.Top(), file)
 }
 
 // takeVars takes the single values that come before the last filesLeft variable files, and after the others.

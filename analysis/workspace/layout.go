@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 )
 
 // layout is what the names of the files on disk tell of the workspace folders. Unlike the [index], it
@@ -15,6 +16,8 @@ type layout struct {
 	modules, skipped []string
 	// varFiles are the paths of all variable files.
 	varFiles []string
+	// units are the directories that hold a terragrunt.hcl.
+	units []string
 }
 
 func (w *Workspace) findLayout() *layout {
@@ -37,6 +40,9 @@ func (w *Workspace) findLayout() *layout {
 		}
 		if isModule {
 			l.modules = append(l.modules, dir)
+		}
+		if w.holds(dir, terragrunt.UnitFile) {
+			l.units = append(l.units, dir)
 		}
 		for _, entry := range entries {
 			if isListed(entry.Name(), syntax.Variables) && !entry.IsDir() {

@@ -42,9 +42,12 @@ func (w *Workspace) moduleKey(dir string, reader dialect.Dialect, edited []*synt
 	return key
 }
 
-// VariablesOf returns a module that has all the variables of the one in dir, and may lack all else.
+// VariablesOf returns a module that has all the variables of the one in dir, or of the one that the unit there runs, and may lack all else.
 // It is for looking at many roots, which then need not be parsed.
 func (w *Workspace) VariablesOf(dir string) *config.Module {
+	if w.IsUnit(dir) {
+		return w.Root(dir).Top()
+	}
 	if len(w.editedFiles(dir, syntax.Config)) > 0 {
 		return w.Module(dir)
 	}

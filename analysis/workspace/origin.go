@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/vfs"
 )
 
@@ -14,7 +15,7 @@ type Origin uint8
 const (
 	// Own code is the user's.
 	Own Origin = iota
-	// Installed code is in a root's data directory, where terraform init put it.
+	// Installed code is in a root's data directory, where terraform init put it, or in a directory that Terragrunt writes.
 	Installed
 	// Cached code is in the user's cache, where hcl-ls fetch put it.
 	Cached
@@ -26,6 +27,8 @@ func (w *Workspace) OriginOf(path string) Origin {
 	case w.inModuleCache(path):
 		return Cached
 	case vfs.HasElement(path, defaultDataDir) || w.inChosenDataDir(path):
+		return Installed
+	case strings.Contains(path, ".terragrunt-") && (vfs.HasElement(path, terragrunt.CacheDir) || vfs.HasElement(path, terragrunt.StackDir)):
 		return Installed
 	}
 	return Own
@@ -65,7 +68,7 @@ func (w *Workspace) rootsUsing(dir string) []string {
 		}
 		roots := w.saved.users.Get(dir, func() []string {
 			unedited := w.withBuffers(w.saved.workspace.files)
-			return unedited.usersAbove(unedited.Modules(), dir)
+			return unedited.usersAbove(append(unedited.Modules(), w.saved.units().dirs...), dir)
 		})
 		if len(roots) == 0 {
 			return []string{dir}

@@ -82,6 +82,10 @@ func (r *Root) Provider(m *config.Module, name string) Provider {
 }
 
 func (r *Root) selectProvider(m *config.Module, name string) Provider {
+	if r.Unit != nil {
+		// A generated file may say which provider a name stands for.
+		m = r.Module(m.Dir)
+	}
 	required := m.Requirement(name)
 	constraints := distinct(slices.Concat(required.Constraints, r.constraints()[required.Source]))
 	return r.providers.Get(required.Source+" "+strings.Join(constraints, ","), func() Provider {

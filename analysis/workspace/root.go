@@ -3,23 +3,34 @@ package workspace
 import (
 	"sync"
 
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/internal/lazy"
 )
 
 // Root is a root module, with what terraform init settles for all of its
 // environments: the program, the providers and the downloaded modules.
 type Root struct {
-	Dir     string
+	// Dir is that of the root module, or of the Terragrunt unit. ModuleDir is that of the module, which for a unit may lie elsewhere.
+	Dir, ModuleDir string
+	// Unit is nil unless Terragrunt runs the root. Assumes is what all of a unit's plan rests on.
+	Unit    *terragrunt.Unit
+	Assumes []assume.Assumption
+
 	Dialect dialect.Dialect
 	// DialectAssumed says that nothing has chosen between Terraform and OpenTofu.
 	DialectAssumed bool
 
 	workspace *Workspace
 	lock      schema.Lock
+	// unitModule and composed are set for a unit.
+	unitModule unitModule
+	composed   func() *config.Module
 	// installed gives the root's own copies by the dotted path of call names. manifestHash is zero if there are none.
 	installed    map[string]installed
 	manifestHash digest.Hash
@@ -34,10 +45,26 @@ type Root struct {
 	providersOf lazy.Map[*config.Module, Providers]
 }
 
-// Root returns the module in a directory as a root.
+// Root returns the module or the unit in a directory as a root.
 func (w *Workspace) Root(dir string) *Root {
-	return w.roots.Get(dir, func() *Root {
-		r := &Root{Dir: dir, workspace: w, lock: w.lockFileOf(dir).lock}
+	if w.IsUnit(dir) {
+		return w.RootOf(w.ShownAsRoot(dir))
+	}
+	return w.RootOf(EnvironmentID{Dir: dir})
+}
+
+// RootOf returns the root of an environment. Those of one directory share it, unless that is a unit: its source and its generated files may differ.
+func (w *Workspace) RootOf(id EnvironmentID) *Root {
+	dir := id.Dir
+	if id.Name != "" && !w.IsUnit(dir) {
+		id.Name = ""
+	}
+	return w.roots.Get(id, func() *Root {
+		r := &Root{Dir: dir, ModuleDir: dir, workspace: w, lock: w.lockFileOf(dir).lock}
+		if w.IsUnit(dir) && w.Unit(id) != nil {
+			r.takeUnit(w.Unit(id))
+			r.composed = sync.OnceValue(r.compose)
+		}
 		r.tree = sync.OnceValue(r.buildTree)
 		r.constraints = sync.OnceValue(r.gatherConstraints)
 		r.decideDialect()
@@ -46,10 +73,13 @@ func (w *Workspace) Root(dir string) *Root {
 	})
 }
 
+// Name returns the root's directory as messages spell it.
+func (r *Root) Name() string { return r.workspace.Spell(r.Dir) }
+
 // Hash covers all that a plan of the root depends on, apart from an environment and the text of the modules in its reach.
 func (r *Root) Hash() digest.Hash {
 	w := r.workspace
-	hash := r.manifestHash.Mix(r.tree().hash).Text(w.dataDirName())
+	hash := r.manifestHash.Mix(r.tree().hash).Text(w.dataDirName()).Mix(r.statesHash())
 	inReach := map[*config.Module]bool{}
 	for _, dir := range w.Reach(r.Dir) {
 		inReach[w.Module(dir)] = true
@@ -63,10 +93,17 @@ func (r *Root) Hash() digest.Hash {
 	return hash
 }
 
-// ValidationHash covers all that validating a module under this root depends on, apart from the module's own text.
+// ValidationHash covers all that validating a module under this root depends on, apart from the text in its directory.
 // It is the same for most roots, which then share the work.
 func (r *Root) ValidationHash(m *config.Module) digest.Hash {
-	return r.toolsHash(m).Mix(r.CalleesHash(m))
+	hash := r.toolsHash(m).Mix(r.CalleesHash(m))
+	if r.Unit != nil && m == r.Top() {
+		hash = hash.Text(r.UnseenWriter(syntax.Config))
+	}
+	if m != r.workspace.Module(m.Dir) {
+		hash = hash.Mix(m.Hash)
+	}
+	return hash
 }
 
 // toolsHash covers the program and the providers with which the root plans a module.

@@ -18,7 +18,7 @@ func (w *Workspace) ModuleFor(file *syntax.File) *config.Module {
 		return w.Module(file.Dir())
 	case syntax.Variables:
 		if roots := w.RootsGiven(file.Path); len(roots) > 0 {
-			return w.Module(roots[0])
+			return w.Root(roots[0]).Top()
 		}
 	case syntax.Plain:
 		if renderers := w.Renderers(file.Path); len(renderers) > 0 {
@@ -36,9 +36,12 @@ func (w *Workspace) ModuleFor(file *syntax.File) *config.Module {
 	}
 }
 
-// RootsGiven returns the roots that have an environment with the variable file at a path, which Terraform does not load unasked.
+// RootsGiven returns the roots that have an environment with the variable file at a path, which Terraform does not load unasked, or which is a unit's.
 func (w *Workspace) RootsGiven(path string) []string {
-	if IsAutomatic(path) && w.HasModule(filepath.Dir(path)) {
+	switch dir := filepath.Dir(path); {
+	case IsAutomatic(path) && w.IsUnit(dir):
+		return []string{dir}
+	case IsAutomatic(path) && w.HasModule(dir):
 		return nil
 	}
 	return w.saved.rootsGiven()[path]
@@ -49,7 +52,8 @@ func (w *Workspace) findRootsGiven() map[string][]string {
 	given := map[string][]string{}
 	for _, root := range w.saved.index().roots() {
 		for _, id := range w.EnvironmentsOf(root) {
-			for _, path := range w.varFilePaths(&Environment{ID: id}, w.definitionsOf(root).named(id.Name)) {
+			paths := w.varFilePaths(&Environment{ID: id}, w.definitionsOf(root).named(id.Name))
+			for _, path := range append(paths, w.filesOfFlags(id)...) {
 				if !slices.Contains(given[path], root) {
 					given[path] = append(given[path], root)
 				}

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"slices"
+	"strings"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
@@ -18,7 +19,8 @@ type tree struct {
 
 // RemoteCall is a call of a module that has to be downloaded.
 type RemoteCall struct {
-	Call   *config.Node
+	// File is the path of the file that has the call, or the source of the unit.
+	File   string
 	Source Source
 	Callee Callee
 }
@@ -32,7 +34,7 @@ func (c RemoteCall) IsMissing() bool {
 func (r *Root) Lacks(n *config.Node) bool {
 	if n.Kind == config.Call {
 		source := r.workspace.SourceOf(n)
-		return !IsLocal(source.Address) && RemoteCall{n, source, r.AnyCallee(n)}.IsMissing()
+		return !IsLocal(source.Address) && RemoteCall{Source: source, Callee: r.AnyCallee(n)}.IsMissing()
 	}
 	return n.ProviderName != "" && r.Provider(n.Module, n.ProviderName).Match == schema.NotInUse
 }
@@ -71,14 +73,21 @@ func (r *Root) buildTree() *tree {
 			source := w.SourceOf(call)
 			callee := r.CalleeAt(key, call)
 			if !IsLocal(source.Address) {
-				t.addRemote(RemoteCall{call, source, callee})
+				t.addRemote(RemoteCall{call.File.Path, source, callee})
 			}
 			if callee.Module != nil {
 				visit(callee.Module, CallKey(key, call))
 			}
 		}
 	}
-	visit(r.Module(r.Dir), "")
+	if m := r.unitModule; m.remote.Address != "" && !isPath(strings.TrimPrefix(m.remote.Address, "git::")) {
+		var callee Callee
+		if m.copy != nil {
+			callee = Callee{Module: r.moduleIn(m.copy.dir), Copy: Copy{Dir: m.copy.top}, Assumes: m.copy.assumes}
+		}
+		t.addRemote(RemoteCall{r.Unit.Source.At.File.Path, m.remote, callee})
+	}
+	visit(r.Top(), "")
 	return t
 }
 

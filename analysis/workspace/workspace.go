@@ -11,9 +11,12 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/project"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/internal/lazy"
 )
@@ -32,10 +35,14 @@ type Workspace struct {
 	callees      lazy.Map[string, *callees]
 	reach        lazy.Map[string, []string]
 	surfaces     lazy.Map[surfaceKey, digest.Hash]
-	roots        lazy.Map[string, *Root]
+	roots        lazy.Map[EnvironmentID, *Root]
 	environments lazy.Map[EnvironmentID, *Environment]
 	planning     lazy.Map[string, []EnvironmentID]
 	graph        func() *graph
+
+	evaluatedUnits lazy.Map[EnvironmentID, *terragrunt.Unit]
+	// decoded holds the documents that units have decoded, since hundreds may read the same.
+	decoded lazy.Map[digest.Hash, cty.Value]
 }
 
 // saved is what follows from the options and the files on disk. No unsaved text changes it, but that of a project file.
@@ -44,6 +51,8 @@ type saved struct {
 	workspace    *Workspace
 	layout       func() *layout
 	index        func() *index
+	units        func() *units
+	states       func() *states
 	callers      func() *graph
 	shelf        func() *shelf
 	copies       lazy.Map[Source, *shared]
@@ -88,6 +97,8 @@ func open(options Options, files *vfs.View, l *lasting) *Workspace {
 	unedited.saved = &saved{
 		workspace:  unedited,
 		layout:     sync.OnceValue(unedited.findLayout),
+		units:      sync.OnceValue(unedited.findUnits),
+		states:     sync.OnceValue(unedited.findStates),
 		index:      sync.OnceValue(unedited.buildIndex),
 		callers:    sync.OnceValue(func() *graph { return &graph{index: unedited.saved.index()} }),
 		shelf:      sync.OnceValue(unedited.buildShelf),

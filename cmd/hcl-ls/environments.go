@@ -9,14 +9,15 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/spf13/cobra"
+
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/report"
 	"hcl-ls/internal/parallel"
-
-	"github.com/spf13/cobra"
 )
 
 func environmentsCommand() *cobra.Command {
@@ -63,10 +64,12 @@ func noteProjectFaults(notes io.Writer, s *analysis.Snapshot, dirs ...string) {
 
 // listedEnvironment says where each input of an environment comes from. It holds no value. Paths are from the working directory.
 type listedEnvironment struct {
-	ID         string   `json:"id"`
-	Root       string   `json:"root"`
-	Name       string   `json:"name"`
-	Origin     string   `json:"origin"`
+	ID     string `json:"id"`
+	Root   string `json:"root"`
+	Name   string `json:"name"`
+	Origin string `json:"origin"`
+	// Module is that of a Terragrunt unit. It is "not here" if that has not been fetched.
+	Module     string   `json:"module,omitempty"`
 	DeclaredAt string   `json:"declared_at,omitempty"`
 	Workspace  string   `json:"workspace,omitempty"`
 	State      string   `json:"state,omitempty"`
@@ -87,35 +90,46 @@ func listEnvironment(s *analysis.Snapshot, e *workspace.Environment) listedEnvir
 	if e.DeclaredAt.File != nil {
 		l.DeclaredAt = report.Line(e.DeclaredAt)
 	}
+	switch {
+	case !e.Root.HasModule():
+		l.Module = "not here"
+	case e.Root.Unit != nil:
+		l.Module = report.Relative(e.Root.ModuleDir)
+	}
 	if e.StateFile != "" {
 		l.State = report.Relative(e.StateFile)
 	}
 	for _, file := range e.VarFiles() {
 		l.VarFiles = append(l.VarFiles, report.Relative(file.Path))
 	}
-	for _, variable := range s.Module(e.ID.Dir).All(config.Variable) {
+	for _, variable := range e.Root.Top().All(config.Variable) {
 		switch input, given := e.Inputs[variable.Name]; {
 		case given && input.At.File != nil:
 			l.Inputs[variable.Name] = report.Line(input.At)
 		case given:
 			l.Inputs[variable.Name] = "--var"
-		case variable.Required():
+		case variable.Required() && e.OtherInputs == nil:
 			l.Missing = append(l.Missing, variable.Name)
 		}
 	}
 	for assumption, holds := range map[string]bool{
 		"empty state": e.Assumes.EmptyState, "defaults": e.Assumes.Defaults, "these variable files": e.Assumes.Inputs, "this workspace": e.Assumes.Workspace,
+		"the defaults of get_env": e.Assumes.EnvDefaults,
 	} {
 		if holds {
 			l.Assumes = append(l.Assumes, assumption)
 		}
 	}
 	slices.Sort(l.Assumes)
+	l.Assumes = append(l.Assumes, assume.Clauses(e.Root.Assumes)...)
 	for _, fault := range e.Faults {
 		l.Faults = append(l.Faults, fault.Message)
 	}
 	return l
 }
+
+// maxListedValues is the number of single values that the text names for an environment. A unit may have hundreds.
+const maxListedValues = 8
 
 func writeEnvironments(w io.Writer, listed []listedEnvironment) error {
 	out := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
@@ -126,7 +140,11 @@ func writeEnvironments(w io.Writer, listed []listedEnvironment) error {
 	}
 	for _, l := range listed {
 		origin := map[string]string{"implied": "with no flags", "found": "found by its files", "declared": "declared at " + l.DeclaredAt}[l.Origin]
+		if l.Module != "" && l.DeclaredAt == "" {
+			origin = "a Terragrunt unit"
+		}
 		fmt.Fprintf(out, "%s (%s)\n", value.Printable(l.ID), value.Printable(origin))
+		row("module", l.Module)
 		for _, path := range l.VarFiles {
 			row("variables", path)
 		}
@@ -136,7 +154,7 @@ func writeEnvironments(w io.Writer, listed []listedEnvironment) error {
 				single = append(single, name+" ("+place+")")
 			}
 		}
-		row("values", strings.Join(single, ", "))
+		row("values", value.List(single, maxListedValues))
 		row("workspace", l.Workspace)
 		row("state", l.State)
 		row("no value for", strings.Join(l.Missing, ", "))

@@ -173,7 +173,7 @@ func checkVars(s *analysis.Snapshot, environments []workspace.EnvironmentID) err
 		var declared []string
 		mayBeDeclared := false
 		for _, id := range environments {
-			root := s.Module(id.Dir)
+			root := s.RootOf(id).Top()
 			declared = append(declared, root.Names(config.Variable)...)
 			mayBeDeclared = mayBeDeclared || root.Incomplete || root.Variable(name) != nil
 		}

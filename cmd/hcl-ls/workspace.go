@@ -62,7 +62,7 @@ func dirOf(path string) string {
 	return path
 }
 
-// openModule is like open, for the one directory of a module.
+// openModule is like open, for the one directory of a module or a unit.
 func (in *inputs) openModule(args []string, notes io.Writer) (*analysis.Snapshot, string, error) {
 	s, paths, err := in.open(args)
 	if err != nil {
@@ -72,7 +72,7 @@ func (in *inputs) openModule(args []string, notes io.Writer) (*analysis.Snapshot
 	if err := s.View().Directory(dir).Err; err != nil {
 		return nil, "", unreadable(dir, err)
 	}
-	if !s.HasModule(dir) {
+	if !s.HasModule(dir) && !s.IsUnit(dir) {
 		return nil, "", fmt.Errorf("%s holds no .tf file", report.Relative(dir))
 	}
 	for _, file := range s.Module(dir).Files {
@@ -130,7 +130,7 @@ func (in *inputs) openTree(args []string, notes io.Writer) (*tree, error) {
 // isOnlyForOthers reports whether only environments with other names than the selected one plan the module in dir.
 func (t *tree) isOnlyForOthers(dir string) bool {
 	selected := t.snapshot.Options().Pins.Environment
-	if selected == "" || !t.snapshot.HasModule(dir) {
+	if selected == "" || !t.snapshot.HasModule(dir) && !t.snapshot.IsUnit(dir) {
 		return false
 	}
 	return !slices.ContainsFunc(t.snapshot.Environments(dir), func(id workspace.EnvironmentID) bool { return id.Name == "" || id.Name == selected })

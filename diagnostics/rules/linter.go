@@ -60,7 +60,7 @@ func InNodes(s *analysis.Snapshot, nodes []*config.Node, findings []*analysis.Fi
 	byNode := map[*config.Node][]int{}
 	for i, f := range findings {
 		l.reports = append(l.reports, ReportOf(f))
-		if byCode[f.Code] == nil || !isInOwnText(f) {
+		if byCode[f.Code] == nil || f.Node == nil || !isInOwnText(f) {
 			continue
 		}
 		if byNode[f.Node] == nil {

@@ -2,10 +2,12 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 )
 
 // unused reports the variables and locals that nothing refers to.
@@ -20,10 +22,25 @@ func checkUnused(l *linter, m *config.Module) {
 	for _, n := range m.Nodes {
 		// A variable with rules may be there only to check its caller.
 		mustBeUsed := n.Kind == config.Local || n.Kind == config.Variable && len(n.Children) == 0
-		if mustBeUsed && !used[n.Index] && !l.snapshot.IsBoilerplate(n) {
+		if mustBeUsed && !used[n.Index] && !l.snapshot.IsBoilerplate(n) && !l.mayBeUsedByUnit(n) {
 			l.reports = append(l.reports, Report{Code: problem.Unused, Severity: problem.Hint, At: n.Span(n.NameRange), Text: n.Address + " is not used."})
 		}
 	}
+}
+
+// mayBeUsedByUnit reports whether a Terragrunt unit puts a declaration in one module with other files that name it, or that can't be seen.
+func (l *linter) mayBeUsedByUnit(n *config.Node) bool {
+	names := func(file *syntax.File) bool {
+		return file.Path != n.File.Path && strings.Contains(file.Text, n.Address)
+	}
+	return slices.ContainsFunc(l.snapshot.AllEnvironments(n.Module.Dir), func(id workspace.EnvironmentID) bool {
+		if !l.snapshot.IsUnit(id.Dir) {
+			return false
+		}
+		root := l.snapshot.RootOf(id)
+		isUnseen := !root.HasModule() || root.UnseenWriter(syntax.Config) != ""
+		return root.Module(n.Module.Dir) == root.Top() && (isUnseen || slices.ContainsFunc(root.Top().Files, names))
+	})
 }
 
 // usedNodes says, by index, which declarations another refers to.

@@ -78,7 +78,7 @@ var order = []string{
 var diskUsers = []string{
 	"analysis/vfs",
 	"analysis/git",
-	"analysis/workspace.Repository",
+	"analysis/workspace.isRepository",
 	"cmd/...",
 	// These write the user's caches.
 	"analysis/fetch",

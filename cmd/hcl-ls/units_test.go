@@ -1,0 +1,40 @@
+package main
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+	"testing"
+
+	"hcl-ls/internal/fixture"
+)
+
+func TestUnitsAgreeWithTerragrunt(t *testing.T) {
+	fixture.Each(t, "../../testdata/units/*.txtar", func(t *testing.T, f *fixture.Fixture) {
+		var expect struct {
+			Open  []string
+			Units map[string]map[string]map[string]any
+		}
+		if err := json.Unmarshal([]byte(f.Sections["expect"]), &expect); err != nil {
+			t.Fatal(err)
+		}
+		// Some functions give paths from the top of the repository.
+		f.Write(t, ".git/HEAD", "ref: refs/heads/main\n")
+		for unit, parts := range expect.Units {
+			got := executeJSON[struct{ Inputs, Outputs map[string]output }](t, "values", f.Join(unit))
+			for part, facts := range map[string]map[string]output{"inputs": got.Inputs, "outputs": got.Outputs} {
+				if len(facts) != len(parts[part]) {
+					t.Errorf("%s has %d %s, want %d", unit, len(facts), part, len(parts[part]))
+				}
+				for name, want := range parts[part] {
+					switch v := facts[name].Value; {
+					case v == nil && !slices.Contains(expect.Open, part+"."+name):
+						t.Errorf("%s: %s.%s is undecided", unit, part, name)
+					case v != nil && !reflect.DeepEqual(*v, want):
+						t.Errorf("%s: %s.%s is %v, want %v", unit, part, name, *v, want)
+					}
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,184 @@
+package hover
+
+import (
+	"context"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis"
+	"hcl-ls/analysis/assume"
+	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/scope"
+	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
+	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/workspace"
+)
+
+// unitQuestion asks for the value of a part of a Terragrunt file, under each unit that uses it.
+type unitQuestion struct {
+	file *syntax.File
+	// argument is the whole expression that the focus lies in.
+	argument hclsyntax.Expression
+	focus    focus
+	// secrecy is that of the focus, and sensitive has the names of the variables that Terraform hides.
+	secrecy   secret.Level
+	sensitive secret.Inputs
+}
+
+// visitUnits calls visit for the first units that use a Terragrunt file, up to most of them. A file that none uses is evaluated alone.
+// It reports whether there are more.
+func visitUnits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, most int, visit func(Holder, *terragrunt.Evaluation, *terragrunt.Evaluation)) (bool, error) {
+	units := s.UnitsUsing(file.Path)
+	path := ""
+	if len(units) == 0 {
+		units = []workspace.EnvironmentID{{Dir: file.Dir()}}
+		path = file.Path
+	}
+	for _, id := range units[:min(len(units), most)] {
+		holder := Holder{Environment: id}
+		if len(units) > 1 {
+			holder.Name = id.Spelt(s.Spell(id.Dir))
+		}
+		err := s.VisitUnit(ctx, id, path, func(seen, expected *terragrunt.Evaluation) { visit(holder, seen, expected) })
+		if err != nil {
+			return false, err
+		}
+	}
+	return len(units) > most, nil
+}
+
+// answers returns the values that the focus takes in an evaluation, and what they assume.
+func (q unitQuestion) answers(unit *terragrunt.Evaluation) (values []cty.Value, assumes []assume.Assumption) {
+	values, assumes = unit.Trace(q.file.Path, q.argument, q.focus.is)
+	for i, v := range values {
+		if isBlank(v) {
+			v = failedExpression
+		}
+		values[i] = q.sensitive.Hide(v)
+	}
+	return values, assumes
+}
+
+// gatherUnits adds the answers of the units to the card.
+func (r *request) gatherUnits(q unitQuestion) {
+	r.card.Unseen, r.err = visitUnits(r.ctx, r.snapshot, q.file, maxInstances, func(holder Holder, seen, expected *terragrunt.Evaluation) {
+		values, assumes := q.answers(seen)
+		for i, v := range values {
+			before := len(r.card.Results)
+			r.card.add(answerOf(holder, v), q.secrecy)
+			if len(r.card.Results) == before {
+				continue
+			}
+			result := r.card.Results[before]
+			result.Assumes = assumes
+			result.Chain = chainInUnit(r.snapshot, seen, v)
+			if analysis.NeedsOtherRoot(v) {
+				if then, _ := q.answers(expected); i < len(then) {
+					result.expect(then[i], q.secrecy)
+				}
+			}
+		}
+	})
+}
+
+// chainInUnit leads to the call or the reference at which the hole in a value starts, and on to the output that this reads.
+func chainInUnit(s *analysis.Snapshot, unit *terragrunt.Evaluation, v cty.Value) []analysis.Step {
+	summary := value.Scan(v)
+	origin, _ := summary.Origins.Main(summary.May)
+	at, isWritten := unit.Origin(origin)
+	if !isWritten {
+		return nil
+	}
+	steps := []analysis.Step{{At: at, Subject: origin.Name(), Note: "which " + origin.Reason.Clause()}}
+	if output, ok := s.StepToOutput(origin); ok {
+		steps = append(steps, output)
+	}
+	return steps
+}
+
+// terragruntFunctionDocs describes one of Terragrunt's own functions, or else one of Terraform's.
+func terragruntFunctionDocs(name string) Docs {
+	f := terragrunt.FindFunction(name)
+	if f == nil {
+		return functionDocs(name)
+	}
+	var params []string
+	for _, param := range f.Params {
+		params = append(params, param.Name+" "+value.TypeName(param.Type))
+	}
+	if param := f.Variadic; param != nil {
+		params = append(params, param.Name+" …"+value.TypeName(param.Type))
+	}
+	return Docs{Signature: f.Name + "(" + strings.Join(params, ", ") + ") " + value.TypeName(f.Returns), Text: f.Description}
+}
+
+// unitHints returns the hints of a Terragrunt file: for its arguments, and for each entry of one that is an object, as inputs is.
+func unitHints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]*hinted, error) {
+	file := in.File
+	sensitive := s.SensitiveInputs(file.Path)
+	var all []*hinted
+	var questions []unitQuestion
+	for _, chunk := range file.Chunks {
+		if chunk.Tree().Problem != nil || !file.Span(chunk.Offset, chunk.Offset+len(chunk.Text)).Overlaps(in) {
+			continue
+		}
+		places := scope.SecretsIn(s, file, chunk)
+		for _, x := range hintedExpressions(chunk.Tree().Body) {
+			if at := chunk.Span(file, x.Range()); at.Overlaps(in) {
+				all = append(all, &hinted{at: at, end: at.End, secrecy: whole(x).secrecy(places)})
+				questions = append(questions, unitQuestion{file: file, argument: x, focus: whole(x), sensitive: sensitive})
+			}
+		}
+	}
+	_, err := visitUnits(ctx, s, file, hintInstances, func(_ Holder, seen, _ *terragrunt.Evaluation) {
+		for i, q := range questions {
+			values, _ := q.answers(seen)
+			for _, v := range values {
+				all[i].note(all[i].valueText(v))
+			}
+		}
+	})
+	return all, err
+}
+
+// hintedExpressions returns those in a Terragrunt body whose values are more than their text, and are no paths or whole files.
+func hintedExpressions(body *hclsyntax.Body) []hclsyntax.Expression {
+	var found []hclsyntax.Expression
+	var add func(x hclsyntax.Expression)
+	add = func(x hclsyntax.Expression) {
+		object, isObject := x.(*hclsyntax.ObjectConsExpr)
+		call, isCall := x.(*hclsyntax.FunctionCallExpr)
+		switch {
+		case isObject:
+			for _, item := range object.Items {
+				add(item.ValueExpr)
+			}
+		case isCall && call.Name == "merge":
+			for _, layer := range call.Args {
+				if _, isObject := layer.(*hclsyntax.ObjectConsExpr); isObject {
+					add(layer)
+				}
+			}
+		case isCall && call.Name == "read_terragrunt_config":
+		default:
+			if _, fault := eval.Constant(x); fault != nil {
+				found = append(found, x)
+			}
+		}
+	}
+	if inputs := syntax.Argument(body, "inputs"); inputs != nil {
+		add(inputs)
+	}
+	for _, block := range body.Blocks {
+		if block.Type == "locals" || block.Type == "remote_state" {
+			for _, attr := range syntax.Attributes(block.Body) {
+				add(attr.Expr)
+			}
+		}
+	}
+	return found
+}
