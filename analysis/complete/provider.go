@@ -41,12 +41,24 @@ func (r *request) providerRequirements(present map[string]bool) {
 			continue
 		}
 		r.offer(name, Argument, rank, func(item *Item) {
-			item.Detail = r.module().Requirement(name).Source
+			item.Detail = r.sourceOf(name)
 			if r.isAloneOnLine() {
 				item.Snippet = escapeSnippet(name) + " = {\n\tsource  = \"${1:" + escapeSnippet(unquoted(item.Detail)) + "}\"\n\tversion = \"${2}\"\n}"
 			}
 		})
 	}
+}
+
+// sourceOf returns the source to offer for a provider's local name. That of docker is not hashicorp/docker.
+func (r *request) sourceOf(name string) string {
+	if _, isRequired := r.module().RequiredProviders()[name]; !isRequired {
+		for _, source := range schema.BundledSources() {
+			if path.Base(source) == name {
+				return source
+			}
+		}
+	}
+	return r.module().Requirement(name).Source
 }
 
 // providerConfigurations returns the names by which a module refers to providers, such as aws.west.
