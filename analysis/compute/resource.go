@@ -25,7 +25,7 @@ func (v *evaluation) body() eval.Body {
 		body = partAround(body, v.tracer.Focus)
 	}
 	return eval.Body{
-		Body: body, Schema: v.inputs.Provider.SchemaOf(v.decl), Core: v.decl.Core(), Match: v.inputs.Provider.Match,
+		Body: body, Schema: v.inputs.Provider.PlannedWith(v.decl), Core: v.decl.Core(), Match: v.inputs.Provider.Match,
 		Stored: v.decl.Kind == config.Resource && v.decl.Mode != schema.Ephemeral,
 	}
 }

@@ -203,7 +203,7 @@ resource "helm_release" "r" {
 const helmTwo = `
 terraform {
   required_providers {
-    helm = { source = "hashicorp/helm", version = "~> 2.0" }
+    helm = { source = "hashicorp/helm", version = "~> 2.16.0" }
   }
 }
 `
@@ -226,7 +226,7 @@ resource "random_pet" "p" {}
 provider "nonesuch" {}
 `)
 	result := w.fetch()
-	expect(t, w.names(result.Fetched), "git/pinning", "provider hashicorp/helm 2.17.0")
+	expect(t, w.names(result.Fetched), "git/pinning", "provider hashicorp/helm 2.16.1")
 	expect(t, w.names(result.Failed), "provider hashicorp/nonesuch")
 	t.Log(result.Failed[0].Err)
 	if *realProgram == "" {
@@ -255,7 +255,7 @@ func TestSchemasWithoutBackend(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect(t, loaded, "hashicorp/helm 2.17.0")
+	expect(t, loaded, "hashicorp/helm 2.16.1")
 	expect(t, w.check(w.snapshot()), "error invalid-argument")
 
 	// The details of an error in the user's own root may quote a secret.

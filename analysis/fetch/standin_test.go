@@ -97,11 +97,11 @@ func (s standIn) downloadOnce(name string) {
 	}
 }
 
-const helmLock = "provider \"registry.terraform.io/hashicorp/helm\" {\n  version = \"2.17.0\"\n}\n"
+const helmLock = "provider \"registry.terraform.io/hashicorp/helm\" {\n  version = \"2.16.1\"\n}\n"
 
 func (s standIn) install() error {
 	for _, required := range workspace.New(workspace.Options{}).Module(s.root).RequiredProviders() {
-		if required.Source != "hashicorp/helm" || len(schema.AllowedVersions([]string{"2.17.0"}, required.Constraints)) == 0 {
+		if required.Source != "hashicorp/helm" || len(schema.AllowedVersions([]string{"2.16.1"}, required.Constraints)) == 0 {
 			return errors.New("Error: Failed to query available provider packages\n\nCould not retrieve the list of available versions for provider " + required.Source)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 	"hcl-ls/internal/fixture"
 )
 
-var realProgram = flag.String("real", "", "run this terraform or tofu in place of the stand-in; it needs git, and a way to get hashicorp/helm 2.17.0")
+var realProgram = flag.String("real", "", "run this terraform or tofu in place of the stand-in; it needs git, and a way to get hashicorp/helm 2.16.1")
 
 // world is a repository in repo/, and what it can download:
 //

@@ -1,9 +1,12 @@
 package schema
 
 import (
+	"cmp"
 	_ "embed" // for the bundle
-	"maps"
+	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -13,18 +16,86 @@ import (
 //go:embed bundle.pack
 var bundlePack string
 
-var bundle = sync.OnceValue(func() map[string]*Provider {
-	providers := map[string]*Provider{}
-	for _, p := range unpack(bundlePack) {
+var bundle = sync.OnceValue(func() []*Provider {
+	providers := unpack(bundlePack)
+	for _, p := range providers {
 		p.bundled = true
-		providers[p.Source] = p
 	}
 	return providers
 })
 
-// Bundled returns the embedded schema of a provider, or nil if there is none.
-// It has probed facts, but no descriptions.
-func Bundled(source string) *Provider { return bundle()[Normalize(source)] }
+// AllBundled returns the embedded schemas, by source and then from the newest. No two of a source have the same
+// major version. They have probed facts, but no descriptions. The caller must not change the list.
+func AllBundled() []*Provider { return bundle() }
 
 // BundledSources returns the sources of the providers in the bundle, sorted.
-func BundledSources() []string { return slices.Sorted(maps.Keys(bundle())) }
+func BundledSources() []string {
+	var sources []string
+	for _, p := range bundle() {
+		sources = append(sources, p.Source)
+	}
+	return slices.Compact(sources)
+}
+
+// standIns are the providers that share most of a bundled provider's types, and its version numbers.
+var standIns = map[string]string{"hashicorp/google-beta": "hashicorp/google"}
+
+// bundledVersions returns the embedded schemas of a provider or of its stand-in, from the newest.
+func bundledVersions(source string) []*Provider {
+	source = cmp.Or(standIns[source], source)
+	return slices.DeleteFunc(slices.Clone(bundle()), func(p *Provider) bool { return p.Source != source })
+}
+
+// Bundled returns the newest embedded schema of a provider or of its stand-in, or nil if there is none.
+func Bundled(source string) *Provider {
+	if versions := bundledVersions(Normalize(source)); len(versions) > 0 {
+		return versions[0]
+	}
+	return nil
+}
+
+// successors has the next release for each bundled version that is far from the last. Constraints that allow both select a later one.
+var successors = map[string]string{"hashicorp/azurerm 3.62.1": "3.63.0", "integrations/github 5.45.0": "6.0.0"}
+
+// BundledFor returns the embedded schema of the major version that init selects under some constraints, or nil.
+// The match is MaybeInUse if init may select that very version.
+func BundledFor(source string, constraints []string) (*Provider, Match) {
+	for _, p := range bundledVersions(source) {
+		if p.Source == Builtin {
+			return p, InUse
+		}
+		if !allowsMajor(constraints, p.Major()) {
+			continue
+		}
+		successor := &Provider{Version: successors[p.Source+" "+p.Version]}
+		isOutdated := successor.Version != "" && successor.Allowed(constraints)
+		switch {
+		case isOutdated && successor.Major() != p.Major():
+			return nil, NotInUse
+		case isOutdated || p.Source != source || !p.Allowed(constraints):
+			return p, NotInUse
+		}
+		return p, MaybeInUse
+	}
+	return nil, NotInUse
+}
+
+// Major returns the first number of the provider's version, as text.
+func (p *Provider) Major() string {
+	major, _, _ := strings.Cut(p.Version, ".")
+	return major
+}
+
+var versionInConstraint = regexp.MustCompile(`(\d+)(?:\.(\d+))?[\w.-]*`)
+
+// allowsMajor reports whether some constraints allow any version with that first number.
+// If they do, they allow the first, one that they name, or the last patch of one that they name.
+func allowsMajor(constraints []string, major string) bool {
+	candidates := []string{major + ".0.0"}
+	for _, named := range versionInConstraint.FindAllStringSubmatch(strings.Join(constraints, ","), -1) {
+		if named[1] == major {
+			candidates = append(candidates, named[0], fmt.Sprintf("%s.%s.9999", major, cmp.Or(named[2], "0")))
+		}
+	}
+	return slices.ContainsFunc(candidates, func(v string) bool { return (&Provider{Version: v}).Allowed(constraints) })
+}

@@ -2,8 +2,6 @@ package schema
 
 import (
 	"slices"
-
-	"github.com/zclconf/go-cty/cty"
 )
 
 // LooksLegacy guesses from its schema alone whether a resource type is on the
@@ -15,10 +13,26 @@ func (b *Block) LooksLegacy() bool {
 	return hasSDKsID && !slices.ContainsFunc(b.Attributes, func(a *Attribute) bool { return a.Nested != nil })
 }
 
+// WithFactsOf returns a schema of unknown version with the facts of a bundled one, or with none if that is nil.
+func (p *Provider) WithFactsOf(bundled *Provider) *Provider {
+	return p.variants.get(bundled, func() *Provider {
+		return &Provider{Source: p.Source, store: p.store, isVariant: true, probed: bundled}
+	})
+}
+
+// factsFrom returns the bundled schema whose facts apply, or nil. Defaults change between major versions.
+func (p *Provider) factsFrom() *Provider {
+	if p.isVariant {
+		return p.probed
+	}
+	bundled, _ := BundledFor(p.Source, []string{p.Version})
+	return bundled
+}
+
 // withFacts returns a resource type with what the bundle knows about it.
 func (p *Provider) withFacts(m Mode, typ string, b *Block) *Block {
 	legacy := b.LooksLegacy()
-	if bundled := Bundled(p.Source); bundled != nil {
+	if bundled := p.factsFrom(); bundled != nil {
 		// A type that moved to another SDK between the two versions plans differently.
 		if probed := bundled.Resource(m, typ); probed != nil && probed.LooksLegacy() == legacy {
 			return p.overlay(b, probed, probed.Legacy)
@@ -51,6 +65,8 @@ func (p *Provider) overlay(b, probed *Block, legacy bool) *Block {
 			if twin := probed.Attribute(a.Name); twin != nil && plansAlike(a, twin) {
 				a.Unset = twin.Unset
 				a.Default = twin.Default
+				a.Replacement = twin.Replacement
+				a.Rewrite = twin.Rewrite
 				inside = twin.Nested
 			}
 			if a.Nested != nil {
@@ -72,6 +88,7 @@ func (p *Provider) overlayNested(n, probed *Nested, legacy bool) *Nested {
 		return out
 	}
 	out.Unset = probed.Unset
+	out.Replacement = probed.Replacement
 	out.load = func() *Block { return p.overlay(n.Body(), probed.Body(), legacy) }
 	return out
 }
@@ -85,10 +102,12 @@ func plansAlike(a, b *Attribute) bool {
 // Measured holds what the probe learned about a provider, a managed resource
 // type, a block type or an attribute. A nil *Measured is one not probed.
 type Measured struct {
-	Unset   Fact
-	Default cty.Value
-	Legacy  *bool                // of a resource type; nil leaves it to [Block.LooksLegacy]
-	Inside  map[string]*Measured // by name
+	Unset       Fact
+	Default     string // as JSON
+	Replacement Replacement
+	Rewrite     Rewrite
+	Legacy      *bool                // of a resource type; nil leaves it to [Block.LooksLegacy]
+	Inside      map[string]*Measured // by name
 }
 
 func (m *Measured) inside(name string) *Measured {
@@ -96,11 +115,4 @@ func (m *Measured) inside(name string) *Measured {
 		return nil
 	}
 	return m.Inside[name]
-}
-
-func (m *Measured) unset() Fact {
-	if m == nil {
-		return Unprobed
-	}
-	return m.Unset
 }

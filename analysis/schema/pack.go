@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
 // A pack is the magic, then records, then the offset of the root record in
@@ -19,9 +18,10 @@ import (
 //	index     a string of entries sorted by name: name, block, in four bytes each
 //	string    length, bytes
 //	block     flags, description, count, attribute..., count, nested...
-//	attribute name, description, flags, fact, nested, type, default as JSON
-//	nested    name, nesting, min, max, fact, block
+//	attribute name, description, flags, facts, nested, type, default as JSON
+//	nested    name, nesting, min, max, facts, block
 //	type      kind, then: element | count, (name, type)... | count, type...
+//	facts     one varint: the Fact, the Replacement and the Rewrite, from the lowest bits
 //	functions count, (name, description, result, variadic, count, (name, type)...)...
 const (
 	magic      = "hcl-ls schemas 1\n"
@@ -41,14 +41,20 @@ const (
 	kindTuple
 )
 
+// The numbers of bits in facts.
+const (
+	factBits        = 3
+	replacementBits = 2
+)
+
 const (
 	blockDeprecated = 1 << iota
 	blockLegacy
 )
 
-// Pack returns a bundle of the providers with the facts measured for each
-// source, and without descriptions. Facts that the providers already have are dropped.
-func Pack(providers []*Provider, measured map[string]*Measured) []byte {
+// Pack returns a bundle of the providers with the facts measured for each,
+// and without descriptions. Facts that the providers already have are dropped.
+func Pack(providers []*Provider, measured map[*Provider]*Measured) []byte {
 	return (&packer{}).pack(providers, measured)
 }
 
@@ -68,12 +74,12 @@ type packedKey struct {
 	legacy   bool
 }
 
-func (w *packer) pack(providers []*Provider, measured map[string]*Measured) []byte {
+func (w *packer) pack(providers []*Provider, measured map[*Provider]*Measured) []byte {
 	w.out = []byte(magic)
 	w.records = map[string]int{}
 	root := []int{len(providers)}
 	for _, p := range providers {
-		root = append(root, w.provider(p, measured[p.Source]))
+		root = append(root, w.provider(p, measured[p]))
 	}
 	at := w.record(root...)
 	return binary.LittleEndian.AppendUint32(w.out, uint32(at))
@@ -154,7 +160,7 @@ func (w *packer) block(b *Block, m *Measured, legacy bool) int {
 		fields = append(fields, len(b.Blocks))
 		for _, n := range b.Blocks {
 			inside := m.inside(n.Name)
-			fields = append(fields, w.nested(n, inside.unset(), inside, legacy))
+			fields = append(fields, w.nested(n, packFacts(inside), inside, legacy))
 		}
 		return w.record(fields...)
 	})
@@ -168,23 +174,25 @@ func (w *packer) attribute(a *Attribute, m *Measured, legacy bool) int {
 		}
 	}
 	if a.Nested != nil {
-		nested = w.nested(a.Nested, Unprobed, m, legacy)
+		nested = w.nested(a.Nested, 0, m, legacy)
 	} else {
 		typ = w.typ(a.Type)
 	}
-	fact := m.unset()
-	if fact == Defaulted {
-		text, err := ctyjson.Marshal(m.Default, a.Type)
-		if err != nil {
-			fact = ProviderFills
-		}
-		value = w.string(string(text))
+	if m != nil {
+		value = w.string(m.Default)
 	}
-	return w.record(w.string(a.Name), w.description(a.Description), flags, int(fact), nested, typ, value)
+	return w.record(w.string(a.Name), w.description(a.Description), flags, packFacts(m), nested, typ, value)
 }
 
-func (w *packer) nested(n *Nested, fact Fact, m *Measured, legacy bool) int {
-	return w.record(w.string(n.Name), int(n.Nesting), n.Min, n.Max, int(fact), w.block(n.Body(), m, legacy))
+func packFacts(m *Measured) int {
+	if m == nil {
+		return 0
+	}
+	return int(m.Unset) | int(m.Replacement)<<factBits | int(m.Rewrite)<<(factBits+replacementBits)
+}
+
+func (w *packer) nested(n *Nested, facts int, m *Measured, legacy bool) int {
+	return w.record(w.string(n.Name), int(n.Nesting), n.Min, n.Max, facts, w.block(n.Body(), m, legacy))
 }
 
 func (w *packer) typ(t cty.Type) int {

@@ -36,6 +36,11 @@ type Provider struct {
 	bundled   bool // its blocks hold their own facts
 	resources memo[resourceKey, *Block]
 	overlays  memo[overlayKey, *Block]
+
+	// variants are the results of [Provider.WithFactsOf], by its argument. Each has that as probed.
+	variants  memo[*Provider, *Provider]
+	isVariant bool
+	probed    *Provider
 }
 
 // Function is the signature of a function that a provider defines.

@@ -1,6 +1,9 @@
 package schema
 
-import "strings"
+import (
+	"encoding/json"
+	"strings"
+)
 
 // Rewrite says what the plan of a new resource holds for a string that the configuration sets.
 // For a list, a set or a map of strings it is about each element.
@@ -14,6 +17,8 @@ const (
 	LowerCase                     // "Cache-Net" becomes "cache-net"
 	UpperCase                     // "eu" becomes "EU"
 	LastDotTrimmed                // "example.com." becomes "example.com"
+	DomainName                    // "Example.COM." becomes "example.com"
+	CompactJSON                   // `{ "b": 1, "a": 2 }` becomes `{"a":2,"b":1}`
 	OtherRewrite                  // some texts change in another way, or the collection gains or loses elements
 )
 
@@ -30,6 +35,20 @@ func (r Rewrite) Apply(text string) (string, bool) {
 		return strings.ToUpper(text), true
 	case LastDotTrimmed:
 		return strings.TrimSuffix(text, "."), true
+	case DomainName:
+		return strings.ToLower(strings.TrimSuffix(text, ".")), true
+	case CompactJSON:
+		return compactJSON(text), true
 	}
 	return "", false
+}
+
+// compactJSON sorts the keys and drops the spaces. It keeps a text that is not JSON.
+func compactJSON(text string) string {
+	var decoded any
+	if json.Unmarshal([]byte(text), &decoded) != nil {
+		return text
+	}
+	compact, _ := json.Marshal(decoded) // it was decoded from JSON
+	return string(compact)
 }

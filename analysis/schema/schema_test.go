@@ -260,10 +260,11 @@ func decodeAll(p *Provider) map[*Block]bool {
 }
 
 func TestBundleIsWhole(t *testing.T) {
-	if len(bundle()) != 14 {
+	if len(bundle()) != 29 {
 		t.Errorf("the bundle has %d providers", len(bundle()))
 	}
-	for source, p := range bundle() {
+	for _, p := range bundle() {
+		source := p.Source
 		if p.Version == "" && source != Builtin {
 			t.Errorf("%s has no version", source)
 		}
@@ -319,8 +320,8 @@ func FuzzPack(f *testing.F) {
 	p := parseOne(f, cloudJSON(f))
 	f.Add(entryOf(p))
 	f.Add(entryOf(p)[checksumSize:])
-	f.Add(Pack([]*Provider{p}, map[string]*Measured{cloudSource: {Inside: map[string]*Measured{
-		"cloud_disk": {Inside: map[string]*Measured{"size": {Unset: Defaulted, Default: cty.NumberIntVal(8)}}},
+	f.Add(Pack([]*Provider{p}, map[*Provider]*Measured{p: {Inside: map[string]*Measured{
+		"cloud_disk": {Inside: map[string]*Measured{"size": {Unset: Defaulted, Default: "8"}}},
 	}}}))
 	f.Fuzz(func(_ *testing.T, data []byte) {
 		providerIn(data)

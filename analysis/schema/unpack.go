@@ -97,8 +97,12 @@ func (r *reader) count() int {
 
 func (r *reader) ref() int       { return r.below(r.start) }
 func (r *reader) string() string { return r.stringAt(r.ref()) }
-func (r *reader) fact() Fact     { return Fact(r.below(int(Varies) + 1)) }
 func (r *reader) typ() cty.Type  { return r.typeAt(r.ref()) }
+
+func (r *reader) facts() (Fact, Replacement, Rewrite) {
+	n := r.int()
+	return Fact(n % (1 << factBits)), Replacement(n >> factBits % (1 << replacementBits)), Rewrite(n >> (factBits + replacementBits))
+}
 
 func (u *unpacker) block(at int) *Block {
 	return u.blocks.get(at, func() *Block {
@@ -126,7 +130,7 @@ func (u *unpacker) attribute(at int) Attribute {
 	for bit, set := range a.flags() {
 		*set = flags&(1<<bit) != 0
 	}
-	a.Unset = r.fact()
+	a.Unset, a.Replacement, a.Rewrite = r.facts()
 	nested := r.ref()
 	a.Type = r.typ()
 	if nested != 0 {
@@ -156,7 +160,8 @@ func decodeDefault(text string, t cty.Type) (fact Fact, v cty.Value) {
 
 func (u *unpacker) nested(at int) *Nested {
 	r := u.record(at)
-	n := &Nested{Name: r.string(), Nesting: Nesting(r.below(int(Map) + 1)), Min: r.int(), Max: r.int(), Unset: r.fact()}
+	n := &Nested{Name: r.string(), Nesting: Nesting(r.below(int(Map) + 1)), Min: r.int(), Max: r.int()}
+	n.Unset, n.Replacement, _ = r.facts()
 	body := r.ref()
 	n.load = func() *Block { return u.block(body) }
 	return n

@@ -19,6 +19,8 @@ type Provider struct {
 	Schema *schema.Provider
 	Source string
 	Match  schema.Match
+	// OtherMajor says that Schema is of another major version than the plan uses. It still serves completion.
+	OtherMajor bool
 	// Hash covers the fields above.
 	Hash digest.Hash
 }
@@ -51,6 +53,21 @@ func (p Provider) SchemaOf(d *config.Decl) *schema.Block {
 	return nil
 }
 
+// PlannedWith is [Provider.SchemaOf] for evaluation. Types and defaults do not hold across major versions:
+//
+//	helm_release.app.metadata[0].name # a list in helm 2, and an object in helm 3
+func (p Provider) PlannedWith(d *config.Decl) *schema.Block {
+	return Provider{Schema: p.ofOwnMajor()}.SchemaOf(d)
+}
+
+// ofOwnMajor returns the schema, or nil if it is of another major version.
+func (p Provider) ofOwnMajor() *schema.Provider {
+	if p.OtherMajor {
+		return nil
+	}
+	return p.Schema
+}
+
 // Provider returns the schema behind a provider's name in a module, such as aws or aws.west, in the environment that is shown.
 func (w *Workspace) Provider(m *config.Module, name string) Provider {
 	return w.ShownRoot(m.Dir).Provider(m, name)
@@ -69,9 +86,6 @@ func (r *Root) Providers(m *config.Module) Providers {
 		return providers
 	})
 }
-
-// standIns are the providers that share most of a bundled provider's types.
-var standIns = map[string]string{"hashicorp/google-beta": "hashicorp/google"}
 
 // Provider returns the schema with which the root plans a provider's name in a module.
 func (r *Root) Provider(m *config.Module, name string) Provider {
@@ -116,66 +130,67 @@ func (r *Root) gatherConstraints() map[string][]string {
 	return all
 }
 
-// findProvider leaves Source empty, and gives a Hash of Schema alone.
+// findProvider leaves Source empty, and gives a Hash of the schema alone.
 func (r *Root) findProvider(source string, constraints []string) Provider {
 	w := r.workspace
-	if given, _ := w.givenSchemas(); given[source].Schema != nil {
-		return given[source]
-	}
-	bundled := schema.Bundled(source)
 	locked, isLocked := r.lock[source]
-	var found Provider
-	switch {
-	case source == schema.Builtin:
-		return Provider{Schema: bundled, Match: schema.InUse}
-	case isLocked:
-		found = w.lockedSchema(source, locked)
-	default:
-		key := source + " " + strings.Join(constraints, ",")
-		found = w.saved.newestSchemas.Get(key, func() Provider { return w.newestSchema(source, constraints) })
+	if isLocked {
+		constraints = []string{locked.Version}
 	}
-	switch {
-	case found.Schema != nil:
-		return found
-	case bundled == nil && standIns[source] != "":
-		return Provider{Schema: schema.Bundled(standIns[source])}
+	key := source + " " + strings.Join(constraints, ",")
+	bundled := w.saved.bundledSchemas.Get(key, func() Provider { return bundledSchema(source, constraints) })
+	if given, _ := w.givenSchemas(); given[source].Schema != nil {
+		// A file does not say which version it is of.
+		return Provider{Schema: given[source].Schema.WithFactsOf(bundled.ofOwnMajor()), Match: schema.InUse, Hash: given[source].Hash.Mix(bundled.Hash)}
 	}
-	return Provider{Schema: bundled}
+	if isLocked {
+		return w.lockedSchema(source, locked, bundled)
+	}
+	return w.saved.newestSchemas.Get(key, func() Provider { return w.newestSchema(source, constraints, bundled) })
 }
 
-// lockedSchema returns the schema of just the version that a lock file selects, if there is one.
-func (w *Workspace) lockedSchema(source string, locked schema.Locked) Provider {
+// bundledSchema returns the bundle's schema of the major version that some constraints select, or else its newest, if any.
+func bundledSchema(source string, constraints []string) Provider {
+	bundled, match := schema.BundledFor(source, constraints)
+	if bundled == nil {
+		newest := schema.Bundled(source)
+		return Provider{Schema: newest, OtherMajor: newest != nil}
+	}
+	return Provider{Schema: bundled, Match: match, Hash: digest.Hash{}.Text(bundled.Version)}
+}
+
+// lockedSchema returns the schema of just the version that a lock file selects if there is one, and else bundled.
+func (w *Workspace) lockedSchema(source string, locked schema.Locked, bundled Provider) Provider {
 	for _, name := range []string{schema.InstalledEntry(source, locked), schema.FetchedEntry(source, locked.Version)} {
 		if cached := w.cachedSchema(name, schema.InUse); cached.Schema != nil {
 			return cached
 		}
 	}
-	if bundled := schema.Bundled(source); bundled != nil && bundled.Version == locked.Version {
-		return Provider{Schema: bundled, Match: schema.InUse}
+	if bundled.Match == schema.MaybeInUse {
+		bundled.Match = schema.InUse
 	}
-	return Provider{}
+	return bundled
 }
 
-// newestSchema returns the schema of the highest version at hand that some constraints allow, if there is one.
-func (w *Workspace) newestSchema(source string, constraints []string) Provider {
+// newestSchema returns the schema of the highest version at hand that some constraints allow if there is one, and else bundled.
+func (w *Workspace) newestSchema(source string, constraints []string, bundled Provider) Provider {
 	var names []string
 	for _, entry := range w.cachedSchemas().Entries {
 		names = append(names, entry.Name())
 	}
-	versions := schema.FetchedVersions(source, names)
-	bundled := schema.Bundled(source)
-	if bundled != nil {
-		versions = append(versions, bundled.Version)
+	// The cache has to be of the major version that init selects, and to be no older than what the bundle offers.
+	switch {
+	case bundled.Match == schema.MaybeInUse:
+		constraints = append(slices.Clip(constraints), ">= "+bundled.Schema.Version)
+	case bundled.Match == schema.NotInUse && bundled.ofOwnMajor() != nil:
+		constraints = append(slices.Clip(constraints), ">= "+bundled.Schema.Major())
 	}
-	for _, version := range schema.AllowedVersions(versions, constraints) {
+	for _, version := range schema.AllowedVersions(schema.FetchedVersions(source, names), constraints) {
 		if cached := w.cachedSchema(schema.FetchedEntry(source, version), schema.MaybeInUse); cached.Schema != nil {
 			return cached
 		}
-		if bundled != nil && bundled.Version == version {
-			return Provider{Schema: bundled, Match: schema.MaybeInUse}
-		}
 	}
-	return Provider{}
+	return bundled
 }
 
 // cachedSchemas lists the user's cache, and so has it watched.

@@ -60,8 +60,9 @@ type saved struct {
 	localModules lazy.Map[localSource, string]
 	repositories lazy.Map[string, string]
 	projects     lazy.Map[string, *project.Project]
-	// newestSchemas is by source and constraints, which are too slow to parse for each keystroke.
-	newestSchemas lazy.Map[string, Provider]
+	// bundledSchemas and newestSchemas are by source and constraints, which are too slow to parse for each keystroke.
+	bundledSchemas lazy.Map[string, Provider]
+	newestSchemas  lazy.Map[string, Provider]
 	// inSomeRoot says whether any root has a file that a setting names.
 	inSomeRoot lazy.Map[selection, bool]
 

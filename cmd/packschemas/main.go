@@ -1,32 +1,31 @@
 // Packschemas regenerates the bundle of provider schemas.
 //
-// It installs the providers with the terraform on PATH, and plans every managed
-// resource type in several ways to see what the provider does with arguments
-// that are left out. The providers talk only to a mock that this program
-// serves, and never see the caller's credentials. A fact is recorded only if it
-// was seen under two provider configurations. See docs/schemas.md.
+// It installs the providers with the terraform on PATH, and asks each to plan
+// every managed resource type in many ways. That shows what it does with an
+// argument that is left out, which it rewrites, and which force replacement.
+// The providers talk only to a mock that this program serves, and never see
+// the caller's credentials. See docs/schemas.md.
 package main
 
 import (
-	"bytes"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"log"
 	"os"
+	"path"
 	"path/filepath"
-	"slices"
-	"strings"
-
-	"github.com/natefinch/atomic"
+	"regexp"
 
 	"hcl-ls/analysis/schema"
+	"hcl-ls/cmd/packschemas/plugin"
 )
 
 func main() {
 	out := flag.String("o", filepath.Join("analysis", "schema", "bundle.pack"), "the `file` to write")
 	work := flag.String("work", "",
-		"a `directory` that keeps Terraform's answers, so that a later run resumes (default: a temporary one)")
-	only := flag.String("only", "", "pack only these comma-separated `providers`, to try a change; use with -o")
+		"a `directory` that keeps the providers and the facts of each type, so that a later run resumes (default: a temporary one)")
+	only := flag.String("only", "", "pack only the providers that match this `regexp`, such as aws-5, to try a change; use with -o")
 	flag.Parse()
 	log.SetFlags(log.Ltime)
 	if err := run(*out, *work, *only); err != nil {
@@ -39,13 +38,18 @@ func run(out, work, only string) error {
 	if _, err := os.Stat(filepath.Dir(out)); err != nil {
 		return fmt.Errorf("run this from the root of the repository, or give -o: %w", err)
 	}
+	selected, err := regexp.Compile(only)
+	if err != nil {
+		return err
+	}
 	if work == "" {
-		dir, err := os.MkdirTemp("", "packschemas")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
-		work = dir
+		work, err = os.MkdirTemp("", "packschemas")
+		defer os.RemoveAll(work)
+	} else {
+		work, err = filepath.Abs(work)
+	}
+	if err != nil {
+		return err
 	}
 	mock, err := startMock()
 	if err != nil {
@@ -54,31 +58,65 @@ func run(out, work, only string) error {
 	defer mock.close()
 
 	var providers []*schema.Provider
-	measured := map[string]*schema.Measured{}
+	measured := map[*schema.Provider]*schema.Measured{}
 	report := reportHeader
 	for _, t := range targets {
-		if only != "" && !slices.Contains(strings.Split(only, ","), t.name) {
+		name := path.Base(t.source) + "-" + t.version
+		if !selected.MatchString(name) {
 			continue
 		}
-		tf := &terraform{target: t, dir: filepath.Join(work, t.name+t.version), mock: mock}
-		p, err := tf.install()
+		log.Print(name)
+		installed, err := install(t, filepath.Join(work, name), mock)
 		if err != nil {
-			return fmt.Errorf("%s: %w", t.name, err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
-		m, err := probe(tf, p)
+		p := installed.schema
+		measured[p], err = probeTypes(t, installed, mock)
 		if err != nil {
-			return fmt.Errorf("%s: %w", t.name, err)
+			return fmt.Errorf("%s: %w", name, err)
 		}
 		providers = append(providers, p)
-		measured[p.Source] = m
-		report += reportRow(p, m)
+		report += reportRow(p, measured[p])
 	}
 	if len(providers) == 0 {
 		return fmt.Errorf("-only %s names no bundled provider", only)
 	}
-	if err := atomic.WriteFile(out, bytes.NewReader(schema.Pack(providers, measured))); err != nil {
-		return err
-	}
 	fmt.Print(report)
-	return nil
+	return writeFile(out, string(schema.Pack(providers, measured)))
+}
+
+// probeTypes measures the managed resource types of a provider.
+func probeTypes(t target, installed *installation, m *mock) (*schema.Measured, error) {
+	if t.source == schema.Builtin {
+		return builtinFacts, nil
+	}
+	var providers [2]provider
+	for i, config := range t.configs {
+		s := &session{installation: installed, config: config, mock: m}
+		defer s.close()
+		if err := s.start(); err != nil {
+			return nil, err
+		}
+		providers[i] = s
+	}
+	all := &schema.Measured{Inside: map[string]*schema.Measured{}}
+	for _, typ := range installed.schema.Types(schema.Managed) {
+		text, err := kept(filepath.Join(installed.dir, "facts", typ+".json"), func() ([]byte, error) {
+			r := plugin.Resource{Type: typ, Schema: installed.schema.Resource(schema.Managed, typ)}
+			measured, err := newSubject(r, t, providers).probe()
+			if err != nil {
+				return nil, err
+			}
+			return json.Marshal(measured)
+		})
+		if err != nil {
+			return nil, err
+		}
+		var measured *schema.Measured
+		if err := json.Unmarshal(text, &measured); err != nil {
+			return nil, err
+		}
+		all.Inside[typ] = measured
+	}
+	return all, nil
 }

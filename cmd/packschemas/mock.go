@@ -13,18 +13,22 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"regexp"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 )
 
 // A mock is the providers' only endpoint, and their proxy. It tells them who
 // they are, refuses all else, and forwards nothing.
 type mock struct {
-	server *httptest.Server
+	server   *httptest.Server
+	refusals atomic.Int64
 	// The providers trust root, which is in rootFile. key is that of every certificate.
 	key      *ecdsa.PrivateKey
 	root     *x509.Certificate
@@ -65,6 +69,13 @@ func (m *mock) close() {
 	os.Remove(m.rootFile)
 }
 
+func (m *mock) address() *net.TCPAddr { return m.server.Listener.Addr().(*net.TCPAddr) }
+
+// expand puts the mock's address in place of $URL, $HOST and $PORT.
+func (m *mock) expand(text string) string {
+	return strings.NewReplacer("$URL", m.server.URL, "$HOST", m.address().IP.String(), "$PORT", strconv.Itoa(m.address().Port)).Replace(text)
+}
+
 // accessKey finds the key that signed a request to AWS. The targets use an account number as their key.
 var accessKey = regexp.MustCompile(`Credential=(\d+)/`)
 
@@ -72,6 +83,7 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	key := accessKey.FindStringSubmatch(r.Header.Get("Authorization"))
 	switch {
 	case r.Method == http.MethodConnect:
+		m.refusals.Add(1)
 		m.refuseInTunnel(w)
 	case key != nil && r.FormValue("Action") == "GetCallerIdentity":
 		partition := "aws"
@@ -86,6 +98,7 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, `{"access_token":"e30.%s.x","token_type":"Bearer","expires_in":"86400"}`,
 			base64.RawURLEncoding.EncodeToString(claims))
 	default:
+		m.refusals.Add(1)
 		http.Error(w, "the probe is offline", http.StatusBadRequest)
 	}
 }
@@ -120,13 +133,15 @@ func (m *mock) environment(home string) []string {
 		"PATH=" + os.Getenv("PATH"),
 		"HOME=" + home,
 		"CHECKPOINT_DISABLE=1",
-		"TF_VAR_mock=" + m.server.URL,
+		// The probe asks one question at a time, and these save the providers much work.
+		"GOGC=400",
+		"GOMAXPROCS=1",
 		"HTTP_PROXY=" + m.server.URL,
 		"HTTPS_PROXY=" + m.server.URL,
 		"SSL_CERT_FILE=" + m.rootFile,
 		"AWS_ENDPOINT_URL=" + m.server.URL,
 		"AWS_EC2_METADATA_DISABLED=true",
-		"GCE_METADATA_HOST=" + m.server.Listener.Addr().String(),
+		"GCE_METADATA_HOST=" + m.address().String(),
 		"ARM_PROVIDER_ENHANCED_VALIDATION=false",
 	}
 }

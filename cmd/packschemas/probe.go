@@ -1,191 +1,219 @@
 package main
 
 import (
-	"maps"
+	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/schema"
 )
 
-const (
-	maxDepth  = 3   // of optional blocks
-	maxLines  = 600 // of a trial with optional blocks; those of WAFv2 branch without end
-	maxRounds = 8   // of repairs
-)
+// maxRounds is the number of times that a type is built up from its least shape.
+const maxRounds = 3
 
-// probe measures the managed resource types of a provider.
-//
-// Each shape of configuration is planned twice: with known arguments under one
-// provider configuration, and with unknown arguments under the other.
-func probe(tf *terraform, p *schema.Provider) (*schema.Measured, error) {
-	least, err := tf.settle(leastTrials(p, tf.samples))
-	if err != nil {
-		return nil, err
+// probe plans the type in many shapes, and returns what the plans show.
+func (s *subject) probe() (*schema.Measured, error) {
+	s.learnSamples("")
+	base := s.firstInstance()
+	if base == nil {
+		return nil, s.fatal
 	}
-	legacy, err := tf.findLegacy(least)
-	if err != nil {
-		return nil, err
+	s.createTwin(base.shape)
+	pending := slices.DeleteFunc(slices.Clone(s.paths), func(path string) bool {
+		return !s.fields[path].settable() || s.isSDKsTimeouts(path)
+	})
+	// A further round has the fields that the provider refused along with the others.
+	for round := range maxRounds {
+		full := s.buildUp(base, pending)
+		if round > 0 && len(full.shape) == len(base.shape) {
+			break
+		}
+		s.varyValues(full)
+		s.trySpellings(full)
+		pending = slices.DeleteFunc(pending, full.shape.writes)
 	}
-	fuller, err := tf.settle(fullerTrials(least))
-	if err != nil {
-		return nil, err
-	}
-	known := slices.Concat(least, fuller)
-	twins, err := tf.planAll(unknownTwins(known))
-	if err != nil {
-		return nil, err
-	}
-	if err := tf.try(plan, known); err != nil {
-		return nil, err
-	}
-	trials := slices.Concat(known, twins)
-	retries, err := tf.retryUnplanned(trials)
-	if err != nil {
-		return nil, err
-	}
-	return measure(slices.Concat(trials, retries), legacy), nil
+	return s.measured(), s.fatal
 }
 
-// leastTrials returns a trial for each managed resource type, with only its required arguments.
-func leastTrials(p *schema.Provider, samples map[string]string) []*trial {
-	var least []*trial
-	for _, typ := range p.Types(schema.Managed) {
-		t := newTrial(typ, p.Resource(schema.Managed, typ))
-		maps.Copy(t.samples, samples)
-		least = append(least, t)
+// firstInstance returns the least shape that the provider plans, or nil.
+// Some want more than the schema requires: the arguments that they name, or else any one more.
+func (s *subject) firstInstance() *instance {
+	demanded := s.least()
+	for range maxRounds + 1 {
+		if first := s.createSomehow(demanded); first != nil {
+			return first
+		}
+		demanded = s.edited(demanded, s.toDemanded(demanded))
 	}
-	return least
-}
-
-// fullerTrials returns the further shapes of each trial in least.
-func fullerTrials(least []*trial) []*trial {
-	var fuller []*trial
-	for _, t := range least {
-		fuller = append(fuller, fullerThan(t)...)
-		if t.hadChoice {
-			// Another choice shows what becomes of the first when it is left out.
-			fuller = append(fuller, t.vary(takeSecondChoice))
+	for _, f := range fieldsOf(s.Schema, "") {
+		if !f.settable() || f.required() {
+			continue
+		}
+		withOneMore := s.edited(s.least(), []edit{{f.path, s.sample(f, 0)}})
+		s.fillEmptyBlocks(withOneMore)
+		if first := s.createSomehow(withOneMore); first != nil {
+			return first
 		}
 	}
-	return fuller
+	return nil
 }
 
-// unknownTwins returns the same shapes with unknown arguments, under the other provider configuration.
-func unknownTwins(trials []*trial) []*trial {
-	var twins []*trial
-	for _, t := range trials {
-		if !t.optionals {
-			twins = append(twins, t.vary(makeTwin))
-		}
+// createSomehow plans a shape, with unknowns in place of the samples that the provider refuses or wants to look up.
+func (s *subject) createSomehow(sh shape) *instance {
+	if created := s.create(0, sh); created != nil {
+		return created
 	}
-	return twins
+	if created := s.create(0, s.edited(sh, s.toUnknown(sh))); created != nil {
+		return s.extend(created, created.shape.editsTo(sh))
+	}
+	return nil
 }
 
-// retryUnplanned varies the trials that failed to plan, and returns the valid variations.
+var word = regexp.MustCompile(`\w+`)
+
+// toDemanded returns the edits that add the first further field which each of the last complaints names:
 //
-// Some providers want more arguments when they plan. Some reject the samples
-// or want to look them up, and some can't plan an unknown.
-func (tf *terraform) retryUnplanned(trials []*trial) ([]*trial, error) {
-	var all []*trial
-	for _, edit := range []func(*trial){supplyAll, swapKnown, supplyAll, supplyAll} {
-		var retries []*trial
-		for _, t := range trials {
-			if t.planned == nil && !t.optionals {
-				retries = append(retries, t.vary(edit))
+//	Attribute "port" must be specified when "target_type" is "instance".
+func (s *subject) toDemanded(sh shape) []edit {
+	var edits []edit
+	for _, c := range s.complaints {
+		for _, name := range word.FindAllString(messageOf(c), -1) {
+			if f, ok := s.fields[name]; ok && f.settable() && !sh.writes(name) {
+				edits = append(edits, edit{name, s.sample(f, 0)})
+				break
 			}
 		}
-		valid, err := tf.planAll(retries)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, valid...)
-		trials = valid
 	}
-	return all, nil
+	return edits
 }
 
-func takeSecondChoice(t *trial) {
-	t.choice = 1
-	t.chosen = map[string]bool{}
-}
-
-func makeTwin(t *trial) {
-	t.known = false
-	t.config = 0
-}
-
-func swapKnown(t *trial) { t.known = !t.known }
-
-// fullerThan returns the trials that write more than t does, each more than the last.
-func fullerThan(t *trial) []*trial {
-	size := func(t *trial) int {
-		t.render("", "")
-		return len(t.written)
-	}
-	var trials []*trial
-	last := size(t)
-	withOptionals := t.vary(func(t *trial) { t.optionals = true })
-	if size(withOptionals) > last {
-		trials = append(trials, withOptionals)
-	}
-	for depth := 1; depth <= maxDepth; depth++ {
-		deeper := t.vary(func(t *trial) { t.depth = depth })
-		n := size(deeper)
-		// The timeouts of the old SDK are all null, and not worth a plan of their own.
-		addsOnlyTimeouts := depth == 1 && n == last+1 && t.body.Block("timeouts") != nil
-		if n > last && n <= maxLines && !addsOnlyTimeouts {
-			trials = append(trials, deeper)
-			last = n
+// buildUp adds the fields at some paths to base in steps: the blocks, a level at a time, and then the arguments.
+func (s *subject) buildUp(base *instance, paths []string) *instance {
+	var blocksByDepth [][]edit
+	var arguments []edit
+	for _, path := range paths {
+		f := s.fields[path]
+		depth := strings.Count(path, ".")
+		switch {
+		case base.shape.writes(path) || f.required():
+		case f.nested == nil:
+			arguments = append(arguments, edit{path, s.sample(f, 0)})
+		default:
+			for len(blocksByDepth) <= depth {
+				blocksByDepth = append(blocksByDepth, nil)
+			}
+			blocksByDepth[depth] = append(blocksByDepth[depth], edit{path, s.sample(f, 0)})
 		}
 	}
-	return trials
+	for _, blocks := range blocksByDepth {
+		next := s.step(base, blocks)
+		if next != base {
+			s.createTwin(next.shape)
+		}
+		base = next
+	}
+	s.step(base, s.toMoreBlocks(base.shape))
+	return s.step(base, arguments)
 }
 
-// settle repairs the trials, and returns those that end up valid.
-func (tf *terraform) settle(trials []*trial) ([]*trial, error) {
-	var valid []*trial
-	for round := 0; round < maxRounds && len(trials) > 0; round++ {
-		if err := tf.try(validate, trials); err != nil {
-			return nil, err
-		}
-		var repaired []*trial
-		for _, t := range trials {
-			if t.errors == nil {
-				valid = append(valid, t)
-			} else if r := t.repaired(); r != nil {
-				repaired = append(repaired, r)
+// varyValues takes the arguments of full through their samples, and then to unknowns.
+func (s *subject) varyValues(full *instance) {
+	s.createHalves(full.shape)
+	current := full
+	for n := 1; n <= maxSamples; n++ {
+		var edits []edit
+		for _, e := range s.toSample(full.shape, n) {
+			if !e.value.RawEquals(s.sample(s.fields[e.path], n-1)) {
+				edits = append(edits, e)
 			}
 		}
-		trials = repaired
-	}
-	return valid, nil
-}
-
-// planAll settles the trials, and plans and returns the valid ones.
-func (tf *terraform) planAll(trials []*trial) ([]*trial, error) {
-	trials, err := tf.settle(trials)
-	if err != nil {
-		return nil, err
-	}
-	return trials, tf.try(plan, trials)
-}
-
-// findLegacy tells the SDKs apart for the types that look legacy: the old one
-// adds an id to the schema, but then doesn't know it as an argument.
-func (tf *terraform) findLegacy(valid []*trial) (map[string]bool, error) {
-	var trials []*trial
-	for _, t := range valid {
-		if t.body.LooksLegacy() {
-			trials = append(trials, t.vary(func(t *trial) { t.chosen["id"] = true }))
+		current = s.step(current, edits)
+		if n == 1 {
+			s.createHalves(current.shape)
 		}
 	}
-	err := tf.try(validate, trials)
-	legacy := map[string]bool{}
-	for _, t := range trials {
-		legacy[t.typ] = slices.ContainsFunc(t.errors, func(c complaint) bool {
-			return strings.HasPrefix(c.message, "Invalid or unknown key")
-		})
+	s.update(full, s.toUnknown(full.shape))
+}
+
+// step extends an instance, and plans the change from the one to the other, and back.
+func (s *subject) step(from *instance, edits []edit) *instance {
+	to := s.extend(from, edits)
+	s.update(from, from.shape.editsTo(to.shape))
+	s.update(to, to.shape.editsTo(from.shape))
+	return to
+}
+
+// createTwin plans a shape under the second provider configuration, with unknown arguments, or else with other samples.
+// What the plan has from either then differs from the first plan, and is not mistaken for a default.
+func (s *subject) createTwin(sh shape) {
+	if s.create(1, s.edited(sh, s.toUnknown(sh))) == nil {
+		s.create(1, s.edited(sh, s.toSample(sh, 1)))
 	}
-	return legacy, err
+}
+
+// createHalves plans shapes that leave out half of the optional fields, such that each is left out while each of its
+// neighbours is written. That shows a default which depends on another argument:
+//
+//	numeric = false # random_string.number, which is otherwise true, follows it
+func (s *subject) createHalves(full shape) {
+	positions := map[string]int{} // among the optional fields of a block
+	counts := map[string]int{}
+	last := 0
+	paths := slices.DeleteFunc(s.varied(full), func(path string) bool { return s.fields[path].required() })
+	for _, path := range paths {
+		positions[path] = counts[parent(path)]
+		counts[parent(path)]++
+		last = max(last, positions[path])
+	}
+	for bit := range bits.Len(uint(last)) {
+		var halves [2][]edit
+		for _, path := range paths {
+			half := positions[path] >> bit & 1
+			halves[half] = append(halves[half], edit{path: path})
+		}
+		s.create(0, s.edited(full, halves[0]))
+		s.create(0, s.edited(full, halves[1]))
+	}
+}
+
+// varied returns the paths of a shape that are among the probed fields, from the outside in.
+func (s *subject) varied(sh shape) []string {
+	return slices.DeleteFunc(slices.Clone(s.paths), func(path string) bool { return !sh.writes(path) })
+}
+
+// toValues returns the edits that give each argument of a shape another value.
+func (s *subject) toValues(sh shape, valueOf func(field) cty.Value) []edit {
+	var edits []edit
+	for _, path := range s.varied(sh) {
+		if f := s.fields[path]; f.nested == nil {
+			edits = append(edits, edit{path, valueOf(f)})
+		}
+	}
+	return edits
+}
+
+func (s *subject) toSample(sh shape, n int) []edit {
+	return s.toValues(sh, func(f field) cty.Value { return s.sample(f, n) })
+}
+
+func (s *subject) toUnknown(sh shape) []edit {
+	return s.toValues(sh, func(f field) cty.Value { return cty.UnknownVal(f.attribute.Type) })
+}
+
+// toMoreBlocks returns the edits that add a second block of each type that may be repeated, outside other such blocks.
+func (s *subject) toMoreBlocks(sh shape) []edit {
+	var edits []edit
+	for _, path := range s.varied(sh) {
+		n := s.fields[path].nested
+		if n == nil || n.Nesting.IsSingle() || n.Max != 0 && n.Max <= max(n.Min, 1) {
+			continue
+		}
+		if !slices.ContainsFunc(edits, func(e edit) bool { return within(path, e.path) }) {
+			edits = append(edits, edit{path, sh[path].Add(cty.NumberIntVal(1))})
+		}
+	}
+	return edits
 }

@@ -1,102 +1,170 @@
 package main
 
 import (
-	"encoding/json"
-	"maps"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/schema"
+	"hcl-ls/cmd/packschemas/plugin"
 )
 
-func testTrial(t *testing.T) *trial {
-	t.Helper()
-	providers, err := schema.Parse([]byte(`{"provider_schemas": {"acme/cloud": {"resource_schemas": {"cloud_disk": {"block": {
-		"attributes": {
-			"kind": {"type": "string", "required": true},
-			"a": {"type": "string", "optional": true},
-			"b": {"type": "string", "optional": true}
-		},
-		"block_types": {"source": {"nesting_mode": "list", "block": {"attributes": {"url": {"type": "string", "optional": true}}}}}
-	}}}}}}`))
+const diskSchema = `{"provider_schemas": {"acme/cloud": {"resource_schemas": {"cloud_disk": {"block": {
+	"attributes": {
+		"id":       {"type": "string", "optional": true, "computed": true},
+		"name":     {"type": "string", "required": true},
+		"label":    {"type": "string", "optional": true, "computed": true},
+		"zone":     {"type": "string", "optional": true, "computed": true},
+		"location": {"type": "string", "optional": true},
+		"protocol": {"type": "string", "optional": true},
+		"kind":     {"type": "string", "optional": true},
+		"image":    {"type": "string", "optional": true},
+		"note":     {"type": "string", "optional": true},
+		"refused":  {"type": "string", "optional": true},
+		"ignored":  {"type": "string", "optional": true},
+		"size":     {"type": "number", "optional": true},
+		"shared":   {"type": "bool", "optional": true},
+		"readers":  {"type": "number", "optional": true}
+	},
+	"block_types": {
+		"backup": {"nesting_mode": "list", "block": {"attributes": {"days": {"type": "number", "optional": true}}}},
+		"cache":  {"nesting_mode": "list", "block": {"attributes": {"key": {"type": "string", "optional": true}}}},
+		"mount":  {"nesting_mode": "set", "block": {"attributes": {
+			"device": {"type": "string", "required": true},
+			"mode":   {"type": "string", "optional": true}
+		}}}
+	}
+}}}}}}`
+
+// A cloud stands in for a provider on the old SDK, configured with a zone.
+type cloud struct {
+	zone     string
+	requests int64
+}
+
+func (c *cloud) lookups() int64 { return c.requests }
+
+func (*cloud) validate(plugin.Resource, cty.Value) ([]plugin.Complaint, error) {
+	return []plugin.Complaint{{Path: "kind", Summary: `expected kind to be one of ["hdd" "ssd" "tape"], got kind1`}}, nil
+}
+
+func (c *cloud) plan(_ plugin.Resource, change plugin.Change) (*plugin.Plan, error) {
+	if !change.Config.GetAttr("refused").IsNull() {
+		return &plugin.Plan{Complaints: []plugin.Complaint{{Summary: "no"}}}, nil
+	}
+	planned := c.filled(change.Proposed)
+	if change.Prior.IsNull() {
+		return &plugin.Plan{Value: cty.ObjectVal(planned), Legacy: true}, nil
+	}
+	planned["ignored"] = change.Prior.GetAttr("ignored")
+	after := cty.ObjectVal(planned)
+	return &plugin.Plan{Value: after, Replace: c.forcing(change.Prior, after), Legacy: true}, nil
+}
+
+// filled applies the defaults and the rewrites.
+func (c *cloud) filled(proposed cty.Value) map[string]cty.Value {
+	planned := proposed.AsValueMap()
+	defaults := map[string]cty.Value{
+		"id": cty.UnknownVal(cty.String), "zone": cty.StringVal(c.zone), "size": cty.NumberIntVal(8), "label": planned["name"],
+	}
+	if planned["shared"].RawEquals(cty.False) {
+		defaults["readers"] = cty.NumberIntVal(1)
+	}
+	for name, v := range defaults {
+		if planned[name].IsNull() {
+			planned[name] = v
+		}
+	}
+	if location := planned["location"]; location.IsKnown() && !location.IsNull() {
+		planned["location"] = cty.StringVal(strings.ReplaceAll(strings.ToLower(location.AsString()), " ", ""))
+	}
+	if planned["protocol"].RawEquals(cty.StringVal("all")) {
+		planned["protocol"] = cty.StringVal("-1")
+	}
+	return planned
+}
+
+func (c *cloud) forcing(before, after cty.Value) []string {
+	paths := []string{"name", "ignored", "cache.key"}
+	if after.GetAttr("size").LessThan(before.GetAttr("size")).RawEquals(cty.True) {
+		paths = append(paths, "size")
+	}
+	if before.GetAttr("kind").RawEquals(cty.StringVal("tape")) {
+		paths = append(paths, "kind")
+	}
+	if !before.GetAttr("image").RawEquals(after.GetAttr("image")) {
+		c.requests++
+	}
+	devices := func(disk cty.Value) cty.Value { return cty.TupleVal(valuesAt(disk, "mount.device")) }
+	if !devices(before).RawEquals(devices(after)) {
+		paths = append(paths, "mount")
+	}
+	return paths
+}
+
+func TestProbe(t *testing.T) {
+	providers, err := schema.Parse([]byte(diskSchema))
 	if err != nil {
 		t.Fatal(err)
 	}
-	trial := newTrial("cloud_disk", providers[0].Resource(schema.Managed, "cloud_disk"))
-	trial.render("cloud", "t")
-	return trial
+	disk := plugin.Resource{Type: "cloud_disk", Schema: providers[0].Resource(schema.Managed, "cloud_disk")}
+	measured, err := newSubject(disk, target{}, [2]provider{&cloud{zone: "a"}, &cloud{zone: "b"}}).probe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range []struct {
+		path, why   string
+		unset       schema.Fact
+		replacement schema.Replacement
+		rewrite     schema.Rewrite
+	}{
+		{"id", "a result", schema.Unknown, schema.MayReplace, schema.MayRewrite},
+		{"name", "it always replaces", schema.Unprobed, schema.Replaces, schema.AsWritten},
+		{"note", "a plain argument", schema.Empty, schema.InPlace, schema.AsWritten},
+		{"label", "it copies name", schema.Varies, schema.InPlace, schema.AsWritten},
+		{"zone", "it comes from the provider block", schema.ProviderFills, schema.InPlace, schema.AsWritten},
+		{"readers", "it has a default only if shared is false", schema.ProviderFills, schema.InPlace, schema.MayRewrite},
+		{"location", "it is normalised", schema.Empty, schema.InPlace, schema.AzureLocation},
+		{"protocol", "one text is rewritten", schema.Empty, schema.InPlace, schema.OtherRewrite},
+		{"size", "only shrinking replaces", schema.Defaulted, schema.MayReplace, schema.MayRewrite},
+		{"kind", "only leaving the last allowed value replaces", schema.Empty, schema.MayReplace, schema.AsWritten},
+		{"image", "an API decides", schema.Empty, schema.MayReplace, schema.AsWritten},
+		{"refused", "it was never planned", schema.Empty, schema.MayReplace, schema.MayRewrite},
+		{"ignored", "the provider saw no change in the samples", schema.Empty, schema.MayReplace, schema.AsWritten},
+		{"backup", "all inside is updated in place", schema.Empty, schema.InPlace, schema.MayRewrite},
+		{"backup.days", "a nested argument", schema.Empty, schema.InPlace, schema.MayRewrite},
+		{"cache", "it depends on what the new block sets", schema.Empty, schema.MayReplace, schema.MayRewrite},
+		{"cache.key", "a nested argument that replaces", schema.Empty, schema.Replaces, schema.AsWritten},
+		{"mount", "adding one always replaces", schema.Empty, schema.Replaces, schema.MayRewrite},
+		{"mount.device", "the plan names only the set", schema.Unprobed, schema.Replaces, schema.AsWritten},
+		{"mount.mode", "its neighbour in the set replaces", schema.Empty, schema.InPlace, schema.AsWritten},
+	} {
+		got := measured
+		for name := range strings.SplitSeq(c.path, ".") {
+			got = got.Inside[name]
+		}
+		if got.Unset != c.unset || got.Replacement != c.replacement || got.Rewrite != c.rewrite {
+			t.Errorf("%s (%s) has %+v, want %d, %d and %d", c.path, c.why, *got, c.unset, c.replacement, c.rewrite)
+		}
+	}
+	if got := measured.Inside["size"].Default; got != "8" {
+		t.Errorf("size defaults to %s", got)
+	}
 }
 
-func TestRepair(t *testing.T) {
-	for _, c := range []struct {
-		messages []string
-		want     string
-	}{
-		{[]string{"\"a\": one of `a,b` must be specified", "\"b\": one of `a,b` must be specified"}, "a kind"},
-		{[]string{"\"kind\": all of `a,b,kind` must be specified", `"b": conflicts with a`}, "a kind"},
-		{[]string{"one of `source.0.url,typo` must be specified"}, "kind source source.url"},
-		{[]string{"No attribute specified when one (and only one) of [source[0].url.<.<.b] is required"}, "b kind"},
-		{[]string{"Block source must have a configuration value"}, "kind source"},
+func TestWanted(t *testing.T) {
+	for message, want := range map[string]string{
+		`expected kind to be one of ["" "ssd" "hdd"], got kind1`:     "ssd hdd",
+		`expected tier to be one of [Basic Premium_LRS], got tier1`:  "Basic Premium_LRS",
+		`Given Value: mode1 Valid Values: [ON OFF]`:                  "ON OFF",
+		`expected n to be one of [0 1 2 3 4 5 6 7 8 9], got 10`:      "0 1 2 3 5 6 7 9",
+		`expected ttl to be in the range (30 - 900), got 1`:          "30 900",
+		`expected length of name to be in the range (8 - 20), got x`: "",
+		`must be lower case`: "",
 	} {
-		trial := testTrial(t)
-		for _, message := range c.messages {
-			trial.repair(complaint{"", message})
-			trial.render("cloud", "t")
-		}
-		if got := strings.Join(slices.Sorted(maps.Keys(trial.written)), " "); got != c.want {
-			t.Errorf("after %q it writes %q, want %q", c.messages, got, c.want)
-		}
-	}
-	trial := testTrial(t)
-	trial.supply(complaint{"", "a and b must be set when kind is ssd"})
-	if !trial.chosen["a"] || !trial.chosen["b"] || len(trial.chosen) != 2 {
-		t.Errorf("an error from a plan added %v", trial.chosen)
-	}
-	trial.errors = []complaint{{"kind", `expected kind to be one of ["ssd" "hdd"], got probe2`}}
-	for _, want := range []string{`kind = "ssd"`, "kind = " + unknown} {
-		trial = trial.repaired()
-		if text := trial.render("cloud", "t").text.String(); !strings.Contains(text, want) {
-			t.Errorf("no %s in:\n%s", want, text)
-		}
-	}
-	if trial.repaired() != nil {
-		t.Error("a trial beyond repair is tried again")
-	}
-}
-
-func TestMeasure(t *testing.T) {
-	const (
-		null  = `{"after": {"a": null}}`
-		x     = `{"after": {"a": "x"}}`
-		y     = `{"after": {"a": "y"}}`
-		later = `{"after": {}, "after_unknown": {"a": true}}`
-	)
-	for _, c := range []struct {
-		plans []string
-		want  schema.Fact
-	}{
-		{[]string{null, null}, schema.Empty},
-		{[]string{x, x}, schema.Defaulted},
-		{[]string{x, y}, schema.ProviderFills},
-		{[]string{later, later}, schema.Unknown},
-		{[]string{later, x}, schema.Varies},
-		{[]string{x}, schema.Unprobed},
-	} {
-		var trials []*trial
-		for config, text := range c.plans {
-			trial := testTrial(t)
-			trial.config = config
-			if err := json.Unmarshal([]byte(text), &trial.planned); err != nil {
-				t.Fatal(err)
-			}
-			trials = append(trials, trial)
-		}
-		got := measure(trials, nil).Inside["cloud_disk"].Inside["a"]
-		if got.Unset != c.want || got.Unset == schema.Defaulted && !got.Default.RawEquals(cty.StringVal("x")) {
-			t.Errorf("%v gave %+v, want fact %d", c.plans, got, c.want)
+		if got := strings.Join(wanted(message), " "); got != want {
+			t.Errorf("%s gave %q, want %q", message, got, want)
 		}
 	}
 }

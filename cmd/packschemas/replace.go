@@ -1,0 +1,177 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/schema"
+	"hcl-ls/cmd/packschemas/plugin"
+)
+
+// A changeEvidence is what the plans did with an instance in which a field changed.
+type changeEvidence struct {
+	replaced bool
+	unclear  bool // it may have been replaced, or was so perhaps for another reason
+	updated  bool
+	// compared says that one of those changes was from a known value to another, and not from or to none.
+	compared bool
+}
+
+// An update plans edits of one instance against its made-up state.
+type update struct {
+	*subject
+	before shape
+	prior  cty.Value
+	// noise has the paths that force replacement even with no edit, once checked says that this was planned.
+	noise   []string
+	checked bool
+	refused bool // the provider refuses the state itself
+	// crashesBefore is the subject's number at the start. One more ends the update, since finding its cause would take many.
+	crashesBefore int
+}
+
+// update finds out which of some edits replace an instance.
+func (s *subject) update(before *instance, edits []edit) {
+	if len(edits) == 0 {
+		return
+	}
+	u := &update{subject: s, before: before.shape, prior: s.state(before.planned), crashesBefore: s.crashes}
+	// An argument that had to be unknown would count as changed in every plan.
+	for _, path := range s.varied(before.shape) {
+		if !before.shape[path].IsKnown() {
+			u.before = s.edited(u.before, []edit{{path, s.sample(s.fields[path], 0)}})
+		}
+	}
+	u.try(edits)
+}
+
+// try plans the edits together. A plan names the arguments that force replacement, so the others are then tried
+// without those. If it names something else, such as the set around an argument, the edits are tried in halves.
+func (u *update) try(edits []edit) {
+	if len(edits) == 0 || u.refused || u.crashes > u.crashesBefore {
+		return
+	}
+	lookups := u.providers[0].lookups()
+	planned, forcing, ok := u.planEdits(edits)
+	// What a real API answers may force replacement: aws_instance asks for the architecture of its new instance_type.
+	lookedUp := u.providers[0].lookups() > lookups
+	var unnamed []edit
+	for _, e := range edits {
+		if slices.ContainsFunc(forcing, func(path string) bool { return within(path, e.path) }) {
+			u.record(e).replaced = true
+		} else {
+			unnamed = append(unnamed, e)
+		}
+	}
+	switch {
+	case len(unnamed) < len(edits):
+		u.try(unnamed)
+	case ok && len(forcing) == 0 && !lookedUp:
+		u.recordUpdates(edits, planned)
+	case !u.checked:
+		u.checkNoise()
+		u.try(edits)
+	case len(edits) > 1:
+		u.try(edits[:len(edits)/2])
+		u.try(edits[len(edits)/2:])
+	case lookedUp:
+		u.record(edits[0]).unclear = true
+	case !ok:
+	case *u.legacy || within(edits[0].path, forcing[0]):
+		u.record(edits[0]).replaced = true
+	default:
+		// The plugin framework makes results unknown in any update, unless a real state says otherwise.
+		u.record(edits[0]).unclear = true
+	}
+}
+
+// planEdits returns the planned value, and the paths that force replacement. It returns false if the provider refuses.
+func (u *update) planEdits(edits []edit) (planned cty.Value, forcing []string, ok bool) {
+	config := u.config(u.edited(u.before, edits))
+	plan := u.plan(0, plugin.Change{Prior: u.prior, Proposed: proposed(fieldsOf(u.Schema, ""), u.prior, config), Config: config})
+	if plan == nil {
+		return cty.NilVal, nil, false
+	}
+	for _, path := range plan.Replace {
+		// Terraform passes over a path whose value stays. The old SDK adds id to any others.
+		stays := slices.EqualFunc(presentAt(u.prior, path), presentAt(plan.Value, path), cty.Value.RawEquals)
+		if !stays && path != "id" && !slices.Contains(u.noise, path) {
+			forcing = append(forcing, path)
+		}
+	}
+	return plan.Value, forcing, true
+}
+
+// presentAt is [valuesAt] without the nulls, which are as good as no block.
+func presentAt(instance cty.Value, path string) []cty.Value {
+	return slices.DeleteFunc(valuesAt(instance, path), cty.Value.IsNull)
+}
+
+// checkNoise plans no edit at all, to see what is due to the state being made up.
+func (u *update) checkNoise() {
+	_, forcing, ok := u.planEdits(nil)
+	u.checked = true
+	u.noise = forcing
+	u.refused = !ok
+}
+
+// recordUpdates notes edits that were planned in place. One that the provider took for no change shows nothing.
+func (u *update) recordUpdates(edits []edit, planned cty.Value) {
+	for _, e := range edits {
+		isNoisy := slices.ContainsFunc(u.noise, func(path string) bool { return within(path, e.path) || within(e.path, path) })
+		if !isNoisy && u.changed(e.path, planned) {
+			u.record(e).updated = true
+		}
+	}
+}
+
+// changed reports whether a plan changes the value at path, or the number of objects there.
+func (u *update) changed(path string, planned cty.Value) bool {
+	return !slices.EqualFunc(valuesAt(u.prior, path), valuesAt(planned, path), func(before, after cty.Value) bool {
+		if u.fields[path].nested != nil {
+			return !after.IsKnown() || len(objectsIn(before)) == len(objectsIn(after))
+		}
+		return before.RawEquals(after) || isZero(before) && isZero(after)
+	})
+}
+
+// isZero reports whether the old SDK may take v for no value.
+func isZero(v cty.Value) bool {
+	zeros := []cty.Value{emptyValue(v.Type()), cty.False, cty.Zero, cty.StringVal("")}
+	return v.IsNull() || slices.ContainsFunc(zeros, v.RawEquals)
+}
+
+// record returns the evidence to which the outcome of an edit belongs.
+func (u *update) record(e edit) *changeEvidence {
+	changes := &u.of(e.path).changes
+	isKnown := e.value.Type() != cty.NilType && e.value.IsKnown()
+	changes.compared = changes.compared || isKnown && u.before.writes(e.path)
+	return changes
+}
+
+// replacement returns the fact for f. inside has the facts of the fields in it.
+func (e changeEvidence) replacement(f field, inside map[string]*schema.Measured) schema.Replacement {
+	switch {
+	case e.unclear || e.replaced == e.updated:
+		return schema.MayReplace
+	case f.nested == nil && !e.compared:
+		return schema.MayReplace
+	case e.replaced && f.nested == nil && holdsObjects(f.attribute.Type):
+		// The samples change all of an object, and it may be one attribute that replaces.
+		return schema.MayReplace
+	case e.replaced:
+		return schema.Replaces
+	}
+	// A block that is added brings its arguments along.
+	for _, inner := range f.inside() {
+		if m := inside[inner.name]; inner.settable() && (m == nil || m.Replacement != schema.InPlace) {
+			return schema.MayReplace
+		}
+	}
+	return schema.InPlace
+}
+
+func holdsObjects(t cty.Type) bool {
+	return t.IsObjectType() || t.IsCollectionType() && holdsObjects(t.ElementType())
+}
