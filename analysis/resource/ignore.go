@@ -20,8 +20,15 @@ type Ignored struct {
 	paths []ignoredPath
 }
 
-// An ignoredPath leads into an instance. Each step is a name, a key or an index.
-type ignoredPath []string
+// An ignoredPath leads into an instance.
+type ignoredPath []pathStep
+
+// A pathStep is a name after a dot, or a key or an index in brackets.
+type pathStep struct {
+	text string
+	// isName says that it follows a dot, and isKey that it is a string in brackets.
+	isName, isKey bool
+}
 
 // IgnoredBy reads the argument ignore_changes, which may be nil.
 func IgnoredBy(ignoreChanges hclsyntax.Expression) Ignored {
@@ -39,39 +46,42 @@ func IgnoredBy(ignoreChanges hclsyntax.Expression) Ignored {
 }
 
 func pathOf(traversal hcl.Traversal) ignoredPath {
-	steps := ignoredPath{traversal.RootName()}
+	steps := ignoredPath{{text: traversal.RootName(), isName: true}}
 	for _, step := range traversal[1:] {
 		switch step := step.(type) {
 		case hcl.TraverseAttr:
-			steps = append(steps, step.Name)
+			steps = append(steps, pathStep{text: step.Name, isName: true})
 		case hcl.TraverseIndex:
-			steps = append(steps, value.Spell(value.PiecesOf(step.Key)))
+			steps = append(steps, pathStep{text: spelt(step.Key), isKey: step.Key.Type() == cty.String})
 		}
 	}
 	return steps
 }
 
+// spelt returns a key or an index as text.
+func spelt(key cty.Value) string { return value.Spell(value.PiecesOf(key)) }
+
 // under returns the paths that start with the name of a top-level member.
 func (ignored Ignored) under(name string) []ignoredPath {
 	if ignored.all {
-		return []ignoredPath{{name}}
+		return []ignoredPath{{{text: name, isName: true}}}
 	}
 	var paths []ignoredPath
 	for _, p := range ignored.paths {
-		if p[0] == name {
+		if p[0].text == name {
 			paths = append(paths, p)
 		}
 	}
 	return paths
 }
 
-// isWhole reports whether the path names all of the member or the element that it starts with.
+// isWhole reports whether the path names all of the member that it starts with.
 func (p ignoredPath) isWhole() bool { return len(p) == 1 }
 
 // keepInBody returns a copy of c in which what the path names is as in the state. old is the state of the member that the path starts with.
 // A whole block type that is kept becomes an argument, which only [matches] reads.
 func (p ignoredPath) keepInBody(c *eval.Config, old cty.Value) *eval.Config {
-	name := p[0]
+	name := p[0].text
 	kept := &eval.Config{Arguments: maps.Clone(c.Arguments), Blocks: maps.Clone(c.Blocks)}
 	blocks := c.Blocks[name]
 	if blocks == nil || p.isWhole() {
@@ -82,14 +92,14 @@ func (p ignoredPath) keepInBody(c *eval.Config, old cty.Value) *eval.Config {
 	// ignore_changes = [spec[0].replicas]
 	olds := oldBlocks(old)
 	inner := p[1:]
-	i, err := strconv.Atoi(inner[0])
+	i, err := strconv.Atoi(inner[0].text)
 	if err == nil {
 		inner = inner[1:]
 	}
 	if len(inner) == 0 || i < 0 || i >= min(blocks.Sure, len(olds)) {
 		return c
 	}
-	field, ok := value.Field(olds[i], inner[0])
+	field, ok := value.Field(olds[i], inner[0].text)
 	if !ok {
 		return c
 	}
@@ -100,29 +110,52 @@ func (p ignoredPath) keepInBody(c *eval.Config, old cty.Value) *eval.Config {
 	return kept
 }
 
-// keepInValue returns given with what the path names taken from old:
+// keepInValue returns given with what the path names taken from old. A name after a dot does not find a key of a map:
+//
+//	ignore_changes = [tags.Owner] # ignores nothing
+func (p ignoredPath) keepInValue(given, old cty.Value) cty.Value {
+	switch {
+	case len(p) == 0:
+		return old
+	case len(p) == 1 && p[0].isKey:
+		return keepKey(p[0].text, given, old)
+	case !value.IsContainer(given) || !value.IsContainer(old):
+		return given
+	case given.Type().IsSetType() || p[0].isName != given.Type().IsObjectType():
+		return given
+	}
+	for oldKey, oldElement := range value.Elements(old) {
+		if spelt(oldKey) != p[0].text {
+			continue
+		}
+		return value.Map(given, func(key, element cty.Value) cty.Value {
+			if spelt(key) != p[0].text {
+				return element
+			}
+			return p[1:].keepInValue(element, value.Inherit(oldElement, old))
+		})
+	}
+	return given
+}
+
+// keepKey returns the map given with one key as old has it. Of a value that is no map, Terraform keeps all:
 //
 //	ignore_changes = [tags["Owner"]] # the old Owner, or none if the state has none
-func (p ignoredPath) keepInValue(given, old cty.Value) cty.Value {
-	if len(p) == 0 {
-		return old
-	}
+func keepKey(key string, given, old cty.Value) cty.Value {
 	if given.IsNull() && old.Type().IsMapType() {
 		given = cty.MapValEmpty(old.Type().ElementType())
 	}
-	if !value.IsContainer(given) || value.ShapeOf(given) != value.Mapping {
+	switch {
+	case !value.IsContainer(given):
 		return given
+	case !given.Type().IsMapType():
+		return old
 	}
 	fields := map[string]cty.Value{}
 	maps.Copy(fields, value.Fields(given))
-	field, isOld := value.Field(old, p[0])
-	_, isGiven := fields[p[0]]
-	isKey := p.isWhole() && given.Type().IsMapType()
-	switch {
-	case isOld && (isGiven || isKey):
-		fields[p[0]] = p[1:].keepInValue(fields[p[0]], value.Inherit(field, old))
-	case isKey:
-		delete(fields, p[0])
+	delete(fields, key)
+	if field, ok := value.Field(old, key); ok {
+		fields[key] = value.Inherit(field, old)
 	}
 	kept, err := eval.Convert(cty.ObjectVal(fields), given.Type())
 	if err != nil {

@@ -83,7 +83,7 @@ func (o *Object) include(c change) {
 
 // ignore returns c with what some paths of one member name taken from old, the state of that member. It notes the result.
 func (o *Object) ignore(c *eval.Config, paths []ignoredPath, old cty.Value) *eval.Config {
-	name := paths[0][0]
+	name := paths[0][0].text
 	for _, p := range paths {
 		c = p.keepInBody(c, old)
 	}
