@@ -24,11 +24,11 @@ type Footing struct {
 
 // FootingOf returns what a value in this instance rests on. valueIn gives the value in the instance under any premise, or cty.NilVal.
 func (in *Instance) FootingOf(valueIn func(*Instance) cty.Value) Footing {
-	var footing Footing
+	v := valueIn(in)
+	footing := Footing{Assumes: in.keptBehindValue(v, valueIn)}
 	if !in.Environment.Assumes.EmptyState && !in.Environment.AssumesInputs() {
 		return footing
 	}
-	v := valueIn(in)
 	under := func(p premise) cty.Value {
 		if other := in.under(p); other != nil {
 			return valueIn(other)

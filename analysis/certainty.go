@@ -105,7 +105,8 @@ func (se *session) assumptionsOf(root *workspace.Root, f Finding) []assume.Assum
 	if f.EmptyOnly {
 		p.start = fromEmpty
 	}
-	if f.Code.NeedsKnown() && environment.Assumes.EmptyState {
+	// An error may also come of a null that only a new resource has: length(aws_sqs_queue.jobs.tags).
+	if environment.Assumes.EmptyState && (f.Code.NeedsKnown() || f.Severity == problem.Error && se.holdsUnder(p, f)) {
 		deployed := premise{start: se.deployedStart(environment.ID)}
 		if se.holdsUnder(deployed, f) {
 			p = deployed
@@ -113,6 +114,7 @@ func (se *session) assumptionsOf(root *workspace.Root, f Finding) []assume.Assum
 			all = append(all, assumptionOfState(deployed.start))
 		}
 	}
+	all = append(all, se.keptBehind(f, p)...)
 	if environment.AssumesInputs() && !se.holdsUnder(premise{start: p.start, doubt: doubtAssumed}, f) {
 		all = append(all, se.assumedInputsBehind(f, p.start, environment)...)
 	}

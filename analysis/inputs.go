@@ -38,6 +38,7 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 			break
 		}
 		inputs.ProviderBlock = in.providerBlockFor(n)
+		inputs.DoubtsArguments = in.tree.doubt == doubtArguments
 		if n.Mode == schema.Managed {
 			inputs.Existing = in.existing(n)
 		} else {

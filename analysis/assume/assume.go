@@ -28,6 +28,8 @@ const (
 	AllFiles
 	// ProviderVersion says that the plan uses the version of a provider whose schema is at hand.
 	ProviderVersion
+	// Kept says that a provider plans some arguments as they are written, though no probe has shown that.
+	Kept
 	// EnvDefault says that Terragrunt's get_env gives its default.
 	EnvDefault
 	// UnitSource says that a unit's source, which is remote or can't be evaluated, is a module of the workspace.
@@ -57,6 +59,7 @@ var wording = [...]struct{ clause, remedy string }{
 	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or select it (--env, environment)."},
 	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl or in the settings (--workspace)."},
 	AllFiles:        {"that nothing writes a file named %, which git ignores", "To settle that, generate the file."},
+	Kept:            {"that the provider plans % as written", "To settle that, refer to its value directly."},
 	ProviderVersion: {"that the plan uses %", "To settle that, commit a lock file and run hcl-ls fetch."},
 
 	EnvDefault:       {"the default of %", "To settle that, set env in an environments block of .hcl-ls.hcl."},

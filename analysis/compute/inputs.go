@@ -50,6 +50,8 @@ type Inputs struct {
 	ProviderBlock *Result
 	// Waits says whether a read is put off by what it depends on: Whole if not, Unknown if so, both if that depends.
 	Waits value.May
+	// DoubtsArguments is that of the instances of a resource. See [resource.Object].
+	DoubtsArguments bool
 	// Existing is set for a managed resource that may not be new.
 	Existing *Existing
 }
@@ -91,7 +93,7 @@ func (in *Inputs) Key() digest.Hash {
 	if in.Files != nil {
 		key = key.Mix(in.Files.Hash())
 	}
-	key = key.Bool(in.InRoot).Mix(in.Supply.hash()).Mix(in.Provider.Hash).Int(int(in.Waits))
+	key = key.Bool(in.InRoot).Mix(in.Supply.hash()).Mix(in.Provider.Hash).Int(int(in.Waits)).Bool(in.DoubtsArguments)
 	if in.Call != nil {
 		key = key.Mix(in.Call.Hash).Int(int(in.Secrecy))
 	}

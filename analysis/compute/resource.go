@@ -54,6 +54,7 @@ func (v *evaluation) resource() {
 			Dir: v.inputs.Dir, Address: addrs.Step{Name: d.Address, Key: addrs.KeyOf(instance.Key)},
 			Provider: provider.Source, Type: d.Type, Mode: d.Mode,
 			Schema: body.Schema, SchemaInUse: provider.Match == schema.InUse, Config: v.Decode(body),
+			DoubtsArguments: v.inputs.DoubtsArguments,
 		}
 		v.configureProvider(o)
 		v.decide(o)

@@ -56,6 +56,8 @@ type Object struct {
 	Prior       *state.Instance
 	// Settings is what [SettingsOf] gives for its provider block, or cty.NilVal.
 	Settings cty.Value
+	// DoubtsArguments makes a hole of each argument that is read back, unless something shows what the provider plans for it.
+	DoubtsArguments bool
 	// ReplacedBy names the member, or the argument of lifecycle, that forces the replacement of Prior, if one certainly does.
 	ReplacedBy string
 	// Differs says that the plan certainly changes Prior, though it may not replace it.
@@ -134,7 +136,7 @@ func (o *Object) Value() cty.Value {
 	switch {
 	case o.Schema == nil:
 		// It has the arguments that are written, and any others.
-		rest := o.unlisted("")
+		rest := o.unlisted("", expression)
 		h := value.Hole{May: value.Whole.With(value.MayOf(rest)), Shape: value.Mapping, Elem: rest, Fields: fields, Origins: value.HoleOf(rest).Origins}
 		return h.New(cty.DynamicPseudoType)
 	case !o.SchemaInUse:
@@ -147,17 +149,17 @@ func (o *Object) Value() cty.Value {
 func (o *Object) attribute(name string, who audience) cty.Value {
 	switch {
 	case o.Schema == nil:
-		return o.unlisted(name)
+		return o.unlisted(name, who)
 	case o.Schema.Attribute(name) != nil || o.Schema.Block(name) != nil:
 		return o.member(body{schema: o.Schema, config: o.Config}, name, who)
 	case o.SchemaInUse:
 		return cty.NilVal
 	}
-	return o.unlisted(name)
+	return o.unlisted(name, who)
 }
 
 // unlisted returns an attribute that the schema at hand does not describe.
-func (o *Object) unlisted(name string) cty.Value {
+func (o *Object) unlisted(name string, who audience) cty.Value {
 	if o.Action == Validate {
 		return value.Blank(cty.DynamicPseudoType)
 	}
@@ -165,6 +167,9 @@ func (o *Object) unlisted(name string) cty.Value {
 	v := o.given(name)
 	mayBeSensitive := v.Type() != cty.Bool && secret.IsName(name)
 	if !v.IsNull() && !mayBeSensitive {
+		if who == expression {
+			v = o.doubted(body{}, nil, name, v)
+		}
 		if v.Type().IsPrimitiveType() {
 			return v
 		}

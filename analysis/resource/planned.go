@@ -159,7 +159,7 @@ func (o *Object) readBack(in body, attr *schema.Attribute, v cty.Value) cty.Valu
 		//	filebase64sha256(data.archive_file.code.output_path)
 		return o.inPlaceOf(v, value.Written, path)
 	}
-	return v
+	return o.doubted(in, attr, attr.Name, v)
 }
 
 // isRead reports whether the hole v comes straight from a data source. That is seldom null, so it counts as set:

@@ -26,6 +26,7 @@ const (
 	ProviderFills
 	Defaulted
 	Rewritten
+	Unproven
 	Written
 	Imported
 	RunContext
@@ -62,6 +63,7 @@ var reasons = [...]struct {
 	ProviderFills:   {Whole, "the provider fills in while planning"},
 	Defaulted:       {Whole, "is not set, so the provider may give it a default"},
 	Rewritten:       {Whole, "the provider may rewrite while planning"},
+	Unproven:        {Whole, "nothing shows the provider to plan as it is written"},
 	Written:         {Whole, "names a file that is written while planning"},
 	Imported:        {Whole, "is read while planning, because the resource is imported"},
 	RunContext:      {Whole, "depends on where and when the plan runs"},
