@@ -19,6 +19,8 @@ type Config struct {
 	Blocks    map[string]*Blocks
 	// Unconverted holds the arguments that are sets with holes, as they were written. A set keeps no previews of its elements.
 	Unconverted map[string]cty.Value
+	// Index is that of the block which made it, among the [Body.Members] around it.
+	Index int
 	// May and Origins are those of an object that holds all of it.
 	May     value.May
 	Origins value.Origins
@@ -50,6 +52,8 @@ type Body struct {
 	Match schema.Match
 	// Stored says that the values go into the plan, so that none may be ephemeral.
 	Stored bool
+	// index becomes [Config.Index].
+	index int
 }
 
 // Against returns a disagreement with a provider's schema, no surer than match allows. Another version may well agree.
@@ -101,7 +105,7 @@ func (b Body) Members() (arguments []*hclsyntax.Attribute, blocks []*hclsyntax.B
 // Decode evaluates a body.
 func (e *Evaluator) Decode(b Body) *Config {
 	arguments, blocks := b.Members()
-	c := &Config{Arguments: make(map[string]cty.Value, len(arguments)), May: value.Whole}
+	c := &Config{Arguments: make(map[string]cty.Value, len(arguments)), Index: b.index, May: value.Whole}
 	for _, attr := range arguments {
 		v := e.argument(b, attr, c)
 		s := e.Admit(value.Scan(v))
@@ -114,7 +118,8 @@ func (e *Evaluator) Decode(b Body) *Config {
 		c.Arguments[attr.Name] = v
 		c.include(s.May, s.Origins)
 	}
-	for _, block := range blocks {
+	for i, block := range blocks {
+		b.index = i
 		into := c.blocksOfType(b, config.BlockType(block))
 		if block.Type == "dynamic" {
 			e.dynamic(b, block, c, into)

@@ -36,6 +36,8 @@ type Request struct {
 	Program string
 	// Refresh asks again for all in the cache that may have a successor: a ref, or a version within a constraint.
 	Refresh bool
+	// NoRules leaves out the mining of the providers' rules, which takes longer than all else.
+	NoRules bool
 	// Started, if set, is told each item that work starts on, with the number that are done and the number known so far.
 	Started func(name string, done, total int)
 }

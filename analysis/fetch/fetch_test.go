@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -225,7 +226,9 @@ resource "random_pet" "p" {}
 -- repo/absent/main.tf --
 provider "nonesuch" {}
 `)
-	result := w.fetch()
+	request := w.request()
+	request.NoRules = true
+	result := w.run(request)
 	expect(t, w.names(result.Fetched), "git/pinning", "provider hashicorp/helm 2.16.1")
 	expect(t, w.names(result.Failed), "provider hashicorp/nonesuch")
 	t.Log(result.Failed[0].Err)
@@ -233,11 +236,33 @@ provider "nonesuch" {}
 		expect(t, w.events("run"), "get", "init", "init", "providers")
 	}
 	expect(t, w.check(w.snapshot()), "repo/locked/main.tf:4 error invalid-argument", "repo/unlocked/main.tf:5 warning invalid-argument")
+	expect(t, w.names(w.run(request).Fetched))
+}
+
+var longRelease = `
+resource "helm_release" "r" {
+  name  = "` + strings.Repeat("r", 54) + `"
+  chart = "r"
+}
+`
+
+func TestRules(t *testing.T) {
+	w := newWorld(t, "-- repo/main.tf --"+longRelease+"-- repo/.terraform.lock.hcl --\n"+helmLock)
+	request := w.request()
+	request.NoRules = true
+	w.run(request)
+	if found := w.check(w.snapshot()); slices.ContainsFunc(found, func(line string) bool { return strings.Contains(line, " error ") }) {
+		t.Errorf("without the rules of the locked version, got %q", found)
+	}
+	// The schema is there by now, and the rules are all that is missing.
+	expect(t, w.names(w.fetch().Fetched), "provider hashicorp/helm")
+	expect(t, w.check(w.snapshot()), "error invalid-value: name has 54 characters, and the limit is 53.")
 	expect(t, w.names(w.fetch().Fetched))
 }
 
 func TestSchemasWithoutBackend(t *testing.T) {
-	w := newWorld(t, "-- repo/main.tf --\nterraform {\n  backend \"s3\" {}\n}"+helmTwo+release)
+	const backend = "terraform {\n  backend \"s3\" {}\n}"
+	w := newWorld(t, "-- repo/main.tf --\n"+backend+helmTwo+release)
 	load := func(program string) ([]string, error) {
 		return fetch.LoadSchemas(t.Context(), w.snapshot().Workspace, w.Join("repo"), program)
 	}
@@ -257,6 +282,8 @@ func TestSchemasWithoutBackend(t *testing.T) {
 	}
 	expect(t, loaded, "hashicorp/helm 2.16.1")
 	expect(t, w.check(w.snapshot()), "error invalid-argument")
+	w.Write(t, "repo/main.tf", backend+helmTwo+longRelease)
+	expect(t, w.check(w.snapshot()), "error invalid-value")
 
 	// The details of an error in the user's own root may quote a secret.
 	w.Write(t, "repo/.terraform.lock.hcl", strings.Replace(helmLock, "helm", "other", 1))

@@ -8,12 +8,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/workspace"
 )
 
-// LoadSchemas puts the schemas of a root's installed providers in the cache, and returns the source
+// LoadSchemas puts the schemas and the rules of a root's installed providers in the cache, and returns the source
 // and version of each. chosen is run in place of terraform or tofu, unless it is empty.
 //
 // It downloads nothing, but runs the provider binaries under the root.
@@ -35,9 +36,11 @@ func LoadSchemas(ctx context.Context, w *workspace.Workspace, dir, chosen string
 		return nil, err
 	}
 
+	in := installation{root, lockText, program, newScratch(w.Options())}
+	defer in.scratch.remove()
 	installed, err := program.schemas(ctx, place{dir: dir})
 	if exit, failed := errors.AsType[*exitError](err); failed {
-		installed, err = schemasWithoutBackend(ctx, program, w, root, lockText)
+		installed, err = in.schemasWithoutBackend(ctx)
 		if err != nil && ctx.Err() == nil {
 			const format = "`%s providers schema` failed in %s with %q: check that `%[1]s init -backend=false` succeeds there, or run `hcl-ls fetch`"
 			err = fmt.Errorf(format, program.name(), dir, exit.summary())
@@ -60,29 +63,64 @@ func LoadSchemas(ctx context.Context, w *workspace.Workspace, dir, chosen string
 		}
 		loaded = append(loaded, p.Source+" "+p.Version)
 	}
+	// Mining is slow, so all the schemas come first.
+	for _, p := range installed {
+		if locked, ok := lock[p.Source]; ok {
+			if err := in.mine(ctx, p, filepath.Join(cache.Dir, schema.InstalledEntry(p.Source, locked))); err != nil {
+				return nil, fmt.Errorf("%s: %w", p.Source, err)
+			}
+		}
+	}
 	return loaded, nil
 }
 
 // schemasWithoutBackend runs a root's providers from a scratch root. In the root
 // itself the program reads the state first, which needs a backend that is initialised, and credentials.
-func schemasWithoutBackend(ctx context.Context, program program, w *workspace.Workspace, root *workspace.Root, lockText []byte) ([]*schema.Provider, error) {
-	required := map[string]string{}
-	for _, address := range schema.LockedAddresses(lockText) {
-		required[address] = ""
-	}
-	scratch := newScratch(w.Options())
-	defer scratch.remove()
-	dir, err := scratch.newRoot(requiring(required))
+func (in installation) schemasWithoutBackend(ctx context.Context) ([]*schema.Provider, error) {
+	dir, err := in.scratchRootWith(ctx, schema.LockedAddresses(in.lockText))
 	if err != nil {
 		return nil, err
 	}
-	if err := os.WriteFile(filepath.Join(dir, schema.LockFile), lockText, 0o600); err != nil {
-		return nil, err
+	return in.program.schemas(ctx, inScratch(dir))
+}
+
+// mine puts the rules of an installed provider beside its schema, whose path is entry.
+func (in installation) mine(ctx context.Context, provider *schema.Provider, entry string) error {
+	used, _ := in.root.UsedTypes(provider.Source)
+	types := typesToMine(provider, entry, used)
+	if len(types) == 0 {
+		return nil
+	}
+	isOther := func(address string) bool { return schema.Normalize(address) != provider.Source }
+	dir, err := in.scratchRootWith(ctx, slices.DeleteFunc(schema.LockedAddresses(in.lockText), isOther))
+	if err != nil {
+		return err
+	}
+	return mineRules(in.program.miner(ctx, dir, provider), entry, types)
+}
+
+// An installation is a root in which init has run.
+type installation struct {
+	root     *workspace.Root
+	lockText []byte
+	program  program
+	scratch  *scratch
+}
+
+// scratchRootWith returns a scratch root that has the installed providers with some addresses.
+func (in installation) scratchRootWith(ctx context.Context, addresses []string) (string, error) {
+	required := map[string]string{}
+	for _, address := range addresses {
+		required[address] = ""
+	}
+	dir, err := in.scratch.newRoot(requiring(required))
+	if err != nil {
+		return "", err
+	}
+	if err := os.WriteFile(filepath.Join(dir, schema.LockFile), in.lockText, 0o600); err != nil {
+		return "", err
 	}
 	// With -plugin-dir, init looks nowhere else.
-	plugins := "-plugin-dir=" + filepath.Join(root.DataDir(), "providers")
-	if err := program.run(ctx, inScratch(dir), io.Discard, "init", "-backend=false", "-input=false", plugins); err != nil {
-		return nil, err
-	}
-	return program.schemas(ctx, inScratch(dir))
+	plugins := "-plugin-dir=" + filepath.Join(in.root.DataDir(), "providers")
+	return dir, in.program.run(ctx, inScratch(dir), io.Discard, "init", "-backend=false", "-input=false", plugins)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/constraint"
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/schema"
 )
@@ -28,6 +29,8 @@ type wantedProvider struct {
 	locked     bool
 	dialect    dialect.Dialect
 	neededBy   string
+	// types are those whose rules are wanted, by all the roots that ask in that way.
+	types []constraint.Type
 }
 
 func (p wantedProvider) name() string {
@@ -37,14 +40,21 @@ func (p wantedProvider) name() string {
 // wantedProviders has the locked versions of each provider last, since a constraint may select one of them.
 func (f *fetcher) wantedProviders() []wantedProvider {
 	var wanted []wantedProvider
-	seen := map[string]bool{}
 	for _, dir := range f.Roots {
 		root := f.workspace.Root(dir)
 		for _, need := range root.Needs() {
-			p := wantedProvider{need.Source, cmp.Or(need.Locked, joinConstraints(need.Constraints)), need.Locked != "", root.Dialect, dir}
+			p := wantedProvider{need.Source, cmp.Or(need.Locked, joinConstraints(need.Constraints)), need.Locked != "", root.Dialect, dir, nil}
+			areMined := true
+			if !f.NoRules && !need.Given {
+				p.types, areMined = root.UsedTypes(need.Source)
+			}
 			isStale := f.Refresh && !p.locked && !need.Given
-			if (!need.Met || isStale) && !seen[p.name()] {
-				seen[p.name()] = true
+			if need.Met && !isStale && areMined {
+				continue
+			}
+			if i := slices.IndexFunc(wanted, func(other wantedProvider) bool { return other.name() == p.name() }); i >= 0 {
+				wanted[i].types = append(wanted[i].types, p.types...)
+			} else {
 				wanted = append(wanted, p)
 			}
 		}
@@ -100,9 +110,9 @@ func (f *fetcher) fetchProviders() error {
 	return nil
 }
 
-// fetchProvider returns the version whose schema it has put in the cache, or "" if that had it already.
+// fetchProvider returns the version whose schema or rules it has put in the cache, or "" if that had them already.
 func (f *fetcher) fetchProvider(program program, p wantedProvider, binaries string) (string, error) {
-	if p.locked && f.hasSchema(p.source, p.constraint) {
+	if p.locked && f.isCached(p, p.constraint) {
 		return "", nil
 	}
 	dir, err := f.scratch.newRoot(requiring(map[string]string{p.source: p.constraint}))
@@ -121,7 +131,7 @@ func (f *fetcher) fetchProvider(program program, p wantedProvider, binaries stri
 	if err != nil || entry == "" {
 		return "", errors.New(program.name() + " init selected no version")
 	}
-	if f.hasSchema(p.source, version) {
+	if f.isCached(p, version) {
 		return "", nil
 	}
 
@@ -134,14 +144,25 @@ func (f *fetcher) fetchProvider(program program, p wantedProvider, binaries stri
 		return "", errors.New(program.name() + " printed no schema for it")
 	}
 	providers[i].Version = version
-	return version, f.workspace.Options().Cache.Put(entry, providers[i])
+	cache := f.workspace.Options().Cache
+	if err := cache.Put(entry, providers[i]); err != nil {
+		return "", err
+	}
+	path := filepath.Join(cache.Dir, entry)
+	types := typesToMine(providers[i], path, p.types)
+	if f.NoRules || len(types) == 0 {
+		return version, nil
+	}
+	f.start("rules of provider " + p.source + " " + version)
+	return version, mineRules(program.miner(f.ctx, dir, providers[i]), path, types)
 }
 
-// hasSchema looks at the disk, where this run or another may just have put it.
-func (f *fetcher) hasSchema(source, version string) bool {
-	entry, _ := os.ReadFile(filepath.Join(f.workspace.Options().Cache.Dir, schema.FetchedEntry(source, version)))
-	_, err := schema.ParseEntry(entry)
-	return err == nil
+// isCached reports whether the cache has all that is wanted of a version. It looks at the disk, where this run or another may just have put it.
+func (f *fetcher) isCached(p wantedProvider, version string) bool {
+	path := filepath.Join(f.workspace.Options().Cache.Dir, schema.FetchedEntry(p.source, version))
+	entry, _ := os.ReadFile(path)
+	provider, err := schema.ParseEntry(entry)
+	return err == nil && len(unminedAmong(p.types, provider, minedRules(path))) == 0
 }
 
 // requiring returns the text of a root that requires some providers. constraints is by source, and may hold "".

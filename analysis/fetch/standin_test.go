@@ -1,10 +1,13 @@
 package fetch_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +35,8 @@ func TestMain(m *testing.M) {
 		err = s.install()
 	case "providers":
 		err = s.printSchemas()
+	case "validate":
+		err = s.validate()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -115,4 +120,25 @@ func (s standIn) printSchemas() error {
 	fmt.Println(`{"format_version": "1.0", "provider_schemas": {"registry.terraform.io/hashicorp/helm": {"resource_schemas": {"helm_release":
 		{"block": {"attributes": {"name": {"type": "string", "required": true}, "chart": {"type": "string", "required": true}}}}}}}}`)
 	return nil
+}
+
+var releaseName = regexp.MustCompile(`name = (?:"(.*)"|(format.*))`)
+
+// validate refuses a release's name of more than 53 characters. The miner writes a very long one with format.
+func (s standIn) validate() error {
+	files, _ := filepath.Glob("*.tf")
+	var diagnostics []any
+	for _, file := range files {
+		text, _ := os.ReadFile(file)
+		match := releaseName.FindSubmatch(text)
+		if match == nil || len(match[1]) <= 53 && match[2] == nil {
+			continue
+		}
+		line := 1 + bytes.Count(text[:bytes.Index(text, match[0])], []byte("\n"))
+		diagnostics = append(diagnostics, map[string]any{
+			"severity": "error", "summary": "expected length of name to be in the range (0 - 53)",
+			"range": map[string]any{"filename": file, "start": map[string]int{"line": line}},
+		})
+	}
+	return json.NewEncoder(os.Stdout).Encode(map[string]any{"diagnostics": diagnostics})
 }

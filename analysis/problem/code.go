@@ -19,6 +19,7 @@ const (
 	TypeMismatch          Code = "type-mismatch"
 	UndefinedReference    Code = "undefined-reference"
 	InvalidArgument       Code = "invalid-argument"
+	InvalidValue          Code = "invalid-value"
 	InvalidExpression     Code = "invalid-expression"
 	Cycle                 Code = "cycle"
 	FailedCondition       Code = "failed-condition"

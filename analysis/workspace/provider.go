@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/constraint"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/vfs"
@@ -21,6 +22,10 @@ type Provider struct {
 	Match  schema.Match
 	// OtherMajor says that Schema is of another major version than the plan uses. It still serves completion.
 	OtherMajor bool
+	// Locked is the version that the lock file selects, or empty.
+	Locked string
+	// mined are the rules that the user's cache has beside Schema, or nil.
+	mined *constraint.Pack
 	// Hash covers the fields above.
 	Hash digest.Hash
 }
@@ -105,7 +110,8 @@ func (r *Root) selectProvider(m *config.Module, name string) Provider {
 	return r.providers.Get(required.Source+" "+strings.Join(constraints, ","), func() Provider {
 		p := r.findProvider(required.Source, constraints)
 		p.Source = required.Source
-		p.Hash = p.Hash.Text(p.Source).Int(int(p.Match))
+		p.Locked = r.lock[p.Source].Version
+		p.Hash = p.Hash.Text(p.Source).Text(p.Locked).Int(int(p.Match))
 		return p
 	})
 }
@@ -207,7 +213,7 @@ func (w *Workspace) cachedSchema(name string, match schema.Match) Provider {
 		return Provider{}
 	}
 	read, _ := decode(w, filepath.Join(w.options.Cache.Dir, name), schema.ParseEntry)
-	return Provider{Schema: read.Value, Match: match, Hash: read.Hash}
+	return w.withMinedRules(Provider{Schema: read.Value, Match: match, Hash: read.Hash}, name)
 }
 
 // givenSchemas returns the providers in the user's schema files, by source.

@@ -28,6 +28,7 @@ func fetchCommand() *cobra.Command {
 	var request fetch.Request
 	cmd.Flags().StringVar(&request.Program, "program", "", "run `PATH` in place of terraform or tofu")
 	cmd.Flags().BoolVar(&request.Refresh, "refresh", false, "also look for newer commits of refs, and newer versions within constraints")
+	cmd.Flags().BoolVar(&request.NoRules, "no-rules", false, "get the providers' schemas, but do not mine their rules for values")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		out, notes := cmd.OutOrStdout(), cmd.ErrOrStderr()
 		t, err := in.openTree(args, notes)

@@ -43,6 +43,8 @@ var order = []string{
 	"analysis/secret",
 	"analysis/eval",
 	"analysis/resource",
+	"analysis/constraint",
+	"analysis/mine",
 	"analysis/project",
 
 	// Files and modules.

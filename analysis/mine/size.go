@@ -1,0 +1,88 @@
+package mine
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/constraint"
+)
+
+// mayLimitSize reports whether the provider may bound the field's elements in a way that the schema does not show.
+func (f field) mayLimitSize() bool {
+	if f.attribute == nil {
+		// The plugin framework puts no limits in a schema.
+		return !f.body.Legacy && !f.nested.Nesting.IsSingle() && f.nested.Max == 0
+	}
+	return f.scalar() != cty.NilType && (f.attribute.Type.IsListType() || f.attribute.Type.IsSetType())
+}
+
+var (
+	leastElements = regexp.MustCompile(`(?:requires|must contain at least) (\d+) (?:item minimum|elements)`)
+	mostElements  = regexp.MustCompile(`(?:supports|must contain at most|and at most) (\d+) (?:item maximum|elements)`)
+)
+
+// manyElements is more than most lists are limited to. maxElements bounds what is tested.
+const (
+	manyElements = 21
+	maxElements  = 200
+)
+
+// findSize returns the bounds on the number of a field's elements or blocks.
+func findSize(a *asker, s *site, f field) constraint.Bounds {
+	path := s.pathOf(f.name)
+	sized := func(n int) trial {
+		t := trial{site: s, set: map[string]string{path: ""}, blocks: map[string]int{path: n}}
+		switch {
+		case f.attribute != nil && n == 0:
+			t.set[path] = "[]"
+		case f.attribute != nil:
+			t.set[path] = fmt.Sprintf("range(%d)", n)
+		}
+		return t
+	}
+	tries := []int{0, manyElements}
+	if f.attribute == nil {
+		tries = []int{2}
+	}
+	companions := a.companionsOf(sized(tries[0]))
+	isOfOther := func(c Complaint) bool { return !s.mayConcern(c, f.name) }
+	// limitsAt returns the limit that the provider states for each of some sizes, or -1.
+	limitsAt := func(wording *regexp.Regexp, sizes ...int) []int {
+		var trials []trial
+		for _, n := range sizes {
+			trials = append(trials, sized(n).with(companions))
+		}
+		var limits []int
+		for _, complaints := range a.askExactly(trials...) {
+			limits = append(limits, statedLimit(wording, slices.DeleteFunc(slices.Clone(complaints), isOfOther)))
+		}
+		return limits
+	}
+	var size constraint.Bounds
+	if n := slices.Max(limitsAt(leastElements, tries...)); n > 0 && f.attribute != nil && slices.Equal(limitsAt(leastElements, n-1, n), []int{n, -1}) {
+		size.Min = new(float64(n))
+	}
+	if n := slices.Max(limitsAt(mostElements, tries...)); n > 0 && slices.Equal(limitsAt(mostElements, n, n+1), []int{-1, n}) {
+		size.Max = new(float64(n))
+	}
+	if a.failed {
+		return constraint.Bounds{}
+	}
+	return size
+}
+
+// statedLimit returns the number in the first complaint that has some wording, or -1.
+func statedLimit(wording *regexp.Regexp, complaints []Complaint) int {
+	for _, c := range complaints {
+		if match := wording.FindStringSubmatch(c.Message); match != nil {
+			if n, err := strconv.Atoi(match[1]); err == nil && n <= maxElements {
+				return n
+			}
+		}
+	}
+	return -1
+}
