@@ -239,6 +239,8 @@ func (in *Instance) finding(n *config.Node, p problem.Problem) Finding {
 			f.Chain = in.chain(nil, n, p.Range, origin)
 			f.Targets = in.targets(n, p.Range)
 		}
+	} else if p.Code == problem.InvalidValue {
+		f.Chain = in.causesOfValue(n, p.Range)
 	} else if in.Parent != nil && f.Severity >= problem.Warning {
 		f.Chain = in.suppliers(n, p.Range)
 	}

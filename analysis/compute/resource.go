@@ -57,6 +57,7 @@ func (v *evaluation) resource() {
 			DoubtsArguments: v.inputs.DoubtsArguments,
 		}
 		v.configureProvider(o)
+		v.checkRules(body, o.Config)
 		v.decide(o)
 		v.checkRead(o)
 		v.checkStack(o)
