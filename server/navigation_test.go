@@ -83,7 +83,7 @@ func TestDocumentLinks(t *testing.T) {
 	e := start(t, sizedModule, "", nil)
 	var links []struct{ Target string }
 	e.call("textDocument/documentLink", obj{"textDocument": e.document("main.tf")}, &links)
-	if len(links) != 2 || links[0].Target != string(uri.File(e.Join("m/main.tf"))) || !strings.HasSuffix(links[1].Target, "/hashicorp/aws/latest/docs/resources/vpc") {
+	if len(links) != 2 || links[0].Target != string(uri.File(e.Join("m/main.tf"))) || !strings.HasSuffix(links[1].Target, "/hashicorp/aws/6.46.0/docs/resources/vpc") {
 		t.Errorf("links are %v", links)
 	}
 }

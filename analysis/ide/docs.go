@@ -15,7 +15,7 @@ const docsSite = "https://registry.terraform.io"
 var docsSections = map[schema.Mode]string{schema.Managed: "resources", schema.Data: "data-sources", schema.Ephemeral: "ephemeral-resources"}
 
 // DocsURL returns the public page of a resource type, or of its provider if
-// the type is empty. An empty version means the latest. The built-in provider
+// the type is empty or has no page. An empty version means the latest. The built-in provider
 // and those of other hosts have no page.
 func DocsURL(source, version string, mode schema.Mode, resourceType string) string {
 	source = schema.Normalize(source)
@@ -23,12 +23,11 @@ func DocsURL(source, version string, mode schema.Mode, resourceType string) stri
 		return ""
 	}
 	page := docsSite + "/providers/" + source + "/" + url.PathEscape(cmp.Or(version, "latest")) + "/docs"
-	if resourceType == "" {
+	name := pageOf(mode, resourceType)
+	if name == "" {
 		return page
 	}
-	// A page is named after the type without the provider's prefix.
-	_, name, _ := strings.Cut(resourceType, "_")
-	return page + "/" + docsSections[mode] + "/" + url.PathEscape(cmp.Or(name, resourceType))
+	return page + "/" + docsSections[mode] + "/" + url.PathEscape(name)
 }
 
 // moduleURL returns the page of a module in the public registry, or "" for any other source.

@@ -111,11 +111,7 @@ func docsLinks(s *analysis.Snapshot, m *config.Module, file *syntax.File) []Link
 			provider = s.Provider(m, name)
 			providers[name] = provider
 		}
-		version := ""
-		if provider.Schema != nil && provider.Match == schema.InUse {
-			version = provider.Schema.Version
-		}
-		return DocsURL(provider.Source, version, mode, resourceType)
+		return DocsURL(provider.Source, provider.Version(), mode, resourceType)
 	}
 	for _, n := range m.Nodes {
 		switch {

@@ -102,7 +102,7 @@ locals {
 		_, page, _ := strings.Cut(link.URL, ".io")
 		got = append(got, link.Text()+" "+m.Name(link.Path)+page)
 	}
-	expect(t, got, "./m m/main.tf", "x/y/z//sub /modules/x/y/z/latest", "aws_vpc /providers/hashicorp/aws/latest/docs/data-sources/vpc",
+	expect(t, got, "./m m/main.tf", "x/y/z//sub /modules/x/y/z/latest", "aws_vpc /providers/hashicorp/aws/6.46.0/docs/data-sources/vpc",
 		"${local.dir}/a.txt m/a.txt", "m/a.txt m/a.txt")
 }
 
@@ -207,5 +207,23 @@ func BenchmarkKeystroke(b *testing.B) {
 				request(s, s.File(path))
 			}
 		})
+	}
+}
+
+func TestOddDocsPages(t *testing.T) {
+	for _, c := range []struct {
+		mode              schema.Mode
+		resourceType, end string
+	}{
+		{schema.Managed, "google_storage_bucket_iam_member", "/resources/storage_bucket_iam"},
+		{schema.Managed, "google_project_iam_binding", "/resources/google_project_iam"},
+		{schema.Data, "google_storage_bucket_iam_policy", "/data-sources/storage_bucket_iam_policy"},
+		{schema.Data, "google_project", "/data-sources/project"},
+		{schema.Managed, "aws_alb_listener", "/resources/lb_listener"},
+		{schema.Managed, "azurerm_network_packet_capture", ""},
+	} {
+		if _, got, _ := strings.Cut(ide.DocsURL("a/b", "", c.mode, c.resourceType), "/docs"); got != c.end {
+			t.Errorf("%s: got %q, want %q", c.resourceType, got, c.end)
+		}
 	}
 }
