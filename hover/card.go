@@ -51,10 +51,11 @@ type Holder struct {
 
 // Docs describe what is hovered.
 type Docs struct {
-	// Signature is code. Facts are words such as "required". Text is prose.
+	// Signature is code. Facts are words such as "required". Text is prose, and so are Rules, which say what the provider accepts.
 	Signature string
 	Facts     []string
 	Text      string
+	Rules     string
 	URL       string
 }
 

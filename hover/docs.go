@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
@@ -36,11 +38,7 @@ func docsURL(s *analysis.Snapshot, n *config.Node) string {
 		return ""
 	}
 	provider := s.Provider(n.Module, n.ProviderName)
-	version := ""
-	if provider.Schema != nil {
-		version = provider.Schema.Version
-	}
-	return ide.DocsURL(provider.Source, version, n.Mode, n.Type)
+	return ide.DocsURL(provider.Source, provider.Version(), n.Mode, n.Type)
 }
 
 func resourceTypeDocs(s *analysis.Snapshot, n *config.Node) Docs {
@@ -94,13 +92,18 @@ func objectType(s *analysis.Snapshot, n *config.Node) string {
 	return value.Card.Cut(unindented)
 }
 
-// blockDocs describes a nested block of a declaration. block may be nil.
-func blockDocs(s *analysis.Snapshot, n *config.Node, block *schema.Block) Docs {
+// blockDocs describes a nested block of a declaration.
+func blockDocs(s *analysis.Snapshot, n *config.Node, member scope.Member) Docs {
+	block := member.Block
 	if block == nil {
 		return Docs{}
 	}
 	docs := Docs{Facts: []string{"block"}, Text: block.Description, URL: docsURL(s, n)}
 	docs.addFacts(fact{"deprecated", block.Deprecated})
+	if nested := member.Nested; nested != nil && !scope.HasOtherMajor(s, n) {
+		docs.Rules = member.Rules.Describe(nested.Name, cty.NilType)
+		docs.addFacts(fact{"adding or removing one forces replacement", nested.Replacement == schema.Replaces})
+	}
 	return docs
 }
 
@@ -114,7 +117,7 @@ func memberDocs(s *analysis.Snapshot, n *config.Node, member scope.Member) Docs 
 	case member.Output != nil:
 		return variableDocs(s, member.Output)
 	case member.Attribute != nil:
-		return attributeDocs(member.Attribute, docsURL(s, n))
+		return attributeDocs(s, n, member)
 	}
 	return Docs{}
 }
@@ -130,8 +133,9 @@ func settingDocs(s *analysis.Snapshot, member scope.Member) Docs {
 	return Docs{}
 }
 
-func attributeDocs(attr *schema.Attribute, url string) Docs {
-	docs := Docs{Facts: []string{value.TypeName(attr.Type)}, Text: attr.Description, URL: url}
+func attributeDocs(s *analysis.Snapshot, n *config.Node, member scope.Member) Docs {
+	attr := member.Attribute
+	docs := Docs{Facts: []string{value.TypeName(attr.Type)}, Text: attr.Description, Rules: member.Rules.Describe(attr.Name, attr.Type), URL: docsURL(s, n)}
 	docs.addFacts(
 		fact{"required", attr.Required},
 		fact{"optional", attr.Optional},
@@ -140,6 +144,10 @@ func attributeDocs(attr *schema.Attribute, url string) Docs {
 		fact{"write-only", attr.WriteOnly},
 		fact{"deprecated", attr.Deprecated},
 	)
+	if scope.HasOtherMajor(s, n) {
+		return docs
+	}
+	docs.addFacts(fact{"forces replacement", attr.Replacement == schema.Replaces})
 	if attr.Unset == schema.Defaulted && !attr.Sensitive {
 		docs.Facts = append(docs.Facts, "default "+value.Format(attr.Default, value.Brief))
 	}

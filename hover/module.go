@@ -76,9 +76,9 @@ func (d inDeclaration) header(block *hclsyntax.Block, hovered hcl.Range, member 
 		d.subject(block.TypeRange, nil)
 		d.card.Docs.Text = member.CoreBlock.Doc
 	case isNested && label == 0:
-		d.name(block.LabelRanges[0], config.BlockType(block), blockDocs(d.snapshot, n, member.Block))
+		d.name(block.LabelRanges[0], config.BlockType(block), blockDocs(d.snapshot, n, member))
 	case isNested && onType:
-		d.name(block.TypeRange, config.BlockType(block), blockDocs(d.snapshot, n, member.Block))
+		d.name(block.TypeRange, config.BlockType(block), blockDocs(d.snapshot, n, member))
 	case label == 0 && n.Kind == config.Resource:
 		d.name(block.LabelRanges[0], n.Type, resourceTypeDocs(d.snapshot, n))
 	case label >= 0:

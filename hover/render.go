@@ -326,6 +326,9 @@ func (w *writer) docs(d Docs) {
 	if d.Text != "" {
 		w.add(w.prose(value.Clip(d.Text, maxDocs)))
 	}
+	if d.Rules != "" {
+		w.add(w.prose(d.Rules))
+	}
 	var last []string
 	if len(d.Facts) > 0 {
 		last = append(last, w.text(strings.Join(d.Facts, ", ")))

@@ -42,6 +42,8 @@ func (r *request) bodyAt(depth int) body {
 	b.Provider = known.Provider
 	b.Generated = known.Generated
 	b.Inputs = known.Inputs
+	b.Rules = known.Rules
+	b.OtherMajor = known.OtherMajor
 	b.managed = b.Core != nil && b.Core.Kind == schema.Resource && b.Core.Mode == schema.Managed
 	return b
 }

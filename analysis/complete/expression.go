@@ -109,6 +109,7 @@ func (r *request) operands() {
 	if at.startsValue() && r.wanted(len(r.frames)) == cty.Bool {
 		literals = first
 	}
+	r.choices(len(r.frames), quote)
 	r.keywords(literals, "true", "false")
 	r.keywords(rare, "null")
 	if r.constant() {
@@ -148,7 +149,7 @@ func (r *request) indexed(i int) []token {
 	return nil
 }
 
-// inString offers what may be the whole of a string: a path or a key.
+// inString offers what may be the whole of a string: a path, a key or an allowed value.
 func (r *request) inString(core *schema.CoreArgument) {
 	at := r.innermost()
 	outer := len(r.frames) - 2
@@ -164,11 +165,20 @@ func (r *request) inString(core *schema.CoreArgument) {
 		r.paths(at, onlyDirectories)
 	case inPath && funcs.Find(function).TakesFile():
 		r.paths(at, allEntries)
-	case indexed != nil && len(at.inner) == 0 && !r.constant():
-		r.replace(at.start+1, r.offset)
-		if at.closed {
-			r.to = at.end() - 1
-		}
+	case len(at.inner) > 0 || r.constant():
+	case indexed != nil:
+		r.replaceInside(at)
 		r.evaluating(func(e *evaluation) bool { return e.keys(indexed) })
+	case core == nil:
+		r.replaceInside(at)
+		r.choices(len(r.frames)-1, unquoted)
+	}
+}
+
+// replaceInside makes items replace all between the quotes of a string.
+func (r *request) replaceInside(at frame) {
+	r.replace(at.start+1, r.offset)
+	if at.closed {
+		r.to = at.end() - 1
 	}
 }

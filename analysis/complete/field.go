@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/constraint"
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/value"
@@ -23,6 +24,12 @@ type field struct {
 	// once says that there may be only one such block.
 	once         bool
 	onlyOpenTofu bool
+	// attribute or nested is set for a provider's field. rules are those of the block around it, or nil.
+	attribute *schema.Attribute
+	nested    *schema.Nested
+	rules     *constraint.Block
+	// otherMajor says that what was probed of them does not hold for the version in use.
+	otherMajor bool
 }
 
 func (f field) isBlock() bool { return f.typ == cty.NilType }
@@ -63,7 +70,7 @@ func coreFields(core *schema.Core) []field {
 	var fields []field
 	for _, argument := range core.Arguments {
 		f := field{name: argument.Name, doc: argument.Doc, typ: coreType(argument.Type), typeName: argument.Type, rank: optional}
-		f.onlyOpenTofu = argument.Dialects == dialect.OnlyOpenTofu
+		f.onlyOpenTofu = !argument.Dialects.Has(dialect.Terraform)
 		if argument.Required {
 			f.rank = first
 		}
@@ -104,11 +111,11 @@ func (b body) appendProviderFields(fields []field) []field {
 		// The old SDK calls every resource's id optional, but none may be set.
 		isOwnID := b.managed && block.Legacy && attr.Name == "id"
 		if attr.Required || attr.Optional && !isOwnID {
-			fields = append(fields, field{name: attr.Name, doc: attr.Description, typ: settableType(attr), rank: argumentRank(attr)})
+			fields = append(fields, field{name: attr.Name, doc: attr.Description, typ: settableType(attr), rank: argumentRank(attr), attribute: attr, rules: b.Rules, otherMajor: b.OtherMajor})
 		}
 	}
 	for _, nested := range block.Blocks {
-		f := field{name: nested.Name, doc: nested.Body().Description, rank: blockRank(nested)}
+		f := field{name: nested.Name, doc: nested.Body().Description, rank: blockRank(nested), nested: nested, rules: b.Rules, otherMajor: b.OtherMajor}
 		f.once = nested.Max == 1 || nested.Nesting == schema.Single || nested.Nesting == schema.Group
 		if nested.Nesting == schema.Map {
 			f.labels = []string{"key"}
@@ -154,10 +161,33 @@ func (r *request) offerWhole(b body, f field) {
 	})
 }
 
+// documentation returns the field's description, and what was learnt of it from its provider.
+func (f field) documentation() string {
+	text := f.doc
+	if f.otherMajor {
+		return text
+	}
+	if rules := f.rules.Describe(f.name, f.typ); rules != "" {
+		text += " " + rules
+	}
+	if attr := f.attribute; attr != nil {
+		if attr.Unset == schema.Defaulted && !attr.Sensitive {
+			text += " The default is `" + value.Format(attr.Default, value.Brief) + "`."
+		}
+		if attr.Replacement == schema.Replaces {
+			text += " Changing it forces replacement."
+		}
+	}
+	if f.nested != nil && f.nested.Replacement == schema.Replaces {
+		text += " Adding or removing one forces replacement."
+	}
+	return strings.TrimSpace(text)
+}
+
 func (f field) describe(item *Item) {
 	item.Label = value.Printable(f.name)
 	item.Text = keyText(f.name)
-	item.Doc = f.doc
+	item.Doc = f.documentation()
 	switch {
 	case f.isBlock():
 		item.Detail = "block"

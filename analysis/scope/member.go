@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/constraint"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 )
@@ -20,6 +21,10 @@ type Member struct {
 	// Attribute and Block are set for a provider's. The Block of a dynamic block is the one that it makes.
 	Attribute *schema.Attribute
 	Block     *schema.Block
+	// Nested is set for a provider's block type, which Block is the inside of.
+	Nested *schema.Nested
+	// Rules are those of the block that a provider's argument or block type is in. They may be nil.
+	Rules *constraint.Block
 	// Variable is set for an argument that gives a variable its value, and Output for a step that reads an output.
 	Variable, Output *config.Node
 }
@@ -35,12 +40,12 @@ func Describe(s *analysis.Snapshot, n *config.Node, path []hclsyntax.Node) Membe
 	if len(path) > 0 && path[0] == n.Block {
 		path = path[1:]
 	}
-	return describe(schema.Body{Core: n.Core(), Provider: SchemaOf(s, n)}, path)
+	return describe(schema.Body{Core: n.Core(), Provider: SchemaOf(s, n)}, RulesOf(s, n), path)
 }
 
 // DescribeIn is like [Describe], for a path from the top of a chunk of a variable file, a test or any other HCL.
 func DescribeIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk, path []hclsyntax.Node) Member {
-	member := describe(schema.Body{Core: LanguageOf(s, file)}, path)
+	member := describe(schema.Body{Core: LanguageOf(s, file)}, nil, path)
 	if len(path) == 0 {
 		return member
 	}
@@ -59,17 +64,24 @@ func DescribeIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk,
 	return member
 }
 
-// describe follows a path from inside a body.
-func describe(body schema.Body, path []hclsyntax.Node) Member {
+// describe follows a path from inside a body, which has some rules.
+func describe(top schema.Body, rules *constraint.Block, path []hclsyntax.Node) Member {
+	body := Body{Body: top, Rules: rules}
+	var member Member
 	for _, node := range path {
 		switch node := node.(type) {
 		case *hclsyntax.Block:
-			body = body.Enter(node.Type, node.Labels...)
+			if body.Provider != nil {
+				member = Member{Nested: body.Provider.Block(config.BlockType(node)), Rules: body.Rules}
+			}
+			body = body.enter(node.Type, node.Labels)
 		case *hclsyntax.Attribute:
-			return Member{Core: body.Core.Argument(node.Name), Attribute: body.Attribute(node.Name)}
+			return Member{Core: body.Core.Argument(node.Name), Attribute: body.Attribute(node.Name), Rules: body.Rules}
 		}
 	}
-	return Member{CoreBlock: body.Core, Block: cmp.Or(body.Provider, body.Generated)}
+	member.CoreBlock = body.Core
+	member.Block = cmp.Or(body.Provider, body.Generated)
+	return member
 }
 
 // DescribeRead returns what describes the attribute or the output that a path from a
@@ -102,6 +114,24 @@ type Body struct {
 	schema.Body
 	// Inputs is the module whose variables are its arguments, or nil.
 	Inputs *config.Module
+	// Rules are the provider's, or nil. In a dynamic block they are those of the blocks that it makes.
+	Rules *constraint.Block
+	// OtherMajor is as [HasOtherMajor].
+	OtherMajor bool
+}
+
+// enter returns the body of a nested block.
+func (b Body) enter(blockType string, labels []string) Body {
+	inner := Body{Body: b.Enter(blockType, labels...), OtherMajor: b.OtherMajor}
+	switch {
+	case b.Core == schema.Dynamic:
+		inner.Rules = b.Rules
+	case inner.Generated != nil:
+		inner.Rules = b.Rules.Enter(labels[0])
+	default:
+		inner.Rules = b.Rules.Enter(blockType)
+	}
+	return inner
 }
 
 // BodyIn returns what the last of some nested blocks may hold, or with none, the top of the file.
@@ -112,13 +142,16 @@ func BodyIn(s *analysis.Snapshot, m *config.Module, kind syntax.Kind, blocks []H
 		body.Inputs = m
 	}
 	for _, h := range blocks {
-		body = Body{Body: body.Enter(h.Type, h.Labels...)}
+		body = body.enter(h.Type, h.Labels)
 		if body.Core == nil || !body.Core.Open {
 			continue
 		}
 		switch {
 		case body.Core.Kind == schema.Resource:
-			body.Provider = SchemaOf(s, m.SketchResource(body.Core.Mode, h.firstLabel(), h.Provider))
+			resource := m.SketchResource(body.Core.Mode, h.firstLabel(), h.Provider)
+			body.Provider = SchemaOf(s, resource)
+			body.Rules = RulesOf(s, resource)
+			body.OtherMajor = HasOtherMajor(s, resource)
 		case h.Type == "provider":
 			body.Provider = SchemaOf(s, m.SketchProvider(h.firstLabel()))
 		case h.Type == "module":
@@ -136,6 +169,20 @@ func SchemaOf(s *analysis.Snapshot, n *config.Node) *schema.Block {
 		return nil
 	}
 	return s.Provider(n.Module, n.ProviderName).SchemaOf(n.Decl)
+}
+
+// RulesOf returns the provider's rules for a resource in the environment that is shown, or nil.
+func RulesOf(s *analysis.Snapshot, n *config.Node) *constraint.Block {
+	if n.Kind != config.Resource {
+		return nil
+	}
+	return s.Provider(n.Module, n.ProviderName).Rules(n.Decl).Block
+}
+
+// HasOtherMajor reports whether a declaration's schema is of another major version than
+// the plan uses. Its names serve, but not its defaults, or what forces replacement.
+func HasOtherMajor(s *analysis.Snapshot, n *config.Node) bool {
+	return hasProvider(n) && s.Provider(n.Module, n.ProviderName).OtherMajor
 }
 
 func hasProvider(n *config.Node) bool { return n.Kind == config.Resource || n.Kind == config.Provider }
