@@ -88,7 +88,7 @@ func (se *session) assumptionsOf(root *workspace.Root, f Finding) []assume.Assum
 		}
 	}
 	// Validation has found what it finds with every input unknown, and loading needs none.
-	if f.Environment == nil || f.whileLoading || f.Code.LeavesUnchecked() {
+	if f.Environment == nil || f.WhileLoading || f.Code.LeavesUnchecked() {
 		return nil
 	}
 	environment := se.snapshot.Environment(f.Environment.ID)

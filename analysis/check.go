@@ -55,7 +55,7 @@ func (s *Snapshot) validationsOf(dir string, environments []workspace.Environmen
 		if !root.Shows(dir) {
 			continue
 		}
-		if hash := root.ValidationHash(root.Module(dir)); !slices.Contains(seen, hash) {
+		if hash := s.validationHash(root, dir); !slices.Contains(seen, hash) {
 			seen = append(seen, hash)
 			keys = append(keys, validationKey{dir, id})
 		}

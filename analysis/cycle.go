@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/wiring"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -69,7 +70,7 @@ func (in *Instance) cycleFinding(n *config.Node) (Finding, bool) {
 	message := cmp.Or(describeProviderCycle(members, in.Root), describeCycle(members))
 	f := in.finding(n, problem.Problem{Code: problem.Cycle, Severity: problem.Error, Range: n.NameRange, Message: message})
 	f.ofWhole = true
-	f.whileLoading = true
+	f.WhileLoading = true
 	for _, member := range members[1:min(len(members), maxSteps)] {
 		f.Chain = append(f.Chain, Step{At: member.Span(member.NameRange), Node: member, Subject: member.Title(), Note: "part of the cycle"})
 	}
@@ -134,6 +135,31 @@ func describeProviderCycle(members []*config.Node, root *workspace.Root) string 
 		}
 	}
 	return ""
+}
+
+// waitsForCheck warns of a resource or a call whose depends_on names a module with a data source in a check block.
+// That is read after every change, so no change can wait for it.
+func (in *Instance) waitsForCheck(n *config.Node) []Finding {
+	var found []Finding
+	isScopedRead := func(inner *config.Node) bool { return isResource(inner) && inner.Advisory }
+	for _, ref := range n.Refs {
+		if ref.Role != config.ForOrder || ref.Output() != "" {
+			continue
+		}
+		call := n.TargetOf(ref)
+		if call == nil || call.Kind != config.Call || !isManaged(n) && n.Kind != config.Call {
+			continue
+		}
+		if read := wiring.FindUnder(call, in.Root.Callee, isScopedRead); read != nil {
+			const format = "%s has a check with a data source, which is read after all changes. So nothing can wait for the whole module. Depend on one of its outputs."
+			p := problem.Problem{
+				Code: problem.Cycle, Severity: problem.Warning, Range: ref.Expr.SrcRange,
+				Message: fmt.Sprintf(format, call.Address), When: "whenever it changes " + n.Address,
+			}
+			found = append(found, in.findingsOf(n, []wiring.Fault{{Problem: p, Cause: read, Note: "which is in a check block"}})...)
+		}
+	}
+	return found
 }
 
 // siblingCycle returns the problem of a resource whose instances wait for each other. Any key but a constant names them all:

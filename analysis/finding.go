@@ -53,8 +53,6 @@ type Finding struct {
 
 	// lowered says that it would be an error, but for what it assumes.
 	lowered bool
-	// whileLoading says that the problem is met before anything is evaluated, so even in a provider block that nothing uses.
-	whileLoading bool
 	// ofWhole says that it takes a check of the whole module or plan to find it again.
 	ofWhole bool
 	// owner is the address of the module instance that Node is in. It differs from Instance for a finding in a downloaded module.
@@ -135,7 +133,7 @@ func (in *Instance) staticFindings(n *config.Node) []Finding {
 	if f, ok := in.cycleFinding(n); ok {
 		found = append(found, f)
 	}
-	return found
+	return append(found, in.waitsForCheck(n)...)
 }
 
 // callProblem compares a module call, or one of its arguments, with the module that it leads to.
@@ -221,7 +219,7 @@ func (in *Instance) resourceFindings(n *config.Node) []Finding {
 
 // finding puts a problem of a declaration at its place in this instance, with its causes.
 func (in *Instance) finding(n *config.Node, p problem.Problem) Finding {
-	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Environment: in.Environment, Instance: in.Address, owner: in.Address, whileLoading: p.WhileLoading}
+	f := Finding{Problem: p, Node: n, At: n.Span(p.Range), Environment: in.Environment, Instance: in.Address, owner: in.Address}
 	if p.Inner.Filename != "" {
 		if file := in.session.snapshot.File(p.Inner.Filename); file != nil {
 			f.Template = file.Span(p.Inner.Start.Byte, p.Inner.End.Byte)

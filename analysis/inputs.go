@@ -19,6 +19,7 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 		Decl: n.Decl, Dir: in.Module.Dir, Language: in.language, Validating: in.validating(),
 		Uses: in.hashOfUses(n), BadReferences: in.badReferences(n),
 	}
+	inputs.FunctionProviders = in.functionProviders(n)
 	if n.ReadsFiles {
 		inputs.Files = in.fileScope()
 	}
@@ -136,7 +137,7 @@ func (in *Instance) providerBlockFor(n *config.Node) *compute.Result {
 
 // providerBlock follows a provider's name up through the module calls that pass it on. It returns nils if no block configures it.
 func (in *Instance) providerBlock(name string) (owner *Instance, block *config.Node) {
-	if block := in.Module.ProviderBlock(name); block != nil {
+	if block := in.Module.ProviderBlock(name); block != nil && !in.isPassed(block) {
 		return in, block
 	}
 	if in.Parent == nil {
@@ -144,7 +145,7 @@ func (in *Instance) providerBlock(name string) (owner *Instance, block *config.N
 	}
 	// This runs for each resource, and most calls leave it to inheritance.
 	if in.Call.Block.Body.Attributes["providers"] != nil {
-		if outer, isPassed := passedProviders(in.Call, name)[name]; isPassed {
+		if outer, isPassed := passedProviders(in.Call)[name]; isPassed {
 			name = outer
 		}
 	}

@@ -76,6 +76,7 @@ func (in *Instance) init() *Instance {
 	in.providers = in.Root.Providers(in.Module)
 	in.cycles = s.cyclesOf(in.Module, in.Root)
 	in.language = compute.Language{Dialect: in.Root.Dialect, DialectAssumed: in.Root.DialectAssumed, Newer: s.needsNewer(in.Module)}
+	in.language.Newest = s.versionsOf(in.Root).newest
 	return in
 }
 

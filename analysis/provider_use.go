@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/wiring"
 	"hcl-ls/analysis/workspace"
@@ -11,7 +12,7 @@ import (
 
 // weighInProvider makes a warning of an error in a provider block that nothing is known to use. Terraform never evaluates such a block.
 func weighInProvider(root *workspace.Root, f *Finding) {
-	if f.Code == problem.Syntax || f.whileLoading {
+	if f.Code == problem.Syntax || f.WhileLoading {
 		return
 	}
 	configuration := wiring.Named(f.Node.Module, f.Node.ProviderName)
@@ -23,7 +24,7 @@ func weighInProvider(root *workspace.Root, f *Finding) {
 }
 
 // passedProviders gives the provider configurations that a call passes, by their names inside its module.
-func passedProviders(call *config.Node, _ string) map[string]string {
+func passedProviders(call *config.Node) map[string]string {
 	passed := map[string]string{}
 	for _, pass := range wiring.Passes(call) {
 		passed[pass.Inner.Name] = pass.Outer.Name
@@ -37,7 +38,7 @@ func (in *Instance) wiringFindings(n *config.Node) []Finding {
 	case in.validating():
 		found := in.findingsOf(n, wiring.Faults(n))
 		for i := range found {
-			found[i].whileLoading = true
+			found[i].WhileLoading = true
 		}
 		if n.Kind != config.Call {
 			return found
@@ -50,9 +51,22 @@ func (in *Instance) wiringFindings(n *config.Node) []Finding {
 	case n.Kind == config.Provider && !in.isPassed(n):
 		return in.findingsOf(n, wiring.MissingBlocks(n, in.providers[n.ProviderName]))
 	case in.Parent == nil:
-		return in.findingsOf(n, wiring.RootFaults(n))
+		return append(in.findingsOf(n, wiring.RootFaults(n)), in.providerKeyFindings(n)...)
 	}
-	return nil
+	return in.providerKeyFindings(n)
+}
+
+// functionProviders returns the providers whose functions a declaration calls.
+func (in *Instance) functionProviders(n *config.Node) []eval.Provider {
+	var providers []eval.Provider
+	for _, name := range n.FunctionProviders() {
+		_, required := in.Module.RequiredProviders()[name]
+		provider := in.providers[name]
+		providers = append(providers, eval.Provider{
+			Name: name, Required: required || wiring.MayHide(in.Module), Schema: provider.Schema, Match: provider.Match, Hash: provider.Hash,
+		})
+	}
+	return providers
 }
 
 // isPassed reports whether the caller passes a configuration in place of a provider block.
@@ -88,14 +102,18 @@ func (in *Instance) findingsOfTree() []Finding {
 		provider := in.Root.Provider(use.Resource.Module, use.Resource.ProviderName)
 		found = append(found, in.findingsOf(use.By, wiring.Unconfigured(use, provider))...)
 	}
-	if len(in.Module.Nodes) > 0 && in.tree.start == fromState {
-		// What is gone has no place of its own.
-		first := slices.Concat(in.Module.All(config.Provider), in.Module.All(config.Settings), in.Module.Nodes[:1])[0]
+	if len(in.Module.Nodes) == 0 {
+		return nil
+	}
+	// These have no place of their own.
+	first := slices.Concat(in.Module.All(config.Settings), in.Module.All(config.Provider), in.Module.Nodes[:1])[0]
+	found = append(found, in.versionConflicts(first)...)
+	if in.tree.start == fromState {
 		found = append(found, in.findingsOf(first, wiring.Stranded(first, in.Environment.State, in.Root.Callee))...)
 	}
 	for i := range found {
 		found[i].ofWhole = true
-		found[i].whileLoading = true
+		found[i].WhileLoading = true
 	}
 	return found
 }

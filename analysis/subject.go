@@ -49,8 +49,12 @@ func (p planSubject) findAll(se *session) []Finding {
 }
 
 func (k validationKey) dependencies(s *Snapshot) ([]string, digest.Hash) {
-	root := s.RootOf(k.root)
-	return []string{k.dir}, root.ValidationHash(root.Module(k.dir))
+	return []string{k.dir}, s.validationHash(s.RootOf(k.root), k.dir)
+}
+
+// validationHash is [workspace.Root.ValidationHash] for the module in dir, and covers the releases that the root allows too.
+func (s *Snapshot) validationHash(root *workspace.Root, dir string) digest.Hash {
+	return root.ValidationHash(root.Module(dir)).Int(int(s.versionsOf(root).newest))
 }
 
 func (k validationKey) top(se *session) *Instance { return se.validation(k) }

@@ -54,7 +54,8 @@ func Evaluate(ctx context.Context, in Inputs, operands Operands, files *vfs.View
 	v.Evaluator = &eval.Evaluator{
 		Context: ctx, Text: operands.Source, Resolve: v.resolve, Remember: operands.Remember, Validating: in.Validating,
 		Secrets: secret.InDeclaration(in.Decl, secret.Receiver{Schema: in.Provider.SchemaOf(in.Decl), Variable: in.Secrecy}),
-		Dialect: in.Language.Dialect, DialectAssumed: in.Language.DialectAssumed, Newer: in.Language.Newer,
+		Dialect: in.Language.Dialect, DialectAssumed: in.Language.DialectAssumed, Newer: in.Language.Newer, Newest: in.Language.Newest,
+		Providers: in.FunctionProviders,
 	}
 	recorder := vfs.NewRecorder(files)
 	if in.Files != nil {
@@ -117,6 +118,7 @@ func (v *evaluation) resolve(x *hclsyntax.ScopeTraversalExpr) (cty.Value, int) {
 func (v *evaluation) run() {
 	if v.Validating {
 		validate.Shape(v.Evaluator, v.decl)
+		v.checkRelease()
 		for i := range v.Problems {
 			v.Problems[i].WhileLoading = true
 		}
@@ -132,8 +134,10 @@ func (v *evaluation) run() {
 		v.output()
 	case config.Resource:
 		v.resource()
+		v.providerKeys(v.result.Set.Expansion)
 	case config.Call:
 		v.call()
+		v.providerKeys(v.result.Expansion)
 	case config.Argument:
 		v.argument()
 	case config.Provider:
@@ -141,9 +145,7 @@ func (v *evaluation) run() {
 	case config.Import:
 		v.importBlock()
 	case config.Check:
-		before := len(v.Problems)
-		v.conditions("assert")
-		v.Soften(before, "")
+		v.check()
 	}
 }
 

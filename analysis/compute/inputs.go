@@ -14,6 +14,7 @@ import (
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/release"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
@@ -35,6 +36,9 @@ type Inputs struct {
 	BadReferences []BadReference
 	// Files is set if the declaration calls a function that reads files.
 	Files *sandbox.Scope
+
+	// FunctionProviders are the providers whose functions the declaration calls.
+	FunctionProviders []eval.Provider
 
 	// InRoot says that an output is one of a root module.
 	InRoot bool
@@ -63,6 +67,8 @@ type Language struct {
 	DialectAssumed bool
 	// Newer says that the module needs a later version than we know.
 	Newer bool
+	// Newest is the newest release that required_version allows, in all modules of the root.
+	Newest release.Minor
 }
 
 // BadReference is a reference that has an error.
@@ -86,7 +92,10 @@ type Operands struct {
 // Key returns a digest of the inputs.
 func (in *Inputs) Key() digest.Hash {
 	key := in.Decl.Hash.Text(in.Dir).Bool(in.Validating).Mix(in.Uses)
-	key = key.Int(int(in.Language.Dialect)).Bool(in.Language.DialectAssumed).Bool(in.Language.Newer)
+	key = key.Int(int(in.Language.Dialect)).Bool(in.Language.DialectAssumed).Bool(in.Language.Newer).Int(int(in.Language.Newest))
+	for _, provider := range in.FunctionProviders {
+		key = key.Bool(provider.Required).Mix(provider.Hash)
+	}
 	for _, bad := range in.BadReferences {
 		key = key.Mix(bad.hash())
 	}

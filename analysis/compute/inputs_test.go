@@ -7,6 +7,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
@@ -19,7 +20,7 @@ func TestKeyCoversEveryInput(t *testing.T) {
 	base := Inputs{Decl: &config.Decl{}, Call: &Result{}}
 	other := reflect.ValueOf(Inputs{
 		Decl: &config.Decl{Hash: some}, Dir: "dir", Language: Language{Newer: true}, Validating: true,
-		Uses: some, BadReferences: []BadReference{{}}, Files: &sandbox.Scope{},
+		Uses: some, BadReferences: []BadReference{{}}, Files: &sandbox.Scope{}, FunctionProviders: []eval.Provider{{}},
 		InRoot: true, Supply: Supply{Input: &workspace.Input{Hash: some}}, Call: &Result{Hashed: Hashed{Hash: some}},
 		Secrecy: secret.Declared, Provider: workspace.Provider{Hash: some}, ProviderBlock: &Result{}, Waits: value.Unknown,
 		Existing: &Existing{Module: addrs.Address{{Name: "module.m"}}},

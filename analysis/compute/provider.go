@@ -20,7 +20,8 @@ func (v *evaluation) provider() {
 		validate.Body(v.Evaluator, body, v.decl.Block.DefRange(), "The provider "+v.decl.Name)
 	}
 	view := &ProviderView{}
-	v.eachInstance(v.Expand(v.decl), func(eval.Instance) {
+	v.result.Expansion = v.Expand(v.decl)
+	v.eachInstance(v.result.Expansion, func(eval.Instance) {
 		decoded := v.Decode(body)
 		v.warnOfUnknownSetting(body.Body, decoded)
 		// With for_each, a resource may use any of the instances.

@@ -25,9 +25,10 @@ type Result struct {
 	SupplyProblems []problem.Problem
 
 	Set          *resource.Set   // of a resource
-	Expansion    *eval.Expansion // of a module call
+	Expansion    *eval.Expansion // of a module call or a provider block
 	Passed       []Hashed        // of an argument, for each instance of its call
 	ProviderView *ProviderView   // of a provider block: the parts that bear on its resources
+	ProviderKeys []ProviderKey   // of a resource or a module call
 	Imported     []addrs.Address // of an import
 
 	// Reads is what the evaluation has learnt of files.

@@ -138,7 +138,7 @@ func (m *Module) ordered() *order {
 			case Variable, Validation, Output, Provider, Settings, Call:
 				o.surface = o.surface.Mix(o.closure[n.Index])
 			case Resource:
-				o.surface = o.surface.Text(n.ProviderName)
+				o.surface = o.surface.Text(n.ProviderName).Bool(n.Advisory)
 			}
 		}
 	})

@@ -45,8 +45,20 @@ func (m *Module) Requirement(providerName string) Requirement {
 // RequiredProviders returns the providers that the module names, by local name.
 func (m *Module) RequiredProviders() map[string]Requirement { return m.required().providers }
 
-// UsedProviders returns the ProviderName of each of the module's resources and provider blocks, sorted.
+// UsedProviders returns the ProviderName of each of the module's resources and provider blocks,
+// and the required providers whose functions it calls, sorted.
 func (m *Module) UsedProviders() []string { return m.required().used }
+
+// FunctionProviders returns the local names of the providers whose functions the declaration calls: aws for provider::aws::arn_parse.
+func (d *Decl) FunctionProviders() (names []string) {
+	for _, function := range d.Functions {
+		if rest, ok := strings.CutPrefix(function, "provider::"); ok {
+			name, _, _ := strings.Cut(rest, "::")
+			names = append(names, name)
+		}
+	}
+	return slices.Compact(names)
+}
 
 // RequiredVersions returns the module's constraints on the version of Terraform.
 func (m *Module) RequiredVersions() []string { return m.required().versions }
@@ -59,8 +71,11 @@ func (m *Module) required() *requirements {
 	r.once.Do(func() {
 		r.providers = map[string]Requirement{}
 		for _, n := range m.All(Settings) {
-			r.hash = r.hash.Mix(n.Hash)
+			r.hash = r.hash.Mix(n.Hash).Bool(IsOverride(n.File.Path))
 			if version, ok := syntax.String(syntax.Argument(n.Block.Body, "required_version")); ok {
+				if IsOverride(n.File.Path) {
+					r.versions = nil
+				}
 				r.versions = append(r.versions, version)
 			}
 			for _, block := range n.Nested("required_providers") {
@@ -72,6 +87,11 @@ func (m *Module) required() *requirements {
 		for _, n := range m.Nodes {
 			if n.ProviderName != "" && !slices.Contains(r.used, n.ProviderName) {
 				r.used = append(r.used, n.ProviderName)
+			}
+			for _, name := range n.FunctionProviders() {
+				if _, required := r.providers[name]; required && !slices.Contains(r.used, name) {
+					r.used = append(r.used, name)
+				}
 			}
 		}
 		slices.Sort(r.used)

@@ -13,6 +13,7 @@ import (
 
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/release"
 	"hcl-ls/analysis/value"
 	"hcl-ls/internal/bug"
 )
@@ -29,6 +30,8 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 		return e.fail(problem.InvalidExpression, x.NameRange, "Only constants are allowed here, not function calls.")
 	case f == nil:
 		return e.foreignCall(x)
+	case e.Newest != release.Any && e.NeedRelease(release.Functions[f.Name], problem.InvalidExpression, x.NameRange, f.Name):
+		return value.Gap(value.Broken, f.Name+"()")
 	case f.Form == funcs.FormTry || f.Form == funcs.FormCan:
 		return e.attempt(x, f.Form)
 	case f.Form == funcs.FormConvert && len(x.Args) == 2:

@@ -23,15 +23,10 @@ func (e *Evaluator) foreignCall(x *hclsyntax.FunctionCallExpr) cty.Value {
 	e.risks++
 	name := funcs.Name(x.Name)
 	if strings.HasPrefix(name, "provider::") {
-		s := e.scan(args...)
-		origin := value.Origin{Reason: value.NoFunction, Address: name + "()"}
-		if s.May == value.Whole && !e.Failed(before) {
-			// A provider's function is pure, so the plan knows its result if it knows the arguments.
-			origin.Reason = value.ProviderFills
+		if e.Failed(before) {
+			return value.ScanAll(args...).MarkSecrets(value.Gap(value.NoFunction, name+"()"))
 		}
-		h := value.From(origin)
-		h.Origins = h.Origins.With(s.Origins)
-		return s.MarkSecrets(h.New(cty.DynamicPseudoType))
+		return e.providerCall(x, args)
 	}
 	if replacement, removed := removedFunctions[name]; removed {
 		// One report covers the calls inside: list(map("a", 1)).

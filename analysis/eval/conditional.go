@@ -6,6 +6,7 @@ import (
 
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/release"
 	"hcl-ls/analysis/value"
 )
 
@@ -150,7 +151,11 @@ func (e *Evaluator) undecided(x *hclsyntax.ConditionalExpr, condition cty.Value,
 		result = e.eitherBranch(x, h, yes, no, t)
 	}
 	if h.May.Has(value.Unknown) {
-		result = value.Join(result, underUnknown(h, yes, no, t), h.Origins)
+		unknown := underUnknown(h, yes, no, t)
+		if e.certainlyLacks(release.Refinements) {
+			unknown = value.Hole{May: value.Unknown, Exact: !value.ScanAll(yes.value, no.value).Untyped, Origins: h.Origins}.New(t)
+		}
+		result = value.Join(result, unknown, h.Origins)
 	}
 	if result == cty.NilVal {
 		return value.Blank(t)

@@ -23,6 +23,7 @@ import (
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/release"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 )
@@ -50,6 +51,10 @@ type Evaluator struct {
 	DialectAssumed bool
 	// Newer says that the module needs a later version than we know.
 	Newer bool
+	// Newest is the newest release that required_version allows.
+	Newest release.Minor
+	// Providers are those whose functions the declaration calls.
+	Providers []Provider
 	// Validating says that every input is unknown, as in the first pass of a plan.
 	Validating bool
 
@@ -102,6 +107,9 @@ func (e *Evaluator) Value(expr hclsyntax.Expression) cty.Value {
 	}
 	e.spend(1)
 	v := e.discreetly(expr)
+	if e.certainlyLacks(release.Refinements) {
+		v = unrefined(v)
+	}
 	e.trace(expr, hcl.Range{}, v)
 	return v
 }

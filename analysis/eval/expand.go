@@ -204,7 +204,8 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	given := e.Value(x)
 	e.scan(given)
 	if given.HasMark(value.Ephemeral) && e.Dialect == dialect.Terraform {
-		e.fail(problem.InvalidArgument, x.Range(), "count can't use an ephemeral value, because the plan records the instances.")
+		const message = "count can't use an ephemeral value, because the plan records the instances."
+		e.ReportOnlyIn(dialect.Terraform, problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: x.Range(), Message: message})
 		return nil
 	}
 	v, err := Convert(given, cty.Number)

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/release"
 	"hcl-ls/analysis/value"
 )
 
@@ -30,6 +31,9 @@ func (e *Evaluator) logical(x *hclsyntax.BinaryOpExpr) cty.Value {
 		return a.Or(b)
 	}
 
+	if e.certainlyLacks(release.ShortCircuit) {
+		return e.bothSides(x, left, right, a, b)
+	}
 	origins := value.ScanAll(a, b).Origins
 	result := cty.NilVal
 	var pairs, needLeft, needRight, haveNull int

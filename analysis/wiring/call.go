@@ -20,7 +20,7 @@ type Callee func(call *config.Node) *config.Module
 // CallFaults compares the providers that a call gives with those that its module has and needs.
 func CallFaults(call *config.Node, calleeOf Callee) []Fault {
 	callee := calleeOf(call)
-	if callee == nil || mayHideWiring(callee) {
+	if callee == nil || MayHide(callee) {
 		return nil
 	}
 	var faults []Fault
@@ -41,7 +41,7 @@ func inPass(call *config.Node, pass Pass, callee *config.Module) []Fault {
 		message := fmt.Sprintf("%s configures %s itself, so it can't be given one. Remove this entry, or the module's provider block.", call.Address, pass.Inner.Name)
 		return []Fault{fault(problem.InvalidArgument, pass.Inner.Range, message).because(block, "the module's own")}
 	}
-	if inner.Source == outer.Source || mayHideWiring(call.Module) {
+	if inner.Source == outer.Source || MayHide(call.Module) {
 		return nil
 	}
 	const format = "%s is %s here, but %s in %s is %s. Pass a configuration of that provider, or give both the same source in required_providers."
@@ -137,7 +137,7 @@ func inRepetition(call *config.Node, calleeOf Callee) []Fault {
 	if x == nil {
 		return nil
 	}
-	block := configuredUnder(call, calleeOf, map[*config.Module]bool{})
+	block := FindUnder(call, calleeOf, func(n *config.Node) bool { return n.Kind == config.Provider && configures(n) })
 	if block == nil {
 		return nil
 	}
@@ -161,22 +161,19 @@ func restrictedArgument(call *config.Node) (name string, x hclsyntax.Expression)
 	return "", nil
 }
 
-// configuredUnder returns a provider block that sets something, in the module of a call or in one under it. It returns nil for none.
-func configuredUnder(call *config.Node, calleeOf Callee, seen map[*config.Module]bool) *config.Node {
-	callee := calleeOf(call)
-	if callee == nil || seen[callee] || len(seen) > maxModules {
-		return nil
-	}
-	seen[callee] = true
-	for _, block := range callee.All(config.Provider) {
-		if configures(block) {
-			return block
+// FindUnder returns a wanted declaration in the module of a call, or in one under it. It returns nil for none.
+func FindUnder(call *config.Node, calleeOf Callee, wanted func(*config.Node) bool) *config.Node {
+	seen := map[*config.Module]bool{nil: true}
+	for queue := []*config.Node{call}; len(queue) > 0 && len(seen) <= maxModules; queue = queue[1:] {
+		m := calleeOf(queue[0])
+		if seen[m] {
+			continue
 		}
-	}
-	for _, inner := range callee.Calls {
-		if block := configuredUnder(inner, calleeOf, seen); block != nil {
-			return block
+		seen[m] = true
+		if i := slices.IndexFunc(m.Nodes, wanted); i >= 0 {
+			return m.Nodes[i]
 		}
+		queue = append(queue, m.Calls...)
 	}
 	return nil
 }

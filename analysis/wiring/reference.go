@@ -150,7 +150,7 @@ func inReference(n *config.Node, ref Reference) []Fault {
 	block := Named(n.Module, ref.Name).BlockIn(n.Module)
 	isRepeated := block != nil && block.ForEach != nil
 	switch {
-	case isRepeated == (ref.Key != nil) || mayHideWiring(n.Module):
+	case isRepeated == (ref.Key != nil) || MayHide(n.Module):
 		return nil
 	case isRepeated:
 		message := fmt.Sprintf("%[1]s has for_each, so it is not one configuration. Pick an instance, as in %[1]s[each.key].", ref.Name)
@@ -163,9 +163,23 @@ func inReference(n *config.Node, ref Reference) []Fault {
 
 func inProviderBlock(block *config.Node) []Fault {
 	faults := inLocalName(block.Name, block.NameRange)
+	if x := syntax.Argument(block.Block.Body, "version"); x != nil {
+		if text, isPlain := syntax.String(x); isPlain && constraintMistake(text) != "" {
+			faults = append(faults, fault(problem.InvalidArgument, x.Range(), constraintMistake(text)))
+		}
+	}
 	if attributes := block.Block.Body.Attributes; block.ForEach != nil && attributes["alias"] == nil {
 		const message = "The default configuration of a provider can't have for_each. Give this block an alias."
 		faults = append(faults, fault(problem.InvalidArgument, block.Block.DefRange(), message))
+	}
+	for _, ref := range block.Refs {
+		if !ref.Counting {
+			continue
+		}
+		if late := config.PlannedBehind(block.TargetOf(ref)); late != nil {
+			message := "The for_each of a provider is settled before planning, so it can't read " + late.Address + ". Use variables and locals."
+			faults = append(faults, fault(problem.InvalidExpression, ref.Expr.SrcRange, message).because(late, "which is planned later"))
+		}
 	}
 	return faults
 }

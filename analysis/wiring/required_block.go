@@ -80,7 +80,7 @@ func Unconfigured(use Use, provider workspace.Provider) []Fault {
 	if len(required) == 0 || use.Alias != "" || use.BlockIn(m) != nil {
 		return nil
 	}
-	if mayHideWiring(m) || isMeantToBeCalled(m) {
+	if MayHide(m) || isMeantToBeCalled(m) {
 		return nil
 	}
 	const format = "%s uses the default configuration of %[2]s. No provider block declares that, and an empty one won't do. " +

@@ -12,6 +12,8 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/release"
+	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -122,6 +124,14 @@ func constraintMistake(constraint string) string {
 		}
 	}
 	return ""
+}
+
+// Contradict reports whether no version of a provider meets all of some constraints. With a prerelease or a mistake among them, it can't tell.
+func Contradict(constraints []string) bool {
+	isOdd := func(constraint string) bool {
+		return constraintMistake(constraint) != "" || strings.ContainsAny(constraint, "-+")
+	}
+	return !slices.ContainsFunc(constraints, isOdd) && len(schema.AllowedVersions(release.Samples(constraints), constraints)) == 0
 }
 
 // inAliases checks x, the configuration_aliases in an entry of required_providers.

@@ -18,7 +18,7 @@ func RootFaults(n *config.Node) []Fault {
 			// A requirement gives a root an empty default configuration.
 			isExpected = isRequired(m, c.Source) || isMeantToBeCalled(m)
 		}
-		if isExpected || mayHideWiring(m) {
+		if isExpected || MayHide(m) {
 			continue
 		}
 		f := fault(problem.UndefinedReference, need.Range, "No provider block has the name "+need.Name+".")

@@ -92,5 +92,5 @@ func lacksConfiguration(root *config.Module, recorded string, calleeOf Callee) b
 			return false
 		}
 	}
-	return !mayHideWiring(m) && c.BlockIn(m) == nil
+	return !MayHide(m) && c.BlockIn(m) == nil
 }

@@ -59,8 +59,8 @@ func configures(block *config.Node) bool {
 	return len(body.Blocks) > 0
 }
 
-// mayHideWiring reports whether text that can't be read may require or configure a provider.
-func mayHideWiring(m *config.Module) bool {
+// MayHide reports whether text of a module that can't be read may require or configure a provider.
+func MayHide(m *config.Module) bool {
 	isBrokenWiring := func(n *config.Node) bool {
 		return n.Broken && (n.Kind == config.Provider || n.Kind == config.Settings)
 	}

@@ -60,5 +60,8 @@ func respell(text, name, guess string) string {
 	case quoted, "[" + quoted + "]":
 		return strings.Replace(text, quoted, form.Quote(guess), 1)
 	}
+	if namespace, ok := strings.CutSuffix(text, "::"+name); ok {
+		return namespace + "::" + guess
+	}
 	return ""
 }

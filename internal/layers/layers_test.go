@@ -28,6 +28,7 @@ var order = []string{
 
 	// The language and its values.
 	"analysis/dialect",
+	"analysis/release",
 	"analysis/syntax",
 	"analysis/addrs",
 	"analysis/value",
@@ -56,6 +57,7 @@ var order = []string{
 	"analysis/fetch",
 
 	// Evaluation.
+	"analysis/wiring",
 	"analysis/validate",
 	"analysis/compute",
 	"analysis",
