@@ -39,6 +39,8 @@ type Blocks struct {
 	Sure int
 	// Secret says that a dynamic block goes through a sensitive value.
 	Secret bool
+	// uncounted says that the plan may have another number than Sure, though nothing is Unseen.
+	uncounted bool
 }
 
 // Body is a block's body, and how to judge it.
@@ -131,6 +133,7 @@ func (e *Evaluator) Decode(b Body) *Config {
 		}
 		c.add(into, e.Decode(b.Nested(block.Body, into.Schema)), key)
 	}
+	e.countBlocks(b, blocks, c)
 	return c
 }
 

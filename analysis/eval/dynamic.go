@@ -18,9 +18,14 @@ const WhenExpanded = "when the dynamic block has an element"
 func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blocks) {
 	forEach := syntax.Argument(block.Body, "for_each")
 	if forEach == nil || len(block.Body.Blocks) == 0 {
+		into.uncounted = true
 		return
 	}
 	collection := e.dynamicCollection(block, forEach)
+	if collection.HasMark(value.Ephemeral) && b.Stored && !e.Validating {
+		const message = "The plan records these blocks, so their for_each can't be ephemeral. Decide them by a value that is not."
+		e.fail(problem.InvalidArgument, forEach.Range(), message)
+	}
 	defer e.enterSecret(collection)()
 	into.Secret = into.Secret || value.IsSensitive(collection)
 	name := config.Iterator(block)
@@ -33,6 +38,7 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 		return e.Decode(b.Nested(block.Body.Blocks[0].Body, into.Schema))
 	}
 	if collection.IsKnown() {
+		into.uncounted = into.uncounted || mayLoseElements(collection)
 		for key, element := range value.Elements(collection) {
 			c.add(into, content(key, element), "")
 		}
