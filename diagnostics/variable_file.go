@@ -3,6 +3,7 @@ package diagnostics
 import (
 	"slices"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
@@ -12,6 +13,7 @@ import (
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
+	"hcl-ls/diagnostics/rules"
 )
 
 // ifGiven is the condition under which a fault in a variable file fails a plan, unless one is known to load the file.
@@ -67,6 +69,7 @@ func inVariableFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 	for _, chunk := range file.Chunks {
 		if tree := chunk.Tree(); tree.Problem == nil {
 			found = append(found, problemsIn(file, chunk, a.problemsIn(tree.Body), when)...)
+			found = append(found, a.droppedKeys(file, chunk)...)
 		}
 	}
 	return found
@@ -79,7 +82,9 @@ func suitsItsRoots(s *analysis.Snapshot, file *syntax.File) bool {
 	for _, root := range s.RootsGiven(file.Path) {
 		a.modules = append(a.modules, s.VariablesOf(root))
 	}
-	hasFault := func(chunk syntax.FileChunk) bool { return len(a.problemsIn(chunk.Tree().Body)) > 0 }
+	hasFault := func(chunk syntax.FileChunk) bool {
+		return len(a.problemsIn(chunk.Tree().Body)) > 0 || len(a.droppedKeys(file, chunk)) > 0
+	}
 	return len(a.modules) > 0 && !file.Broken() && !slices.ContainsFunc(file.Chunks, hasFault)
 }
 
@@ -110,6 +115,27 @@ func (a audience) problemsIn(body *hclsyntax.Body) []problem.Problem {
 		}
 	}
 	return e.Problems
+}
+
+// droppedKeys reports the keys in a chunk that their variables drop. Of several modules, one that keeps all of a value is reason enough for them.
+func (a audience) droppedKeys(file *syntax.File, chunk syntax.FileChunk) []Diagnostic {
+	span := func(r hcl.Range) syntax.Span { return chunk.Span(file, r) }
+	var found []Diagnostic
+	for _, attr := range syntax.Attributes(chunk.Tree().Body) {
+		var reports []rules.Report
+		for _, m := range a.modules {
+			if variable := m.Variable(attr.Name); variable != nil {
+				reports = rules.DroppedKeys(attr.Expr, span, variable)
+				if len(reports) == 0 {
+					break
+				}
+			}
+		}
+		for _, r := range reports {
+			found = append(found, diagnose(r))
+		}
+	}
+	return found
 }
 
 // checkValue compares a value in a variable file with its variable.

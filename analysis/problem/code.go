@@ -35,6 +35,7 @@ const (
 	Coalescelist          Code = "coalescelist"
 	NestedList            Code = "nested-list"
 	BareKey               Code = "bare-key"
+	DroppedKey            Code = "dropped-key"
 	JoinSplit             Code = "join-split"
 )
 

@@ -37,9 +37,10 @@ type reportKey struct {
 
 // The rules, by what they look at.
 var (
-	byCode        = index(func(r rule) []problem.Code { return r.codes })
-	byFunction    = index(func(r rule) []string { return r.functions })
-	argumentRules = slices.DeleteFunc(slices.Clone(all), func(r rule) bool { return r.argument == nil })
+	byCode           = index(func(r rule) []problem.Code { return r.codes })
+	byFunction       = index(func(r rule) []string { return r.functions })
+	argumentRules    = slices.DeleteFunc(slices.Clone(all), func(r rule) bool { return r.argument == nil })
+	declarationRules = slices.DeleteFunc(slices.Clone(all), func(r rule) bool { return r.declaration == nil })
 )
 
 func index[K comparable](keys func(rule) []K) map[K][]rule {
@@ -72,7 +73,13 @@ func InNodes(s *analysis.Snapshot, nodes []*config.Node, findings []*analysis.Fi
 		l.explain(n, byNode[n])
 	}
 	for _, n := range nodes {
-		if !n.Broken && !n.File.IsJSON() {
+		if n.Broken {
+			continue
+		}
+		for i := range declarationRules {
+			declarationRules[i].declaration(l, n)
+		}
+		if !n.File.IsJSON() {
 			l.declaration(n)
 		}
 	}

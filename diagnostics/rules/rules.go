@@ -45,6 +45,7 @@ var all = []rule{
 	coalescelist,
 	joinOfOptional,
 	joinSplit,
+	droppedKey,
 	duplicate,
 	unused,
 }
@@ -67,6 +68,8 @@ type rule struct {
 	// legacySplat is given each splat that is written .* and not [*].
 	legacySplat func(*linter, form.Path)
 
+	// declaration is given each declaration, in JSON syntax too, and must be quick.
+	declaration func(*linter, *config.Node)
 	// module is given the whole module.
 	module func(*linter, *config.Module)
 }
