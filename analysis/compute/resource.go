@@ -66,7 +66,7 @@ func (v *evaluation) resource() {
 		v.result.Bytes += EntryBytes * (2 + len(o.Config.Arguments) + 4*len(o.Config.Blocks))
 	})
 	if d.Advisory && !v.Validating {
-		v.Soften(0, "")
+		v.adviseFrom(0)
 	}
 	set.Shrinks = v.inputs.Existing.shrinks(d, set)
 	v.result.Set = set
