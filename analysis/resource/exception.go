@@ -22,22 +22,24 @@ type exception func(*Object, *schema.Attribute) cty.Value
 
 // exceptions are those of new resources.
 var exceptions = map[subject]exception{
-	{schema.Builtin, "terraform_data", "output"}:              (*Object).echoedInput,
-	{aws, "", "region"}:                                       (*Object).region,
-	{aws, "", "tags_all"}:                                     (*Object).allTags,
-	{aws, "aws_acm_certificate", "domain_validation_options"}: (*Object).validationOptions,
-	{aws, "aws_cloudformation_stack", "outputs"}:              (*Object).stackOutputs,
-	{google, "", "effective_labels"}:                          (*Object).allLabels,
-	{google, "", "terraform_labels"}:                          (*Object).allLabels,
-	{google, "", "effective_annotations"}:                     filledWith("annotations"),
-	{google, "", "project"}:                                   fromSetting(defaultProject),
-	{google, "", "region"}:                                    fromSetting(defaultRegion),
-	{google, "", "zone"}:                                      fromSetting(defaultZone),
-	{google, "google_service_account", "email"}:               serviceAccount(""),
-	{google, "google_service_account", "member"}:              serviceAccount("serviceAccount:"),
-	{"hashicorp/kubernetes", "kubernetes_manifest", "object"}: (*Object).undecided,
-	{"hashicorp/time", "time_static", ""}:                     filledWith("rfc3339"),
-	{"hashicorp/time", "time_offset", ""}:                     (*Object).undecided,
+	{schema.Builtin, "terraform_data", "output"}:                        (*Object).echoedInput,
+	{aws, "", "region"}:                                                 (*Object).region,
+	{aws, "", "tags_all"}:                                               (*Object).allTags,
+	{aws, "aws_acm_certificate", "domain_validation_options"}:           (*Object).validationOptions,
+	{aws, "aws_cloudformation_stack", "outputs"}:                        (*Object).stackOutputs,
+	{google, "", "effective_labels"}:                                    (*Object).allLabels,
+	{google, "", "terraform_labels"}:                                    (*Object).allLabels,
+	{google, "", "effective_annotations"}:                               filledWith("annotations"),
+	{google, "", "project"}:                                             fromSetting(defaultProject),
+	{google, "", "region"}:                                              fromSetting(defaultRegion),
+	{google, "", "zone"}:                                                fromSetting(defaultZone),
+	{google, "google_container_cluster", "enable_intranode_visibility"}: (*Object).filledByAutopilot,
+	{google, "google_container_cluster", "networking_mode"}:             (*Object).filledByAutopilot,
+	{google, "google_service_account", "email"}:                         serviceAccount(""),
+	{google, "google_service_account", "member"}:                        serviceAccount("serviceAccount:"),
+	{"hashicorp/kubernetes", "kubernetes_manifest", "object"}:           (*Object).undecided,
+	{"hashicorp/time", "time_static", ""}:                               filledWith("rfc3339"),
+	{"hashicorp/time", "time_offset", ""}:                               (*Object).undecided,
 }
 
 // computedReads are the exceptions of the data sources that ask no API.
@@ -152,6 +154,17 @@ func serviceAccount(prefix string) exception {
 		}
 		return o.derived(attr, may, both)
 	}
+}
+
+// filledByAutopilot is for a setting of a cluster that is known only with enable_autopilot = true.
+func (o *Object) filledByAutopilot(attr *schema.Attribute) cty.Value {
+	switch enabled := o.given("enable_autopilot"); {
+	case attr.Unset != schema.Varies || !enabled.IsKnown():
+		return cty.NilVal
+	case value.Bare(enabled).RawEquals(cty.True):
+		return o.hole(value.ProviderFills, attr.Name, attr.Type)
+	}
+	return o.hole(value.Computed, attr.Name, attr.Type)
 }
 
 // echoedInput is unknown, with the type of input. It is null without one:

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -125,7 +126,10 @@ func (o *Object) argument(in body, attr *schema.Attribute, v cty.Value, who audi
 			v = value.Join(v, unset, value.HoleOf(v).Origins)
 		}
 	}
-	if who == person {
+	switch {
+	case in.isTop() && slices.Contains(o.respelt, attr.Name):
+		return o.inPlaceOf(v, value.Rewritten, path)
+	case who == person:
 		return v
 	}
 	return o.readBack(in, attr, v)

@@ -3,7 +3,6 @@ package resource
 import (
 	"encoding/json"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -130,8 +129,6 @@ func (o *Object) mayRespell(in body, attr *schema.Attribute, v cty.Value) bool {
 		return true
 	case !in.schema.Legacy || o.Mode != schema.Managed:
 		return false
-	case in.isTop() && slices.Contains(o.respelt, attr.Name):
-		return true
 	}
 	// It may respace and reorder JSON:
 	//
