@@ -93,3 +93,42 @@ func BenchmarkCheckCold(b *testing.B) {
 		checkAround(b, analysis.New(s.Options()).WithText(path, s.File(path).Text), path)
 	}
 }
+
+// BenchmarkDraftOfSharedInclude is the path from a key press in a file that 200 Terragrunt units include, to its diagnostics.
+func BenchmarkDraftOfSharedInclude(b *testing.B) {
+	const root = `
+generate "provider" {
+  path      = "provider.tf"
+  if_exists = "overwrite"
+  contents  = "provider \"aws\" { region = \"eu-west-1\" }"
+}
+remote_state {
+  backend = "s3"
+  config  = { bucket = "states", key = "${path_relative_to_include()}/state" }
+}
+inputs = { name = basename(get_terragrunt_dir()) }
+`
+	var archive strings.Builder
+	archive.WriteString("-- root.hcl --" + root)
+	for i := range 200 {
+		fmt.Fprintf(&archive, `-- modules/m%[1]d/main.tf --
+variable "name" {}
+resource "aws_sqs_queue" "this" { name = var.name }
+-- live/u%[1]d/terragrunt.hcl --
+include "root" { path = find_in_parent_folders("root.hcl") }
+terraform { source = "../../modules//m%[1]d" }
+`, i)
+	}
+	f := fixture.New(b, archive.String())
+	path := f.Join("root.hcl")
+	s := f.Snapshot().WithText(path, root)
+	checkAround(b, s, path)
+	n := 0
+	for b.Loop() {
+		n++
+		s = s.WithText(path, fmt.Sprintf("locals { typed = local.v%d }", n)+root)
+		if found, _ := Draft(b.Context(), s, s.Buffer(path), nil, nil, DraftInstances); len(found) != 1 {
+			b.Fatal(found)
+		}
+	}
+}

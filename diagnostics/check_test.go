@@ -143,3 +143,23 @@ output "name" { value = local.name }
 		}
 	}
 }
+
+// TestDraftOfSharedInclude edits a file that has one fault in all units, and one in a unit that no draft evaluates.
+func TestDraftOfSharedInclude(t *testing.T) {
+	const root = "inputs = { a = 1 }\nlocals { size = { a = 1, b = 2, c = 3 }[basename(get_terragrunt_dir())] }\ndependencies { paths = local.gone }\n"
+	archive := "-- root.hcl --\n" + root
+	for _, unit := range []string{"a", "b", "c", "d"} {
+		archive += "-- " + unit + "/terragrunt.hcl --\ninclude { path = find_in_parent_folders(\"root.hcl\") }\n"
+	}
+	f := fixture.New(t, archive)
+	path := f.Join("root.hcl")
+	before := f.Snapshot().WithText(path, root)
+	earlier, _ := CheckOpen(t.Context(), before)
+	s := before.WithText(path, strings.Replace(root, "a = 1", "a = local.typed", 1))
+	drafted, _ := Draft(t.Context(), s, s.Buffer(path), nil, earlier, DraftInstances)
+	checked, _ := CheckOpen(t.Context(), s)
+	isSame := func(a, b Diagnostic) bool { return a.At.Same(b.At) && a.Code == b.Code }
+	if len(checked) != 3 || !slices.EqualFunc(drafted, checked, isSame) || drafted[2].Message != checked[2].Message {
+		t.Errorf("the draft has %v, and the check %v", drafted, checked)
+	}
+}

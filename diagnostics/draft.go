@@ -1,8 +1,11 @@
 package diagnostics
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"hcl-ls/analysis/workspace"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
@@ -21,8 +24,8 @@ const DraftInstances = 8
 // found, or nil.
 func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before *config.Module, diagnostics []Diagnostic, instances int) ([]Diagnostic, error) {
 	if file.Kind != syntax.Config || s.Downloaded(file.Path) {
-		ofUnits, err := draftOfTerragrunt(ctx, s, file)
-		return finish(s, append(inOtherFile(s, file, nil), ofUnits...)), err
+		found, err := draftOfOther(ctx, s, file, diagnostics)
+		return finish(s, found), err
 	}
 	m := s.Module(file.Dir())
 	previous := map[digest.Hash][]Diagnostic{}
@@ -75,6 +78,42 @@ func (d Diagnostic) movedTo(n *config.Node, file *syntax.File) Diagnostic {
 	return d
 }
 
+// draftUnits is the number of units under which a shared Terragrunt file is evaluated while the user types.
+const draftUnits = 2
+
+// draftOfOther is [Draft] for a file that is no configuration. Of the earlier diagnostics of a Terragrunt file,
+// it keeps those in unchanged blocks that its first units confirm, or that only a plan or another unit can judge.
+func draftOfOther(ctx context.Context, s *analysis.Snapshot, file *syntax.File, earlier []Diagnostic) ([]Diagnostic, error) {
+	units := s.UnitsUsing(file.Path)
+	units = units[:min(len(units), draftUnits)]
+	var findings []analysis.Finding
+	for _, id := range units {
+		own, ownErr := findingsOfUnit(ctx, s, id)
+		refusals, err := s.CheckInputs(ctx, id)
+		if err := cmp.Or(ownErr, err); err != nil {
+			return nil, err
+		}
+		findings = slices.Concat(findings, own, refusals)
+	}
+	found := inNodes(s, nil, slices.DeleteFunc(findings, func(f analysis.Finding) bool { return f.At.File.Path != file.Path }))
+	isDrafted := func(id workspace.EnvironmentID) bool { return slices.Contains(units, id) }
+	for _, d := range earlier {
+		at, isUnchanged := d.At.In(file)
+		if !isUnchanged || d.Finding == nil {
+			continue
+		}
+		d.At = at
+		isOfOtherUnits := len(d.Environments) > 0 && !slices.ContainsFunc(d.Environments, isDrafted)
+		if i := slices.IndexFunc(found, func(other Diagnostic) bool { return other.Code == d.Code && other.At.Same(at) }); i >= 0 {
+			// The earlier message names all the units.
+			found[i] = d
+		} else if d.Node != nil || isOfOtherUnits {
+			found = append(found, d)
+		}
+	}
+	return append(found, inOtherFile(s, file, nil)...), nil
+}
+
 // Around returns the diagnostics that touch a span, without waiting for the rest of the workspace.
 // It looks past the first instances only if those give fewer than the user is shown there.
 func Around(ctx context.Context, s *analysis.Snapshot, at syntax.Span, shown int) ([]Diagnostic, error) {
@@ -98,8 +137,7 @@ func touching(ctx context.Context, s *analysis.Snapshot, at syntax.Span, instanc
 		findings, err = s.Check(ctx, m.Dir, nodes, instances)
 		found = slices.Concat(inNodes(s, nodes, findings), inModule(s, m, problem.Hint))
 	} else {
-		found, err = draftOfTerragrunt(ctx, s, file)
-		found = append(found, inOtherFile(s, file, nil)...)
+		found, err = draftOfOther(ctx, s, file, nil)
 	}
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return !d.At.Overlaps(at) })), err
 }

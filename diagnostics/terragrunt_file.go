@@ -80,27 +80,6 @@ func shapeProblems(body *hclsyntax.Body, language *schema.Core, seen map[string]
 	return e.Problems
 }
 
-// draftUnits is the number of units under which a shared file is evaluated while the user types.
-const draftUnits = 4
-
-// draftOfTerragrunt returns the diagnostics that the first units which use a file find in it.
-func draftOfTerragrunt(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Diagnostic, error) {
-	var findings []analysis.Finding
-	units := s.UnitsUsing(file.Path)
-	for _, id := range units[:min(len(units), draftUnits)] {
-		own, err := findingsOfUnit(ctx, s, id)
-		if err != nil {
-			return nil, err
-		}
-		refusals, err := s.CheckInputs(ctx, id)
-		if err != nil {
-			return nil, err
-		}
-		findings = slices.Concat(findings, own, refusals)
-	}
-	return inNodes(s, nil, slices.DeleteFunc(findings, func(f analysis.Finding) bool { return f.At.File.Path != file.Path })), nil
-}
-
 // inUnits returns the diagnostics of those environments that are units in some directories, and of the files that these use elsewhere.
 func inUnits(ctx context.Context, s *analysis.Snapshot, environments []workspace.EnvironmentID, dirs []string) ([]Diagnostic, error) {
 	isInside := func(dir string) bool {

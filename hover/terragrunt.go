@@ -29,8 +29,14 @@ type unitQuestion struct {
 	sensitive secret.Inputs
 }
 
-// visitUnits calls visit for the first units that use a Terragrunt file, up to most of them. A file that none uses is evaluated alone.
-// It reports whether there are more.
+// The numbers of units under which a shared file is evaluated, for a hover and for hints.
+const (
+	hoverUnits = 12
+	hintUnits  = 4
+)
+
+// visitUnits calls visit for the units that use a Terragrunt file, up to most of them. A file that none uses is evaluated alone.
+// It reports whether there are more. Then those that it visits are spread over them all, since neighbours tend to be alike.
 func visitUnits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, most int, visit func(Holder, *terragrunt.Evaluation, *terragrunt.Evaluation)) (bool, error) {
 	units := s.UnitsUsing(file.Path)
 	path := ""
@@ -38,7 +44,9 @@ func visitUnits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, mo
 		units = []workspace.EnvironmentID{{Dir: file.Dir()}}
 		path = file.Path
 	}
-	for _, id := range units[:min(len(units), most)] {
+	visits := min(len(units), most)
+	for i := range visits {
+		id := units[i*len(units)/visits]
 		holder := Holder{Environment: id}
 		if len(units) > 1 {
 			holder.Name = id.Spelt(s.Spell(id.Dir))
@@ -65,7 +73,7 @@ func (q unitQuestion) answers(unit *terragrunt.Evaluation) (values []cty.Value, 
 
 // gatherUnits adds the answers of the units to the card.
 func (r *request) gatherUnits(q unitQuestion) {
-	r.card.Unseen, r.err = visitUnits(r.ctx, r.snapshot, q.file, maxInstances, func(holder Holder, seen, expected *terragrunt.Evaluation) {
+	r.card.Unseen, r.err = visitUnits(r.ctx, r.snapshot, q.file, hoverUnits, func(holder Holder, seen, expected *terragrunt.Evaluation) {
 		values, assumes := q.answers(seen)
 		for i, v := range values {
 			before := len(r.card.Results)
@@ -134,7 +142,7 @@ func unitHints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]*hi
 			}
 		}
 	}
-	_, err := visitUnits(ctx, s, file, hintInstances, func(_ Holder, seen, _ *terragrunt.Evaluation) {
+	_, err := visitUnits(ctx, s, file, hintUnits, func(_ Holder, seen, _ *terragrunt.Evaluation) {
 		for i, q := range questions {
 			values, _ := q.answers(seen)
 			for _, v := range values {

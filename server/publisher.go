@@ -142,24 +142,24 @@ func (p *publisher) guard(during string, work func() error) {
 	}
 }
 
-// draft quickly reports on the edited file at path, if it is configuration.
+// draft quickly reports on the edited file at path, if it is configuration or Terragrunt's.
 // typed says that the user has typed in it and has a report, so that the full check may wait for a pause.
 func (p *publisher) draft(ctx context.Context, v *view, path string) (typed bool, err error) {
 	file := v.snapshot.Buffer(path)
-	if file == nil || file.Kind != syntax.Config {
+	if file == nil || file.Kind != syntax.Config && !v.snapshot.IsTerragrunt(file) {
 		return false, nil
 	}
 	p.mu.Lock()
 	last := orZero(p.reports[path])
 	p.mu.Unlock()
-	if last.module == nil {
+	if !last.isWhole {
 		return false, p.draftOpened(ctx, v, file, last)
 	}
 	found, err := diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, diagnostics.DraftInstances)
 	if err != nil {
 		return false, err
 	}
-	p.setReport(ctx, v, path, &report{found: found, module: v.snapshot.Module(file.Dir())})
+	p.setReport(ctx, v, path, &report{found: found, module: v.versionOf(file), isWhole: true})
 	return true, nil
 }
 

@@ -18,6 +18,8 @@ type report struct {
 	found []diagnostics.Diagnostic
 	// module is the version of the file's module that they were found in.
 	module *config.Module
+	// isWhole says that the file is open, and has been checked in full since.
+	isWhole bool
 	// items are found as the client gets them, and id is their hash.
 	items []protocol.Diagnostic
 	id    string
@@ -31,11 +33,7 @@ type report struct {
 func (v *view) reportsOf(found []diagnostics.Diagnostic) map[string]*report {
 	reports := map[string]*report{}
 	for _, file := range v.snapshot.Buffers() {
-		r := &report{}
-		if file.Kind == syntax.Config {
-			r.module = v.snapshot.Module(file.Dir())
-		}
-		reports[file.Path] = r
+		reports[file.Path] = &report{module: v.versionOf(file), isWhole: true}
 	}
 	for _, d := range found {
 		path := d.At.File.Path
@@ -47,6 +45,14 @@ func (v *view) reportsOf(found []diagnostics.Diagnostic) map[string]*report {
 		}
 	}
 	return reports
+}
+
+// versionOf returns the module of a configuration file as this view has it, and nil for any other file.
+func (v *view) versionOf(file *syntax.File) *config.Module {
+	if file.Kind != syntax.Config {
+		return nil
+	}
+	return v.snapshot.Module(file.Dir())
 }
 
 // setReports is like setReport for all files: one that reports lacks has no diagnostics any more.

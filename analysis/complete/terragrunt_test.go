@@ -49,6 +49,7 @@ func TestTerragrunt(t *testing.T) {
 		{"the module's variables, the missing one first", unit("inputs = {\n  $0\n}"), "name|disk|licence|region"},
 		{"those not yet set", unit("inputs = {\n  name = 1\n  $0\n}"), "disk|licence|region"},
 		{"in a merge", unit("inputs = merge(local.sizes, {\n  na$0\n})"), "name"},
+		{"in a word, after another input", unit("inputs = {\n  name = \"${local.sizes.small}-a\"\n  di$0s\n}"), "disk"},
 		{"half-typed", unit("inputs = {\n  na$0"), "name"},
 		{"inside an input", unit("inputs = {\n  disk = {\n    $0\n  }\n}"), "kind|iops"},
 		{"names and functions", input("$0"), "…|dependency|…|get_terragrunt_dir|…|-var"},

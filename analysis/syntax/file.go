@@ -206,3 +206,19 @@ func (f *File) As(kind Kind) *File {
 	}
 	return newFile(f.Path, f.Text, kind, nil)
 }
+
+// In returns the same place in another version of the file. It returns false if that lacks the span's chunk.
+func (s Span) In(other *File) (Span, bool) {
+	for _, chunk := range s.File.Chunks {
+		if !s.File.Span(chunk.Offset, chunk.Offset+len(chunk.Text)).Contains(s) {
+			continue
+		}
+		for _, same := range other.Chunks {
+			if same.Text == chunk.Text {
+				shift := same.Offset - chunk.Offset
+				return other.Span(s.Start+shift, s.End+shift), true
+			}
+		}
+	}
+	return Span{}, false
+}

@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { 'hcl-ls', 'serve' },
-  filetypes = { 'terraform', 'terraform-vars', 'terraform-template', 'opentofu', 'opentofu-vars', 'hcl', 'json' },
+  filetypes = { 'terraform', 'terraform-vars', 'terraform-template', 'opentofu', 'opentofu-vars', 'hcl', 'terragrunt', 'json' },
   root_dir = function(buffer, start)
     local file = vim.api.nvim_buf_get_name(buffer)
     local suffix = file:match('%.(%a+)%.json$')

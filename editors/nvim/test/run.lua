@@ -6,6 +6,7 @@ local shop = top .. '/shop'
 vim.fn.mkdir(top .. '/.git', 'p')
 assert(vim.system({ 'cp', '-R', 'editors/testdata/shop', shop }):wait().code == 0)
 assert(vim.system({ 'cp', '-R', 'editors/testdata/remote', shop }):wait().code == 0)
+local units = vim.fs.abspath('editors/testdata/units')
 vim.env.PATH = vim.fs.abspath('editors/testdata') .. ':' .. vim.env.PATH
 vim.cmd.cd(shop)
 vim.o.swapfile = false
@@ -275,6 +276,22 @@ test('a missing module is fetched from its code action, and opens in the same se
   vim.fn.search('cidr')
   vim.lsp.buf.hover()
   expect('10.9.0.0/16', beside)
+end)
+
+test('an input of a Terragrunt unit is completed, shows its value and leads into the module', function()
+  assert(vim.system({ 'cp', '-R', units, shop }):wait().code == 0)
+  open('units/live/prod/terragrunt.hcl', '# more')
+  vim.api.nvim_set_current_line('  ret ')
+  vim.cmd('normal! $')
+  local at = vim.lsp.util.make_position_params(0, client().offset_encoding)
+  local found = client():request_sync('textDocument/completion', at, 30000, 0).result
+  assert((found.items or found)[1].label == 'retention_days', vim.inspect(found))
+  vim.cmd.edit({ bang = true })
+  open('units/live/prod/terragrunt.hcl', 'queue_name')
+  vim.lsp.buf.hover()
+  expect('"shop-orders"', beside)
+  vim.lsp.buf.definition()
+  expect('variable "queue_name"', text(0))
 end)
 
 test('a wrong command or buffer gets a message', function()

@@ -7,7 +7,7 @@ import {
 
 /** The files that the server is given. They go by name too, since other extensions have other language ids. */
 const selector = [
-  ...['terraform', 'terraform-vars', 'terraform-test', 'terraform-template', 'hcl'].map((language) => ({ scheme: 'file', language })),
+  ...['terraform', 'terraform-vars', 'terraform-test', 'terraform-template', 'hcl', 'terragrunt'].map((language) => ({ scheme: 'file', language })),
   { scheme: 'file', pattern: '**/*.{tf,tofu,tfvars,tftpl,tf.json,tofu.json,tfvars.json}' },
 ];
 

@@ -190,6 +190,28 @@ await test('a missing module is fetched from its light bulb, and opens', async (
   });
 });
 
+await test('an input of a Terragrunt unit is completed, shows its value and leads into the module', async () => {
+  const shop = copyShop();
+  fs.cpSync(`${testdata}/units`, shop, { recursive: true });
+  await withEditor(shop, {}, async (editor) => {
+    await editor.errors(2);
+    await editor.open('live/prod/terragrunt.hcl', '# more');
+    await editor.press('Shift+End');
+    await editor.page.keyboard.insertText('ret');
+    await editor.press('Control+Space');
+    await editor.shows(editor.page.locator('.suggest-widget .monaco-list-row.focused'), 'retention_days');
+    await editor.press('Enter');
+    await editor.shows(editor.source, /retention_days\s=/);
+    await editor.command('File: Revert File');
+
+    await editor.open('live/prod/terragrunt.hcl', 'queue_name');
+    await editor.command('Show or Focus Hover');
+    await editor.shows(editor.hover.locator('.markdown-hover'), /known now.*shop-orders/s);
+    await editor.press('Escape', 'F12');
+    await editor.shows(editor.source, /variable\s"queue_name"/);
+  });
+});
+
 await test('a server that is missing or keeps stopping gets one message', async () => {
   const server = `${temporary()}/hcl-ls`;
   await withEditor(copyShop(), { settings: { 'hcl-ls.path': server } }, async (editor) => {

@@ -8,7 +8,7 @@ local max_gap = 3
 ---@return boolean
 local function has_configuration(dir)
   for name in vim.fs.dir(dir) do
-    if name:match('%.tf$') or name:match('%.tofu$') then
+    if name:match('%.tf$') or name:match('%.tofu$') or name == 'terragrunt.hcl' or name == 'root.hcl' then
       return true
     end
   end
@@ -34,7 +34,7 @@ function M.of(file)
     return user
   end
   -- A downloaded module may be a repository itself.
-  local own = file:gsub('/%.terraform/.*', '/.terraform')
+  local own = file:gsub('/%.terragrunt%-cache/.*', '/.terragrunt-cache'):gsub('/%.terraform/.*', '/.terraform')
   local repository = vim.fs.root(own, '.git')
   if repository then
     return repository
