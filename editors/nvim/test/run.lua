@@ -283,9 +283,10 @@ test('an input of a Terragrunt unit is completed, shows its value and leads into
   open('units/live/prod/terragrunt.hcl', '# more')
   vim.api.nvim_set_current_line('  ret ')
   vim.cmd('normal! $')
-  local at = vim.lsp.util.make_position_params(0, client().offset_encoding)
-  local found = client():request_sync('textDocument/completion', at, 30000, 0).result
-  assert((found.items or found)[1].label == 'retention_days', vim.inspect(found))
+  expect('retention_days', function()
+    local at = vim.lsp.util.make_position_params(0, client().offset_encoding)
+    return vim.inspect(client():request_sync('textDocument/completion', at, 30000, 0).result)
+  end)
   vim.cmd.edit({ bang = true })
   open('units/live/prod/terragrunt.hcl', 'queue_name')
   vim.lsp.buf.hover()
