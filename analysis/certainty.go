@@ -23,6 +23,10 @@ func (se *session) weigh(root *workspace.Root, findings []Finding) []Finding {
 			weighInProvider(root, &f)
 		}
 		f.Assumes = se.assumptionsOf(root, f)
+		if f.Undeclared && len(f.Assumes) > 0 && f.Assumes[0].Kind == assume.NothingGenerated {
+			// Provider blocks are what most generate blocks are for.
+			continue
+		}
 		f.Switches = se.switchesOf(f)
 		if f.InexactSchema {
 			provider := root.Provider(f.Node.Module, cmp.Or(f.ProviderName, f.Node.ProviderName))
@@ -69,9 +73,6 @@ func (se *session) isUnlikely(root *workspace.Root, f Finding) bool {
 	case f.Code == problem.MissingFile && f.Node.Kind != config.Call && f.Name != "":
 		// What git ignores, a build writes: filebase64sha256("lambda.zip").
 		return se.snapshot.IsIgnored(root.Dir, f.Name)
-	case f.Undeclared && assumes(assume.NothingGenerated):
-		// Provider blocks are what most generate blocks are for.
-		return true
 	case f.Node.Kind == config.Import:
 		// An import block is there because something exists already.
 		return assumes(assume.FirstApply)

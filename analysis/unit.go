@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
@@ -17,11 +18,13 @@ import (
 
 // VisitUnit calls visit with two evaluations of a Terragrunt file. In seen, the outputs of dependencies have their names.
 // In expected, they are what the other units are predicted to give. The file is that of the unit, unless path names another.
-func (s *Snapshot) VisitUnit(ctx context.Context, id workspace.EnvironmentID, path string, visit func(seen, expected *terragrunt.Evaluation)) error {
+// Both are for display, and hide what is under the sensitive names.
+func (s *Snapshot) VisitUnit(ctx context.Context, id workspace.EnvironmentID, path string, sensitive secret.Inputs, visit func(seen, expected *terragrunt.Evaluation)) error {
 	return s.inKeptSession(ctx, func(se *session) {
 		open := func(p premise) *terragrunt.Evaluation {
 			options := se.unitOptions(id, p)
 			options.Path = cmp.Or(path, options.Path)
+			options.Sensitive = sensitive
 			return terragrunt.Open(options)
 		}
 		if seen := open(premise{}); seen != nil {

@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
@@ -44,6 +45,7 @@ func visitUnits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, mo
 		units = []workspace.EnvironmentID{{Dir: file.Dir()}}
 		path = file.Path
 	}
+	sensitive := s.SensitiveInputs(file.Path)
 	visits := min(len(units), most)
 	for i := range visits {
 		id := units[i*len(units)/visits]
@@ -51,7 +53,7 @@ func visitUnits(ctx context.Context, s *analysis.Snapshot, file *syntax.File, mo
 		if len(units) > 1 {
 			holder.Name = id.Spelt(s.Spell(id.Dir))
 		}
-		err := s.VisitUnit(ctx, id, path, func(seen, expected *terragrunt.Evaluation) { visit(holder, seen, expected) })
+		err := s.VisitUnit(ctx, id, path, sensitive, func(seen, expected *terragrunt.Evaluation) { visit(holder, seen, expected) })
 		if err != nil {
 			return false, err
 		}
@@ -91,6 +93,30 @@ func (r *request) gatherUnits(q unitQuestion) {
 			}
 		}
 	})
+}
+
+// ExplainInUnit is like [Explain], for an expression in the scope of a Terragrunt file.
+func ExplainInUnit(ctx context.Context, s *analysis.Snapshot, file *syntax.File, text string) (*Card, []problem.Problem, error) {
+	if _, fault := syntax.ParseExpression(text, "expression"); fault != nil {
+		return nil, []problem.Problem{{Code: problem.Syntax, Severity: problem.Error, Message: fault.Message}}, nil
+	}
+	// The expression is put at the end of the file, in a block that nothing reads.
+	before := file.Text + "\nstack {\n  explained = "
+	s = s.WithText(file.Path, before+text+"\n}\n")
+	at := s.File(file.Path).Span(len(before), len(before)+len(text))
+	var failures []problem.Problem
+	if units := s.UnitsUsing(file.Path); len(units) > 0 {
+		for _, p := range s.Unit(units[0]).Problems {
+			if p.Severity == problem.Error && p.At.File.Path == file.Path && at.Contains(p.At) {
+				failures = append(failures, p.Problem)
+			}
+		}
+	}
+	if len(failures) > 0 {
+		return nil, failures, nil
+	}
+	card, err := At(ctx, s, at)
+	return card, nil, err
 }
 
 // chainInUnit leads to the call or the reference at which the hole in a value starts, and on to the output that this reads.

@@ -82,8 +82,11 @@ func (v *view) openPath(u uri.URI) (path string, open bool) {
 	return path, open && doc.spelt == speltPath(u)
 }
 
-// moduleOf returns the directory of the module that a file belongs to.
+// moduleOf returns the directory of the module that a file belongs to, or that of a Terragrunt unit that uses the file.
 func (v *view) moduleOf(file *syntax.File) string {
+	if units := v.snapshot.UnitsUsing(file.Path); len(units) > 0 {
+		return units[0].Dir
+	}
 	if m := v.snapshot.ModuleFor(file); m != nil {
 		return m.Dir
 	}

@@ -39,7 +39,8 @@ type evaluation struct {
 
 	locals      map[*config.Node]cty.Value
 	evaluations int
-	sensitive   secret.Inputs
+	// sensitive has the names in a Terragrunt file whose values no item may show.
+	sensitive secret.Inputs
 }
 
 // evaluating calls offer with one evaluation after another, until it says that it found something.
@@ -138,7 +139,7 @@ func (e *evaluation) evaluateText(text string, visible []*binding) cty.Value {
 	if len(text) <= maxExpression && e.evaluations < maxEvaluations {
 		if x, fault := syntax.ParseExpression("("+text+"\n)", ""); fault == nil {
 			secrecy := e.secrecyOf(x)
-			if e.unit != nil && len(e.sensitiveInputs().PlacesIn(x)) > 0 {
+			if len(e.sensitive.PlacesIn(x, secret.Declared)) > 0 {
 				secrecy = secret.Declared
 			}
 			return secrecy.Hide(e.evaluate(x, visible))

@@ -140,7 +140,7 @@ func (e *evaluation) describe(item *Item, v cty.Value) {
 	}
 	v = secret.Hide(item.Label, v)
 	if e.unit != nil {
-		v = e.sensitiveInputs().Hide(cty.ObjectVal(map[string]cty.Value{item.Label: v})).GetAttr(item.Label)
+		v = e.sensitive.Hide(cty.ObjectVal(map[string]cty.Value{item.Label: v})).GetAttr(item.Label)
 	}
 	summary := value.Scan(v)
 	if summary.Size <= maxTyped {

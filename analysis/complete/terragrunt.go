@@ -9,7 +9,6 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/scope"
-	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/workspace"
 )
@@ -22,11 +21,12 @@ func (r *request) inUnits(offer func(*evaluation) (found bool)) {
 		units = []workspace.EnvironmentID{{Dir: r.file.Dir()}}
 		path = r.file.Path
 	}
+	sensitive := r.snapshot.SensitiveInputs(r.file.Path)
 	found := false
 	for i := 0; i < min(len(units), maxInstances) && !found; i++ {
 		// It fails only if the context ends, which At reports.
-		_ = r.snapshot.VisitUnit(r.ctx, units[i], path, func(seen, _ *terragrunt.Evaluation) {
-			found = seen.EvaluatorIn(r.file.Path) != nil && offer(&evaluation{request: r, unit: seen})
+		_ = r.snapshot.VisitUnit(r.ctx, units[i], path, sensitive, func(seen, _ *terragrunt.Evaluation) {
+			found = seen.EvaluatorIn(r.file.Path) != nil && offer(&evaluation{request: r, unit: seen, sensitive: sensitive})
 		})
 	}
 }
@@ -37,14 +37,6 @@ func (e *evaluation) evaluator() *eval.Evaluator {
 		return e.unit.EvaluatorIn(e.file.Path)
 	}
 	return e.in.Evaluator()
-}
-
-// sensitiveInputs returns the names whose values no item may show.
-func (e *evaluation) sensitiveInputs() secret.Inputs {
-	if e.sensitive == nil {
-		e.sensitive = e.snapshot.SensitiveInputs(e.file.Path)
-	}
-	return e.sensitive
 }
 
 // inInputs reports whether the cursor is in the inputs of a Terragrunt file.

@@ -32,6 +32,8 @@ type Plan struct {
 
 	// only holds the addresses that are asked for. With none, all are.
 	only []addrs.Address
+	// isOfUnit says that the root is a Terragrunt unit, and lacksModule that its module is not here.
+	isOfUnit, lacksModule bool
 }
 
 // Predict evaluates an environment. If any addresses are given, the plan has only what lies at or under one of them, such as module.network or output.url.
@@ -41,7 +43,16 @@ func Predict(ctx context.Context, s *analysis.Snapshot, id workspace.Environment
 		Unexpanded: []string{}, UnexpandedReasons: map[string]string{}, only: only,
 	}
 	err := s.VisitRoot(ctx, id, func(root *analysis.Instance) {
+		p.isOfUnit = root.Root.Unit != nil
+		p.lacksModule = !root.Root.HasModule()
+		var sensitive secret.Inputs
+		if p.isOfUnit {
+			sensitive = s.SensitiveInputs(root.Root.Unit.File.Path)
+		}
 		for name, input := range root.Environment.Inputs {
+			if input.FromUnit {
+				input.Value = sensitive.Hide(input.Value)
+			}
 			if p.wants(addrs.Address{{Name: "var." + name}}) {
 				fact := factOfInput(name, input, root.Module.Variable(name))
 				fact.Assumes = assume.Clauses(input.Assumes)

@@ -15,7 +15,7 @@ func (p *Plan) String() string {
 	if assumed := p.assumptions(); len(assumed) > 0 {
 		fmt.Fprintf(&out, "# Some values assume:\n#   %s\n\n", strings.Join(assumed, "\n#   "))
 	}
-	if len(p.only) > 0 && len(p.Inputs) > 0 {
+	if (len(p.only) > 0 || p.isOfUnit) && len(p.Inputs) > 0 {
 		writeBlock(&out, "inputs", p.Inputs)
 	}
 	for _, address := range slices.Sorted(maps.Keys(p.Resources)) {
@@ -30,6 +30,9 @@ func (p *Plan) String() string {
 	}
 	for _, address := range p.Unexpanded {
 		fmt.Fprintf(&out, "# The instances of %s can't be seen here: they depend on %s.\n", value.Printable(address), value.Printable(p.UnexpandedReasons[address]))
+	}
+	if p.lacksModule {
+		out.WriteString("# The unit's module is not here. If its source is remote, run hcl-ls fetch.\n")
 	}
 	return out.String()
 }
@@ -61,7 +64,7 @@ func writeBlock(out *strings.Builder, title string, facts map[string]Fact) {
 // assumptions returns all that the facts assume, in order.
 func (p *Plan) assumptions() []string {
 	clauses := map[string]bool{}
-	for _, facts := range append(slices.Collect(maps.Values(p.Resources)), p.Outputs) {
+	for _, facts := range append(slices.Collect(maps.Values(p.Resources)), p.Outputs, p.Inputs) {
 		for _, f := range facts {
 			for _, clause := range f.Assumes {
 				clauses[value.Printable(clause)] = true

@@ -27,7 +27,7 @@ func SecretsUnder(root *workspace.Root, n *config.Node) secret.Places {
 func SecretsIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk) secret.Places {
 	if s.IsTerragrunt(file) {
 		body := chunk.Tree().Body
-		return append(secret.InFile(body, file.Kind, nil), s.SensitiveInputs(file.Path).PlacesIn(body)...)
+		return append(secret.InFile(body, file.Kind, nil), s.SensitiveInputs(file.Path).PlacesIn(body, secret.Declared)...)
 	}
 	m := s.ModuleFor(file)
 	if file.Kind != syntax.Config {

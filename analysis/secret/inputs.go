@@ -13,11 +13,15 @@ import (
 type Inputs map[string]bool
 
 // PlacesIn returns the places in a part of the file that have one of the names, or that read one.
-func (names Inputs) PlacesIn(tree hclsyntax.Node) Places {
+// At the level [Named], an evaluator also conceals what is derived from them.
+func (names Inputs) PlacesIn(tree hclsyntax.Node, level Level) Places {
+	if len(names) == 0 {
+		return nil
+	}
 	var places Places
 	add := func(name string, x hclsyntax.Expression) {
 		if names[name] {
-			places = append(places, Place{x, Declared})
+			places = append(places, Place{x, level})
 		}
 	}
 	syntax.Walk(tree, func(path []hclsyntax.Node) {

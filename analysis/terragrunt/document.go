@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -153,7 +154,8 @@ func (a argument) evaluate(x hclsyntax.Expression, e *eval.Evaluator) (cty.Value
 	if tree.Problem != nil && a.SrcRange.Start.Byte <= tree.Damage.End.Byte && tree.Damage.Start.Byte <= a.SrcRange.End.Byte {
 		return v, nil
 	}
-	e.Secrets = secret.InDeclaration(&config.Decl{Name: a.Name, Attribute: a.Attribute}, secret.Receiver{})
+	places := secret.InDeclaration(&config.Decl{Name: a.Name, Attribute: a.Attribute}, secret.Receiver{})
+	e.Secrets = slices.Concat(places, a.document.configuration.options.Sensitive.PlacesIn(a.Attribute, secret.Named))
 	e.Guard(a.NameRange, func() {
 		result := e.Value(x)
 		e.Admit(value.Scan(result))

@@ -50,6 +50,8 @@ type Options struct {
 	// Outputs, if set, returns what is known of the outputs of the unit in a directory, or cty.NilVal.
 	// unseen is the hole that stands for them all.
 	Outputs func(dir string, unseen value.Hole) cty.Value
+	// Sensitive is set where values are displayed. All that is derived from a local or a key with one of its names is then a secret.
+	Sensitive secret.Inputs
 	// Remember may be nil.
 	Remember eval.Remember
 
@@ -141,7 +143,8 @@ func (e *Evaluation) Trace(path string, x hclsyntax.Expression, isWanted func(hc
 		return nil, nil
 	}
 	evaluator := d.evaluator(d.file.Chunks[i])
-	evaluator.Secrets = secret.InFile(d.file.Chunks[i].Tree().Body, syntax.Generic, nil)
+	body := d.file.Chunks[i].Tree().Body
+	evaluator.Secrets = append(secret.InFile(body, syntax.Generic, nil), e.options.Sensitive.PlacesIn(body, secret.Named)...)
 	var values []cty.Value
 	evaluator.Trace = func(traced hclsyntax.Expression, at hcl.Range, v cty.Value) {
 		if isWanted(traced, at) {

@@ -114,6 +114,7 @@ func TestSecretsNeverAppear(t *testing.T) {
 		"secrets-terragrunt": {
 			"values app", "values --format json app", "values remote", "environments", "environments --format json",
 			"explain var.crossed app", "explain var.copied app", "explain local.generated app",
+			"explain local app/terragrunt.hcl", "explain include.root app/terragrunt.hcl", "explain upper(local.licence) app/terragrunt.hcl",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"hcl-ls/internal/fixture"
@@ -37,4 +38,27 @@ func TestUnitsAgreeWithTerragrunt(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCommandsOnUnit(t *testing.T) {
+	f := fixture.New(t, `
+-- root.hcl --
+locals { stage = basename(get_terragrunt_dir()) }
+inputs = { name = "shop-${local.stage}" }
+-- prod/terragrunt.hcl --
+include { path = find_in_parent_folders("root.hcl") }
+terraform { source = "tfr:///acme/app/aws?version=1.0.0" }
+`)
+	t.Chdir(f.Dir)
+	f.Write(t, ".git/HEAD", "ref: refs/heads/main\n")
+	for args, want := range map[string]string{
+		"values prod":                         "inputs {\n  name = \"shop-prod\"\n}\n\n# The unit's module is not here.",
+		"environments":                        "prod (a Terragrunt unit)\n  module  not here",
+		"explain upper(local.stage) root.hcl": `"PROD"`,
+		"explain local.stgae root.hcl":        "error: local.stgae is not declared.",
+	} {
+		if out, message, _ := execute(t, strings.Fields(args)...); !strings.Contains(out, want) {
+			t.Errorf("%s prints:\n%s%s", args, out, message)
+		}
+	}
 }
