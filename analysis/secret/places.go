@@ -1,12 +1,15 @@
 package secret
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/internal/derived"
 )
 
 // Place is an expression that is written into something secret. All inside it is secret too.
@@ -45,8 +48,11 @@ func InDeclaration(n *config.Decl, to Receiver) Places {
 	if len(n.Refs) <= 1 && len(n.Functions) == 0 {
 		return search(n, to)
 	}
-	return cached(n, to)
+	return declared.Get(n, to, func() Places { return slices.Clip(search(n, to)) })
 }
+
+// declared holds the places of each declaration, which each of its evaluations needs.
+var declared derived.ByOwner[config.Decl, Receiver, Places]
 
 func search(n *config.Decl, to Receiver) Places {
 	f := &finder{trustsNames: n.Kind == config.Provider}

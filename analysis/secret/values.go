@@ -39,7 +39,7 @@ func (l Level) Conceal(v cty.Value) cty.Value {
 	}
 	if v.HasMark(value.Concealed) {
 		v = Reveal(v)
-		s = derived
+		s = mixedIn
 	}
 	hidden, _ := hide(v, s)
 	return hidden
@@ -86,7 +86,7 @@ const (
 	inRecord          // in an object that describes a secret, where only keys such as value and data hold one
 	under             // the value of the name itself
 	deep              // under a further key
-	derived           // in a result that a secret went into, where it may be anywhere
+	mixedIn           // in a result that a secret went into, where it may be anywhere
 )
 
 // hide marks the secrets in v, and reports whether it found any.

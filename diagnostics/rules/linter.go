@@ -2,14 +2,11 @@ package rules
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics/form"
@@ -40,6 +37,7 @@ var (
 	byCode           = index(func(r rule) []problem.Code { return r.codes })
 	byFunction       = index(func(r rule) []string { return r.functions })
 	argumentRules    = slices.DeleteFunc(slices.Clone(all), func(r rule) bool { return r.argument == nil })
+	splatRules       = slices.DeleteFunc(slices.Clone(all), func(r rule) bool { return r.legacySplat == nil })
 	declarationRules = slices.DeleteFunc(slices.Clone(all), func(r rule) bool { return r.declaration == nil })
 )
 
@@ -79,8 +77,8 @@ func InNodes(s *analysis.Snapshot, nodes []*config.Node, findings []*analysis.Fi
 		for i := range declarationRules {
 			declarationRules[i].declaration(l, n)
 		}
-		if !n.File.IsJSON() {
-			l.declaration(n)
+		for _, s := range sitesOf(n) {
+			s.check(l, form.NewPath(n, s.nodes))
 		}
 	}
 	return l.reports
@@ -114,96 +112,6 @@ func (l *linter) explain(n *config.Node, indexes []int) {
 		explained := slices.ContainsFunc(byCode[report.Code], func(r rule) bool { return r.explain(l, report, p) })
 		if !explained {
 			l.unexplained[reportKey{n.Index, report.At.Start, report.Code}] = indexes[i]
-		}
-	}
-}
-
-// walk is the linter's way through one declaration.
-type walk struct {
-	*linter
-	node *config.Node
-	// wanted are the texts that an expression must hold to interest a rule: names of functions, and ".*". Most declarations have none.
-	wanted []string
-}
-
-func (l *linter) declaration(n *config.Node) {
-	if n.Kind == config.Other || n.Kind == config.Settings || n.Kind == config.Variable {
-		return
-	}
-	w := walk{linter: l, node: n}
-	for _, name := range n.Functions {
-		if byFunction[name] != nil {
-			w.wanted = append(w.wanted, name)
-		}
-	}
-	if strings.Contains(n.Text(n.Range), ".*") {
-		w.wanted = append(w.wanted, ".*")
-	}
-	var stack [8]hclsyntax.Node
-	nodes := append(stack[:0], n.Syntax())
-	if n.Block == nil {
-		w.argument(nodes)
-	} else {
-		w.block(nodes)
-	}
-}
-
-// block goes through the block at the end of nodes, less the parts that are declarations of their own.
-func (w walk) block(nodes []hclsyntax.Node) {
-	body := nodes[len(nodes)-1].(*hclsyntax.Block).Body
-	nested := len(nodes) > 1
-	for name, attr := range body.Attributes {
-		if nested || w.ownsArgument(name) {
-			w.argument(append(nodes, attr))
-		}
-	}
-	for _, block := range body.Blocks {
-		isScopedData := w.node.Kind == config.Check && block.Type == "data"
-		if nested || !isScopedData {
-			w.block(append(nodes, block))
-		}
-	}
-}
-
-// ownsArgument reports whether an argument at the top of the declaration is walked with it, and with no other.
-func (w walk) ownsArgument(name string) bool {
-	if w.node.Kind == config.Call {
-		return w.node.Core().Argument(name) != nil
-	}
-	return w.node.Kind != config.Validation
-}
-
-// argument goes through the argument at the end of nodes.
-func (w walk) argument(nodes []hclsyntax.Node) {
-	attr := nodes[len(nodes)-1].(*hclsyntax.Attribute)
-	for i := range argumentRules {
-		if r := &argumentRules[i]; r.wants(attr) {
-			r.argument(w.linter, form.NewPath(w.node, nodes))
-		}
-	}
-	isWritten := func(text string) bool { return strings.Contains(w.node.Text(attr.SrcRange), text) }
-	if !slices.ContainsFunc(w.wanted, isWritten) {
-		return
-	}
-	syntax.Walk(attr.Expr, func(inner []hclsyntax.Node) {
-		here := func() form.Path { return form.NewPath(w.node, slices.Concat(nodes, inner)) }
-		switch x := inner[len(inner)-1].(type) {
-		case *hclsyntax.FunctionCallExpr:
-			for _, r := range byFunction[funcs.Name(x.Name)] {
-				r.call(w.linter, here())
-			}
-		case *hclsyntax.SplatExpr:
-			if strings.HasPrefix(w.node.Text(x.MarkerRange), ".") {
-				w.legacySplat(here())
-			}
-		}
-	})
-}
-
-func (l *linter) legacySplat(p form.Path) {
-	for _, r := range all {
-		if r.legacySplat != nil {
-			r.legacySplat(l, p)
 		}
 	}
 }

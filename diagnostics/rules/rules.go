@@ -61,7 +61,7 @@ type rule struct {
 	functions []string
 	call      func(*linter, form.Path)
 
-	// argument is given each argument that wants accepts. Wants sees every argument, and must be quick.
+	// argument is given each argument that wants accepts. Wants sees every argument once, and goes by its text alone.
 	wants    func(*hclsyntax.Attribute) bool
 	argument func(*linter, form.Path)
 
