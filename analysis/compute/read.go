@@ -17,7 +17,7 @@ func (v *evaluation) checkRead(o *resource.Object) {
 	if refusal == nil {
 		return
 	}
-	p := problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: v.rangeOf(refusal), Message: refusal.Message}
+	p := problem.Problem{Code: problem.InvalidValue, Severity: problem.Error, Range: v.rangeOf(refusal), Message: refusal.Message}
 	switch o.Action {
 	case resource.Defer:
 		p.Severity = problem.Warning
