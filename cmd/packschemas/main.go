@@ -103,7 +103,7 @@ func probeTypes(t target, installed *installation, m *mock) (*schema.Measured, e
 	for _, typ := range installed.schema.Types(schema.Managed) {
 		text, err := kept(filepath.Join(installed.dir, "facts", typ+".json"), func() ([]byte, error) {
 			r := plugin.Resource{Type: typ, Schema: installed.schema.Resource(schema.Managed, typ)}
-			measured, err := newSubject(r, t, providers).probe()
+			measured, err := newSubject(r, providers).probe()
 			if err != nil {
 				return nil, err
 			}

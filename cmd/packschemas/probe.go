@@ -46,9 +46,14 @@ func (s *subject) firstInstance() *instance {
 		if first := s.createSomehow(demanded); first != nil {
 			return first
 		}
-		demanded = s.edited(demanded, s.toDemanded(demanded))
+		edits := s.toDemanded(demanded)
+		if edits == nil {
+			break
+		}
+		demanded = s.edited(demanded, edits)
 	}
-	for _, f := range fieldsOf(s.Schema, "") {
+	// The blocks come first: the plugin framework's schema does not show that one is required.
+	for _, f := range slices.Backward(fieldsOf(s.Schema, "")) {
 		if !f.settable() || f.required() {
 			continue
 		}
@@ -81,13 +86,25 @@ func (s *subject) toDemanded(sh shape) []edit {
 	var edits []edit
 	for _, c := range s.complaints {
 		for _, name := range word.FindAllString(messageOf(c), -1) {
-			if f, ok := s.fields[name]; ok && f.settable() && !sh.writes(name) {
-				edits = append(edits, edit{name, s.sample(f, 0)})
+			if f, ok := s.addable(sh, name); ok {
+				edits = append(edits, edit{f.path, s.sample(f, 0)})
 				break
 			}
 		}
 	}
 	return edits
+}
+
+// addable returns the outermost field of some name that a shape leaves out of the blocks that it writes.
+func (s *subject) addable(sh shape, name string) (field, bool) {
+	for _, path := range s.paths {
+		f := s.fields[path]
+		isLeftOut := !sh.writes(path) && sh.writes(parent(path))
+		if f.name == name && f.settable() && isLeftOut {
+			return f, true
+		}
+	}
+	return field{}, false
 }
 
 // buildUp adds the fields at some paths to base in steps: the blocks, a level at a time, and then the arguments.
@@ -146,11 +163,13 @@ func (s *subject) step(from *instance, edits []edit) *instance {
 	return to
 }
 
-// createTwin plans a shape under the second provider configuration, with unknown arguments, or else with other samples.
+// createTwin plans a shape under the second provider configuration, with its arguments as different as the provider allows.
 // What the plan has from either then differs from the first plan, and is not mistaken for a default.
 func (s *subject) createTwin(sh shape) {
-	if s.create(1, s.edited(sh, s.toUnknown(sh))) == nil {
-		s.create(1, s.edited(sh, s.toSample(sh, 1)))
+	for _, edits := range [][]edit{s.toUnknown(sh), s.toSample(sh, 1), nil} {
+		if s.create(1, s.edited(sh, edits)) != nil {
+			return
+		}
 	}
 }
 

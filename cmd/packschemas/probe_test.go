@@ -109,7 +109,7 @@ func TestProbe(t *testing.T) {
 		t.Fatal(err)
 	}
 	disk := plugin.Resource{Type: "cloud_disk", Schema: providers[0].Resource(schema.Managed, "cloud_disk")}
-	measured, err := newSubject(disk, target{}, [2]provider{&cloud{zone: "a"}, &cloud{zone: "b"}}).probe()
+	measured, err := newSubject(disk, [2]provider{&cloud{zone: "a"}, &cloud{zone: "b"}}).probe()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -61,7 +61,7 @@ func (s *subject) fillEmptyBlocks(out shape) {
 
 // add writes the first sample at path, unless out has a value there.
 func (s *subject) add(out shape, path string) {
-	if path == "" || out.writes(path) {
+	if out.writes(path) {
 		return
 	}
 	s.add(out, parent(path))
@@ -78,9 +78,10 @@ func (s *subject) addRequired(out shape, fields []field) {
 	}
 }
 
+// writes reports whether the shape has the field at path. The empty path is the resource itself.
 func (sh shape) writes(path string) bool {
 	_, ok := sh[path]
-	return ok
+	return ok || path == ""
 }
 
 // paths returns those that the shape writes, sorted.
@@ -92,7 +93,7 @@ func (sh shape) editsTo(other shape) []edit {
 	maps.Copy(either, other)
 	var edits []edit
 	for _, path := range either.paths() {
-		inBoth := func(path string) bool { return path == "" || sh.writes(path) && other.writes(path) }
+		inBoth := func(path string) bool { return sh.writes(path) && other.writes(path) }
 		isSame := inBoth(path) && sh[path].RawEquals(other[path])
 		if inBoth(parent(path)) && !isSame {
 			edits = append(edits, edit{path, other[path]})

@@ -10,18 +10,16 @@ import (
 )
 
 const (
-	maxFields  = 1000 // that are probed in a type, from the outside in
-	maxCrashes = 6    // after which the provider is asked no more about a type
-
-	// hugeType is the number of fields from which only those at the top are probed. The blocks of
-	// WAFv2 and QuickSight branch almost without end, and the provider takes a second for each plan.
-	hugeType = 5000
+	// maxFields is the size of a type beyond which only the fields at its top are probed. The blocks of
+	// WAFv2, QuickSight and Lex branch almost without end, and the provider takes seconds for each plan.
+	maxFields = 1000
+	// maxCrashes is the number after which the provider is asked no more about a type.
+	maxCrashes = 6
 )
 
 // A subject is a managed resource type that is being probed.
 type subject struct {
 	plugin.Resource
-	target    target
 	providers [2]provider // one under each of the target's configurations
 
 	fields  map[string]field
@@ -35,13 +33,13 @@ type subject struct {
 	fatal      error
 }
 
-func newSubject(r plugin.Resource, t target, providers [2]provider) *subject {
+func newSubject(r plugin.Resource, providers [2]provider) *subject {
 	s := &subject{
-		Resource: r, target: t, providers: providers,
+		Resource: r, providers: providers,
 		fields: map[string]field{}, samples: map[string][]string{}, evidence: map[string]*evidence{},
 	}
 	queue := fieldsOf(r.Schema, "")
-	for ; len(queue) > 0 && len(s.paths) < hugeType; queue = queue[1:] {
+	for ; len(queue) > 0 && len(s.paths) < maxFields; queue = queue[1:] {
 		f := queue[0]
 		s.fields[f.path] = f
 		s.paths = append(s.paths, f.path)
@@ -49,11 +47,9 @@ func newSubject(r plugin.Resource, t target, providers [2]provider) *subject {
 			queue = append(queue, f.inside()...)
 		}
 	}
-	limit := maxFields
 	if len(queue) > 0 {
-		limit = len(fieldsOf(r.Schema, ""))
+		s.paths = s.paths[:len(fieldsOf(r.Schema, ""))]
 	}
-	s.paths = s.paths[:min(len(s.paths), limit)]
 	return s
 }
 

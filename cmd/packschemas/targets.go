@@ -11,13 +11,12 @@ type target struct {
 	// mock. They differ wherever they can, so that a value taken from one is not mistaken for a default.
 	configs [2]string
 
-	samples map[string][]string // two or more texts for each argument that no complaint would suggest
-	files   map[string]string   // what those refer to
+	files map[string]string // what its samples refer to
 }
 
 // targets has the versions of a provider from the newest, and no two of one major.
 var targets = []target{
-	{source: "alekc/kubectl", version: "2.1.3", configs: both(`"host": "$URL", "load_config_file": false`), samples: manifests},
+	{source: "alekc/kubectl", version: "2.1.3", configs: both(`"host": "$URL", "load_config_file": false`)},
 	{source: schema.Builtin},
 	{source: "cyrilgdn/postgresql", version: "1.26.0", configs: both(`"host": "$HOST", "port": $PORT, "connect_timeout": 1`)},
 	{source: "grafana/grafana", version: "4.29.0", configs: both(`"url": "$URL", "auth": "probe", "retries": 0`)},
@@ -32,15 +31,15 @@ var targets = []target{
 	{source: "hashicorp/external", version: "2.4.0"},
 	{source: "hashicorp/google", version: "7.33.0", configs: [2]string{googleConfigs[0], googleConfigs[1] + `, "deletion_policy": "ABANDON"`}},
 	{source: "hashicorp/google", version: "6.49.2", configs: googleConfigs},
-	{source: "hashicorp/helm", version: "3.1.2", configs: both(`"kubernetes": {"host": "$URL"}`), samples: chartSamples, files: charts},
-	{source: "hashicorp/helm", version: "2.17.0", configs: both(`"kubernetes": [{"host": "$URL"}]`), samples: chartSamples, files: charts},
+	{source: "hashicorp/helm", version: "3.1.2", configs: both(`"kubernetes": {"host": "$URL"}`), files: charts},
+	{source: "hashicorp/helm", version: "2.17.0", configs: both(`"kubernetes": [{"host": "$URL"}]`), files: charts},
 	{source: "hashicorp/http", version: "3.6.0"},
 	{source: "hashicorp/kubernetes", version: "3.1.0", configs: both(`"host": "$URL"`)},
 	{source: "hashicorp/kubernetes", version: "2.38.0", configs: both(`"host": "$URL"`)},
 	{source: "hashicorp/local", version: "2.9.0"},
 	{source: "hashicorp/null", version: "3.3.0"},
 	{source: "hashicorp/random", version: "3.9.0"},
-	{source: "hashicorp/time", version: "0.14.0", samples: map[string][]string{"id": times}},
+	{source: "hashicorp/time", version: "0.14.0"},
 	{source: "hashicorp/tls", version: "4.3.0"},
 	{source: "hashicorp/vault", version: "5.9.0", configs: both(`"address": "$URL", "token": "probe", "skip_child_token": true, "max_retries": 0`)},
 	{source: "integrations/github", version: "5.45.0", configs: both(`"base_url": "$URL/"`)},
@@ -69,20 +68,31 @@ var (
 		googleConfig + `"project": "first-project", "region": "us-central1", "zone": "us-central1-a"`,
 		googleConfig + `"project": "second-project", "region": "europe-west1", "zone": "europe-west1-b", "default_labels": {"probe": "second"}`,
 	}
+)
 
-	// The versions differ, since helm_release.version is planned as the chart's.
-	chartSamples = map[string][]string{"chart": {"./first", "./second"}}
-	charts       = map[string]string{
-		"first/Chart.yaml":  "apiVersion: v2\nname: first\nversion: 1.0.0\n",
-		"second/Chart.yaml": "apiVersion: v2\nname: second\nversion: 2.0.0\n",
-	}
+// givenSamples has the texts to try for the arguments and results of which no complaint says enough.
+var givenSamples = map[string][]string{
+	"aws_vpc_ipam.operating_regions.region_name":                    {"us-east-1"},
+	"aws_vpc_ipam_resource_discovery.operating_regions.region_name": {"us-east-1"},
+	"azurerm_monitor_activity_log_alert.location":                   {"global", "westeurope"},
+	"helm_release.chart":                                            {"./first", "./second"},
 	// The second differs in its data, and the third in its name, which replaces the object.
-	manifests = map[string][]string{"yaml_body": {
+	"kubectl_manifest.yaml_body": {
 		`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "first"}}`,
 		`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "first"}, "data": {"a": "b"}}`,
 		`{"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "second"}}`,
-	}}
-)
+	},
+	"time_offset.id":   times,
+	"time_rotating.id": times,
+	"time_sleep.id":    times,
+	"time_static.id":   times,
+}
+
+// The versions of the charts differ, since helm_release.version is planned as the chart's.
+var charts = map[string]string{
+	"first/Chart.yaml":  "apiVersion: v2\nname: first\nversion: 1.0.0\n",
+	"second/Chart.yaml": "apiVersion: v2\nname: second\nversion: 2.0.0\n",
+}
 
 // azureConfigs returns those of azurerm. noRegistration is the setting that keeps it from registering resource providers.
 func azureConfigs(noRegistration string) [2]string {
