@@ -2,6 +2,7 @@ package schema
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 )
 
@@ -36,12 +37,15 @@ func (r Rewrite) Apply(text string) (string, bool) {
 	case LastDotTrimmed:
 		return strings.TrimSuffix(text, "."), true
 	case DomainName:
-		return strings.ToLower(strings.TrimSuffix(text, ".")), true
+		return strings.ToLower(strings.TrimSuffix(text, ".")), plainDomain.MatchString(text)
 	case CompactJSON:
 		return compactJSON(text), true
 	}
 	return "", false
 }
+
+// plainDomain matches a name with no character that Route 53 writes as an octal escape.
+var plainDomain = regexp.MustCompile(`^[\w-][\w.-]*$`)
 
 // compactJSON sorts the keys and drops the spaces. It keeps a text that is not JSON.
 func compactJSON(text string) string {

@@ -79,20 +79,24 @@ func spelled(t cty.Type, text string) cty.Value { return sampleOf(t, []string{te
 
 func (e *rewriteEvidence) observe(written, planned cty.Value) {
 	for r := schema.AsWritten; r < schema.OtherRewrite; r++ {
-		e.refuted[r] = e.refuted[r] || !rewritten(r, written).RawEquals(planned)
+		if expected, ok := rewritten(r, written); ok && !expected.RawEquals(planned) {
+			e.refuted[r] = true
+		}
 	}
 }
 
-// rewritten applies r to each string in v.
-func rewritten(r schema.Rewrite, v cty.Value) cty.Value {
+// rewritten applies r to each string in v. It returns false if r makes no claim about one of them.
+func rewritten(r schema.Rewrite, v cty.Value) (cty.Value, bool) {
+	appliesToAll := true
 	v, _ = cty.Transform(v, func(_ cty.Path, inner cty.Value) (cty.Value, error) {
 		if inner.Type() != cty.String {
 			return inner, nil
 		}
-		text, _ := r.Apply(inner.AsString())
+		text, applies := r.Apply(inner.AsString())
+		appliesToAll = appliesToAll && applies
 		return cty.StringVal(text), nil
 	})
-	return v
+	return v, appliesToAll
 }
 
 // rewrite returns the first rewrite that explains all the plans.
