@@ -92,6 +92,7 @@ func TestBundledReplacements(t *testing.T) {
 		"azurerm_storage_account.account_replication_type": MayReplace, // from LRS to ZRS
 		"google_compute_disk.size":                         MayReplace, // when it shrinks
 		"random_pet.keepers":                               Replaces,
+		"terraform_data.input":                             InPlace,
 	} {
 		var got Replacement
 		if a, block := bundledAt(path); a != nil {
@@ -110,6 +111,8 @@ func TestBundledRewrites(t *testing.T) {
 		{"aws_iam_role.name", "Web", "Web"},
 		{"aws_elasticache_subnet_group.name", "Cache-Net", "cache-net"},
 		{"aws_route53_record.name", "A.example.com.", "a.example.com"},
+		{"aws_route53_zone.name", "Example.com.", "example.com"},
+		{"aws_route53_zone.name", "*.example.com", ""},
 		{"aws_sqs_queue.redrive_policy", `{ "b": 1, "a": 2 }`, `{"a":2,"b":1}`},
 		{"aws_security_group_rule.protocol", "all", ""},
 		{"aws_acm_certificate.subject_alternative_names", "www.example.com", ""},
@@ -117,7 +120,8 @@ func TestBundledRewrites(t *testing.T) {
 		{"google_storage_bucket.location", "eu", "EU"},
 	} {
 		a, _ := bundledAt(c.path)
-		if got, _ := a.Rewrite.Apply(c.written); got != c.planned {
+		got, ok := a.Rewrite.Apply(c.written)
+		if ok != (c.planned != "") || ok && got != c.planned {
 			t.Errorf("%s plans %q as %q, want %q", c.path, c.written, got, c.planned)
 		}
 	}

@@ -107,7 +107,7 @@ func azureConfigs(noRegistration string) [2]string {
 var builtinFacts = &schema.Measured{Inside: map[string]*schema.Measured{
 	"terraform_data": {Inside: map[string]*schema.Measured{
 		"id":               {Unset: schema.UnknownNotNull},
-		"input":            {Unset: schema.Empty},
+		"input":            {Unset: schema.Empty, Replacement: schema.InPlace},
 		"output":           {Unset: schema.Varies},
 		"triggers_replace": {Unset: schema.Empty, Replacement: schema.Replaces},
 	}},
