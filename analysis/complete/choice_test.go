@@ -14,6 +14,7 @@ func TestAllowedValues(t *testing.T) {
 		{"numbers", in("aws_flow_log", `max_aggregation_interval = $0`), "60|600|…"},
 		{"an element", in("aws_cognito_user_pool", `username_attributes = ["email", "$0"]`), "email|phone_number"},
 		{"not for the whole list", in("aws_cognito_user_pool", `username_attributes = $0`), `…|-"email"`},
+		{"in a dynamic block", in("aws_elb", "dynamic \"listener\" {\ncontent {\nlb_protocol = \"$0\"\n}\n}"), "HTTP|HTTPS|SSL|TCP"},
 		{"no list", in("aws_ssm_parameter", `name = "$0"`), ""},
 	})
 }
