@@ -24,7 +24,8 @@ var formats = map[string]func(text string) bool{
 }
 
 func isBase64(text string) bool {
-	_, err := base64.StdEncoding.DecodeString(text)
+	// Some providers drop the indentation of a heredoc.
+	_, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(text), ""))
 	return err == nil
 }
 

@@ -49,8 +49,8 @@ func listClaims(message string) []claim {
 	if len(listed) == 0 {
 		return nil
 	}
-	exact := claim{Check: constraint.Check{Kind: constraint.OneOf, Values: listed}, examples: listed[:1]}
-	exact.inside = append([]string{listed[len(listed)-1]}, doubtful...)
+	exact := claim{Check: constraint.Check{Kind: constraint.OneOf, Values: listed}, examples: []string{listed[0], listed[len(listed)-1]}}
+	exact.inside = slices.Concat(exact.examples, doubtful)
 	exact.outside = []string{listed[0] + "x"}
 	i := slices.IndexFunc(listed, func(text string) bool { return !slices.Contains(listed, otherCase(text)) })
 	if i < 0 {
@@ -145,16 +145,17 @@ func patternClaims(message string) []claim {
 	if err != nil {
 		return nil
 	}
-	example := exampleOf(tree)
+	example := exampleOf(tree, 1)
 	return []claim{{
-		Check:      constraint.Check{Kind: constraint.Match, Text: expression},
-		inside:     []string{example},
+		Check: constraint.Check{Kind: constraint.Match, Text: expression},
+		// The shortest may be too short for another check.
+		examples:   []string{example, exampleOf(tree, 8)},
 		neighbours: []string{example + "~", "_" + example, otherCase(example), "*"},
 	}}
 }
 
-// exampleOf returns a short text that a regular expression matches.
-func exampleOf(tree *syntax.Regexp) string {
+// exampleOf returns a text that a regular expression matches. What may repeat is there about that many times.
+func exampleOf(tree *syntax.Regexp, times int) string {
 	switch tree.Op {
 	case syntax.OpLiteral:
 		return string(tree.Rune)
@@ -162,14 +163,16 @@ func exampleOf(tree *syntax.Regexp) string {
 		return string(memberOf(tree.Rune))
 	case syntax.OpAnyChar, syntax.OpAnyCharNotNL:
 		return "a"
-	case syntax.OpAlternate, syntax.OpCapture, syntax.OpStar, syntax.OpPlus:
-		return exampleOf(tree.Sub[0])
+	case syntax.OpAlternate, syntax.OpCapture:
+		return exampleOf(tree.Sub[0], times)
+	case syntax.OpStar, syntax.OpPlus:
+		return strings.Repeat(exampleOf(tree.Sub[0], 1), times)
 	case syntax.OpRepeat:
-		return strings.Repeat(exampleOf(tree.Sub[0]), max(tree.Min, min(tree.Max, 1)))
+		return strings.Repeat(exampleOf(tree.Sub[0], 1), max(tree.Min, min(tree.Max, times)))
 	case syntax.OpConcat:
 		var example strings.Builder
 		for _, part := range tree.Sub {
-			example.WriteString(exampleOf(part))
+			example.WriteString(exampleOf(part, times))
 		}
 		return example.String()
 	}

@@ -33,6 +33,13 @@ func (f format) or(examples ...string) format {
 	return f
 }
 
+// unfinished says that the format is only the provider's first step, so that it may refuse the examples at a later one.
+func (f format) unfinished() format {
+	f.claim.inside = f.claim.examples
+	f.claim.examples = nil
+	return f
+}
+
 // near adds values that a provider may take beside the format, whatever its message says.
 func (f format) near(values ...string) format {
 	f.claim.neighbours = values
@@ -58,13 +65,13 @@ var formats = []format{
 	matching(`look like AWS Account ID|valid AWS account ID`, "be an account ID of 12 digits", `^\d{12}$`, "123456789012", "12345678901", "1234567890123").near("*"),
 	matching(`look like AWS Region|valid AWS Region`, "be a region, such as us-east-1", `^[a-z]+(-[a-z]+)+-\d+$`, "us-east-1", "us-east-1a", "us-east").near("global", "aws-global"),
 	matching(`valid UUID`, "be a UUID", `^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`, someUUID, someUUID[1:], strings.ReplaceAll(someUUID, "-", "")),
-	matching(`Azure ID: parse`, "be a resource ID, which starts with /", `^/|://`, someGroup, someGroup[1:], "a:b"),
+	matching(`Azure ID: parse`, "be a resource ID, which starts with /", `^/|://`, someGroup, someGroup[1:], "a:b").unfinished(),
 	matching(saysURL, "be a URL", `^[A-Za-z][-+.\w]*://[^/]`, "https://example.com/a", "example.com/a", "https:///a").or("sb://example.com"),
 	matching(saysURL, "start with http:// or https://", `^(?i:https?)://`, "http://example.com/a", "ftp://example.com/a").near("ws://a.com", "wss://a.com", "sb://a.com", "s3://a"),
 	matching(`schema of: "https"`, "start with https://", `^(?i:https)://`, "https://example.com/a", "http://example.com/a"),
 	matching(`must (?:begin|start) with s3://\)`, "start with s3://", `^s3://`, "s3://abc/a", "abc/a", "S3://abc/a", "https://abc/a"),
 	matching(`expected 2 or 3 path segments`, "be the URL of an item in a key vault", `^[^/]*(//[^/]*)?/+[^/]+/[^/]`, "https://a.vault.azure.net/keys/a/1", "https://a.vault.azure.net/a").or("https://a.vault.azure.net/secrets/a/1", "https://a.vault.azure.net/keys/a", "https://a.vault.azure.net/secrets/a"),
-	matching(`expected 'P' period mark`, "be an ISO 8601 duration, such as PT1H", `^[-+]?P`, "PT1H", "1H", "pt1h").or("P1D", "PT5M", "P7D"),
+	matching(`expected 'P' period mark`, "be an ISO 8601 duration, such as PT1H", `^[-+]?P`, "PT1H", "1H", "pt1h").unfinished(),
 	matching(`IAM members must have one of`, "be a member, such as user:a@example.com", `:|allUsers|allAuthenticatedUsers|project(Owners|Readers|Writers)`, "user:a@example.com", "a@example.com", "allusers").near("projectEditors", "projectViewers"),
 	matching(`format of "hh24:mi-hh24:mi"`, "be a window, such as 03:00-04:00", `^\d\d?:\d\d-\d\d?:\d\d$`, "03:00-04:00", "03:00", "0300-0400"),
 	matching(`format of "ddd:hh24:mi-ddd:hh24:mi"`, "be a window, such as mon:03:00-mon:04:00", `^(?i)[a-z]{3}:\d\d?:\d\d-[a-z]{3}:\d\d?:\d\d$`, "mon:03:00-mon:04:00", "03:00-04:00", "monday:03:00-monday:04:00"),

@@ -58,6 +58,13 @@ func between(least, most float64) validator {
 	}
 }
 
+func multipleOf(divisor float64) validator {
+	return func(text string) []string {
+		n, _ := strconv.ParseFloat(text, 64)
+		return unless(math.Mod(n, divisor) == 0, "expected x to be divisible by %v, got: %s", divisor, text)
+	}
+}
+
 func all(validators ...validator) validator {
 	return func(text string) (messages []string) {
 		for _, v := range validators {
@@ -88,6 +95,13 @@ func TestValues(t *testing.T) {
 		{"list", "string", oneOf(same, "Hot", "Cool"), `It must be "Hot" or "Cool".`},
 		{"list in any case", "string", oneOf(strings.EqualFold, "TCP", "UDP"), `It must be "TCP" or "UDP", in any case.`},
 		{"list that is only one way", "string", either(oneOf(same, "auto"), matches(`^v\d$`, "is no version")), "It must not be empty."},
+		{"list of a part", "string", func(text string) []string {
+			tier, size, _ := strings.Cut(text, "-")
+			if size == "" && tier == "Hot" {
+				return []string{"has no size"}
+			}
+			return oneOf(same, "Hot")(tier)
+		}, "It must not be empty."},
 		{"list or ARN", "string", either(oneOf(same, "self"), arn), `It must be an ARN, or be "self".`},
 		{"unquoted list with a space", "string", matches(`^(a b|c)$`, "expected x to be one of [a b c], got it"), "It must not be empty."},
 		{"length and pattern", "string", all(length(3, 8), matches(`^[a-z]+$`, `expected value of x to match regular expression "^[a-z]+$", got it`)),
@@ -103,6 +117,7 @@ func TestValues(t *testing.T) {
 			`It must not be empty, and must have only a-z, "." and "@", and must not start with "." or "@", and must not end with "." or "@". It may also be "*".`},
 		{"range", "number", between(5, 300), "It must be a whole number, and must be from 5 to 300."},
 		{"range, or off", "number", either(between(0, 0), between(30, 730)), "It must be a whole number, and must be from 30 to 730. It may also be 0."},
+		{"any multiple", "number", either(between(10, 10), multipleOf(60)), "It must be a whole number."},
 		{"listed numbers", "number", matches(`^(1|7|30)$`, "expected x to be one of [1 7 30], got it"), "It must be 1, 7 or 30."},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -17,6 +17,9 @@ const (
 	fraction = "1.5"
 )
 
+// veryRound is a multiple of 7, 60, 1000, 1024 and 86400.
+const veryRound = "1935360000"
+
 // nudge is the step past a bound, for an argument that takes fractions.
 const nudge = 0.0001
 
@@ -46,6 +49,7 @@ func (q *inquiry) numberChecks() []constraint.Check {
 
 var (
 	saysWhole    = regexp.MustCompile(`must be a whole number|is not an integer`)
+	saysMultiple = regexp.MustCompile(`divisible|multiple|increment`)
 	numberList   = regexp.MustCompile(`one of:? \[([-\d." ]+)\]`)
 	statedNumber = regexp.MustCompile(`(?:^|[\s(\[<>=])(-?\d{1,15}(?:\.\d+)?)\b|\d-(\d{1,15})\b`)
 )
@@ -98,6 +102,10 @@ func (q *inquiry) numberBounds(step float64) constraint.Bounds {
 			texts = append(texts, beside(n, -step), constraint.Decimal(n), beside(n, step))
 		}
 		more = q.ask(texts...)
+	}
+	if slices.ContainsFunc(q.allMessages(), saysMultiple.MatchString) {
+		// The far ends may have been refused only as they are no multiples.
+		q.ask(veryRound, "-"+veryRound)
 	}
 	var accepted []float64
 	for _, text := range q.accepted() {

@@ -26,7 +26,7 @@ var specials = []string{"", "*", "$LATEST", "$default"}
 // A claim is a check that is yet to be tested.
 type claim struct {
 	constraint.Check
-	// The provider must be content with one of examples, if there are any, and with all of inside. It must refuse all of outside.
+	// The provider must accept one of examples, if there are any, be content with all of inside, and refuse all of outside.
 	examples, inside, outside []string
 	// neighbours may fall on either side.
 	neighbours []string
@@ -164,12 +164,13 @@ func (q *inquiry) askEdges(claims []claim) {
 	q.ask(edges...)
 }
 
-// holdsInside reports whether the provider is content with what just meets a claim: it doesn't make that claim again,
-// though it may have others. Prose makes no claim that could be told from another, so a name must be accepted.
+// holdsInside reports whether the provider takes what just meets a claim. Without an example that it accepts,
+// the claim may be about a part of the value, as a list of tiers is in "Enterprise_E20-4".
+//
+// To be content with a value is not to make that claim again. Prose can't be told apart, so a name must be accepted.
 func (q *inquiry) holdsInside(c claim) bool {
-	isContent := func(text string) bool { return q.accepts(text) || !c.OfNames && !q.isMadeIn(q.messages[text], c) }
-	isNotContent := func(text string) bool { return !isContent(text) }
-	return (c.examples == nil || slices.ContainsFunc(c.examples, isContent)) && !slices.ContainsFunc(c.inside, isNotContent)
+	objectsTo := func(text string) bool { return q.isMadeIn(q.messages[text], c) || c.OfNames && q.refuses(text) }
+	return (c.examples == nil || slices.ContainsFunc(c.examples, q.accepts)) && !slices.ContainsFunc(c.inside, objectsTo)
 }
 
 // holdsOutside reports whether the provider refuses what just fails a claim, and all else that does.
