@@ -22,7 +22,7 @@ func (c *Check) Wants(limit int, spell func(string) string) string {
 	case c.Kind == Length:
 		return "have " + c.Counting("character")
 	case c.Kind == Range:
-		return "be " + c.Bounds.String()
+		return "be " + c.String()
 	case c.Kind == AnyOf:
 		var wants []string
 		for _, alternative := range c.Alternatives {
