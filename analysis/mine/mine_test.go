@@ -111,6 +111,7 @@ func TestValues(t *testing.T) {
 		{"format", "string", arn, "It must be an ARN, and must have a partition that starts with aws."},
 		{"prose, with the wrong limit", "string", matches(`^[a-z][-a-z0-9]{1,21}[a-z0-9]$`, "must have 3 to 24 letters, numbers and hyphens"),
 			`It must have from 3 to 23 characters, and must have only a-z, 0-9 and "-", and must not start with 0-9 or "-", and must not end with "-".`},
+		{"prose, for any part", "string", matches(`[a-z]{4}`, "must have letters"), "It must have at least 4 characters."},
 		{"prose, with a limit for each part", "string", matches(`^[a-z]{1,9}(\.[a-z]{1,9})*$`, "must be lowercase labels"),
 			`It must not be empty, and must have only a-z and ".", and must not start with ".", and must not end with ".", and must not have "..".`},
 		{"prose, with another form", "string", matches(`^([a-z]+|[a-z]+@[a-z]+\.com|\*)$`, "must have only letters"),

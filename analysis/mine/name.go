@@ -176,6 +176,9 @@ func (n name) excluding(refused []class, at place, label string) claim {
 			c.outside = append(c.outside, n.placing(refusedClass, at)[0])
 		}
 	}
+	// A pattern without ^ and $ is content with any part that it matches, and a change inside the seed may leave none.
+	member := refused[len(refused)-1].members
+	c.outside = append(c.outside, [...]string{inMiddle: n.seed + member + n.seed, atStart: member + n.seed, atEnd: n.seed + member}[at])
 	c.Text = fmt.Sprintf([...]string{inMiddle: "[%s]", atStart: "^[%s]", atEnd: "[%s]$"}[at], c.Text)
 	return c
 }
