@@ -76,10 +76,10 @@ func TestDamagedPack(t *testing.T) {
 	}
 }
 
-// A pack serves only the version that it was mined from.
-func TestPacksAreOfTheBundledSchemas(t *testing.T) {
+// Without its pack, a bundled provider would be downloaded by fetch.
+func TestEveryBundledSchemaHasRules(t *testing.T) {
 	for _, p := range schema.AllBundled() {
-		if constraint.BundledVersion(p.Source, p.Version) == "" {
+		if p.Source == schema.Builtin {
 			continue
 		}
 		pack := constraint.Bundled(p.Source, p.Version)
