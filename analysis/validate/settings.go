@@ -24,13 +24,12 @@ func checkExperiments(e *eval.Evaluator, d *config.Decl) {
 	})
 }
 
-// checkProviderSettings reports an alias or a version that a provider block can't have.
+// checkProviderSettings reports an alias that a provider block can't have.
 func checkProviderSettings(e *eval.Evaluator, d *config.Decl) {
 	x := syntax.Argument(d.Block.Body, "alias")
 	if alias, isPlain := syntax.String(x); isPlain {
 		checkName(e, alias, x.Range())
 	}
-	checkConstraint(e, syntax.Argument(d.Block.Body, "version"))
 }
 
 // checkRepeatedSettings reports a block inside the terraform block n that an earlier one of its module rules out.
