@@ -33,7 +33,7 @@ func environmentsCommand() *cobra.Command {
 		ids := t.snapshot.EnvironmentsPlanning(t.dirs)
 		listed := make([]listedEnvironment, len(ids))
 		err = parallel.Each(ids, func(i int, id workspace.EnvironmentID) error {
-			listed[i] = listEnvironment(t.snapshot, t.snapshot.Environment(id))
+			listed[i] = listEnvironment(t.snapshot.Environment(id))
 			return nil
 		})
 		if err != nil {
@@ -81,7 +81,7 @@ type listedEnvironment struct {
 	Faults  []string          `json:"faults,omitempty"`
 }
 
-func listEnvironment(s *analysis.Snapshot, e *workspace.Environment) listedEnvironment {
+func listEnvironment(e *workspace.Environment) listedEnvironment {
 	root := report.Relative(e.ID.Dir)
 	l := listedEnvironment{
 		ID: e.ID.Spelt(root), Root: root, Name: e.ID.Name, Origin: e.Origin.String(), Workspace: e.Workspace,
