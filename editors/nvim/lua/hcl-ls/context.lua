@@ -142,10 +142,13 @@ function M.restore(client)
   local rest = vim.iter(pins):filter(function(pin)
     return pin.workspace == client.root_dir
   end)
+  local release = server.hold(client)
   local function send()
     local pin = rest:next()
     if pin then
       client:request('workspace/executeCommand', { command = 'hcl-ls.pin', arguments = { pin.argument } }, send)
+    else
+      release()
     end
   end
   send()
