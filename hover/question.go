@@ -76,6 +76,10 @@ func expressionQuestion(n *config.Node, f focus, places secret.Places) question 
 		dir:     n.Module.Dir,
 		secrecy: f.secrecy(places),
 		answer: func(in *analysis.Instance, found func(string, cty.Value)) {
+			if in.IsOverLimit(n) {
+				found("", value.Gap(value.Limit, "the value"))
+				return
+			}
 			fails := sync.OnceValue(func() bool { return slices.ContainsFunc(in.Problems(n), isError) })
 			visit := func(key addrs.Key, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
 				if !f.is(x, at) {

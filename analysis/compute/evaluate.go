@@ -71,6 +71,7 @@ func Evaluate(ctx context.Context, in Inputs, operands Operands, files *vfs.View
 	}()
 	if !v.Guard(in.Decl.NameRange, v.run) {
 		v.result = Unevaluated(in.Decl, value.Limit)
+		v.result.OverLimit = true
 	}
 	v.result.Problems = slices.Clip(v.Problems)
 	v.result.Reads = recorder.Reads()

@@ -33,6 +33,8 @@ type Result struct {
 
 	// Reads is what the evaluation has learnt of files.
 	Reads vfs.Reads
+	// OverLimit says that a limit has ended the evaluation, so nothing in the declaration has a value.
+	OverLimit bool
 	// Crashed says that a fault in hcl-ls has spoilt the evaluation.
 	Crashed bool
 	// Bytes is roughly the memory that the result holds.
