@@ -29,7 +29,8 @@ func (in *Instance) Trace(n *config.Node, extent Extent, tracer compute.Tracer) 
 
 // IsOverLimit reports whether n is a local or an output that a limit has ended. Each trace of it would take seconds.
 func (in *Instance) IsOverLimit(n *config.Node) bool {
-	return (n.Kind == config.Local || n.Kind == config.Output) && in.result(n).OverLimit
+	isOneValue := n.Kind == config.Local || n.Kind == config.Output
+	return isOneValue && !n.IsAdopted() && in.result(n).OverLimit
 }
 
 // Value returns what a reference to a declaration gives. For an argument, it joins the instances.
