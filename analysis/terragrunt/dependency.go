@@ -37,7 +37,7 @@ func (m mergedBlock) dirOfDependency() (string, bool) {
 
 // dirOfUnit returns the directory of the unit at a path, which may be that of its file.
 func (c *configuration) dirOfUnit(path string) string {
-	path = fromDir(c.dir(), path)
+	path = vfs.FromDir(c.dir(), path)
 	if filepath.Ext(path) == ".hcl" {
 		return filepath.Dir(path)
 	}

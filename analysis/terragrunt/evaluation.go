@@ -6,7 +6,6 @@
 package terragrunt
 
 import (
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -203,14 +202,6 @@ func missing(name string) problem.Problem {
 		Code: problem.MissingFile, Severity: problem.Warning, Name: name, Aborts: true,
 		Message: "Terragrunt fails unless something writes " + name + " first.",
 	}
-}
-
-// fromDir returns what a path means in a directory.
-func fromDir(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
 }
 
 // textOf returns a known string, whatever its marks. v may be cty.NilVal.

@@ -14,6 +14,7 @@ import (
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
 )
 
 // This file has the functions that find or read files.
@@ -113,7 +114,7 @@ func (c *call) read(path string) (*syntax.File, cty.Value) {
 const maxConfigurations = 500
 
 func (c *call) readConfiguration() cty.Value {
-	path := fromDir(c.dir(), c.text(0))
+	path := vfs.FromDir(c.dir(), c.text(0))
 	if kind, _ := c.files.Type(path); kind.IsDir() {
 		path = filepath.Join(path, UnitFile)
 	}
@@ -176,6 +177,6 @@ func (c *call) readVariables() cty.Value {
 // linkFile records the file that the first argument of one of Terraform's functions names, if its text is plain.
 func (c *call) linkFile(x hclsyntax.Expression) {
 	if path, ok := syntax.String(x); ok {
-		c.link(c.spanOf(x.Range()), fromDir(c.document.file.Dir(), path))
+		c.link(c.spanOf(x.Range()), vfs.FromDir(c.document.file.Dir(), path))
 	}
 }

@@ -167,7 +167,7 @@ func (c *configuration) linkComponents() {
 		if !known || strings.Contains(address, ":") || strings.HasPrefix(address, "github.com/") {
 			continue
 		}
-		dir := fromDir(c.dir(), address)
+		dir := vfs.FromDir(c.dir(), address)
 		c.link(source.at(), dir)
 		if _, err := c.files.Type(dir); err != nil && vfs.Confined(c.files, dir, c.options.Readable) {
 			c.report(missing(address), source.at())

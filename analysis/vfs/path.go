@@ -31,3 +31,11 @@ func Confined(files Resolver, path string, dirs []string) bool {
 	holds := func(dir string) bool { return Within(files.Resolve(dir), target) }
 	return !HasElement(target, ".git") && slices.ContainsFunc(dirs, holds)
 }
+
+// FromDir returns what a path means in a directory.
+func FromDir(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}

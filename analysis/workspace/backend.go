@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/state"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
 )
 
 const (
@@ -113,7 +114,7 @@ func (w *Workspace) localWorkspaces(root string) []string {
 }
 
 func (w *Workspace) workspaceDir(root string) string {
-	return fromDir(root, cmp.Or(BackendOf(w.Module(root)).setting("workspace_dir"), defaultWorkspaceDir))
+	return vfs.FromDir(root, cmp.Or(BackendOf(w.Module(root)).setting("workspace_dir"), defaultWorkspaceDir))
 }
 
 // localState returns the path of the state of one of a root's workspaces, or "" if there is no such file here.
@@ -122,7 +123,7 @@ func (w *Workspace) localState(root, workspace string) string {
 	if backend.isRemote() {
 		return ""
 	}
-	path := fromDir(root, cmp.Or(backend.setting("path"), DefaultStateFile))
+	path := vfs.FromDir(root, cmp.Or(backend.setting("path"), DefaultStateFile))
 	if workspace != defaultWorkspace {
 		path = filepath.Join(w.workspaceDir(root), workspace, DefaultStateFile)
 	}

@@ -107,7 +107,7 @@ func (r *Root) loadInstalled() {
 	r.installed = make(map[string]installed, len(read.Value.Modules))
 	r.listedKeys = map[string]bool{}
 	for _, module := range read.Value.Modules {
-		module.Dir = fromDir(r.Dir, module.Dir)
+		module.Dir = vfs.FromDir(r.Dir, module.Dir)
 		r.installed[module.Key] = module
 		if first, ok := r.keys[module.Dir]; !ok || module.Key < first {
 			r.keys[module.Dir] = module.Key

@@ -21,18 +21,10 @@ const (
 // DataDir returns the directory in which Terraform keeps its working data for the root. It need not exist.
 func (r *Root) DataDir() string { return r.workspace.dataDirOf(r.Dir) }
 
-func (w *Workspace) dataDirOf(root string) string { return fromDir(root, w.dataDirName()) }
+func (w *Workspace) dataDirOf(root string) string { return vfs.FromDir(root, w.dataDirName()) }
 
 // dataDirName returns the data directory as Terraform spells it: absolute, or from the root.
 func (w *Workspace) dataDirName() string { return cmp.Or(w.options.DataDir, defaultDataDir) }
-
-// fromDir returns what a path means to a program that runs in dir.
-func fromDir(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
 
 // manifest is modules.json: the record of what terraform init has installed.
 type manifest struct{ Modules []installed }

@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/git"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
 )
 
 // manyCopies is the number of modules from which a file that each has a copy of is taken for a template.
@@ -63,7 +64,7 @@ func lineHash(file *syntax.File, line string) digest.Hash {
 
 // IsIgnored reports whether git ignores the file that a path means to a plan of a root.
 func (w *Workspace) IsIgnored(root, path string) bool {
-	return git.Ignores(w.files, w.repository(root), fromDir(root, path))
+	return git.Ignores(w.files, w.repository(root), vfs.FromDir(root, path))
 }
 
 // HasIgnoredSource reports whether git ignores a file of the module in dir that may declare names. Override and backend files don't.

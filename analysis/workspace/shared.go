@@ -74,7 +74,7 @@ func (w *Workspace) shelveInstalled(s *shelf, root string) {
 			continue
 		}
 		top := filepath.Join(w.dataDirOf(root), modulesDir, module.Key)
-		packageDir, fits := PackageDir(fromDir(root, module.Dir), source)
+		packageDir, fits := PackageDir(vfs.FromDir(root, module.Dir), source)
 		if !fits || !vfs.Within(top, packageDir) || strings.ContainsAny(module.Key, `/\`) {
 			continue
 		}

@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/analysis/vfs"
 	"hcl-ls/internal/parallel"
 )
 
@@ -42,7 +43,7 @@ func placeOfState(backend, dir string, setting func(name string) string) statePl
 	}
 	last := setting(names[len(names)-1])
 	if last != "" && backend == "local" {
-		last = fromDir(dir, last)
+		last = vfs.FromDir(dir, last)
 	}
 	if last != "" {
 		place.key = backend + " " + last

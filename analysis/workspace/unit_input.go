@@ -103,10 +103,10 @@ func (w *Workspace) filesOfFlags(id EnvironmentID) []string {
 
 // fileOfFlag returns the absolute path of a variable file. A relative one is among the unit's files, or else among the module's.
 func (w *Workspace) fileOfFlag(r *Root, flag terragrunt.Flag) string {
-	if path := fromDir(r.Dir, flag.Path); flag.Optional || w.files.Exists(path) {
+	if path := vfs.FromDir(r.Dir, flag.Path); flag.Optional || w.files.Exists(path) {
 		return path
 	}
-	return fromDir(r.ModuleDir, flag.Path)
+	return vfs.FromDir(r.ModuleDir, flag.Path)
 }
 
 // throughEnvironment returns what a variable gets from an input of a unit. Terragrunt passes a string as it is and all else as

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/terragrunt"
+	"hcl-ls/analysis/vfs"
 )
 
 // unitModule is where the module of a unit is.
@@ -55,7 +56,7 @@ func isPath(address string) bool {
 // moduleAt returns the directory at a path from dir, which may have // in it. It returns "" if there is nothing there.
 func (w *Workspace) moduleAt(dir, path string) string {
 	path, _, _ = strings.Cut(path, "?")
-	target := w.Canonical(fromDir(dir, path))
+	target := w.Canonical(vfs.FromDir(dir, path))
 	if len(w.List(target)) == 0 && !w.HasModule(target) {
 		return ""
 	}
