@@ -15,6 +15,7 @@ import (
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/internal/derived"
 )
 
 // Kind is what a declaration declares. The row of its block gives it.
@@ -79,7 +80,11 @@ type Decl struct {
 	// Broken says that a syntax error hides some of its text.
 	Broken bool
 	Hash   digest.Hash
+	// Notes holds what other packages have made of its text.
+	Notes derived.Notes
 
+	// wiring covers its name and what it refers to, but no other text.
+	wiring   digest.Hash
 	refIndex map[*hclsyntax.ScopeTraversalExpr]int
 }
 

@@ -46,6 +46,7 @@ func readChunk(chunk *syntax.Chunk) (decls []*Decl) {
 func (d *Decl) finish(text digest.Hash) {
 	d.Hash = text.Int(int(d.Kind)).Text(d.Address).Bool(d.Broken).Bool(d.Advisory).Bool(d.Count != nil).Bool(d.ForEach != nil)
 	d.collect()
+	d.wiring = d.hashOfWiring()
 }
 
 // declare returns the declarations of a top-level block.

@@ -91,7 +91,6 @@ type order struct {
 	once     sync.Once
 	mayCycle bool
 	closure  []digest.Hash
-	surface  digest.Hash
 }
 
 // MayCycle reports whether there would be a cycle if each output needed all the arguments of its call.
@@ -111,10 +110,6 @@ func (m *Module) Cycles(edges func(n *Node, visit func(*Node))) (cycles [][]*Nod
 // Closure returns a hash of the node's text and of all that it needs in its module.
 func (n *Node) Closure() digest.Hash { return n.Module.ordered().closure[n.Index] }
 
-// Surface changes with all that the module's callers can see without evaluating it:
-// its variables and outputs, how it is wired to providers, and what each of these needs.
-func (m *Module) Surface() digest.Hash { return m.ordered().surface }
-
 func (m *Module) ordered() *order {
 	o := &m.order
 	o.once.Do(func() {
@@ -132,15 +127,6 @@ func (m *Module) ordered() *order {
 			}
 			o.mayCycle = o.mayCycle || cyclic
 		})
-		o.surface = o.surface.Bool(m.Incomplete).Bool(len(m.Files) > 0)
-		for _, n := range m.Nodes {
-			switch n.Kind {
-			case Variable, Validation, Output, Provider, Settings, Call:
-				o.surface = o.surface.Mix(o.closure[n.Index])
-			case Resource:
-				o.surface = o.surface.Text(n.ProviderName).Bool(n.Advisory)
-			}
-		}
 	})
 	return o
 }

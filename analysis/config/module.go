@@ -34,6 +34,8 @@ type Module struct {
 	byAddress     map[string]*Node
 	requirements  requirements
 	order         order
+	surfaceOnce   sync.Once
+	surface       digest.Hash
 	addressesOnce sync.Once
 	addresses     []string
 }

@@ -41,6 +41,18 @@ func (h Hash) Bool(flag bool) Hash {
 	return h.Int(0)
 }
 
+// Flags returns h extended by up to 64 flags, in one step.
+func (h Hash) Flags(flags ...bool) Hash {
+	packed := 0
+	for _, flag := range flags {
+		packed <<= 1
+		if flag {
+			packed |= 1
+		}
+	}
+	return h.Int(packed)
+}
+
 // Short returns 64 of the bits.
 func (h Hash) Short() uint64 { return h.lo }
 

@@ -10,6 +10,7 @@ import (
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/value"
+	"hcl-ls/internal/derived"
 )
 
 // A setting is an argument of a provider block that shows in the plan of its resources. It lies in a nested block, if that is named.
@@ -30,12 +31,15 @@ var (
 
 // HasSettings reports whether a provider block sets anything that shows in the plan of its resources.
 func HasSettings(provider *config.Decl) bool {
-	return slices.ContainsFunc(settings, func(s setting) bool {
+	isSet := func(s setting) bool {
 		if s.block != "" {
 			return len(provider.Nested(s.block)) > 0 || provider.Block.Body.Attributes[s.block] != nil
 		}
 		return provider.Block.Body.Attributes[s.argument] != nil
-	})
+	}
+	// Each resource of each instance asks.
+	type hasSettings struct{}
+	return derived.Note(&provider.Notes, hasSettings{}, func() bool { return slices.ContainsFunc(settings, isSet) })
 }
 
 // SettingsOf returns all that resources can see of a provider's configuration, as one value.

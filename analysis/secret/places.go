@@ -44,15 +44,8 @@ type Receiver struct {
 
 // InDeclaration returns the secret places of a declaration. The caller must not change them.
 func InDeclaration(n *config.Decl, to Receiver) Places {
-	// Most declarations are variables and one-line arguments, which cost less to search than to remember.
-	if len(n.Refs) <= 1 && len(n.Functions) == 0 {
-		return search(n, to)
-	}
-	return declared.Get(n, to, func() Places { return slices.Clip(search(n, to)) })
+	return derived.Note(&n.Notes, to, func() Places { return slices.Clip(search(n, to)) })
 }
-
-// declared holds the places of each declaration, which each of its evaluations needs.
-var declared derived.ByOwner[config.Decl, Receiver, Places]
 
 func search(n *config.Decl, to Receiver) Places {
 	f := &finder{trustsNames: n.Kind == config.Provider}

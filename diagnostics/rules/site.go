@@ -20,14 +20,12 @@ type site struct {
 	check func(*linter, form.Path)
 }
 
-var sites derived.ByOwner[config.Decl, struct{}, []site]
-
 // sitesOf returns those of a declaration. They follow from its text, so they are looked for once.
 func sitesOf(n *config.Node) []site {
 	if n.Kind == config.Other || n.Kind == config.Settings || n.Kind == config.Variable || n.File.IsJSON() {
 		return nil
 	}
-	return sites.Get(n.Decl, struct{}{}, func() []site {
+	return derived.Note(&n.Notes, struct{}{}, func() []site {
 		w := &walk{node: n}
 		for _, name := range n.Functions {
 			if byFunction[name] != nil {

@@ -4,7 +4,7 @@ package derived
 import (
 	"runtime"
 	"sync"
-	"weak"
+	"sync/atomic"
 
 	"hcl-ls/analysis/digest"
 )
@@ -15,28 +15,40 @@ type Cache[Owner, V any] struct{ entries sync.Map }
 
 // Get returns the value for a key, and computes it on first use.
 func (c *Cache[Owner, V]) Get(owner *Owner, key digest.Hash, compute func() V) V {
-	return remember(&c.entries, owner, key, compute)
-}
-
-// ByOwner is like [Cache], for values that point into the tree of their owner. Another with the same text has its own.
-type ByOwner[Owner any, K comparable, V any] struct{ entries sync.Map }
-
-type ownedKey[Owner any, K comparable] struct {
-	owner weak.Pointer[Owner]
-	key   K
-}
-
-// Get returns the owner's value for a key, and computes it on first use.
-func (c *ByOwner[Owner, K, V]) Get(owner *Owner, key K, compute func() V) V {
-	return remember(&c.entries, owner, ownedKey[Owner, K]{weak.Make(owner), key}, compute)
-}
-
-func remember[Owner any, K comparable, V any](entries *sync.Map, owner *Owner, key K, compute func() V) V {
-	if v, ok := entries.Load(key); ok {
+	if v, ok := c.entries.Load(key); ok {
 		return v.(V)
 	}
 	v := compute()
-	entries.Store(key, v)
-	runtime.AddCleanup(owner, func(key K) { entries.Delete(key) }, key)
+	c.entries.Store(key, v)
+	runtime.AddCleanup(owner, func(key digest.Hash) { c.entries.Delete(key) }, key)
+	return v
+}
+
+// Notes is a field of an owner, which holds the few values that other packages have made of it.
+// The zero value is empty, and safe for concurrent use.
+type Notes struct{ first atomic.Pointer[note] }
+
+type note struct {
+	// content is an *entry.
+	content any
+	next    *note
+}
+
+type entry[K comparable, V any] struct {
+	key   K
+	value V
+}
+
+// Note returns the value of type V that notes has for a key, and computes it on first use.
+func Note[K comparable, V any](notes *Notes, key K, compute func() V) V {
+	first := notes.first.Load()
+	for n := first; n != nil; n = n.next {
+		if e, ok := n.content.(*entry[K, V]); ok && e.key == key {
+			return e.value
+		}
+	}
+	v := compute()
+	// If another goroutine has added a note meanwhile, v is computed again next time.
+	notes.first.CompareAndSwap(first, &note{&entry[K, V]{key, v}, first})
 	return v
 }
