@@ -50,7 +50,7 @@ func (p *pack) read(id plumbing.Hash, recent *recentObjects) (object, error) {
 
 // readAt returns the object that starts at offset. deltasLeft is the number of deltas that it may be made of.
 func (p *pack) readAt(scanner *packfile.Scanner, offset int64, recent *recentObjects, deltasLeft int) (object, error) {
-	key := packedAt{p, offset}
+	key := objectKey{pack: p, offset: offset}
 	if found, ok := recent.objects[key]; ok {
 		return found, nil
 	}
@@ -112,24 +112,26 @@ func (p *pack) withPrefix(prefix string) []plumbing.Hash {
 // maxRecent is the number of bytes that [recentObjects] holds before it starts again.
 const maxRecent = 8 << 20
 
-// recentObjects keeps what was last read from packs, since many deltas have the same base. The zero value is empty.
+// recentObjects keeps what was last read, since many deltas have the same base. The zero value is empty.
 type recentObjects struct {
-	objects map[packedAt]object
+	objects map[objectKey]object
 	size    int
 }
 
-type packedAt struct {
+// objectKey is the id of an object that has been checked, or else a place in a pack.
+type objectKey struct {
+	id     plumbing.Hash
 	pack   *pack
 	offset int64
 }
 
-func (r *recentObjects) add(key packedAt, found object) {
+func (r *recentObjects) add(key objectKey, found object) {
 	size := cap(found.data)
 	if size > maxRecent {
 		return
 	}
 	if r.objects == nil || r.size+size > maxRecent {
-		*r = recentObjects{objects: map[packedAt]object{}}
+		*r = recentObjects{objects: map[objectKey]object{}}
 	}
 	r.objects[key] = found
 	r.size += size

@@ -46,6 +46,10 @@ func newStore(dirs []string) *store { return &store{dirs: dirs} }
 func (s *store) read(id plumbing.Hash) (object, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// A file is read twice: for its size, and then for its content.
+	if found, ok := s.recent.objects[objectKey{id: id}]; ok {
+		return found, nil
+	}
 	var found object
 	err := bug.Guard("reading a git object", func() (err error) {
 		found, err = s.find(id)
@@ -57,6 +61,7 @@ func (s *store) read(id plumbing.Hash) (object, error) {
 	if err != nil {
 		return object{}, fmt.Errorf("git object %s: %w", id, err)
 	}
+	s.recent.add(objectKey{id: id}, found)
 	return found, nil
 }
 

@@ -195,5 +195,9 @@ func (r *Root) statesHash() digest.Hash {
 	if !slices.ContainsFunc(r.tree().modules, readsState) {
 		return digest.Hash{}
 	}
+	if base := r.workspace.lasting.self; base != nil {
+		// That spares reading every file of the revision.
+		return digest.Of(base.Commit)
+	}
 	return r.workspace.saved.states().hash
 }
