@@ -170,8 +170,11 @@ func (in *Instance) waitsForCheck(n *config.Node) []Finding {
 func (in *Instance) siblingCycle(n *config.Node) problem.Problem {
 	awaited := ""
 	for _, ref := range n.Refs {
+		if ref.Target != n.Address {
+			continue
+		}
 		isTrigger := n.IsTrigger(ref)
-		if ref.Target != n.Address || !ref.Late && !isTrigger {
+		if !ref.Late && !isTrigger {
 			continue
 		}
 		set := in.Resource(n)

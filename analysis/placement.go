@@ -22,6 +22,9 @@ func (in *Instance) placementProblems(n *config.Node) []problem.Problem {
 	switch {
 	case n.Block == nil || n.Kind == config.Variable || n.Kind == config.Validation:
 		return nil
+	case n.Kind == config.Output && (in.Parent != nil || in.validating()):
+		// Only the outputs of a root have a rule.
+		return nil
 	case n.Kind == config.Resource:
 		return in.triggerProblems(n)
 	}

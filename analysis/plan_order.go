@@ -113,13 +113,13 @@ func (o *planOrder) behind(output *config.Node) *behindOutput {
 		}
 		return nodes
 	}
-	seen := map[*config.Node]bool{}
+	seen := make([]bool, len(output.Module.Nodes))
 	var visit func(*config.Node)
 	visit = func(n *config.Node) {
-		if seen[n] {
+		if seen[n.Index] {
 			return
 		}
-		seen[n] = true
+		seen[n.Index] = true
 		switch n.Kind {
 		case config.Variable:
 			found.variables = append(found.variables, n.Name)

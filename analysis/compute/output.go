@@ -9,7 +9,10 @@ import (
 
 func (v *evaluation) output() {
 	v.conditions("precondition")
-	result := v.fit(v.expression(v.decl.Expr), v.decl.Expr, v.decl.Title())
+	result := v.expression(v.decl.Expr)
+	if v.decl.Var.Type != cty.DynamicPseudoType {
+		result = v.fit(result, v.decl.Expr, v.decl.Title())
+	}
 	if !v.Validating {
 		v.checkMarks(result)
 	}
@@ -19,7 +22,7 @@ func (v *evaluation) output() {
 // checkMarks reports an output whose value is sensitive or ephemeral where that is not allowed.
 func (v *evaluation) checkMarks(result cty.Value) {
 	spec := v.decl.Var
-	summary := value.Scan(result)
+	summary := v.Admit(value.Scan(result))
 	p := problem.Problem{Code: problem.InvalidExpression, Severity: problem.Error, Range: v.decl.NameRange, Value: result}
 	switch inRoot := v.inputs.InRoot; {
 	case inRoot && (spec.Ephemeral || summary.Ephemeral):

@@ -3,6 +3,7 @@ package constraint
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -44,6 +45,7 @@ func ParsePack(data []byte) (*Pack, error) {
 		return nil, err
 	}
 	var text strings.Builder
+	text.Grow(unfoldedSize(data))
 	if _, err := io.Copy(&text, io.LimitReader(reader, maxPackSize)); err != nil {
 		return nil, err
 	}
@@ -53,6 +55,13 @@ func ParsePack(data []byte) (*Pack, error) {
 		p.texts[name] = block
 	}
 	return p, nil
+}
+
+// unfoldedSize returns the size that gzipped data gives at its end, or less if that is more than is likely.
+func unfoldedSize(data []byte) int {
+	const likelyRatio = 32
+	stated := int(min(binary.LittleEndian.Uint32(data[len(data)-4:]), maxPackSize))
+	return min(stated, likelyRatio*len(data))
 }
 
 // With returns a pack that has the rules of some further types.

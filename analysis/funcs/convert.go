@@ -8,6 +8,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"hcl-ls/analysis/value"
 )
 
 // smallValue is the number of elements, at any depth, up to which cty's quadratic search for a common type costs little.
@@ -38,6 +40,11 @@ func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 	from := v.Type()
 	if t == cty.DynamicPseudoType || from.Equals(t) {
 		return v, nil
+	}
+	if t == cty.String {
+		if text, ok := value.IntegerText(v); ok {
+			return cty.StringVal(text).WithSameMarks(v), nil
+		}
 	}
 	if spend(v, smallValue) >= 0 {
 		return convert.Convert(v, t)

@@ -81,6 +81,14 @@ func (w *Workspace) Provider(m *config.Module, name string) Provider {
 // Providers gives the schemas of a module's resources and provider blocks, by their ProviderName.
 type Providers map[string]Provider
 
+// Hash covers the providers, which are those of m.
+func (p Providers) Hash(m *config.Module) (hash digest.Hash) {
+	for _, name := range m.UsedProviders() {
+		hash = hash.Mix(p[name].Hash)
+	}
+	return hash
+}
+
 // Providers returns the schemas with which the root plans a module.
 func (r *Root) Providers(m *config.Module) Providers {
 	return r.providersOf.Get(m, func() Providers {

@@ -108,12 +108,7 @@ func (r *Root) ValidationHash(m *config.Module) digest.Hash {
 
 // toolsHash covers the program and the providers with which the root plans a module.
 func (r *Root) toolsHash(m *config.Module) digest.Hash {
-	hash := digest.Hash{}.Int(int(r.Dialect)).Bool(r.DialectAssumed)
-	providers := r.Providers(m)
-	for _, name := range m.UsedProviders() {
-		hash = hash.Mix(providers[name].Hash)
-	}
-	return hash
+	return r.Providers(m).Hash(m).Int(int(r.Dialect)).Bool(r.DialectAssumed)
 }
 
 type surfaceKey struct {
