@@ -17,7 +17,7 @@ func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, 
 	var found []Finding
 	err := s.inKeptSession(ctx, func(se *session) {
 		se.hurried = true
-		environments := s.Environments(dir)
+		environments := s.CheckedEnvironments(dir)
 		for _, key := range s.validationsOf(dir, environments[:min(len(environments), max(1, maxInstances))]) {
 			found = append(found, se.weigh(s.RootOf(key.root), se.validation(key).findings(nodes))...)
 		}

@@ -135,7 +135,7 @@ func focusOf(s *analysis.Snapshot, file *syntax.File) []string {
 		focus = append(focus, s.RootsGiven(file.Path)...)
 	case syntax.Generic:
 		focus = append(focus, s.RootsDeclaredIn(file.Path)...)
-		for _, id := range s.UnitsUsing(file.Path) {
+		for _, id := range s.CheckedUnitsUsing(file.Path) {
 			focus = append(focus, id.Dir)
 		}
 	case syntax.Plain:

@@ -84,7 +84,7 @@ const draftUnits = 2
 // draftOfOther is [Draft] for a file that is no configuration. Of the earlier diagnostics of a Terragrunt file,
 // it keeps those in unchanged blocks that its first units confirm, or that only a plan or another unit can judge.
 func draftOfOther(ctx context.Context, s *analysis.Snapshot, file *syntax.File, earlier []Diagnostic) ([]Diagnostic, error) {
-	units := s.UnitsUsing(file.Path)
+	units := s.CheckedUnitsUsing(file.Path)
 	units = units[:min(len(units), draftUnits)]
 	var findings []analysis.Finding
 	for _, id := range units {

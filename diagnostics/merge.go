@@ -71,8 +71,8 @@ func groupFindings(findings []analysis.Finding) [][]*analysis.Finding {
 // reach is where the findings of one diagnostic hold, and what they rest on.
 type reach struct {
 	environments []workspace.EnvironmentID
-	// units names those of them that are Terragrunt units, unless the findings are in a unit's own file.
-	units []string
+	// ids spells them in full, where the file does not tell the root: in a module of several roots, or outside a Terragrunt unit's own files.
+	ids []string
 	// otherInstances counts the module instances beside that of the first finding. The same one in two environments of a root counts once.
 	otherInstances int
 	assumes        []assume.Assumption
@@ -87,8 +87,9 @@ func reachOf(group []*analysis.Finding) reach {
 		if f.Environment != nil {
 			r.environments = append(r.environments, f.Environment.ID)
 			instances[f.Instance.Hash().Text(f.Environment.Root.ModuleDir)] = true
-			if root := f.Environment.Root; root.Unit != nil && f.At.File.Dir() != root.Dir {
-				r.units = append(r.units, f.Environment.ID.Spelt(root.Name()))
+			root := f.Environment.Root
+			if dir := f.At.File.Dir(); root.Unit != nil && dir != root.Dir || root.Shares(dir) {
+				r.ids = append(r.ids, f.Environment.ID.Spelt(root.Name()))
 			}
 			isElsewhere := group[0].Environment != nil && f.Environment.ID != group[0].Environment.ID
 			r.differs = r.differs || isElsewhere && f.Message != group[0].Message
@@ -96,7 +97,7 @@ func reachOf(group []*analysis.Finding) reach {
 	}
 	slices.SortFunc(r.environments, workspace.EnvironmentID.Compare)
 	r.environments = slices.Compact(r.environments)
-	r.units = distinct(r.units)
+	r.ids = distinct(r.ids)
 	r.otherInstances = max(0, len(instances)-1)
 	if len(group) > 0 {
 		// The one that assumes the least is the surest.

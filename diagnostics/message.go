@@ -57,8 +57,8 @@ func describe(f *analysis.Finding) string {
 func describeFailure(f *analysis.Finding, r reach) string {
 	where := describeInstance(f, r.otherInstances)
 	environments := describeEnvironments(r.environments)
-	if len(r.units) > 0 {
-		environments = "in " + value.List(r.units, maxNamedEnvironments)
+	if len(r.ids) > 0 {
+		environments = "in " + value.List(r.ids, maxNamedEnvironments)
 	}
 	switch {
 	case f.When == "" && !f.Fails():

@@ -6,15 +6,12 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/value"
 )
 
 // HintKind tells apart the hints that can be switched off.
@@ -34,26 +31,28 @@ type Hint struct {
 	Text   string
 }
 
-// hintInstances is the number of module instances whose values a hint joins.
-const hintInstances = 8
+// hintInstances is the number of module instances that hints compare. With more, any value may be mixed, so there are none.
+const hintInstances = 64
 
-var hintStyle = value.Style{Width: 40, Lines: 1, Size: 40}
-
-// hinted is an expression, with the different things that its instances give.
+// hinted is an expression, with what its instances give.
 type hinted struct {
 	// node and attr are nil in a Terragrunt file.
 	node *config.Node
 	attr *hclsyntax.Attribute
+	expr hclsyntax.Expression
 	// at is the place of the expression, and end that of its argument.
 	at   syntax.Span
 	end  int
 	kind HintKind
 	// secrecy is that of the place and of the names that the expression reads.
 	secrecy secret.Level
-	texts   []string
+	// text is what all instances so far have given. silent says that two differ, or that one has nothing to tell.
+	text   string
+	silent bool
 }
 
-// Hints returns the inlay hints of the declarations that touch a span.
+// Hints returns the inlay hints of the declarations that touch a span, in the environment that is shown.
+// An expression has one only if all its instances give the same, and that is worth reading.
 func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, error) {
 	var all []*hinted
 	var err error
@@ -65,28 +64,40 @@ func Hints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]Hint, e
 	}
 	var hints []Hint
 	for _, h := range all {
-		if text := h.text(); text != "" {
-			hints = append(hints, Hint{Offset: h.offset(), Kind: h.shownKind(), Text: text})
+		if h.silent || h.text == "" {
+			continue
 		}
+		hint := Hint{Offset: h.offset(), Kind: h.kind, Text: h.text}
+		if h.text == afterApply {
+			hint.Kind = ApplyHint
+		}
+		hints = append(hints, hint)
 	}
 	return hints, err
 }
 
 func moduleHints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]*hinted, error) {
 	file := in.File
+	if _, hasInstance, err := s.Displayed(ctx, file.Dir()); !hasInstance {
+		return nil, err
+	}
 	var all []*hinted
 	for _, n := range s.ModuleFor(file).Nodes {
 		if n.File.Path == file.Path && !n.Broken && n.Span(n.Range).Overlaps(in) {
 			all = append(all, hintedIn(s, n, in)...)
 		}
 	}
-	left := hintInstances
-	err := s.Visit(ctx, file.Dir(), func(instance *analysis.Instance) bool {
+	visited := 0
+	err := s.VisitShown(ctx, file.Dir(), func(instance *analysis.Instance) bool {
+		visited++
+		if visited > hintInstances {
+			all = nil
+		}
 		for _, h := range all {
 			h.evaluate(instance)
 		}
-		left--
-		return left > 0 && len(all) > 0
+		all = slices.DeleteFunc(all, func(h *hinted) bool { return h.silent })
+		return len(all) > 0
 	})
 	return all, err
 }
@@ -107,7 +118,7 @@ func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 		}
 		if kind, ok := hintKindOf(n, attr); ok {
 			secrecy := whole(attr.Expr).secrecy(scope.Secrets(s, n))
-			found = append(found, &hinted{node: n, attr: attr, at: n.Span(attr.Expr.Range()), end: n.Span(attr.SrcRange).End, kind: kind, secrecy: secrecy})
+			found = append(found, &hinted{node: n, attr: attr, expr: attr.Expr, at: n.Span(attr.Expr.Range()), end: n.Span(attr.SrcRange).End, kind: kind, secrecy: secrecy})
 		}
 	}
 	return found
@@ -146,97 +157,47 @@ func (h *hinted) offset() int {
 	return h.end
 }
 
-// maxTexts is the number of different results from which a hint only says that they vary.
-const maxTexts = 3
-
+// note takes the text of one instance, which is empty if that has nothing to tell.
 func (h *hinted) note(text string) {
-	if len(h.texts) < maxTexts && !slices.Contains(h.texts, text) {
-		h.texts = append(h.texts, text)
+	if text == "" || h.text != "" && h.text != text {
+		h.silent = true
 	}
+	h.text = text
 }
 
 // evaluate notes what one instance of the module gives.
 func (h *hinted) evaluate(in *analysis.Instance) {
 	switch n := h.node; {
-	case len(h.texts) == maxTexts:
 	case h.kind == InstancesHint:
-		h.note(instancesText(in.Expansion(n)))
+		h.note(h.instancesText(in.Expansion(n)))
+	case h.passesDefault(in):
+		h.note("")
 	case n.Kind == config.Argument:
 		for _, v := range in.Passed(n) {
-			h.note(h.valueText(v))
+			h.noteValue(v)
 		}
 	case n.Kind != config.Resource:
-		h.note(h.valueText(in.Value(n)))
+		h.noteValue(in.Value(n))
 	case in.Resource(n) != nil:
 		for _, o := range in.Resource(n).Objects {
-			if v, ok := o.Config.Arguments[h.attr.Name]; ok && len(h.texts) < maxTexts {
-				h.note(h.valueText(v))
+			if v, ok := o.Config.Arguments[h.attr.Name]; ok {
+				h.noteValue(v)
 			}
 		}
 	}
 }
 
-const (
-	arrow            = "→ "
-	afterApply       = "after apply"
-	partlyAfterApply = "partly after apply"
-)
-
-func (h *hinted) valueText(v cty.Value) string {
-	v = h.secrecy.Hide(v)
-	switch state := value.StateOf(v); {
-	case state == value.Apply:
-		return afterApply
-	case state == value.Partial:
-		return partlyAfterApply
-	case state == value.Plan:
-		return "at plan"
-	case state == value.Known && !value.IsSecret(v):
-		return arrow + value.Format(v, hintStyle)
+// passesDefault reports whether the expression only hands on a variable that the module's caller leaves alone.
+// A library module has hundreds of lines such as enable_ipv6 = var.enable_ipv6, and the set ones should stand out.
+func (h *hinted) passesDefault(in *analysis.Instance) bool {
+	if in.Parent == nil {
+		return false
 	}
-	return ""
-}
-
-func instancesText(x *eval.Expansion) string {
-	if x.Unseen != nil && x.Unseen.May != value.Whole {
-		return ""
+	for _, ref := range h.node.Refs {
+		if target := h.node.TargetOf(ref); ref.Expr == h.expr && target != nil && target.Kind == config.Variable {
+			_, isSet := in.Supplier(target)
+			return !isSet
+		}
 	}
-	text := describeInstances(x)
-	if x.Repetition != eval.Keyed || x.Unseen != nil || len(x.Instances) == 0 {
-		return text
-	}
-	keys := make([]string, min(len(x.Instances), hintStyle.Size))
-	for i := range keys {
-		keys[i] = x.Instances[i].Key.AsString()
-	}
-	return text + ": " + value.Clip(strings.Join(keys, ", "), hintStyle.Size)
-}
-
-// isLate reports whether any instance has something that is known only after apply.
-func (h *hinted) isLate() bool {
-	return slices.Contains(h.texts, afterApply) || slices.Contains(h.texts, partlyAfterApply)
-}
-
-func (h *hinted) shownKind() HintKind {
-	if h.isLate() {
-		return ApplyHint
-	}
-	return h.kind
-}
-
-// text joins the results. An unknown in any instance matters most, so it is what a mixed hint says.
-func (h *hinted) text() string {
-	switch {
-	case len(h.texts) == 1:
-		return h.texts[0]
-	case h.isLate():
-		return "may be " + afterApply
-	case len(h.texts) == 0 || slices.Contains(h.texts, ""):
-		return ""
-	case len(h.texts) < maxTexts && len(h.texts[0])+len(h.texts[1]) <= hintStyle.Size:
-		return h.texts[0] + " or " + strings.TrimPrefix(h.texts[1], arrow)
-	case h.kind == InstancesHint:
-		return "instances vary"
-	}
-	return h.texts[0] + " and others"
+	return false
 }

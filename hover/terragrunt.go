@@ -9,9 +9,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/assume"
-	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
-	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/terragrunt"
@@ -30,11 +28,8 @@ type unitQuestion struct {
 	sensitive secret.Inputs
 }
 
-// The numbers of units under which a shared file is evaluated, for a hover and for hints.
-const (
-	hoverUnits = 12
-	hintUnits  = 4
-)
+// hoverUnits is the number of units under which a shared file is evaluated.
+const hoverUnits = 12
 
 // visitUnits calls visit for the units that use a Terragrunt file, up to most of them. A file that none uses is evaluated alone.
 // It reports whether there are more. Then those that it visits are spread over them all, since neighbours tend to be alike.
@@ -148,71 +143,4 @@ func terragruntFunctionDocs(name string) Docs {
 		params = append(params, param.Name+" …"+value.TypeName(param.Type))
 	}
 	return Docs{Signature: f.Name + "(" + strings.Join(params, ", ") + ") " + value.TypeName(f.Returns), Text: f.Description}
-}
-
-// unitHints returns the hints of a Terragrunt file: for its arguments, and for each entry of one that is an object, as inputs is.
-func unitHints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]*hinted, error) {
-	file := in.File
-	sensitive := s.SensitiveInputs(file.Path)
-	var all []*hinted
-	var questions []unitQuestion
-	for _, chunk := range file.Chunks {
-		if chunk.Tree().Problem != nil || !file.Span(chunk.Offset, chunk.Offset+len(chunk.Text)).Overlaps(in) {
-			continue
-		}
-		places := scope.SecretsIn(s, file, chunk)
-		for _, x := range hintedExpressions(chunk.Tree().Body) {
-			if at := chunk.Span(file, x.Range()); at.Overlaps(in) {
-				all = append(all, &hinted{at: at, end: at.End, secrecy: whole(x).secrecy(places)})
-				questions = append(questions, unitQuestion{file: file, argument: x, focus: whole(x), sensitive: sensitive})
-			}
-		}
-	}
-	_, err := visitUnits(ctx, s, file, hintUnits, func(_ Holder, seen, _ *terragrunt.Evaluation) {
-		for i, q := range questions {
-			values, _ := q.answers(seen)
-			for _, v := range values {
-				all[i].note(all[i].valueText(v))
-			}
-		}
-	})
-	return all, err
-}
-
-// hintedExpressions returns those in a Terragrunt body whose values are more than their text, and are no paths or whole files.
-func hintedExpressions(body *hclsyntax.Body) []hclsyntax.Expression {
-	var found []hclsyntax.Expression
-	var add func(x hclsyntax.Expression)
-	add = func(x hclsyntax.Expression) {
-		object, isObject := x.(*hclsyntax.ObjectConsExpr)
-		call, isCall := x.(*hclsyntax.FunctionCallExpr)
-		switch {
-		case isObject:
-			for _, item := range object.Items {
-				add(item.ValueExpr)
-			}
-		case isCall && call.Name == "merge":
-			for _, layer := range call.Args {
-				if _, isObject := layer.(*hclsyntax.ObjectConsExpr); isObject {
-					add(layer)
-				}
-			}
-		case isCall && call.Name == "read_terragrunt_config":
-		default:
-			if _, fault := eval.Constant(x); fault != nil {
-				found = append(found, x)
-			}
-		}
-	}
-	if inputs := syntax.Argument(body, "inputs"); inputs != nil {
-		add(inputs)
-	}
-	for _, block := range body.Blocks {
-		if block.Type == "locals" || block.Type == "remote_state" {
-			for _, attr := range syntax.Attributes(block.Body) {
-				add(attr.Expr)
-			}
-		}
-	}
-	return found
 }

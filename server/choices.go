@@ -12,17 +12,15 @@ import (
 
 // evaluationContext is what a file is evaluated with, and what else could be chosen. Paths are absolute.
 type evaluationContext struct {
-	Roots []string `json:"roots"`
-	// Root is the pinned root, or else the first. The files below are this root's.
-	Root       string `json:"root"`
-	RootPinned bool   `json:"rootPinned"`
-
-	// Environments are the names that can be pinned.
-	Environments []string `json:"environments"`
-	// Environment is the name of the one that is shown. It is empty for the root as it is planned with no flags.
+	// Root and Environment say which environment hints, previews and the plan follow. The files below are that one's.
+	// The name is empty for the root as it is planned with no flags.
+	Root        string `json:"root"`
 	Environment string `json:"environment"`
-	// EnvironmentPinned says that a pin or the setting has selected it, so that the others are not checked.
-	EnvironmentPinned bool `json:"environmentPinned"`
+	// Label is the two as the user reads them.
+	Label        string              `json:"label"`
+	RootPinned   bool                `json:"rootPinned"`
+	Roots        []string            `json:"roots"`
+	Environments []environmentChoice `json:"environments"`
 
 	AutomaticVarFiles []string `json:"automaticVarFiles"`
 	VarFiles          []string `json:"varFiles"`
@@ -32,30 +30,48 @@ type evaluationContext struct {
 
 	Instance  string   `json:"instance"`
 	Instances []string `json:"instances"`
+	// NoInstance says that the environment does not use the file's module, as under count = 0.
+	NoInstance bool `json:"noInstance"`
+
+	Choices savedChoices `json:"choices"`
 }
 
-// maxChoices bounds each list that the user picks from.
+// environmentChoice is an environment that can be pinned.
+type environmentChoice struct {
+	Root  string `json:"root"`
+	Name  string `json:"name"`
+	Label string `json:"label"`
+}
+
+// maxChoices bounds the lists of files and of instances that the user picks from.
 const maxChoices = 500
 
 func (c *call) listContext(argument *commandArgument) (any, error) {
 	s := c.snapshot
-	dir := c.moduleOf(argument.at.File)
-	shown := s.Environment(s.Shown(dir))
+	file := argument.at.File
+	dir := c.moduleOf(file)
+	id, hasInstance, err := s.Displayed(c.ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	shown := s.Environment(id)
 	pins := s.Options().Pins
 	out := &evaluationContext{
-		Roots:             s.Roots(dir),
-		Root:              shown.Root.Dir,
-		RootPinned:        shown.ID.Dir == pins.Root,
-		Environment:       shown.ID.Name,
-		EnvironmentPinned: shown.ID.Name != "" && shown.ID.Name == pins.Environment,
+		Root:              id.Dir,
+		Environment:       id.Name,
+		Label:             labelOf(s, id),
+		RootPinned:        id.Dir == pins.Root,
+		Roots:             rootsOf(s, file, dir),
 		StateFile:         shown.StateFile,
 		AutomaticVarFiles: pathsOf(shown.AutomaticVarFiles),
 		VarFiles:          pathsOf(shown.SelectedVarFiles),
+		NoInstance:        !hasInstance && dir != id.Dir,
+		Choices:           choicesOf(pins),
 	}
 	out.addEnvironments(s)
 	out.addFileChoices(s)
-	err := s.VisitAll(c.ctx, dir, func(in *analysis.Instance) bool {
-		if address := in.Address.String(); address != "" && !slices.Contains(out.Instances, address) {
+	err = s.VisitIn(c.ctx, id, dir, func(in *analysis.Instance) bool {
+		if address := in.Address.String(); address != "" {
 			out.Instances = append(out.Instances, address)
 		}
 		return len(out.Instances) < maxChoices
@@ -66,6 +82,20 @@ func (c *call) listContext(argument *commandArgument) (any, error) {
 	return out, err
 }
 
+// labelOf names an environment as diagnostics do: envs/app#prod.
+func labelOf(s *analysis.Snapshot, id workspace.EnvironmentID) string {
+	return id.Spelt(s.Spell(id.Dir))
+}
+
+// rootsOf returns the units that use a Terragrunt file, or else the roots that reach its module in dir.
+func rootsOf(s *analysis.Snapshot, file *syntax.File, dir string) []string {
+	units := s.AllUnitsUsing(file.Path)
+	if len(units) == 0 {
+		return s.Roots(dir)
+	}
+	return slices.Compact(convertEach(units, func(id workspace.EnvironmentID) string { return id.Dir }))
+}
+
 func pathsOf(files []*syntax.File) []string {
 	var paths []string
 	for _, file := range files {
@@ -74,15 +104,19 @@ func pathsOf(files []*syntax.File) []string {
 	return paths
 }
 
-// addEnvironments lists the environments of the pinned root, or else of all roots.
+// addEnvironments lists the environments of all roots, with those that the setting varFiles now replaces.
 func (out *evaluationContext) addEnvironments(s *analysis.Snapshot) {
 	for _, root := range out.Roots {
-		if root == out.Root || !out.RootPinned {
-			out.Environments = append(out.Environments, s.EnvironmentNames(root)...)
+		names := s.EnvironmentNames(root)
+		for _, id := range s.EnvironmentsOf(root) {
+			names = append(names, id.Name)
+		}
+		slices.Sort(names)
+		for _, name := range slices.Compact(names) {
+			label := labelOf(s, workspace.EnvironmentID{Dir: root, Name: name})
+			out.Environments = append(out.Environments, environmentChoice{Root: root, Name: name, Label: label})
 		}
 	}
-	slices.Sort(out.Environments)
-	out.Environments = slices.Compact(out.Environments)
 }
 
 // stateSuffixes end the names of the files that are offered as states.

@@ -24,8 +24,8 @@ type commandArgument struct {
 
 	Root, Environment, Instance, StateFile pinChange[string]
 	VarFiles                               pinChange[[]string]
-	// ForEnvironment names the environment that VarFiles and StateFile are for, so that a saved choice can be made again while another is shown.
-	ForEnvironment string
+	// Reset lifts every pin, before the others are applied.
+	Reset bool
 
 	// at is the span that URI and Range name.
 	at syntax.Span
@@ -67,7 +67,10 @@ func (c *call) preview(argument *commandArgument) (any, error) {
 }
 
 func (c *call) plan(argument *commandArgument) (any, error) {
-	shown := c.shownFor(argument.at.File)
+	shown, err := c.displayedFor(c.ctx, argument.at.File)
+	if err != nil {
+		return nil, err
+	}
 	predicted, err := plan.Predict(c.ctx, c.snapshot, shown)
 	return &hover.Preview{Title: "Predicted plan of " + filepath.Base(shown.Dir), Language: "hcl", Text: predicted.String()}, err
 }

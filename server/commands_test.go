@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"hcl-ls/hover"
@@ -39,8 +38,6 @@ func TestPinVariableFile(t *testing.T) {
 	e.replace("prod.tfvars", "dev", "prod")
 	e.diagnosed("main.tf", "unknown-key")
 	command[evaluationContext](e, "pin", "main.tf", obj{"varFiles": []string{}})
-	e.diagnosed("main.tf")
-	command[evaluationContext](e, "pin", "main.tf", obj{"varFiles": nil})
 	e.graded("main.tf", aWarning)
 }
 
@@ -162,15 +159,9 @@ resource "terraform_data" "a" { count = 1 + 1 }
 output "n" { value = length(terraform_data.a) }
 output "id" { value = terraform_data.a[0].id }$0
 `
-	for off, want := range map[string]string{"": "2 instances|→ 2|after apply", "values": "2 instances|after apply", "afterApply": "2 instances|→ 2", "instances": "→ 2|after apply"} {
+	for off, want := range map[string]string{"": "→ 2 instances|→ 2|after apply", "values": "→ 2 instances|after apply", "afterApply": "→ 2 instances|→ 2", "instances": "→ 2|after apply"} {
 		e := start(t, archive, "", obj{"inlayHints": obj{off: false}})
-		var hints []struct{ Label string }
-		e.call("textDocument/inlayHint", obj{"textDocument": e.document("main.tf"), "range": protocol.Range{End: protocol.Position{Line: 9}}}, &hints)
-		var labels []string
-		for _, hint := range hints {
-			labels = append(labels, hint.Label)
-		}
-		if got := strings.Join(labels, "|"); got != want {
+		if got := e.hints("main.tf"); got != want {
 			t.Errorf("without %q: %s", off, got)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"reflect"
 
 	"go.lsp.dev/protocol"
-
-	"hcl-ls/analysis/workspace"
 )
 
 func (s *server) didChangeConfiguration(params *protocol.DidChangeConfigurationParams) {
@@ -44,15 +42,6 @@ func (s *server) configure(data []byte) {
 	}
 	s.update(func(v *view) {
 		v.settings = next
-		v.applySettings(v.snapshot.Options())
+		v.snapshot = v.snapshot.WithOptions(next.apply(v.snapshot.Options()))
 	})
-}
-
-// applySettings gives the snapshot options, with the view's settings and pinned environment laid over them.
-func (v *view) applySettings(options workspace.Options) {
-	options = v.settings.apply(options)
-	if v.pinnedEnvironment != nil {
-		options.Pins.Environment = *v.pinnedEnvironment
-	}
-	v.snapshot = v.snapshot.WithOptions(options)
 }

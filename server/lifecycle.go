@@ -23,6 +23,7 @@ func (s *server) initialize(params *protocol.InitializeParams) *protocol.Initial
 		folders = []protocol.WorkspaceFolder{{URI: *params.RootURI}} //nolint:staticcheck // As above.
 	}
 	options.Folders = folderPaths(folders)
+	options.Pins = savedPins(params.InitializationOptions)
 	options.Watch = s.watcher.add
 	v.snapshot = analysis.New(v.settings.apply(options))
 	s.mu.Lock()

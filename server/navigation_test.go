@@ -100,8 +100,11 @@ func TestLensesNeedTheCommand(t *testing.T) {
 		}
 	}
 	e.call("textDocument/codeLens", e.at(nil), &lenses)
+	if len(lenses) != 1 {
+		t.Fatalf("only the variable should have a lens, and not the local: %+v", lenses)
+	}
 	first := lenses[0].Command
-	wantTexts(t, []string{first.Title, first.Command, lenses[1].Command.Title}, "2 references", showReferences, "0 references")
+	wantTexts(t, []string{first.Title, first.Command}, "2 references", showReferences)
 	var uses []located
 	e.call("textDocument/references", obj{"textDocument": obj{"uri": first.Arguments[0]}, "position": first.Arguments[1], "context": obj{}}, &uses)
 	wantTexts(t, e.spelt(uses...), "m/main.tf size", "main.tf size")

@@ -31,62 +31,62 @@ func (p pinChange[T]) applyTo(pins map[workspace.EnvironmentID]T, id workspace.E
 }
 
 func (c *call) pin(argument *commandArgument) (any, error) {
-	owner := c.ownerOfFiles(argument)
+	shown, owner, err := c.ownerOfInputs(argument)
+	if err != nil {
+		return nil, err
+	}
 	// The change is made to the latest pins, and not to those that the request saw: another may have come between.
 	c.server.update(func(v *view) {
-		v.narrow(argument)
-		options := v.snapshot.Options()
+		options := argument.chooseIn(v.snapshot.Options())
 		pins := &options.Pins
 		pins.VarFiles = argument.VarFiles.applyTo(pins.VarFiles, owner)
-		pins.StateFile = argument.StateFile.applyTo(pins.StateFile, owner)
-		// A found environment would otherwise fall back on the state that is pinned for its whole root.
-		if argument.StateFile.given && argument.StateFile.to == nil {
-			delete(pins.StateFile, workspace.EnvironmentID{Dir: owner.Dir})
+		state := argument.StateFile
+		if earlier, ok := pins.StateFile[shown]; ok && !state.given {
+			state.to = &earlier
 		}
+		pins.StateFile = state.applyTo(pins.StateFile, owner)
 		v.snapshot = v.snapshot.WithOptions(options)
 		c.view = v
 	})
 	return c.listContext(argument)
 }
 
-// narrow applies the pins of the root, the environment and the instance.
-func (v *view) narrow(argument *commandArgument) {
-	if !argument.Root.given && !argument.Environment.given && !argument.Instance.given {
-		return
+// chooseIn returns options with the argument's root, environment and instance.
+func (argument *commandArgument) chooseIn(options workspace.Options) workspace.Options {
+	pins := &options.Pins
+	if argument.Reset {
+		*pins = workspace.Pins{Environment: pins.Environment}
 	}
-	options := v.snapshot.Options()
 	if argument.Root.given {
-		options.Pins.Root = *orZero(argument.Root.to)
-	}
-	if argument.Instance.given {
-		options.Pins.Instance = *orZero(argument.Instance.to)
+		pins.Root = *orZero(argument.Root.to)
 	}
 	if argument.Environment.given {
-		v.pinnedEnvironment = argument.Environment.to
+		pins.Shown = argument.Environment.to
 	}
-	v.applySettings(options)
+	if argument.Instance.given {
+		pins.Instance = *orZero(argument.Instance.to)
+	}
+	return options
 }
 
-// ownerOfFiles returns the environment that a pin's variable files and state are for. One that was only found,
-// and that the user has not selected, gives way to its root: the files then replace what was guessed.
-func (v *view) ownerOfFiles(argument *commandArgument) workspace.EnvironmentID {
+// ownerOfInputs returns the environment that is shown, and the one that a pin's variable files and state are for.
+// They differ where the first is only a guess from the name of its variable file: with other files it would be
+// dev in name alone. So the files go to the root's own environment, which takes the chosen state along.
+func (c *call) ownerOfInputs(argument *commandArgument) (shown, owner workspace.EnvironmentID, err error) {
 	if !argument.VarFiles.given && !argument.StateFile.given {
-		return workspace.EnvironmentID{}
+		return shown, owner, nil
 	}
-	narrowed := *v
-	narrowed.narrow(argument)
-	if name := argument.ForEnvironment; name != "" {
-		narrowed.pinnedEnvironment = &name
-		narrowed.applySettings(narrowed.snapshot.Options())
+	v := *c.view
+	if argument.Reset || argument.Root.given || argument.Environment.given {
+		v.snapshot = v.snapshot.WithOptions(argument.chooseIn(v.snapshot.Options()))
 	}
-	s := narrowed.snapshot
-	shown := narrowed.shownFor(argument.at.File)
-	switch {
-	case argument.ForEnvironment != "":
-		// If that environment is gone, its files must not pass to another.
-		shown.Name = argument.ForEnvironment
-	case s.Environment(shown).Origin != workspace.Declared && shown.Name != s.Options().Pins.Environment:
-		shown.Name = ""
+	shown, err = v.displayedFor(c.ctx, argument.at.File)
+	if err != nil {
+		return shown, owner, err
 	}
-	return shown
+	owner = shown
+	if argument.VarFiles.to != nil && v.snapshot.Environment(shown).Assumes.Inputs {
+		owner.Name = ""
+	}
+	return shown, owner, nil
 }

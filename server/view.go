@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"path/filepath"
 
 	"go.lsp.dev/uri"
@@ -21,8 +22,6 @@ type view struct {
 	outsideChanges int
 	client         *client
 	settings       *settings
-	// pinnedEnvironment outranks the setting, unless it is nil. An empty name stands for all environments.
-	pinnedEnvironment *string
 }
 
 // document is a file that is open in the editor. Its text is in the snapshot.
@@ -93,7 +92,13 @@ func (v *view) moduleOf(file *syntax.File) string {
 	return file.Dir()
 }
 
-// shownFor returns the environment that is shown for a file.
+// displayedFor returns the environment that hints, previews and the plan follow for a file.
+func (v *view) displayedFor(ctx context.Context, file *syntax.File) (workspace.EnvironmentID, error) {
+	id, _, err := v.snapshot.Displayed(ctx, v.moduleOf(file))
+	return id, err
+}
+
+// shownFor is like displayedFor, where any root of the file will do. It evaluates nothing.
 func (v *view) shownFor(file *syntax.File) workspace.EnvironmentID {
 	return v.snapshot.Shown(v.moduleOf(file))
 }

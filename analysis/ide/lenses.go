@@ -16,9 +16,10 @@ type Lens struct {
 	Count int
 }
 
-var lensKinds = []config.Kind{config.Variable, config.Local, config.Output, config.Resource, config.Call}
+// lensKinds leaves out locals: a lens takes a line of its own, and would double their height.
+var lensKinds = []config.Kind{config.Variable, config.Output, config.Resource, config.Call}
 
-// Lenses counts the references to each declaration in a file.
+// Lenses counts the references to each block in a file.
 func Lenses(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Lens, error) {
 	if file.Kind != syntax.Config {
 		return nil, nil
@@ -37,8 +38,8 @@ func Lenses(ctx context.Context, s *analysis.Snapshot, file *syntax.File) ([]Len
 	})
 	var lenses []Lens
 	for i, symbol := range symbols {
-		// Only a variable or a local is there to be referred to.
-		if kind := symbol.Node.Kind; counts[i] > 0 || kind == config.Variable || kind == config.Local {
+		// Only a variable is there to be referred to.
+		if counts[i] > 0 || symbol.Node.Kind == config.Variable {
 			lenses = append(lenses, Lens{symbol.Name, counts[i]})
 		}
 	}

@@ -156,9 +156,6 @@ func (w *Workspace) loadWorkspace(e *Environment, d *definition) {
 func (w *Workspace) statePath(e *Environment, d *definition) (path string, chosen bool) {
 	root := e.Root.Dir
 	pinned, isPinned := w.options.Pins.StateFile[e.ID]
-	if !isPinned && d.origin == Found {
-		pinned, isPinned = w.options.Pins.StateFile[EnvironmentID{Dir: root}]
-	}
 	var selected []selection
 	switch {
 	case isPinned:

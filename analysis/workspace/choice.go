@@ -8,12 +8,15 @@ func (w *Workspace) EnvironmentsOf(dir string) []EnvironmentID {
 	definitions := all.declared
 	switch {
 	case len(definitions) > 0:
-	case len(all.found) == 0 || w.hasChosenVarFiles(dir):
+	case len(all.found) == 0 || w.settingsReplaceFound(dir):
 		definitions = []*definition{implied}
 	case all.plansAlone:
 		definitions = append([]*definition{implied}, all.found...)
 	default:
 		definitions = all.found
+	}
+	if definitions[0] != implied && w.options.Pins.hasInputsFor(EnvironmentID{Dir: dir}) {
+		definitions = append([]*definition{implied}, definitions...)
 	}
 	ids := make([]EnvironmentID, len(definitions))
 	for i, d := range definitions {
@@ -22,7 +25,7 @@ func (w *Workspace) EnvironmentsOf(dir string) []EnvironmentID {
 	return ids
 }
 
-// EnvironmentNames returns the names that can be selected for a root, even where chosen variable files now replace those found.
+// EnvironmentNames returns the names that can be selected for a root, even where the settings' variable files now replace those found.
 func (w *Workspace) EnvironmentNames(root string) []string {
 	all := w.definitionsOf(root)
 	var names []string
@@ -32,11 +35,10 @@ func (w *Workspace) EnvironmentNames(root string) []string {
 	return names
 }
 
-// hasChosenVarFiles reports whether settings say which variable files a root gets, so that none need be guessed.
-func (w *Workspace) hasChosenVarFiles(root string) bool {
-	_, pinned := w.options.Pins.VarFiles[EnvironmentID{Dir: root}]
-	chosen := pinned || len(w.options.VarFiles) > 0 || len(w.Project(root).VarFiles) > 0
-	return chosen && !slices.Contains(w.EnvironmentNames(root), w.options.Pins.Environment)
+// settingsReplaceFound reports whether settings say which variable files a root gets, so that none need be guessed.
+func (w *Workspace) settingsReplaceFound(root string) bool {
+	hasVarFiles := len(w.options.VarFiles) > 0 || len(w.Project(root).VarFiles) > 0
+	return hasVarFiles && !slices.ContainsFunc(w.EnvironmentNames(root), w.options.Pins.selects)
 }
 
 // AllEnvironments returns the environments that plan the module in dir, by root. There is always one.
@@ -51,17 +53,22 @@ func (w *Workspace) AllEnvironments(dir string) []EnvironmentID {
 	})
 }
 
-// Environments is like AllEnvironments, but returns only those that the pins leave.
-func (w *Workspace) Environments(dir string) []EnvironmentID {
-	return w.options.Pins.Among(w.AllEnvironments(dir))
+// CheckedEnvironments is like AllEnvironments, but returns only those that get diagnostics.
+func (w *Workspace) CheckedEnvironments(dir string) []EnvironmentID {
+	return w.options.Pins.checkedAmong(w.AllEnvironments(dir))
 }
 
-// EnvironmentsPlanning is like Environments, for the modules and units in several directories. It passes over those that hold neither.
+// Environments is like AllEnvironments, but returns only those whose values the user wants to see.
+func (w *Workspace) Environments(dir string) []EnvironmentID {
+	return w.options.Pins.shownAmong(w.AllEnvironments(dir))
+}
+
+// EnvironmentsPlanning is like CheckedEnvironments, for the modules and units in several directories. It passes over those that hold neither.
 func (w *Workspace) EnvironmentsPlanning(dirs []string) []EnvironmentID {
 	var ids []EnvironmentID
 	for _, dir := range dirs {
 		if w.HasModule(dir) || w.IsUnit(dir) {
-			ids = append(ids, w.Environments(dir)...)
+			ids = append(ids, w.CheckedEnvironments(dir)...)
 		}
 	}
 	slices.SortFunc(ids, EnvironmentID.Compare)
@@ -74,15 +81,16 @@ func (w *Workspace) Shown(dir string) EnvironmentID { return w.preferred(w.Envir
 
 // ShownAsRoot is like Shown, for the module in dir taken as a root, whether or not it has callers.
 func (w *Workspace) ShownAsRoot(dir string) EnvironmentID {
-	return w.preferred(w.options.Pins.Among(w.EnvironmentsOf(dir)))
+	return w.preferred(w.options.Pins.shownAmong(w.EnvironmentsOf(dir)))
 }
 
 // ShownRoot returns the root of the environment that is shown for the module in dir.
 func (w *Workspace) ShownRoot(dir string) *Root { return w.RootOf(w.Environments(dir)[0]) }
 
 // preferred returns the first of some environments, or the one of the same root whose workspace Terraform has selected.
+// A root's own environment comes first, and stays so if the user has given it files.
 func (w *Workspace) preferred(ids []EnvironmentID) EnvironmentID {
-	if len(ids) == 1 {
+	if len(ids) == 1 || ids[0].Name == "" && w.options.Pins.hasInputsFor(ids[0]) {
 		return ids[0]
 	}
 	selected := EnvironmentID{ids[0].Dir, w.SelectedWorkspace(ids[0].Dir)}

@@ -145,9 +145,10 @@ func (e *Environment) InputFor(name string) *Input {
 // isGuessed reports whether nothing that the user has chosen says how the root of an environment is planned.
 func (w *Workspace) isGuessed(id EnvironmentID) bool {
 	if id.Name != "" {
-		return id.Name != w.options.Pins.Environment
+		return !w.options.Pins.selects(id.Name)
 	}
-	return !w.hasChosenVarFiles(id.Dir)
+	_, pinned := w.options.Pins.VarFiles[id]
+	return !pinned && !w.settingsReplaceFound(id.Dir)
 }
 
 // VarFiles returns all the variable files, in the order in which they apply.

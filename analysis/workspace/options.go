@@ -48,27 +48,54 @@ type Var struct {
 	FilesAfter int
 }
 
-// Pins narrow what is shown. They outrank the other settings.
+// Pins are the user's choices. They outrank the other settings.
 type Pins struct {
-	// Root is the directory of the only root to use, for the modules that it reaches.
-	Root string
-	// Environment is the name of the only environment to use, for the roots that have one of that name.
+	// Environment is the name of the only environment to check, for the roots that have one of that name.
 	Environment string
+	// Root is the directory of the root to show, for the modules that it reaches. The others are still checked.
+	Root string
+	// Shown, unless it is nil, is the name of the environment to show, for the roots that have one of that name.
+	// The others are still checked.
+	Shown *string
 	// Instance is the address of the only module instance to show, for its module.
 	Instance  string
 	VarFiles  map[EnvironmentID][]string
 	StateFile map[EnvironmentID]string
 }
 
-// Among returns those of some environments that the pins leave. A pin that fits none of them is passed over.
-func (p Pins) Among(ids []EnvironmentID) []EnvironmentID {
+// selects reports whether the user has asked for the environments of a name, to check them or to see them.
+func (p Pins) selects(name string) bool {
+	return name == p.Environment || p.Shown != nil && name == *p.Shown
+}
+
+// hasInputsFor reports whether the user has chosen variable files or a state for an environment.
+func (p Pins) hasInputsFor(id EnvironmentID) bool {
+	_, hasVarFiles := p.VarFiles[id]
+	_, hasState := p.StateFile[id]
+	return hasVarFiles || hasState
+}
+
+// checkedAmong returns those of some environments that get diagnostics. A name that fits none of them is passed over.
+func (p Pins) checkedAmong(ids []EnvironmentID) []EnvironmentID {
+	isNamed := func(id EnvironmentID) bool { return id.Name == p.Environment }
+	if p.Environment == "" || !slices.ContainsFunc(ids, isNamed) {
+		return ids
+	}
+	return narrow(ids, func(id EnvironmentID) bool { return isNamed(id) || p.isChosen(id) })
+}
+
+// isChosen reports whether the user has chosen to see an environment.
+func (p Pins) isChosen(id EnvironmentID) bool {
+	return p.Shown != nil && id.Name == *p.Shown && (id.Name != "" || id.Dir == p.Root)
+}
+
+// shownAmong returns those of some environments whose values may be shown. A pin that fits none of them is passed over.
+func (p Pins) shownAmong(ids []EnvironmentID) []EnvironmentID {
+	ids = p.checkedAmong(ids)
 	if p.Root != "" {
 		ids = narrow(ids, func(id EnvironmentID) bool { return id.Dir == p.Root })
 	}
-	if p.Environment != "" {
-		ids = narrow(ids, func(id EnvironmentID) bool { return id.Name == p.Environment })
-	}
-	return ids
+	return narrow(ids, p.isChosen)
 }
 
 func narrow(ids []EnvironmentID, keep func(EnvironmentID) bool) []EnvironmentID {

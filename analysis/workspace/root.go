@@ -76,6 +76,11 @@ func (w *Workspace) RootOf(id EnvironmentID) *Root {
 // Name returns the root's directory as messages spell it.
 func (r *Root) Name() string { return r.workspace.Spell(r.Dir) }
 
+// Shares reports whether another root reaches the module in dir too.
+func (r *Root) Shares(dir string) bool {
+	return dir != r.Dir && len(r.workspace.Roots(dir)) > 1
+}
+
 // Hash covers all that a plan of the root depends on, apart from an environment and the text of the modules in its reach.
 func (r *Root) Hash() digest.Hash {
 	w := r.workspace

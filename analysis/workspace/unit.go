@@ -128,7 +128,12 @@ func (w *Workspace) UnitOptions(id EnvironmentID) terragrunt.Options {
 // UnitsUsing returns the environments whose units use the Terragrunt file at a path, in order. The pins narrow them.
 // The caller must not change the list.
 func (w *Workspace) UnitsUsing(path string) []EnvironmentID {
-	return w.options.Pins.Among(w.AllUnitsUsing(path))
+	return w.options.Pins.shownAmong(w.AllUnitsUsing(path))
+}
+
+// CheckedUnitsUsing is like UnitsUsing, and returns all those that get diagnostics.
+func (w *Workspace) CheckedUnitsUsing(path string) []EnvironmentID {
+	return w.options.Pins.checkedAmong(w.AllUnitsUsing(path))
 }
 
 // AllUnitsUsing is like UnitsUsing, and heeds no pin.

@@ -30,7 +30,8 @@ return {
       vim.lsp.buf.references({ includeDeclaration = false })
     end,
   },
-  on_init = function(client)
-    require('hcl-ls.context').restore(client)
+  before_init = function(params, config)
+    local choices = config.root_dir and require('hcl-ls.choices').load(config.root_dir)
+    params.initializationOptions = vim.tbl_extend('keep', config.init_options or vim.empty_dict(), { choices = choices })
   end,
 }

@@ -4,10 +4,17 @@
 local top = vim.fn.tempname()
 local shop = top .. '/shop'
 vim.fn.mkdir(top .. '/.git', 'p')
-assert(vim.system({ 'cp', '-R', 'editors/testdata/shop', shop }):wait().code == 0)
-assert(vim.system({ 'cp', '-R', 'editors/testdata/remote', shop }):wait().code == 0)
-local units = vim.fs.abspath('editors/testdata/units')
-vim.env.PATH = vim.fs.abspath('editors/testdata') .. ':' .. vim.env.PATH
+local testdata = vim.fs.abspath('editors/testdata')
+
+--- Copies a sample into the shop, or as the shop if there is none yet.
+---@param name string
+local function copy(name)
+  assert(vim.system({ 'cp', '-R', testdata .. '/' .. name, shop }):wait().code == 0)
+end
+
+copy('shop')
+copy('remote')
+vim.env.PATH = testdata .. ':' .. vim.env.PATH
 vim.cmd.cd(shop)
 vim.o.swapfile = false
 
@@ -102,6 +109,26 @@ end
 ---@return string?
 local function last_message()
   return messages[#messages]
+end
+
+--- Runs a picker's command, chooses an item, and waits for the status line.
+---@param command string
+---@param label string
+---@param wanted string
+local function select(command, label, wanted)
+  vim.b.hcl_ls_status = nil
+  choose(label)
+  vim.cmd.HclLs(command)
+  expect(wanted, status)
+end
+
+local function restart()
+  local old = client().id
+  vim.cmd('HclLs restart')
+  vim.b.hcl_ls_status = nil
+  expect(true, function()
+    return client() ~= nil and client().id ~= old
+  end)
 end
 
 ---@param name string
@@ -209,11 +236,7 @@ test('the preview follows edits and the variable file', function()
 end)
 
 test('a restart keeps the variable file', function()
-  local old = client().id
-  vim.cmd('HclLs restart')
-  expect(true, function()
-    return client() ~= nil and client().id ~= old
-  end)
+  restart()
   choose('predicted plan')
   vim.cmd('HclLs')
   expect('shop-prod search', beside)
@@ -223,21 +246,63 @@ test('a restart keeps the variable file', function()
 end)
 
 test('an environment is selected, and keeps its own files after a restart', function()
-  local function select(command, label, wanted)
-    choose(label)
-    vim.cmd.HclLs(command)
-    expect(wanted, status)
+  select('env', 'shop#prod', 'shop#prod · env/prod.tfvars · empty state')
+  select('vars', 'None', 'shop#prod · no variable file')
+  restart()
+  expect('shop#prod · no variable file', status)
+  select('env', 'Reset', 'shop · no variable file')
+end)
+
+test('hints follow the environment in the status line, and diagnostics cover all', function()
+  copy('stages')
+  open('stages/app/main.tf', 'shop-')
+  expect('shop/stages/envs/dev · no variable file', status)
+  expect('→ "shop-dev"', hints)
+  select('env', 'envs/prod', 'shop/stages/envs/prod · no variable file')
+  expect('→ "shop-prod"', hints)
+  select('env', '✓ shop/stages/envs/prod', 'envs/prod')
+  select('root', 'envs/dev', 'envs/dev')
+  vim.api.nvim_buf_set_lines(0, -1, -1, true, { 'output "size" { value = { dev = 1 }[var.stage] }' })
+  expect('stages/envs/prod', function()
+    return vim.tbl_get(vim.diagnostic.get(0), 1, 'message')
+  end)
+  vim.cmd.edit({ bang = true })
+end)
+
+test("dev does not get prod's file after a restart, and a rename loses no choice", function()
+  open('stages/app/main.tf', 'shop-')
+  select('env', 'envs/prod', 'envs/prod')
+  select('vars', 'us.tfvars', 'envs/prod · us.tfvars')
+  select('env', 'envs/dev', 'envs/dev · no variable file')
+  vim.cmd.bwipeout()
+  assert(os.rename(shop .. '/stages/app/main.tf', shop .. '/stages/app/app.tf'))
+  open('stages/app/app.tf', 'shop-')
+  restart()
+  expect('envs/dev · no variable file', status)
+  select('env', 'envs/prod', 'envs/prod · us.tfvars')
+  expect('→ "shop-us"', hints)
+end)
+
+test('the picker browses for any file', function()
+  local file = vim.fs.normalize('~/my values.txt')
+  vim.fn.writefile({ 'stage = "mine"' }, file)
+  vim.ui.input = function(_, done)
+    done('~/my values.txt')
   end
-  select('vars', 'prod.tfvars', 'shop · env/prod.tfvars')
-  select('env', 'prod', 'shop · prod · env/prod.tfvars · empty state')
-  select('vars', 'None', 'shop · prod · no variable file')
-  select('env', 'All', 'shop · env/prod.tfvars')
-  select('env', 'prod', 'shop · prod · no variable file')
-  vim.b.hcl_ls_status = nil
-  vim.cmd('HclLs restart')
-  expect('shop · prod · no variable file', status)
-  select('env', 'Default', 'shop · env/prod.tfvars')
-  select('vars', 'None', 'shop · no variable file')
+  select('env', 'Browse', 'envs/prod · us.tfvars, my values.txt')
+  expect('→ "shop-mine"', hints)
+  os.remove(file)
+  vim.cmd('HclLs env')
+  expect('is not a readable file', last_message)
+  select('env', 'Reset', 'envs/dev')
+end)
+
+test('a hint tells something, and locals have no lenses', function()
+  expect(true, function()
+    return hints() == '→ "shop-dev"\n→ 1 instance'
+  end)
+  local lenses = client():request_sync('textDocument/codeLens', { textDocument = vim.lsp.util.make_text_document_params() }, 30000, 0).result
+  assert(#lenses == 2 and vim.fn.getline(lenses[2].range.start.line + 1):find('^variable'), vim.inspect(lenses))
 end)
 
 test('a template has a preview', function()
@@ -250,7 +315,7 @@ test('an instance can be selected', function()
   open('search/main.tf', 'count')
   choose('module.search')
   vim.cmd('HclLs instance')
-  expect('shop module.search ·', status)
+  expect('shop · module.search ·', status)
 end)
 
 test('rename reaches the caller', function()
@@ -279,7 +344,7 @@ test('a missing module is fetched from its code action, and opens in the same se
 end)
 
 test('an input of a Terragrunt unit is completed, shows its value and leads into the module', function()
-  assert(vim.system({ 'cp', '-R', units, shop }):wait().code == 0)
+  copy('units')
   open('units/live/prod/terragrunt.hcl', '# more')
   vim.api.nvim_set_current_line('  ret ')
   vim.cmd('normal! $')

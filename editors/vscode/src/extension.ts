@@ -1,7 +1,8 @@
 // The entry point, and the commands.
 import * as vscode from 'vscode';
 import type { Position } from 'vscode-languageclient';
-import { ContextItem, pickers } from './context.ts';
+import { ContextItem } from './context.ts';
+import { pickEnvironment, pickInstance, pickState, pickVarFiles } from './pickers.ts';
 import { Previews, type Rendered } from './preview.ts';
 import { checkTrust, plain, selectionOf, servedEditor, Server } from './server.ts';
 
@@ -19,8 +20,12 @@ export function activate(extension: vscode.ExtensionContext): void {
     plan: () => previews.open('plan'),
     explain: explainer(server),
     fixAll,
-    select: () => context.select(),
-    ...Object.fromEntries(Object.entries(pickers).map(([name, picker]) => [`select${name}`, () => context.select(picker)])),
+    select: () => context.select(pickEnvironment),
+    selectRoot: () => context.select(pickEnvironment),
+    selectEnvironment: () => context.select(pickEnvironment),
+    selectVarFiles: () => context.select(pickVarFiles),
+    selectState: () => context.select(pickState),
+    selectInstance: () => context.select(pickInstance),
     fetch: () => fetchMissing(server),
     loadSchemas: () => loadSchemas(server),
     restart: () => server.restart(),

@@ -1,9 +1,10 @@
 // The server's process: its start, its failures and its commands.
 import * as vscode from 'vscode';
 import {
-  CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State,
+  CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn,
   type InitializeParams, type Middleware, type Range,
 } from 'vscode-languageclient/node';
+import { loadChoices } from './choices.ts';
 
 /** The files that the server is given. They go by name too, since other extensions have other language ids. */
 const selector = [
@@ -67,8 +68,6 @@ class Client extends LanguageClient {
 
 export class Server {
   readonly log = vscode.window.createOutputChannel('hcl-ls', { log: true });
-  /** Fires each time that a new process is ready. */
-  readonly started = new vscode.EventEmitter<void>();
   /** Fires when answers may have changed: after an evaluation, or when the server stops. */
   readonly changed = new vscode.EventEmitter<void>();
   readonly middleware: Middleware = {
@@ -125,12 +124,14 @@ export class Server {
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
       middleware: this.middleware,
-      initializationOptions: {
+      // After a crash, the library calls this again, so the new process gets the latest choices.
+      initializationOptions: () => ({
+        choices: loadChoices(this.extension.workspaceState),
         companion: settings.get<boolean>('companion'),
         readPaths: settings.get<string[]>('readPaths'),
         program: settings.get<string>('program'),
         loadSchemas: vscode.workspace.isTrusted && settings.get<boolean>('loadSchemas'),
-      },
+      }),
       initializationFailedHandler: () => false,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue }),
@@ -142,10 +143,7 @@ export class Server {
       },
     });
     client.onNotification('hcl-ls/didEvaluate', () => this.changed.fire());
-    client.onDidChangeState(({ newState }) => {
-      if (newState === State.Running) this.started.fire();
-      this.changed.fire();
-    });
+    client.onDidChangeState(() => this.changed.fire());
     this.client = client;
     try {
       await client.start();

@@ -22,13 +22,22 @@ const quietSettings = {
   'security.workspace.trust.startupPrompt': 'never',
 };
 
+export interface Extension {
+  manifest: { publisher: string; name: string } & Record<string, unknown>;
+  files?: Record<string, string>;
+}
+
 export interface Options {
   /** The user's settings. */
   settings?: Record<string, unknown>;
   /** Opens the folder in Restricted Mode. */
   untrusted?: boolean;
-  /** The manifests of more extensions to install. */
-  neighbours?: { publisher: string; name: string }[];
+  /** The file to open. The default is main.tf. */
+  file?: string;
+  /** More extensions to install. */
+  neighbours?: Extension[];
+  /** An extension to install in place of ours, until `upgrade` is called. */
+  predecessor?: Extension;
 }
 
 export function write(file: string, text: string, mode?: number): string {
@@ -41,31 +50,38 @@ export function temporary(): string {
   return fs.mkdtempSync(path.join(os.tmpdir(), 'e'));
 }
 
-/** Returns a new copy of the sample configuration. */
-export function copyShop(): string {
-  const shop = path.join(temporary(), 'shop');
-  fs.cpSync(path.join(import.meta.dirname, '../../testdata/shop'), shop, { recursive: true });
-  return shop;
+/** Returns a new copy of a sample configuration. */
+export function copySample(name: string): string {
+  const copy = path.join(temporary(), name);
+  fs.cpSync(path.join(import.meta.dirname, '../../testdata', name), copy, { recursive: true });
+  return copy;
 }
+
+export const copyShop = (): string => copySample('shop');
 
 export function launchBrowser(): Promise<Browser> {
   const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   return chromium.launch({ executablePath, args: ['--no-proxy-server', '--disable-lcd-text'] });
 }
 
-function install(dir: string, flags: string[], options: Options): void {
+function writeSettings(dir: string, options: Options): void {
   write(`${dir}/data/User/settings.json`, JSON.stringify({ ...quietSettings, ...options.settings }));
   // Seen from a browser, the machine that runs the extension is a remote one.
   write(`${dir}/data/Machine/settings.json`, JSON.stringify(options.settings ?? {}));
-  const packages = [`${release}/hcl-ls.vsix`];
-  for (const neighbour of options.neighbours ?? []) {
-    const cwd = temporary();
-    write(`${cwd}/package.json`, JSON.stringify({ ...neighbour, version: '1.0.0', engines: { vscode: '^1.91.0' } }));
-    const vsce = path.join(import.meta.dirname, '../node_modules/.bin/vsce');
-    execFileSync(vsce, ['package', '--no-dependencies', '--allow-missing-repository', '--skip-license', '--out', 'x.vsix'], { cwd, stdio: 'pipe' });
-    packages.push(`${cwd}/x.vsix`);
-  }
-  execFileSync('code-server', [...flags, ...packages.flatMap((file) => ['--install-extension', file])]);
+}
+
+/** Returns the file of a new package. */
+function pack({ manifest, files }: Extension): string {
+  const cwd = temporary();
+  write(`${cwd}/package.json`, JSON.stringify({ ...manifest, version: '0.0.1', engines: { vscode: '^1.91.0' } }));
+  for (const [name, text] of Object.entries(files ?? {})) write(`${cwd}/${name}`, text);
+  const vsce = path.join(import.meta.dirname, '../node_modules/.bin/vsce');
+  execFileSync(vsce, ['package', '--no-dependencies', '--allow-missing-repository', '--skip-license', '--out', 'x.vsix'], { cwd, stdio: 'pipe' });
+  return `${cwd}/x.vsix`;
+}
+
+function install(flags: string[], packages: string[]): void {
+  execFileSync('code-server', [...flags, '--force', ...packages.flatMap((file) => ['--install-extension', file])]);
 }
 
 export class Editor {
@@ -123,6 +139,21 @@ export class Editor {
     await this.pick(title);
   }
 
+  /** Chooses an item in one of our pickers, and waits for the status bar. */
+  async select(picker: string, item: string, status: string): Promise<void> {
+    await this.command(`hcl-ls: Select ${picker}…`);
+    await this.pick(item);
+    await this.shows(this.status, status);
+  }
+
+  /** Reloads the window, which starts the extension and the server anew. */
+  async reload(): Promise<void> {
+    const loaded = this.page.waitForEvent('load');
+    await this.command('Developer: Reload Window');
+    await loaded;
+    await this.page.locator('.tab.active').first().waitFor();
+  }
+
   /** Opens a file, with the cursor before a text that it has on disk. */
   async open(file: string, at: string): Promise<void> {
     const full = path.join(this.folder, file);
@@ -139,12 +170,15 @@ export class Editor {
   }
 }
 
-/** Opens a folder's main.tf in a new window, for as long as `use` runs. */
-export async function withEditor(folder: string, options: Options, use: (editor: Editor) => Promise<void>): Promise<void> {
+/** Opens a folder in a new window, for as long as `use` runs. */
+export async function withEditor(folder: string, options: Options, use: (editor: Editor, upgrade: () => void) => Promise<void>): Promise<void> {
   const dir = temporary();
-  const flags = ['--user-data-dir', `${dir}/data`, '--extensions-dir', `${dir}/extensions`];
+  const dirFlags = ['--user-data-dir', `${dir}/data`, '--extensions-dir', `${dir}/extensions`];
   process.env.EXTENSIONS_GALLERY = '{}';
-  install(dir, flags, options);
+  writeSettings(dir, options);
+  const ours = `${release}/hcl-ls.vsix`;
+  install(dirFlags, [options.predecessor ? pack(options.predecessor) : ours, ...(options.neighbours ?? []).map(pack)]);
+  const flags = [...dirFlags];
   flags.push('--bind-addr', '127.0.0.1:0', '--auth', 'none', '--disable-telemetry', '--disable-update-check', '--disable-getting-started-override');
   if (!options.untrusted) flags.push('--disable-workspace-trust');
   const server = spawn('code-server', flags, { detached: true, stdio: 'pipe' });
@@ -161,9 +195,9 @@ export async function withEditor(folder: string, options: Options, use: (editor:
   const page = await browser.newPage({ viewport: { width: 1100, height: 620 } });
   try {
     page.setDefaultTimeout(60_000);
-    const payload = JSON.stringify([['openFile', `vscode-remote://${host}${folder}/main.tf`]]);
+    const payload = JSON.stringify([['openFile', `vscode-remote://${host}${folder}/${options.file ?? 'main.tf'}`]]);
     await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload }).toString()}`);
-    await use(new Editor(page, folder));
+    await use(new Editor(page, folder), () => install(dirFlags, [ours]));
   } catch (error) {
     console.error(`${log}\nThe window showed:\n${await page.locator('body').innerText()}`);
     throw error;

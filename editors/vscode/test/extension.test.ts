@@ -87,7 +87,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
   async 'the status bar switches the variable file'(editor) {
     await editor.shows(editor.status, 'shop · no variable file · empty state');
     await editor.status.click();
-    await editor.pick('Variable files');
+    await editor.pick('Variable files…');
     await editor.pick('env/prod.tfvars');
     await editor.shows(editor.status, 'shop · env/prod.tfvars · empty state');
     await editor.shows(editor.side, 'shop-prod.eu.internal');
@@ -101,22 +101,13 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
   },
 
   async 'an environment is selected, and keeps its own files after a restart'(editor) {
-    const select = async (picker: string, choice: string, status: string): Promise<void> => {
-      await editor.command(`hcl-ls: Select ${picker}…`);
-      await editor.pick(choice);
-      await editor.shows(editor.status, status);
-    };
-    await select('Variable Files', 'Default', 'shop · no variable file');
-    await select('Environment', 'prod', 'shop · prod · env/prod.tfvars · empty state');
-    await select('Variable Files', 'None', 'shop · prod · no variable file');
-    await select('Environment', 'All', 'shop · no variable file');
-    await select('Variable Files', 'env/prod.tfvars', 'shop · env/prod.tfvars');
-    await select('Environment', 'prod', 'shop · prod · no variable file');
+    await editor.select('Environment', 'shop#prod', 'shop#prod · env/prod.tfvars · empty state');
+    await editor.select('Variable Files', 'None', 'shop#prod · no variable file');
     await editor.command('hcl-ls: Restart Server');
     await editor.command('hcl-ls: Show Predicted Plan');
     await editor.shows(editor.side, /shop-dev\ssearch/);
-    await editor.shows(editor.status, 'shop · prod · no variable file');
-    await select('Environment', 'Default', 'shop · env/prod.tfvars');
+    await editor.shows(editor.status, 'shop#prod · no variable file');
+    await editor.select('Environment', 'shop', 'shop · env/prod.tfvars');
   },
 
   async 'rename reaches the caller'(editor) {
@@ -236,7 +227,7 @@ await test('a server that is missing or keeps stopping gets one message', async 
 });
 
 await test("beside HashiCorp's extension, companion mode is offered", () =>
-  withEditor(copyShop(), { neighbours: [{ publisher: 'hashicorp', name: 'terraform' }] }, async (editor) => {
+  withEditor(copyShop(), { neighbours: [{ manifest: { publisher: 'hashicorp', name: 'terraform' } }] }, async (editor) => {
     const lens = editor.page.locator('.codelens-decoration a').first();
     await lens.waitFor();
     await editor.command('Notifications: Show Notifications');

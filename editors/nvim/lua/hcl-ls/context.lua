@@ -1,15 +1,15 @@
 -- What a file is evaluated with: the status line and the pickers.
+local choices = require('hcl-ls.choices')
 local server = require('hcl-ls.server')
 
 local M = {}
 
 --- The answer to hcl-ls.context. Paths are absolute.
 ---@class hcl_ls.Context
----@field roots? string[]
 ---@field root string
----@field environments? string[]
 ---@field environment string
----@field environmentPinned boolean
+---@field label string
+---@field environments { root: string, name: string, label: string }[]
 ---@field automaticVarFiles? string[]
 ---@field varFiles? string[]
 ---@field varFileChoices? string[]
@@ -17,14 +17,18 @@ local M = {}
 ---@field stateFileChoices? string[]
 ---@field instance string
 ---@field instances? string[]
+---@field noInstance boolean
+---@field choices table
 
----@alias hcl_ls.Field 'root'|'environment'|'varFiles'|'stateFile'|'instance'
---- A label and what it pins. vim.NIL returns to the default.
----@alias hcl_ls.Choice [string, any]
+---@alias hcl_ls.Picker 'environment'|'varFiles'|'stateFile'|'instance'
 
---- The choices made so far, in order, for a server that is started again.
----@type { key: string, workspace: string, argument: table }[]
-local pins = {}
+--- An item has one of pin, picker and browse.
+---@class hcl_ls.Item
+---@field label string
+---@field current? boolean
+---@field pin? table The fields for hcl-ls.pin. vim.NIL returns one to its default.
+---@field picker? hcl_ls.Picker The list that it opens.
+---@field browse? fun(context: hcl_ls.Context, file: string): table Gives the pin for a file that the user names.
 
 --- Returns a copy of a list from the server, which may be null.
 ---@param items? string[]|vim.NIL
@@ -40,118 +44,154 @@ local function within(dir, path)
   return vim.fs.relpath(dir, path) or path
 end
 
----@type table<hcl_ls.Field, fun(context: hcl_ls.Context, add: fun(label: string, pin: any))>
-local choices = {
-  root = function(context, add)
-    add('All roots that call this module', vim.NIL)
-    for _, root in ipairs(list(context.roots)) do
-      add(vim.fn.fnamemodify(root, ':~:.'), root)
-    end
-  end,
-  environment = function(context, add)
-    add('All environments', '')
-    for _, name in ipairs(list(context.environments)) do
-      add(name, name)
-    end
-    add('Default (from the settings)', vim.NIL)
-  end,
-  varFiles = function(context, add)
-    local chosen = list(context.varFiles)
-    for _, file in ipairs(list(context.varFileChoices)) do
-      add(within(context.root, file), { file })
-    end
-    for _, file in ipairs(#chosen > 0 and list(context.varFileChoices) or {}) do
-      if not vim.list_contains(chosen, file) then
-        add('Add ' .. within(context.root, file), vim.list_extend(list(chosen), { file }))
-      end
-    end
-    add('None (only terraform.tfvars and *.auto.tfvars)', {})
-    add('Default (from the settings)', vim.NIL)
-  end,
-  stateFile = function(context, add)
-    for _, file in ipairs(list(context.stateFileChoices)) do
-      add(within(context.root, file), file)
-    end
-    add('Empty state (predict a first apply)', '')
-    add('Default (from the settings, or terraform.tfstate)', vim.NIL)
-  end,
-  instance = function(context, add)
-    add('All instances of this module', vim.NIL)
-    for _, instance in ipairs(list(context.instances)) do
-      add(instance, instance)
-    end
-  end,
-}
+--- The whole path of a file outside the root would fill the status line.
+---@param context hcl_ls.Context
+---@param file string
+---@return string
+local function short_name(context, file)
+  return vim.fs.relpath(context.root, file) or vim.fs.basename(file)
+end
+
+---@param context hcl_ls.Context
+---@return string
+local function describe_var_files(context)
+  local files = vim.tbl_map(function(file)
+    return short_name(context, file)
+  end, vim.list_extend(list(context.automaticVarFiles), list(context.varFiles)))
+  return #files > 0 and table.concat(files, ', ') or 'no variable file'
+end
+
+---@param context hcl_ls.Context
+---@return string
+local function describe_state(context)
+  return context.stateFile ~= '' and short_name(context, context.stateFile) or 'empty state'
+end
 
 ---@param context hcl_ls.Context
 ---@return string
 local function summary(context)
-  local files = vim.tbl_map(function(file)
-    -- The whole path of a file outside the root would fill the status line.
-    return vim.fs.relpath(context.root, file) or vim.fs.basename(file)
-  end, vim.list_extend(list(context.automaticVarFiles), list(context.varFiles)))
-  local parts = {
-    vim.trim(vim.fs.basename(context.root) .. ' ' .. context.instance),
-    #files > 0 and table.concat(files, ', ') or 'no variable file',
-    context.stateFile ~= '' and within(context.root, context.stateFile) or 'empty state',
-  }
-  if (context.environment or '') ~= '' then
-    table.insert(parts, 2, (context.environmentPinned and '' or 'all, showing ') .. context.environment)
+  local parts = { context.label, describe_var_files(context), describe_state(context) }
+  local instance = context.noInstance and 'no instance' or context.instance
+  if instance ~= '' then
+    table.insert(parts, 2, instance)
   end
   return table.concat(parts, ' · ')
 end
 
+--- The file comes after those in use, so its values win.
+---@param context hcl_ls.Context
+---@param file string
+---@return table
+local function add_var_file(context, file)
+  local others = vim.tbl_filter(function(other)
+    return other ~= file
+  end, list(context.varFiles))
+  return { varFiles = vim.list_extend(others, { file }) }
+end
+
+---@param file string
+---@return table
+local function use_state(_, file)
+  return { stateFile = file }
+end
+
+---@type table<hcl_ls.Picker, fun(context: hcl_ls.Context, add: fun(item: hcl_ls.Item))>
+local pickers = {
+  environment = function(context, add)
+    for _, each in ipairs(context.environments) do
+      local current = each.root == context.root and each.name == context.environment
+      add({ label = each.label, current = current, pin = { root = each.root, environment = each.name } })
+    end
+    add({ label = ('Variable files… (%s)'):format(describe_var_files(context)), picker = 'varFiles' })
+    add({ label = ('State… (%s)'):format(describe_state(context)), picker = 'stateFile' })
+    if #list(context.instances) > 0 then
+      add({ label = 'Module instance…', picker = 'instance' })
+    end
+    add({ label = 'Browse… (add any variable file)', browse = add_var_file })
+    add({ label = 'Reset (forget all choices in this workspace)', pin = { reset = true } })
+  end,
+  varFiles = function(context, add)
+    local chosen = list(context.varFiles)
+    for _, file in ipairs(list(context.varFileChoices)) do
+      add({ label = within(context.root, file), current = vim.list_contains(chosen, file), pin = { varFiles = { file } } })
+    end
+    for _, file in ipairs(#chosen > 0 and list(context.varFileChoices) or {}) do
+      if not vim.list_contains(chosen, file) then
+        add({ label = 'Add ' .. within(context.root, file), pin = add_var_file(context, file) })
+      end
+    end
+    add({ label = 'Browse… (add any file)', browse = add_var_file })
+    add({ label = 'None (only terraform.tfvars and *.auto.tfvars)', pin = { varFiles = {} } })
+    add({ label = 'Default (from the environment and the settings)', pin = { varFiles = vim.NIL } })
+  end,
+  stateFile = function(context, add)
+    for _, file in ipairs(list(context.stateFileChoices)) do
+      add({ label = within(context.root, file), current = file == context.stateFile, pin = { stateFile = file } })
+    end
+    add({ label = 'Empty state (predict a first apply)', current = context.stateFile == '', pin = { stateFile = '' } })
+    add({ label = 'Browse… (a state file, or the output of terraform show -json)', browse = use_state })
+    add({ label = 'Default (from the environment and the settings)', pin = { stateFile = vim.NIL } })
+  end,
+  instance = function(context, add)
+    add({ label = 'All instances of this module', current = context.instance == '', pin = { instance = vim.NIL } })
+    for _, instance in ipairs(list(context.instances)) do
+      add({ label = instance, current = instance == context.instance, pin = { instance = instance } })
+    end
+  end,
+}
+
 ---@param buffer integer
----@param field hcl_ls.Field
-function M.select(buffer, field)
+---@param fields table
+local function pin(buffer, fields)
+  local client = server.client(buffer)
+  server.execute(buffer, 'pin', fields, function(context)
+    if client.root_dir then
+      choices.save(client.root_dir, context.choices)
+    end
+  end)
+end
+
+---@param done fun(file: string)
+local function ask_for_file(done)
+  vim.ui.input({ prompt = 'File: ', completion = 'file' }, function(typed)
+    if not typed or typed == '' then
+      return
+    end
+    local file = vim.fs.normalize(vim.fs.abspath(typed), { expand_env = false })
+    if vim.fn.filereadable(file) == 0 then
+      return server.warn(file .. ' is not a readable file.')
+    end
+    done(file)
+  end)
+end
+
+---@param buffer integer
+---@param picker hcl_ls.Picker
+function M.select(buffer, picker)
   server.execute(buffer, 'context', {}, function(context)
-    local items = {} ---@type hcl_ls.Choice[]
-    choices[field](context, function(label, pin)
-      table.insert(items, { label, pin })
+    local items = {} ---@type hcl_ls.Item[]
+    pickers[picker](context, function(item)
+      table.insert(items, item)
     end)
-    local workspace = server.client(buffer).root_dir
     vim.ui.select(items, {
       prompt = 'Now: ' .. summary(context),
       format_item = function(item)
-        return item[1]
+        return (item.current and '✓ ' or '  ') .. item.label
       end,
     }, function(item)
       if not item then
         return
+      elseif item.picker then
+        M.select(buffer, item.picker)
+      elseif item.browse then
+        ask_for_file(function(file)
+          pin(buffer, item.browse(context, file))
+        end)
+      else
+        pin(buffer, item.pin)
       end
-      local argument = { uri = vim.uri_from_bufnr(buffer), [field] = item[2] }
-      local key = field .. workspace
-      -- The server keeps files for each root and selected environment, but one root, environment and instance in all.
-      if field == 'varFiles' or field == 'stateFile' then
-        argument.forEnvironment = context.environmentPinned and context.environment or nil
-        key = field .. context.root .. '#' .. (argument.forEnvironment or '')
-      end
-      server.execute(buffer, 'pin', argument, function()
-        pins = vim.tbl_filter(function(pin)
-          return pin.key ~= key
-        end, pins)
-        table.insert(pins, { key = key, workspace = workspace, argument = argument })
-      end)
     end)
   end)
-end
-
---- Makes the user's choices again, one after another: a new process knows none.
----@param client vim.lsp.Client
-function M.restore(client)
-  local rest = vim.iter(pins):filter(function(pin)
-    return pin.workspace == client.root_dir
-  end)
-  local release = server.hold(client)
-  local function send()
-    local pin = rest:next()
-    if pin then
-      client:request('workspace/executeCommand', { command = 'hcl-ls.pin', arguments = { pin.argument } }, send)
-    else
-      release()
-    end
-  end
-  send()
 end
 
 ---@param buffer integer

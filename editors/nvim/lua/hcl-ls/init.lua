@@ -64,11 +64,11 @@ local function show_log()
   vim.cmd.tabedit(vim.fn.fnameescape(vim.lsp.log.get_filename()))
 end
 
----@param field hcl_ls.Field
+---@param name hcl_ls.Picker
 ---@return fun(buffer: integer)
-local function picker(field)
+local function picker(name)
   return function(buffer)
-    context.select(buffer, field)
+    context.select(buffer, name)
   end
 end
 
@@ -86,8 +86,8 @@ local commands = {
   { name = 'plan', title = 'Show the predicted plan', run = viewer('plan') },
   { name = 'explain', title = 'Explain the selection', run = explain },
   { name = 'fix', title = 'Apply all safe fixes', run = fix },
-  { name = 'root', title = 'Select the root module', run = picker('root') },
   { name = 'env', title = 'Select the environment', run = picker('environment') },
+  { name = 'root', title = 'Select the root module', run = picker('environment') },
   { name = 'vars', title = 'Select variable files', run = picker('varFiles') },
   { name = 'state', title = 'Select the state', run = picker('stateFile') },
   { name = 'instance', title = 'Select the module instance', run = picker('instance') },

@@ -19,24 +19,6 @@ function M.client(buffer)
   return vim.lsp.get_clients({ name = 'hcl_ls', bufnr = buffer })[1]
 end
 
---- The commands that wait for a client's new process to learn the user's choices, by the client's id.
----@type table<integer, fun()[]>
-local held = {}
-
---- Holds back a client's commands until the returned function is called.
----@param client vim.lsp.Client
----@return fun()
-function M.hold(client)
-  local commands = {}
-  held[client.id] = commands
-  return function()
-    held[client.id] = nil
-    for _, command in ipairs(commands) do
-      command()
-    end
-  end
-end
-
 --- Runs a command on a buffer's file, if the server is attached to it.
 ---@param buffer integer
 ---@param name string
@@ -46,12 +28,6 @@ end
 function M.execute(buffer, name, argument, done, failed)
   local client = M.client(buffer)
   if not client then
-    return
-  end
-  if held[client.id] then
-    table.insert(held[client.id], function()
-      M.execute(buffer, name, argument, done, failed)
-    end)
     return
   end
   local params = { command = 'hcl-ls.' .. name, arguments = { vim.tbl_extend('keep', argument, { uri = vim.uri_from_bufnr(buffer) }) } }

@@ -1,0 +1,8 @@
+variable "stage" {
+  default = "prod"
+}
+
+module "app" {
+  source = "../../app"
+  stage  = var.stage
+}
