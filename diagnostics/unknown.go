@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
 )
@@ -61,7 +62,7 @@ func adviseOnUnknown(f *analysis.Finding) []string {
 	case f.Environment.Assumes.EmptyState:
 		sentences = append(sentences, "The base does not have it yet.")
 	case f.Environment.StateFile == "":
-		sentences = append(sentences, "Not a first apply? Select a state (--state, stateFile).")
+		sentences = append(sentences, "If this is not a first apply, "+advice.SelectState+".")
 	}
 	return sentences
 }

@@ -6,6 +6,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
@@ -38,6 +39,8 @@ type Result struct {
 
 	// supplier says where the first holder gets a variable's value.
 	supplier string
+	// fault is the first error behind the first holder's value. Only a preview looks for it.
+	fault problem.Problem
 	// given covers the first holder's answer, and hash what is shown of it.
 	given, hash digest.Hash
 }
@@ -57,6 +60,8 @@ type Docs struct {
 	Text      string
 	Rules     string
 	URL       string
+	// Declared is where it is declared, for a name that has no value to show. Otherwise it is zero.
+	Declared syntax.Span
 }
 
 // isEmpty reports whether the card says nothing. A link alone is not worth a hover.
@@ -64,4 +69,6 @@ func (c *Card) isEmpty() bool {
 	return c.At.File == nil || len(c.Results) == 0 && !c.Docs.hasWords()
 }
 
-func (d Docs) hasWords() bool { return d.Signature != "" || d.Text != "" || len(d.Facts) > 0 }
+func (d Docs) hasWords() bool {
+	return d.Signature != "" || d.Text != "" || len(d.Facts) > 0 || d.Declared.File != nil
+}

@@ -10,6 +10,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 )
@@ -31,6 +32,8 @@ type question struct {
 	answer func(in *analysis.Instance, found func(block string, v cty.Value))
 	// explain says why a result is as it is, in the first instance that gave it.
 	explain func(in *analysis.Instance, result *Result)
+	// fault, if set, returns the first error in what an instance is asked about. That is zero if there is none.
+	fault func(in *analysis.Instance) problem.Problem
 }
 
 // gather puts a question to the instances of its module, and adds their answers to the card.
@@ -44,13 +47,29 @@ func (r *request) gather(q question) {
 			r.card.Unseen = true
 			return false
 		}
-		if r.untilDocument && slices.ContainsFunc(r.card.Results, (*Result).isDocument) {
+		if r.forPreview && slices.ContainsFunc(r.card.Results, (*Result).isDocument) {
+			r.card.Unseen = true
 			return false
 		}
 		asked++
-		r.ask(q, in)
+		if r.forPreview {
+			r.askForPreview(q, in)
+		} else {
+			r.ask(q, in)
+		}
 		return true
 	})
+}
+
+// askForPreview adds the answers of one instance, each with its fault.
+func (r *request) askForPreview(q question, in *analysis.Instance) {
+	before := len(r.card.Results)
+	q.answer(in, func(block string, v cty.Value) { r.card.add(answerOf(r.holder(in, block), v), q.secrecy) })
+	for _, result := range r.card.Results[before:] {
+		if !result.Value.IsWhollyKnown() && q.fault != nil {
+			result.fault = q.fault(in)
+		}
+	}
 }
 
 // ask adds the answers of one instance.

@@ -91,8 +91,8 @@ type request struct {
 	ctx      context.Context
 	snapshot *analysis.Snapshot
 	card     *Card
-	// untilDocument stops at the first result that has text to preview.
-	untilDocument bool
+	// forPreview stops at the first result that has text to preview. It finds the fault of each result, and nothing of why it is as it is.
+	forPreview bool
 	// err is the first failure. After it, nothing is evaluated.
 	err error
 }

@@ -90,6 +90,10 @@ func (d inDeclaration) header(block *hclsyntax.Block, hovered hcl.Range, member 
 func (d inDeclaration) declaredName() {
 	n := d.node
 	d.name(n.NameRange, n.Title(), declarationDocs(d.snapshot, n))
+	if d.gatherPolicy(n) {
+		d.card.Title += ".json"
+		return
+	}
 	d.gather(declarationQuestion(d.snapshot, n, secret.Open))
 }
 
@@ -182,6 +186,10 @@ func (d inDeclaration) expression(f focus) {
 		d.gather(expressionQuestion(d.node, f, d.secrets))
 	default:
 		d.card.Docs = declarationDocs(d.snapshot, target)
+		if f.secrecy(d.secrets) == secret.Open && d.gatherPolicy(target) {
+			d.card.Title += ".json"
+			return
+		}
 		d.gather(declarationQuestion(d.snapshot, target, f.secrecy(d.secrets)))
 	}
 }

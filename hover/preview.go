@@ -1,16 +1,16 @@
 package hover
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -23,35 +23,104 @@ type Preview struct {
 	Text     string `json:"text"`
 	// Anchor finds the same argument again after edits.
 	Anchor string `json:"anchor"`
+	// Caption names the instance that is shown.
+	Caption string `json:"caption,omitempty"`
+	// Fault says what is wrong with the source, if anything.
+	Fault string `json:"fault,omitempty"`
+	// Paused says that the fault leaves nothing to render. An editor keeps the last text until the source is mended.
+	Paused bool `json:"paused,omitempty"`
 }
 
-// Show renders a template file, or the argument of a configuration that has
-// that anchor. With no anchor, it is the argument at the span. It returns nil if there is none.
+// Show renders a template file, or the argument or policy document of a configuration that has
+// that anchor. With no anchor, it is the one at the span. It returns nil if there is none.
 func Show(ctx context.Context, s *analysis.Snapshot, at syntax.Span, anchor string) (*Preview, error) {
+	p, broken, err := show(ctx, s, at, anchor)
+	if err != nil || broken == nil {
+		return p, err
+	}
+	text, ok := mended(broken.Text)
+	if !ok {
+		return p, nil
+	}
+	s = s.WithText(broken.Path, text)
+	if at.File.Path == broken.Path {
+		at = s.File(broken.Path).Span(0, 0)
+	}
+	marked, _, err := show(ctx, s, at, anchor)
+	if marked != nil {
+		marked.Fault = p.Fault
+	}
+	return marked, err
+}
+
+// show is [Show], but does not look past a syntax error in a template. It returns that template too.
+func show(ctx context.Context, s *analysis.Snapshot, at syntax.Span, anchor string) (p *Preview, broken *syntax.File, err error) {
 	r := newRequest(ctx, s)
-	r.untilDocument = true
-	p := &Preview{Title: filepath.Base(at.File.Path), Anchor: anchor}
+	r.forPreview = true
+	p = &Preview{Title: filepath.Base(at.File.Path), Anchor: anchor}
 	if at.File.Kind == syntax.Config {
-		r.gatherArgument(at, p)
+		r.gatherAnchored(at, p)
 	} else if root, fault := at.File.Template(); fault == nil {
 		r.gatherRenderings(at.File, whole(root))
+	} else if IsTemplate(s, at.File) {
+		p.pause("The template has a syntax error. " + fault.Message)
+		return p, at.File, nil
 	}
-	if r.err != nil || len(r.card.Results) == 0 {
-		return nil, r.err
+	switch {
+	case r.err != nil:
+		return nil, nil, r.err
+	case p.Paused:
+		return p, nil, nil
+	case len(r.card.Results) == 0:
+		return nil, nil, nil
 	}
 	// Of several results, one with text is the one that was asked for.
-	chosen := max(0, slices.IndexFunc(r.card.Results, (*Result).isDocument))
-	p.Text, p.Language = previewOf(r.card.Results[chosen].Value)
-	return p, nil
+	chosen := r.card.Results[max(0, slices.IndexFunc(r.card.Results, (*Result).isDocument))]
+	p.fill(chosen, r.card)
+	if fault := chosen.fault; fault.Code == problem.Syntax && fault.Inner.Filename != "" {
+		broken = s.File(fault.Inner.Filename)
+	}
+	return p, broken, nil
+}
+
+// IsTemplate reports whether a call of templatefile may render a file.
+func IsTemplate(s *analysis.Snapshot, file *syntax.File) bool {
+	return file.Kind == syntax.Plain && len(scope.NewResolver(s).RenderingsOf(file)) > 0
+}
+
+func (p *Preview) pause(fault string) {
+	p.Fault = value.Printable(fault)
+	p.Paused = true
+	p.Text = p.Fault + "\n"
+	p.Language = "text"
+}
+
+// fill shows one of the results of a card.
+func (p *Preview) fill(chosen *Result, of *Card) {
+	p.Caption = value.Printable(cmp.Or(chosen.Holders[0].Name, "the root module"))
+	if len(of.Results) > 1 || len(chosen.Holders) > 1 || of.Unseen {
+		p.Caption += ", one of several instances"
+	}
+	v := sole(chosen.Value)
+	p.Text, p.Language = previewOf(v)
+	p.Fault = value.Printable(chosen.fault.Message)
+	if h := value.HoleOf(v); h != nil && h.Pieces == nil {
+		if gap, _ := h.Origins.Find(value.Any); gap.Reason == value.Broken || p.Fault != "" {
+			p.pause(cmp.Or(p.Fault, gap.Name()+" "+gap.Reason.Clause()+"."))
+		}
+	}
 }
 
 // previewOf returns a string as the text that it is, and any other value as HCL.
 func previewOf(v cty.Value) (text, language string) {
-	text, isDocument := documentOf(sole(v))
-	if isDocument || isPlainString(sole(v)) {
-		return value.Printable(text), languageOf(text)
+	text, isDocument := documentOf(v)
+	if !isDocument && !isPlainString(v) {
+		return value.Format(v, value.Full) + "\n", "hcl"
 	}
-	return value.Format(v, value.Full) + "\n", "hcl"
+	if indented, ok := indentedJSON(v, value.Full.Size); ok {
+		text = indented
+	}
+	return value.Printable(text), languageOf(text)
 }
 
 func (r *Result) isDocument() bool {
@@ -62,60 +131,41 @@ func (r *Result) isDocument() bool {
 // sole returns the string in a list of one, as in values = [local.helm_values].
 func sole(v cty.Value) cty.Value {
 	if value.IsContainer(v) && value.ShapeOf(v) == value.Sequence && value.Bare(v).LengthInt() == 1 {
-		if element := value.Elem(v); element.Type() == cty.String {
+		element := value.Elem(v)
+		if _, hasPreview := value.Preview(element); hasPreview || element.Type() == cty.String {
 			return value.Inherit(element, v)
 		}
 	}
 	return v
 }
 
-// gatherArgument adds the values of the argument that has the preview's anchor, or
-// with none, of that at a span. It gives the preview its title and anchor.
-func (r *request) gatherArgument(at syntax.Span, p *Preview) {
+// gatherAnchored adds the values of what has the preview's anchor, or
+// with none, of what is at a span. It gives the preview its title and anchor.
+func (r *request) gatherAnchored(at syntax.Span, p *Preview) {
 	m := r.snapshot.ModuleFor(at.File)
-	address, _, _ := strings.Cut(p.Anchor, " ")
-	n := m.Lookup(address)
+	var place anchored
 	if p.Anchor == "" {
-		n = m.NodeAt(at.File.Path, at.Start)
+		place = anchoredAt(m, at)
+	} else {
+		place = anchoredBy(m, p.Anchor)
 	}
+	n := place.node
 	if n == nil {
 		return
 	}
-	var chosen *hclsyntax.Attribute
-	syntax.Walk(n.Syntax(), func(path []hclsyntax.Node) {
-		attr, ok := path[len(path)-1].(*hclsyntax.Attribute)
-		if !ok || chosen != nil {
-			return
+	p.Title = place.title()
+	p.Anchor = cmp.Or(p.Anchor, place.anchor())
+	switch argument := place.argument(); {
+	case n.Broken:
+		p.pause(n.Title() + " has a syntax error.")
+	case argument != nil:
+		r.gather(expressionQuestion(n, whole(argument.Expr), scope.Secrets(r.snapshot, n)))
+		if len(r.card.Results) == 0 {
+			p.pause("No instance evaluates " + p.Title + " with these inputs.")
 		}
-		anchor := anchorOf(n, path)
-		if anchor == p.Anchor || p.Anchor == "" && n.Span(attr.SrcRange).Overlaps(at) {
-			chosen = attr
-			p.Anchor = anchor
-		}
-	})
-	if chosen == nil {
-		return
-	}
-	p.Title = n.Title()
-	if n.Block != nil && chosen.Expr != n.Expr {
-		p.Title += "." + chosen.Name
-	}
-	r.gather(expressionQuestion(n, whole(chosen.Expr), scope.Secrets(r.snapshot, n)))
-}
-
-// anchorOf returns the anchor of the argument that a path from the top of a declaration ends at.
-// It is the declaration's address, then the names on the path: "helm_release.app set value".
-func anchorOf(n *config.Node, path []hclsyntax.Node) string {
-	anchor := n.Address
-	for _, node := range path {
-		switch node := node.(type) {
-		case *hclsyntax.Block:
-			if node != n.Block {
-				anchor += " " + node.Type
-			}
-		case *hclsyntax.Attribute:
-			anchor += " " + node.Name
+	case p.Anchor == n.Address && resource.WritesPolicy(n.Decl):
+		if !r.gatherPolicy(n) {
+			p.pause(n.Title() + " has no instance with these inputs.")
 		}
 	}
-	return anchor
 }

@@ -37,6 +37,10 @@ func explainDeclaration(s *analysis.Snapshot, in *analysis.Instance, n *config.N
 		}
 		if n.Kind == config.Resource && n.Mode != schema.Managed {
 			result.Chain = in.ChainOf(n, "", result.Value)
+			if len(result.Chain) > 0 && result.Chain[0].Node.Address == n.Address {
+				// The step would name whichever attribute comes first.
+				result.Chain[0].Subject = n.Address
+			}
 		}
 	case config.Variable:
 		result.Chain = in.ChainOf(n, "", result.Value)
@@ -86,22 +90,50 @@ func expressionQuestion(n *config.Node, f focus, places secret.Places) question 
 					return
 				}
 				if isBlank(v) && fails() {
-					v = failedExpression
+					v = failed(v)
 				}
 				found(blockInstance(n, key), v)
 			}
 			in.Trace(n, extent, compute.Tracer{Focus: f.at, Visit: visit})
 		},
 		explain: func(in *analysis.Instance, result *Result) {
-			if value.HoleOf(result.Value) != value.HoleOf(failedExpression) {
+			if !isFailed(result.Value) {
 				result.Chain = in.Chain(n, f.at, result.Value)
 			}
+		},
+		fault: func(in *analysis.Instance) problem.Problem {
+			return firstError(in, n, func(p problem.Problem) bool { return holds(f.at, p.Range) })
 		},
 	}
 }
 
+// firstError returns the first error of a declaration that is wanted, or zero.
+func firstError(in *analysis.Instance, n *config.Node, wanted func(problem.Problem) bool) problem.Problem {
+	if in.IsOverLimit(n) {
+		return problem.Problem{}
+	}
+	for _, p := range in.Problems(n) {
+		if isError(p) && wanted(p) {
+			return p
+		}
+	}
+	return problem.Problem{}
+}
+
 // failedExpression is shown for an expression that has an error. It has no chain of causes.
 var failedExpression = value.Gap(value.Broken, "the expression")
+
+// failed returns what is shown for the blank of an expression that has an error. A template keeps its preview.
+func failed(blank cty.Value) cty.Value {
+	h := *value.HoleOf(failedExpression)
+	h.Pieces = value.HoleOf(blank).Pieces
+	return value.Inherit(h.New(cty.DynamicPseudoType), blank)
+}
+
+func isFailed(v cty.Value) bool {
+	h := value.HoleOf(v)
+	return h != nil && slices.Equal(h.Origins, value.HoleOf(failedExpression).Origins)
+}
 
 func isError(p problem.Problem) bool { return p.Severity == problem.Error }
 
@@ -152,5 +184,8 @@ func renderingQuestion(n *config.Node, f focus, secrecy secret.Level) question {
 			in.Trace(n, analysis.AsUsed, compute.Tracer{Visit: visit})
 		},
 		explain: func(in *analysis.Instance, result *Result) { result.Chain = in.Chain(n, n.Range, result.Value) },
+		fault: func(in *analysis.Instance) problem.Problem {
+			return firstError(in, n, func(p problem.Problem) bool { return p.Inner.Filename == f.at.Filename })
+		},
 	}
 }

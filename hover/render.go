@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -23,6 +24,17 @@ type Format struct {
 	Whole bool
 	// NoDocs leaves the descriptions to another server.
 	NoDocs bool
+	// Advice names the editor's commands.
+	Advice advice.Wording
+	// Above is what the editor shows right above the hover. The hover does not say it again.
+	Above Above
+}
+
+// Above is what the diagnostics at the cursor say.
+type Above struct {
+	// Causes are their related places.
+	Causes  []syntax.Span
+	Assumes []assume.Assumption
 }
 
 // Render returns the name and its verdict, then the value, then why, and the docs last.
@@ -51,6 +63,9 @@ type writer struct {
 	paragraphs []string
 }
 
+// own is like text, for our own words, which may give advice.
+func (w *writer) own(text string) string { return w.text(w.Advice.Reword(text)) }
+
 func (w *writer) add(paragraph string) { w.paragraphs = append(w.paragraphs, paragraph) }
 
 // addLine adds a paragraph of short parts.
@@ -69,7 +84,7 @@ func (w *writer) onlyResult(c *Card) {
 	}
 	w.addLine(append(parts, w.notes(r, summary)...)...)
 	w.content(r.Value, contentOf(r.Value, style))
-	w.reasons(r, style)
+	w.reasons(r, summary, style)
 	w.footing(c.Results)
 	w.unseen(c)
 }
@@ -98,7 +113,7 @@ func (w *writer) severalResults(c *Card) {
 	}
 	w.footing(shown)
 	if rest := len(c.Results) - len(shown); rest > 0 {
-		w.add(w.text(fmt.Sprintf("… and %s. Pin a root or an instance to see fewer.", value.Count(rest, "other result"))))
+		w.add(w.own(fmt.Sprintf("… and %s. To see fewer, %s.", value.Count(rest, "other result"), advice.SelectInstance)))
 	} else {
 		w.unseen(c)
 	}
@@ -130,7 +145,7 @@ func (w *writer) listedResult(parts []string, r *Result, summary value.Summary) 
 	}
 	w.addLine(parts...)
 	w.content(v, shown)
-	w.reasons(r, style)
+	w.reasons(r, summary, style)
 }
 
 // footing says once what some results rest on.
@@ -149,8 +164,9 @@ func (w *writer) footing(results []*Result) {
 		// Each result says for itself whether its resource is new.
 		assumed = slices.DeleteFunc(assumed, isFirstApply)
 	}
+	assumed = slices.DeleteFunc(assumed, func(a assume.Assumption) bool { return slices.Contains(w.Above.Assumes, a) })
 	if len(assumed) > 0 {
-		w.add(w.text(assume.Sentences(assumed)))
+		w.add(w.own(assume.Sentences(assumed)))
 	}
 	if len(results) == 1 && results[0].IsNew {
 		w.add(w.text("This needs a new resource, which the base does not have, so the next plan will not know it."))
@@ -161,7 +177,7 @@ func isFirstApply(a assume.Assumption) bool { return a.Kind == assume.FirstApply
 
 func (w *writer) unseen(c *Card) {
 	if c.Unseen {
-		w.add(w.text("There are further instances. Pin a root or an instance to see those."))
+		w.add(w.own("There are further instances. To see one of those, " + advice.SelectInstance + "."))
 	}
 }
 
@@ -184,7 +200,7 @@ func (w *writer) holders(holders []Holder) string {
 func (w *writer) verdict(s value.Summary) string {
 	verdict := w.bold(s.State().Phrase())
 	if s.State() == value.Depends {
-		verdict += " on " + w.text(s.Cause())
+		verdict += " on " + w.own(s.Cause())
 	}
 	return verdict
 }
@@ -207,12 +223,12 @@ func (w *writer) content(v cty.Value, shown content) {
 		w.add(w.fence(shown.text, shown.language))
 	}
 	if strings.HasSuffix(shown.text, "…") && v.Type() == cty.String {
-		w.add(w.text("Cut here. The preview command shows all of it."))
+		w.add(w.own("Cut here. To see all of it, " + advice.SeeWhole + "."))
 	}
 }
 
 // reasons writes what is known of a result that has no value yet, and what it waits for.
-func (w *writer) reasons(r *Result, style value.Style) {
+func (w *writer) reasons(r *Result, summary value.Summary, style value.Style) {
 	if h := value.HoleOf(r.Value); h != nil && len(h.Keys) > 0 && !value.IsSecret(r.Value) {
 		var keys []string
 		for _, key := range h.Keys[:min(len(h.Keys), style.Lines)] {
@@ -228,7 +244,18 @@ func (w *writer) reasons(r *Result, style value.Style) {
 		w.add(holder + " has the outputs " + strings.Join(keys, ", ") + ".")
 	}
 	w.expected(r.Expected, style)
-	w.chain(r.Chain)
+	if outcomes := summary.Outcomes(); outcomes != "" {
+		w.add(w.text(outcomes))
+	}
+	if !w.Above.lists(r.Chain) {
+		w.chain(r.Chain)
+	}
+}
+
+// lists reports whether each step of a chain is among the causes.
+func (a Above) lists(chain []analysis.Step) bool {
+	isNews := func(step analysis.Step) bool { return !slices.ContainsFunc(a.Causes, step.At.Same) }
+	return !slices.ContainsFunc(chain, isNews)
 }
 
 // expected writes what a value from another root is expected to be. v may be cty.NilVal.
@@ -276,6 +303,9 @@ func contentOf(v cty.Value, style value.Style) content {
 		return content{}
 	}
 	if text, ok := documentOf(v); ok {
+		if indented, ok := indentedJSON(v, style.Size); ok {
+			text = indented
+		}
 		return content{style.Cut(strings.TrimSuffix(value.Printable(text), "\n")), languageOf(text)}
 	}
 	if !v.IsKnown() {
@@ -295,7 +325,7 @@ func (w *writer) chain(steps []analysis.Step) {
 		}
 		line := fmt.Sprintf("%d. %s", i+1, w.code(step.Subject))
 		if step.Note != "" {
-			line += ", " + w.text(step.Note)
+			line += ", " + w.own(step.Note)
 		}
 		if step.Object != "" {
 			line += " " + w.code(step.Object)
@@ -324,7 +354,10 @@ func (w *writer) docs(d Docs) {
 		w.add(w.fence(d.Signature, "hcl"))
 	}
 	if d.Text != "" {
-		w.add(w.prose(value.Clip(d.Text, maxDocs)))
+		w.add(w.prose(w.Advice.Reword(value.Clip(d.Text, maxDocs))))
+	}
+	if d.Declared.File != nil {
+		w.add("Declared at " + w.link(w.Place(d.Declared)))
 	}
 	if d.Rules != "" {
 		w.add(w.prose(d.Rules))

@@ -62,6 +62,10 @@ func (r *request) inStandalone(at syntax.Span) {
 		if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && isTerragrunt && holds(call.NameRange, hovered) {
 			r.card.Docs = terragruntFunctionDocs(call.Name)
 		}
+		if _, isReference := x.(*hclsyntax.ScopeTraversalExpr); isReference && file.Kind == syntax.Test {
+			f = r.referenceInTest(at, f)
+			r.withhold(chunk.Span(file, f.at), x)
+		}
 	} else if holds(attr.NameRange, hovered) {
 		r.quote(chunk.Span(file, attr.NameRange), nil)
 		r.card.Docs = settingDocs(r.snapshot, member)
@@ -70,6 +74,8 @@ func (r *request) inStandalone(at syntax.Span) {
 	case !parses:
 	case isTerragrunt:
 		r.gatherUnits(unitQuestion{file, attr.Expr, f, f.secrecy(places), r.snapshot.SensitiveInputs(file.Path)})
+	case file.Kind == syntax.Test:
+		r.gatherConstants(&eval.Evaluator{Secrets: places, Resolve: variablesOfTest(r.snapshot, file, chunk, path).resolve}, attr.Expr, f, places)
 	default:
 		r.gatherStandalone(file, attr.Expr, f, places)
 	}
@@ -98,7 +104,7 @@ func argumentOn(path []hclsyntax.Node) *hclsyntax.Attribute {
 
 // gatherStandalone adds the known values that the focus takes while the argument around it is evaluated.
 func (r *request) gatherStandalone(file *syntax.File, argument hclsyntax.Expression, f focus, places secret.Places) {
-	e := &eval.Evaluator{Files: noFiles{}, Newer: true, Secrets: slices.Clone(places)}
+	e := &eval.Evaluator{Secrets: slices.Clone(places)}
 	locals := &fileLocals{evaluator: e, declared: map[string]*config.Node{}, values: map[*config.Node]cty.Value{}}
 	if file.Kind == syntax.Generic {
 		for _, n := range scope.NewResolver(r.snapshot).TopOf(file).Module.All(config.Local) {
@@ -107,6 +113,13 @@ func (r *request) gatherStandalone(file *syntax.File, argument hclsyntax.Express
 		}
 	}
 	e.Resolve = locals.resolve
+	r.gatherConstants(e, argument, f, places)
+}
+
+// gatherConstants is like gatherStandalone, with an evaluator that resolves references.
+func (r *request) gatherConstants(e *eval.Evaluator, argument hclsyntax.Expression, f focus, places secret.Places) {
+	e.Files = noFiles{}
+	e.Newer = true
 	e.Trace = func(x hclsyntax.Expression, at hcl.Range, v cty.Value) {
 		if f.is(x, at) && len(e.Problems) == 0 && value.StateOf(v) == value.Known {
 			r.card.add(answerOf(Holder{}, v), f.secrecy(places))

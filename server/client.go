@@ -6,6 +6,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/syntax"
 )
 
@@ -16,6 +17,9 @@ type client struct {
 	text      *protocol.TextDocumentClientCapabilities
 	// experimental holds the flags of our own extensions.
 	experimental map[string]any
+
+	// advice has the names of its commands.
+	advice advice.Wording
 
 	// unit is what its columns count.
 	unit syntax.Unit
@@ -45,6 +49,9 @@ func orZero[T any](p *T) *T {
 func newClient(declared *protocol.ClientCapabilities) *client {
 	c := &client{workspace: orZero(declared.Workspace), text: orZero(declared.TextDocument)}
 	_ = json.Unmarshal(declared.Experimental, &c.experimental)
+	var named struct{ CommandNames map[string]string }
+	_ = json.Unmarshal(declared.Experimental, &named)
+	c.advice = advice.ForEditor(named.CommandNames)
 	if slices.Contains(orZero(declared.General).PositionEncodings, protocol.PositionEncodingKindUTF8) {
 		c.unit = syntax.Bytes
 	}

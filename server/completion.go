@@ -148,7 +148,7 @@ func (c *client) addDocumentation(out *protocol.CompletionItem, item complete.It
 	}
 	formats := orZero(orZero(c.text.Completion).CompletionItem).DocumentationFormat
 	markdown := slices.Contains(formats, protocol.MarkupKindMarkdown)
-	text := card.Render(hover.Format{Markdown: markdown})
+	text := card.Render(hover.Format{Markdown: markdown, Advice: c.advice})
 	if markdown {
 		out.Documentation = &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
 	} else {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -8,7 +9,9 @@ import (
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/value"
 	"hcl-ls/diagnostics"
+	"hcl-ls/diagnostics/rules"
 )
 
 var severities = map[problem.Severity]protocol.DiagnosticSeverity{
@@ -25,18 +28,32 @@ var tags = map[problem.Code]protocol.DiagnosticTag{
 func (v *view) diagnostic(d diagnostics.Diagnostic) protocol.Diagnostic {
 	out := protocol.Diagnostic{
 		Range: v.rangeOf(d.At), Severity: severities[d.Severity], Code: protocol.String(d.Code),
-		Source: protocol.NewOptional(section), Message: protocol.String(d.Message),
+		Source: protocol.NewOptional(section), Message: protocol.String(v.client.advice.Reword(d.Message)),
 	}
 	if tag, ok := tags[d.Code]; ok && v.client.takesTags {
 		out.Tags = protocol.NewDiagnosticTags(tag)
 	}
 	if v.client.takesRelated {
 		for _, related := range d.Related {
-			information := protocol.DiagnosticRelatedInformation{Location: v.location(related.At), Message: related.Message}
+			information := protocol.DiagnosticRelatedInformation{Location: v.location(related.At), Message: v.describeRelated(related, d)}
 			out.RelatedInformation = append(out.RelatedInformation, information)
 		}
 	}
 	return out
+}
+
+// describeRelated returns the message of a related place of d. Editors show only the name
+// of its file, so where another file of d has that name too, the message ends with the path.
+func (v *view) describeRelated(related rules.Related, d diagnostics.Diagnostic) string {
+	message := v.client.advice.Reword(related.Message)
+	path := related.At.File.Path
+	isNamesake := func(other rules.Related) bool {
+		return other.At.File.Path != path && filepath.Base(other.At.File.Path) == filepath.Base(path)
+	}
+	if path == d.At.File.Path || !isNamesake(rules.Related{At: d.At}) && !slices.ContainsFunc(d.Related, isNamesake) {
+		return message
+	}
+	return message + " (in " + value.Printable(v.nameFrom(d.At.File, path)) + ")"
 }
 
 // maxDiagnostics is the most that one file is sent, the gravest first. Editors show no more.

@@ -49,7 +49,7 @@ func TestEditOfCallerReachesChild(t *testing.T) {
 	if len(d.RelatedInformation) != 2 || e.text("main.tf", d.RelatedInformation[0].Location.Range) != "key    = aws_kms_key.search.arn" {
 		t.Errorf("the chain is %+v", d.RelatedInformation)
 	}
-	contains(t, e.hoverAt("search/main.tf", "count"), "**known after apply**", "`aws_kms_key.search.arn`", "[main.tf:1]("+string(uri.File(e.Join("main.tf")))+"#L1)")
+	contains(t, e.hoverAt("search/main.tf", "count"), "**known after apply**", "`aws_kms_key.search.arn`", "[../main.tf:1]("+string(uri.File(e.Join("main.tf")))+"#L1)")
 	e.replace("main.tf", "aws_kms_key.search.arn", `"own"`)
 	e.diagnosed("search/main.tf")
 }

@@ -7,6 +7,8 @@ package assume
 import (
 	"slices"
 	"strings"
+
+	"hcl-ls/analysis/advice"
 )
 
 // Kind is a kind of assumption.
@@ -53,17 +55,17 @@ type Assumption struct {
 
 // wording has "%" for the subject. A clause follows "This assumes", and a remedy says how to settle it.
 var wording = [...]struct{ clause, remedy string }{
-	EmptyState:      {"an empty state, though the root has a backend", "To settle that, select a state (--state, stateFile)."},
-	FirstApply:      {"a first apply", "The base already has the resource, so this holds only for a new deployment. To be sure, select a state (--state, stateFile)."},
-	Default:         {"the default of %", "To settle that, declare an environment in .hcl-ls.hcl, or select a variable file (--var-file, varFiles)."},
-	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or select it (--env, environment)."},
-	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl or in the settings (--workspace)."},
+	EmptyState:      {"an empty state, though the root has a backend", "To settle that, " + advice.SelectState + "."},
+	FirstApply:      {"a first apply", "The base already has the resource, so this holds only for a new deployment. To be sure, " + advice.SelectState + "."},
+	Default:         {"the default of %", "To settle that, declare an environment in .hcl-ls.hcl, or " + advice.SelectVarFile + "."},
+	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or " + advice.SelectEnvironment + "."},
+	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl, or " + advice.SetWorkspace + "."},
 	AllFiles:        {"that nothing writes a file named %, which git ignores", "To settle that, generate the file."},
 	Kept:            {"that the provider plans % as written", "To settle that, refer to its value directly."},
-	ProviderVersion: {"that the plan uses %", "To settle that, commit a lock file and run hcl-ls fetch."},
+	ProviderVersion: {"that the plan uses %", "To settle that, commit a lock file and " + advice.Fetch + "."},
 
 	EnvDefault:       {"the default of %", "To settle that, set env in an environments block of .hcl-ls.hcl."},
-	UnitSource:       {"that the unit's source is %, as it is here", "To settle that, run hcl-ls fetch, or set what the source needs in env in .hcl-ls.hcl."},
+	UnitSource:       {"that the unit's source is %, as it is here", "To settle that, " + advice.Fetch + ", or set what the source needs in env in .hcl-ls.hcl."},
 	NothingGenerated: {"that % does not write it", "hcl-ls can't evaluate all of that block."},
 	NoUnit:           {"that it is planned with no Terragrunt unit, unlike the modules beside it", "To settle that, give it a unit, or skip it in .hcl-ls.hcl."},
 	NoOtherInputs:    {"that no flag or TF_VAR_ variable gives it", "To settle that, set vars in an environments block of .hcl-ls.hcl."},

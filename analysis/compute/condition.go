@@ -75,13 +75,15 @@ func (v *evaluation) isFalse(condition hclsyntax.Expression) bool {
 
 // refusal words a failed condition, with the author's own text if that may be shown.
 func (v *evaluation) refusal(blockType string, text cty.Value) string {
-	message := "This " + blockType + " fails."
+	message := "This " + blockType + " fails"
 	if blockType == "validation" {
-		message = "The value of var." + v.decl.Name + " is refused."
+		message = "The value of var." + v.decl.Name + " is refused"
 	}
 	isText := text.Type() == cty.String && text.IsKnown() && !text.IsNull()
 	if isText && !value.IsSecret(text) {
-		message += " " + problem.Sentence(value.Bare(text).AsString())
+		if why := problem.Sentence(value.Bare(text).AsString()); why != "" {
+			return message + ": " + why
+		}
 	}
-	return message
+	return message + "."
 }

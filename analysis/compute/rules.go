@@ -1,6 +1,7 @@
 package compute
 
 import (
+	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/constraint"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
@@ -21,7 +22,7 @@ func (v *evaluation) checkRules(body eval.Body, decoded *eval.Config) {
 			continue
 		}
 		p.Severity = problem.Warning
-		p.Message += " That is the rule of " + provider.Source + " " + rules.Borrowed + ", and the plan uses another version. To be sure, run hcl-ls fetch."
+		p.Message += " That is the rule of " + provider.Source + " " + rules.Borrowed + ", and the plan uses another version. To be sure, " + advice.Fetch + "."
 		v.Report(p)
 	}
 }

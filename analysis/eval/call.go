@@ -247,7 +247,7 @@ func (e *Evaluator) failCall(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args 
 	if ofArgument, ok := errors.AsType[function.ArgError](err); ok {
 		p.Range = argumentRange(x, ofArgument.Index)
 	}
-	p.Message = x.Name + " fails. " + e.detail(firstLine(err), args...)
+	p.Message = e.explained(x.Name+" fails", firstLine(err), args...)
 	if lacksKey(f, args) && !e.hides(args...) {
 		p.Code = problem.UnknownKey
 		p.Range = argumentRange(x, 1)

@@ -91,6 +91,8 @@ func (x *Expansion) collectUnseen(element cty.Value) cty.Value {
 		shape = value.Mapping
 	}
 	h := collectionOf(element, x.Unseen, shape)
+	// What decides the keys comes before any attribute, which the reader may not use.
+	h.Origins = x.Unseen.Origins.With(h.Origins)
 	if x.NonEmpty && !value.MayOf(element).Has(value.Whole) {
 		h.May &^= value.Whole
 	}
@@ -192,7 +194,7 @@ func (e *Evaluator) NeedKnown(code problem.Code, x hclsyntax.Expression, subject
 func unseenKeys(v cty.Value) *value.Hole {
 	s := value.Scan(v)
 	h := &value.Hole{May: value.Whole}
-	for _, origin := range s.Origins {
+	for _, origin := range s.Origins.OfKeys(s.May) {
 		if origin.Reason.May() != value.Unknown {
 			h.Origins = append(h.Origins, origin)
 		}

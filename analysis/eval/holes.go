@@ -63,7 +63,7 @@ func textOf(may value.May) value.May {
 // collectionOf returns the hole of a collection that has one element for each of source's.
 // element stands for them, or is cty.NilVal. It may be empty, unless source holds an unknown.
 func collectionOf(element cty.Value, source *value.Hole, shape value.Shape) value.Hole {
-	h := value.Hole{May: value.Whole, Shape: shape, Elem: element, Origins: source.Origins}
+	h := value.Hole{May: value.Whole, Shape: shape, Elem: element, Origins: source.Origins.OfKeys(source.May)}
 	if element != cty.NilVal {
 		s := value.Scan(element)
 		h.May = value.Whole.With(s.May)

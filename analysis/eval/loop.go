@@ -179,7 +179,7 @@ func (e *Evaluator) loopOverHole(x *hclsyntax.ForExpr, collection cty.Value) cty
 		e.risks++
 	}
 	b := entriesOf(x)
-	b.origins = source.Origins
+	b.origins = source.Origins.OfKeys(source.May)
 	key, element := standIn(collection, x.KeyVar, x.ValVar)
 	before := len(e.Problems)
 	e.iterate(x, b, key, element, possible)
@@ -205,6 +205,9 @@ func (e *Evaluator) loopOverHole(x *hclsyntax.ForExpr, collection cty.Value) cty
 		}
 	}
 	h.May |= source.May & value.Unknown
+	if _, hasCause := h.Origins.Find(value.Unknown); !hasCause && h.May != value.Whole {
+		h.Origins = h.Origins.With(source.Origins)
+	}
 	return h.On(result)
 }
 
@@ -231,6 +234,9 @@ func standIn(collection cty.Value, keyName, elementName string) (key, element ct
 		element = h.New(elementType)
 	}
 	element = withName(element, elementName)
+	if value.ShapeOf(collection) != value.AnyShape {
+		h.Origins = source.Origins.OfKeys(source.May)
+	}
 	switch {
 	case t.IsSetType():
 		return element, element

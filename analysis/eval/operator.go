@@ -76,7 +76,7 @@ func (e *Evaluator) operate(x hclsyntax.Expression, op *hclsyntax.Operation, ope
 	}
 	result, err := op.Impl.Call(withoutHoles(operands, s))
 	if err != nil {
-		e.fail(problem.InvalidExpression, x.Range(), "This operation fails. %s", e.detail(firstLine(err), operands...))
+		e.fail(problem.InvalidExpression, x.Range(), "%s", e.explained("This operation fails", firstLine(err), operands...))
 		return value.Blank(op.Type)
 	}
 	if result.IsKnown() {

@@ -28,6 +28,8 @@ type rendering struct {
 	floor int
 	// depth counts the templates around it.
 	depth int
+	// lacks holds the names that it uses and is not given.
+	lacks map[string]bool
 }
 
 func (r *rendering) variable(name string) cty.Value {
@@ -78,6 +80,9 @@ func (e *Evaluator) render(x *hclsyntax.FunctionCallExpr, f *funcs.Func, args []
 		p.Range = x.Range()
 	}
 	if e.Failed(before) {
+		if _, hasPreview := value.Preview(result); hasPreview && !e.hides(source) && !value.IsSecret(variables) {
+			return failedText(value.HoleOf(result).Pieces)
+		}
 		return value.Blank(cty.DynamicPseudoType)
 	}
 	return value.Inherit(result, source, variables)
@@ -120,7 +125,7 @@ func (e *Evaluator) renderFile(file *syntax.File, variables cty.Value) cty.Value
 		panic(overLimit(fmt.Sprintf("templates render each other over the limit of %d deep", maxTemplateDepth)))
 	}
 	if variables.IsKnown() {
-		e.checkVariables(expr, variables)
+		inner.lacks = e.checkVariables(expr, variables)
 	} else {
 		e.risks++
 	}
@@ -129,8 +134,8 @@ func (e *Evaluator) renderFile(file *syntax.File, variables cty.Value) cty.Value
 	return e.Value(expr)
 }
 
-// checkVariables reports each name that a template uses and is not given. Terraform does so even in a branch that is not taken.
-func (e *Evaluator) checkVariables(template hclsyntax.Expression, variables cty.Value) {
+// checkVariables reports and returns each name that a template uses and is not given. Terraform does so even in a branch that is not taken.
+func (e *Evaluator) checkVariables(template hclsyntax.Expression, variables cty.Value) map[string]bool {
 	reported := map[string]bool{}
 	for _, traversal := range template.Variables() {
 		name := traversal.RootName()
@@ -148,4 +153,5 @@ func (e *Evaluator) checkVariables(template hclsyntax.Expression, variables cty.
 		}
 		e.Report(p)
 	}
+	return reported
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -65,6 +66,21 @@ func (e *Evaluator) detail(err string, operands ...cty.Value) string {
 	return problem.Sentence(err)
 }
 
+// explained returns one sentence that says what fails and, from a library's error, why:
+//
+//	coalesce fails: every value is null or an empty string.
+func (e *Evaluator) explained(failure, err string, operands ...cty.Value) string {
+	why := e.detail(err, operands...)
+	if why == "" {
+		return failure + "."
+	}
+	// A word such as JSON keeps its capital.
+	if word, _, _ := strings.Cut(why, " "); word[1:] == strings.ToLower(word[1:]) && word[0] < utf8.RuneSelf {
+		why = strings.ToLower(why[:1]) + why[1:]
+	}
+	return failure + ": " + why
+}
+
 // showKey returns a key as a message may quote it.
 func (e *Evaluator) showKey(key cty.Value) string {
 	if e.secretDepth > 0 {
@@ -102,8 +118,12 @@ func (e *Evaluator) Mismatch(r hcl.Range, v cty.Value, want cty.Type, subject st
 	if errors.Is(err, funcs.ErrLimit) {
 		panic(overLimit(err.Error()))
 	}
-	message := fmt.Sprintf("%s must be %s. %s", subject, value.Clip(value.TypeName(want), maxText), e.detail(err.Error(), v))
-	if want.IsPrimitiveType() && !v.Type().IsPrimitiveType() {
+	message := e.explained(subject+" must be "+value.Clip(value.TypeName(want), maxText), err.Error(), v)
+	switch {
+	case !want.IsPrimitiveType():
+	case v.Type() == cty.String:
+		message = fmt.Sprintf("%s must be a %s, and this string does not spell one.", subject, value.Noun(want))
+	default:
 		message = fmt.Sprintf("%s must be a %s, and this is %s.", subject, value.Noun(want), value.WithArticle(value.Noun(v.Type())))
 	}
 	if e.secretDepth > 0 {

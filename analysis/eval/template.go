@@ -1,8 +1,10 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
@@ -26,7 +28,7 @@ func (e *Evaluator) interpolate(x *hclsyntax.TemplateExpr) cty.Value {
 	before := len(e.Problems)
 	parts := make([]cty.Value, 0, len(x.Parts))
 	for _, part := range x.Parts {
-		v, ok := e.asText(part, e.Value(part))
+		v, ok := e.textOfPart(part)
 		if ok {
 			parts = append(parts, v)
 		}
@@ -40,6 +42,39 @@ func (e *Evaluator) interpolate(x *hclsyntax.TemplateExpr) cty.Value {
 		refined = refined.StringPrefix(prefix[:min(len(prefix), maxPrefix)])
 	}
 	return value.Inherit(value.HoleOf(result).On(refined.NewValue()), result)
+}
+
+// textOfPart evaluates one part of a string. In a template file, which fails as a whole, one that fails stays as a hole that says so:
+//
+//	port: ${error: prot}
+func (e *Evaluator) textOfPart(part hclsyntax.Expression) (cty.Value, bool) {
+	before := len(e.Problems)
+	v, ok := e.asText(part, e.Value(part))
+	if e.template == nil || !e.Failed(before) && !e.lacksVariableOf(part) {
+		return v, ok
+	}
+	if ok && !v.IsKnown() && value.HoleOf(v).Pieces != nil {
+		// It is an if or a for, and has the mark inside.
+		return v, ok
+	}
+	name := "error"
+	if reference, ok := part.(*hclsyntax.ScopeTraversalExpr); ok && (len(reference.Traversal) == 1 || secret.IsReference(part)) {
+		name += ": " + e.text(part)
+	}
+	return value.Inherit(failedText([]value.Piece{{Kind: value.Slot, Text: name}}), v), true
+}
+
+// lacksVariableOf reports whether a part of the template that is being rendered uses a variable that it is not given.
+func (e *Evaluator) lacksVariableOf(part hclsyntax.Expression) bool {
+	if len(e.template.lacks) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(part.Variables(), func(t hcl.Traversal) bool { return e.template.lacks[t.RootName()] })
+}
+
+// failedText returns the blank of a text that has failed, with a preview.
+func failedText(pieces []value.Piece) cty.Value {
+	return value.Hole{May: value.Unknown, Exact: true, Pieces: pieces}.New(cty.DynamicPseudoType)
 }
 
 // asText converts v, the value of x, to a string unless it is unknown, or reports that it can't.

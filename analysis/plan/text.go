@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/value"
 )
 
@@ -32,7 +33,7 @@ func (p *Plan) String() string {
 		fmt.Fprintf(&out, "# The instances of %s can't be seen here: they depend on %s.\n", value.Printable(address), value.Printable(p.UnexpandedReasons[address]))
 	}
 	if p.lacksModule {
-		out.WriteString("# The unit's module is not here. If its source is remote, run hcl-ls fetch.\n")
+		out.WriteString("# The unit's module is not here. If its source is remote, " + advice.Fetch + ".\n")
 	}
 	return out.String()
 }

@@ -103,7 +103,7 @@ func (o *Object) derived(attr *schema.Attribute, may value.May, from cty.Value) 
 	case value.Unknown:
 		return o.hole(value.Computed, attr.Name, attr.Type)
 	}
-	origins := value.Scan(from).Origins.With(value.Origins{o.origin(value.Computed, attr.Name)})
+	origins := value.Scan(from).Origins.With(value.Origins{o.origin(value.Derived, attr.Name)})
 	return value.Hole{May: may, Origins: origins}.New(attr.Type)
 }
 

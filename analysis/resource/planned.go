@@ -123,7 +123,11 @@ func (o *Object) argument(in body, attr *schema.Attribute, v cty.Value, who audi
 		unset := o.unset(in, attr, expression)
 		matters := who == expression || value.MayOf(unset) != value.Whole
 		if matters && !unset.IsNull() {
-			v = value.Join(v, unset, value.HoleOf(v).Origins)
+			origins := value.HoleOf(v).Origins
+			if value.IsUnknown(unset) && o.Action == Create {
+				origins = origins.With(value.Origins{o.origin(value.LeftNull, path)})
+			}
+			v = value.Join(v, unset, origins)
 		}
 	}
 	switch {
@@ -166,13 +170,14 @@ func (o *Object) readBack(in body, attr *schema.Attribute, v cty.Value) cty.Valu
 	return o.doubted(in, attr, attr.Name, v)
 }
 
-// isRead reports whether the hole v comes straight from a data source. That is seldom null, so it counts as set:
+// isRead reports whether the hole v comes straight from a data source, or from the state of another root. That is seldom null, so it counts as set:
 //
 //	vpc_id = data.aws_vpc.shared.id
 func isRead(v cty.Value) bool {
 	h := value.HoleOf(v)
 	origin, _ := h.Origins.Find(value.Whole)
-	return h.May == value.Whole && origin.Reason == value.Read && strings.HasPrefix(h.Label, origin.Name())
+	isFetched := origin.Reason == value.Read || origin.Reason == value.OtherRoot
+	return h.May == value.Whole && isFetched && strings.HasPrefix(h.Label, origin.Name())
 }
 
 // throughProvider puts h on the unknown v. That loses its refinements, unless the provider is part of Terraform.

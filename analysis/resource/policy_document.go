@@ -12,6 +12,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/value"
@@ -41,6 +42,11 @@ func (o *Object) Refusal() *Refusal {
 	w := &policyWriter{}
 	w.document(o.Config)
 	return w.refusal
+}
+
+// WritesPolicy reports whether a block is one whose attribute json is the policy that it spells out.
+func WritesPolicy(d *config.Decl) bool {
+	return d.Kind == config.Resource && d.Mode == schema.Data && d.Type == policyDocument
 }
 
 // isPolicyDocument leaves out the versions that are too old to have minified_json. They write other text.

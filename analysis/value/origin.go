@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/advice"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -16,6 +17,8 @@ type Reason uint8
 const (
 	// The plan lacks the value too.
 	Computed Reason = iota + 1
+	LeftNull
+	Derived
 	Replaced
 	Deferred
 	Impure
@@ -55,6 +58,8 @@ var reasons = [...]struct {
 	text string
 }{
 	Computed:        {Unknown, "the provider sets when it creates the resource"},
+	LeftNull:        {Unknown, "the provider sets during apply if it is given null"},
+	Derived:         {Unknown, "the provider computes during apply for some arguments"},
 	Replaced:        {Unknown, "the provider sets anew when it replaces the resource"},
 	Deferred:        {Unknown, "is not read until apply"},
 	Impure:          {Unknown, "gives a new result when the plan is applied"},
@@ -72,8 +77,8 @@ var reasons = [...]struct {
 	MaybeDeferred:   {Any, "is read while planning or during apply, depending on values that the editor lacks"},
 	ProviderDecides: {Any, "the provider may or may not know while planning"},
 	Changed:         {Any, "may change, because the resource differs from the state"},
-	NoSchema:        {Any, "has no schema here; run hcl-ls fetch"},
-	NoModule:        {Any, "is not installed; run hcl-ls fetch"},
+	NoSchema:        {Any, "has no schema here; " + advice.Fetch},
+	NoModule:        {Any, "is not installed; " + advice.Fetch},
 	NoFunction:      {Any, "hcl-ls does not run"},
 	MissingFile:     {Any, "does not exist now, though a build step may write it"},
 	NoInstance:      {Any, "has no instances"},
@@ -135,6 +140,19 @@ func (o Origins) Find(may May) (Origin, bool) {
 		}
 	}
 	return Origin{}, false
+}
+
+// OfKeys returns the origins of a collection that say which elements it has, and not what is in them.
+// may is what the plan may hold for the collection. Of aws_subnet.all, that leaves whatever decides its for_each.
+func (o Origins) OfKeys(may May) Origins {
+	isInElement := func(origin Origin) bool { return origin.Attr != "" && origin.Reason.May() != Whole }
+	if may.Has(Unknown) || !slices.ContainsFunc(o, isInElement) {
+		return o
+	}
+	if rest := slices.DeleteFunc(slices.Clone(o), isInElement); len(rest) > 0 {
+		return rest
+	}
+	return o
 }
 
 // InOtherRoot returns the origin that is an output of another root, or all of its outputs.

@@ -51,13 +51,34 @@ func (s Summary) Cause() string {
 	atPlan, hasAtPlan := s.Origins.Find(Whole)
 	atApply, hasAtApply := s.Origins.Find(Unknown)
 	switch {
-	case hasAtPlan && hasAtApply:
-		// var.create ? aws_vpc.new.id : "none"
-		return atPlan.Name() + ", which decides whether " + atApply.Name() + " is needed"
-	case hasAtApply:
-		return "how much the provider keeps known around " + atApply.Name()
+	case hasAtPlan && atApply.Reason == LeftNull:
+		// bucket = var.name
+		return "whether " + atPlan.Name() + " leaves " + atApply.Attr + " null"
 	case hasAtPlan:
 		return atPlan.Name()
+	case hasAtApply && s.May.Has(Whole):
+		return "whether it uses " + atApply.Name() + ", which is known only after apply"
+	case hasAtApply:
+		return "whether " + atApply.Name() + " makes all of it unknown until apply, or only a part"
 	}
 	return "values that the editor lacks"
+}
+
+// Outcomes says in sentences what follows from [Summary.Cause], if that decides between plan and apply. Otherwise it returns "".
+func (s Summary) Outcomes() string {
+	_, hasGap := s.Origins.Find(Any)
+	_, hasAtPlan := s.Origins.Find(Whole)
+	atApply, hasAtApply := s.Origins.Find(Unknown)
+	if hasGap || !hasAtPlan || !hasAtApply || s.State() != Depends || !s.May.Has(Whole) {
+		return ""
+	}
+	const otherwise = " Otherwise it is known at plan."
+	switch atApply.Reason {
+	case LeftNull:
+		return "If " + atApply.Attr + " is null, the provider sets it during apply." + otherwise
+	case Derived:
+		return "For some values of that, the provider computes " + atApply.Attr + " during apply." + otherwise
+	}
+	// var.create ? aws_vpc.new.id : "none"
+	return "If it uses " + atApply.Name() + ", it is known only after apply." + otherwise
 }

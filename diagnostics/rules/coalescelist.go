@@ -102,7 +102,7 @@ func workaroundText(function string, sources []form.Splat) string {
 	if len(sources) > 2 {
 		name += " or another"
 	}
-	return "This " + function + " only reaches into " + name + ", which may have no instance. Attribute syntax can say that directly."
+	return "This " + function + " can be replaced by a conditional: all it does is read " + name + ", which may have no instance."
 }
 
 // workaroundAt returns false unless the arguments at p are splats, and perhaps a last list with the fallback.

@@ -31,6 +31,7 @@ var order = []string{
 	"analysis/release",
 	"analysis/syntax",
 	"analysis/addrs",
+	"analysis/advice",
 	"analysis/value",
 	"analysis/assume",
 	"analysis/problem",
