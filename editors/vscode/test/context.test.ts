@@ -1,6 +1,7 @@
 // The status bar, the picker, saved choices, and the hints that follow them.
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
+import * as path from 'node:path';
 import { test } from 'node:test';
 import { copySample, temporary, withEditor, write, type Editor, type Extension } from './editor.ts';
 
@@ -60,9 +61,8 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.status.click();
     await editor.pick('Browse…');
     await editor.shows(editor.page.locator('.quick-input-list .label-name'), 'us.tfvars');
-    await editor.page.locator('.quick-input-box input').fill(mine);
-    await editor.shows(editor.page.locator('.quick-input-list .monaco-list-row.focused'), 'mine.txt');
-    await editor.press('Enter');
+    await editor.page.locator('.quick-input-box input').fill(`${path.dirname(mine)}/`);
+    await editor.pick('mine.txt');
     await editor.shows(editor.status, 'envs/prod · us.tfvars, mine.txt');
     await editor.shows(editor.source, /"shop-mine"/);
     await editor.select('Environment', 'Reset', 'envs/dev · no variable file');

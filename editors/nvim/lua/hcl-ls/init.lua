@@ -51,6 +51,10 @@ local function fetch(buffer)
 end
 
 local function restart()
+  -- Neovim turns a buffer's hints off when its server stops.
+  local hinted = vim.tbl_filter(function(buffer)
+    return server.client(buffer) and vim.lsp.inlay_hint.is_enabled({ bufnr = buffer })
+  end, vim.api.nvim_list_bufs())
   for _, client in ipairs(vim.lsp.get_clients({ name = 'hcl_ls' })) do
     client:stop(true)
   end
@@ -58,6 +62,9 @@ local function restart()
     return #vim.lsp.get_clients({ name = 'hcl_ls' }) == 0
   end)
   vim.cmd.doautoall('nvim.lsp.enable FileType')
+  for _, buffer in ipairs(hinted) do
+    vim.lsp.inlay_hint.enable(true, { bufnr = buffer })
+  end
 end
 
 local function show_log()
