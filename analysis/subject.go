@@ -14,7 +14,9 @@ type subject interface {
 	// dependencies returns the modules whose text the findings depend on, and a hash of all else that they do, files aside.
 	dependencies(*Snapshot) (dirs []string, rest digest.Hash)
 	// top returns the instance that the check starts at.
-	top(*session) *Instance
+	top(*session, start) *Instance
+	// planned returns the environment that it plans, or none.
+	planned() []workspace.EnvironmentID
 	// findAll checks everything.
 	findAll(*session) []Finding
 }
@@ -25,14 +27,17 @@ func (p planSubject) dependencies(s *Snapshot) ([]string, digest.Hash) {
 	return s.Reach(p.Dir), s.Environment(workspace.EnvironmentID(p)).Hash()
 }
 
-func (p planSubject) top(se *session) *Instance {
-	return se.plan(workspace.EnvironmentID(p), premise{})
+func (p planSubject) top(se *session, from start) *Instance {
+	return se.plan(workspace.EnvironmentID(p), premise{start: from})
+}
+
+func (p planSubject) planned() []workspace.EnvironmentID {
+	return []workspace.EnvironmentID{workspace.EnvironmentID(p)}
 }
 
 func (p planSubject) findAll(se *session) []Finding {
-	id := workspace.EnvironmentID(p)
-	return se.fromBothStarts([]workspace.EnvironmentID{id}, func(from start) []Finding {
-		top := se.plan(id, premise{start: from})
+	return se.fromBothStarts(p.planned(), func(from start) []Finding {
+		top := p.top(se, from)
 		if top.downloaded {
 			return top.findingsInDownloadedTop()
 		}
@@ -57,7 +62,9 @@ func (s *Snapshot) validationHash(root *workspace.Root, dir string) digest.Hash 
 	return root.ValidationHash(root.Module(dir)).Int(int(s.versionsOf(root).newest))
 }
 
-func (k validationKey) top(se *session) *Instance { return se.validation(k) }
+func (k validationKey) top(se *session, _ start) *Instance { return se.validation(k) }
+
+func (validationKey) planned() []workspace.EnvironmentID { return nil }
 
 func (k validationKey) findAll(se *session) []Finding {
 	in := se.validation(k)

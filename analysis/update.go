@@ -21,21 +21,23 @@ func (se *session) update(what subject, latest *checked) ([]Finding, bool) {
 	}
 	dirs, rest := what.dependencies(last)
 	foundInLast := rest == latest.rest && last.hashOfModules(dirs) == latest.texts && latest.reads.HoldIn(last.View())
-	top := what.top(se)
-	// With a state there are two plans to compare.
-	if !foundInLast || top.tree.start == fromState {
+	if !foundInLast {
 		return nil, false
 	}
-	all, ok := s.deltasSince(last, dirs, top.Root)
+	all, ok := s.deltasSince(last, dirs, what.top(se, fromState).Root)
 	if !ok {
 		return nil, false
 	}
-	found, ok := all.carry(latest.findings)
+	carried, ok := all.carry(latest.findings)
 	if !ok {
 		return nil, false
 	}
-	ok = all.recheck(top, what.top(newSession(se.ctx, last)), &found)
-	return found, ok
+	earlier := newSession(se.ctx, last)
+	rechecked := se.fromBothStarts(what.planned(), func(from start) (found []Finding) {
+		ok = ok && all.recheck(what.top(se, from), what.top(earlier, from), &found)
+		return found
+	})
+	return append(carried, rechecked...), ok
 }
 
 // deltas are by directory.
@@ -168,5 +170,6 @@ func sameEffect(a, b *result) bool {
 	// A read in another module waits for the resource only if that has a change.
 	// Moves, imports and triggers name its keys.
 	sameAction := func(x, y *resource.Object) bool { return x.Action == y.Action && x.Address == y.Address }
-	return a.Set.NonEmpty == b.Set.NonEmpty && a.Set.Repetition == b.Set.Repetition && slices.EqualFunc(a.Set.Objects, b.Set.Objects, sameAction)
+	sameShape := a.Set.NonEmpty == b.Set.NonEmpty && a.Set.Repetition == b.Set.Repetition && a.Set.Shrinks == b.Set.Shrinks
+	return sameShape && slices.EqualFunc(a.Set.Objects, b.Set.Objects, sameAction)
 }

@@ -75,11 +75,21 @@ func (q *Request) cures(f *analysis.Finding, edits []edit.Edit) bool {
 	}
 	slices.Sort(dirs)
 	dirs = slices.Compact(dirs)
-	before, _ := faultsIn(q.Context, q.Snapshot, dirs)
-	after, err := faultsIn(q.Context, edited, dirs)
-	if _, isLeft := after[fault{dir, f.Node.Address, f.Code}]; isLeft || err != nil {
+	// Most candidates fail here, which takes only the one declaration.
+	cured := fault{declaration{dir, f.Node.Address}, f.Code}
+	left, err := faultsIn(q.Context, edited, []string{dir}, func(d declaration) bool { return d == cured.declaration })
+	if _, isLeft := left[cured]; isLeft || err != nil {
 		return false
 	}
+	after, err := faultsIn(q.Context, edited, dirs, func(declaration) bool { return true })
+	if err != nil {
+		return false
+	}
+	faulty := map[declaration]bool{}
+	for key := range after {
+		faulty[key.declaration] = true
+	}
+	before, _ := faultsIn(q.Context, q.Snapshot, dirs, func(d declaration) bool { return faulty[d] })
 	for key, severity := range after {
 		if severity > before[key] {
 			return false
@@ -88,23 +98,27 @@ func (q *Request) cures(f *analysis.Finding, edits []edit.Edit) bool {
 	return true
 }
 
-// fault is a kind of error or warning in one declaration, wherever its text moves.
+// declaration names one, wherever its text moves.
+type declaration struct{ dir, address string }
+
+// fault is a kind of error or warning in one declaration.
 type fault struct {
-	dir, address string
-	code         problem.Code
+	declaration
+	code problem.Code
 }
 
-// faultsIn returns the worst severity of each fault in the modules in dirs.
-func faultsIn(ctx context.Context, s *analysis.Snapshot, dirs []string) (map[fault]problem.Severity, error) {
+// faultsIn returns the worst severity of each fault in the wanted declarations of the modules in dirs.
+func faultsIn(ctx context.Context, s *analysis.Snapshot, dirs []string, wanted func(declaration) bool) (map[fault]problem.Severity, error) {
 	faults := map[fault]problem.Severity{}
 	for _, dir := range dirs {
-		findings, err := s.Check(ctx, dir, s.Module(dir).Nodes, trialInstances)
+		nodes := slices.DeleteFunc(slices.Clone(s.Module(dir).Nodes), func(n *config.Node) bool { return !wanted(declaration{dir, n.Address}) })
+		findings, err := s.Check(ctx, dir, nodes, trialInstances)
 		if err != nil {
 			return nil, err
 		}
 		for _, f := range findings {
 			if f.Severity >= problem.Warning {
-				key := fault{dir, f.Node.Address, f.Code}
+				key := fault{declaration{dir, f.Node.Address}, f.Code}
 				faults[key] = max(faults[key], f.Severity)
 			}
 		}
