@@ -74,6 +74,19 @@ func TestAsPeopleSaveThem(t *testing.T) {
 
 // TestRevisedAsFresh edits one thing after a round. Whether or not other modules can see it, the result must be a fresh check's.
 func TestRevisedAsFresh(t *testing.T) {
+	t.Run("from nothing", func(t *testing.T) { testRevisedAsFresh(t, "") })
+	t.Run("from a state", func(t *testing.T) {
+		testRevisedAsFresh(t, `-- terraform.tfstate --
+{"version": 4, "resources": [
+  {"mode": "managed", "type": "terraform_data", "name": "first", "instances": [{"index_key": 0, "attributes": {"id": "a"}}]},
+  {"mode": "managed", "type": "terraform_data", "name": "other", "instances": [{"attributes": {"id": "b", "input": {"value": "a", "type": "string"}}}]},
+  {"module": "module.m", "mode": "managed", "type": "terraform_data", "name": "key", "instances": [{"attributes": {"id": "c"}}]}
+]}
+`)
+	})
+}
+
+func testRevisedAsFresh(t *testing.T, moreFiles string) {
 	f := fixture.New(t, `
 -- main.tf --
 locals {
@@ -103,7 +116,7 @@ resource "terraform_data" "n" { count = length(data.local_file.f.content) }
 resource "terraform_data" "key" {}
 resource "terraform_data" "late" { count = length(terraform_data.key.id) }
 output "name" { value = local.name }
-`)
+`+moreFiles)
 	describe := func(s *analysis.Snapshot) (lines []string) {
 		found, err := CheckOpen(t.Context(), s)
 		s.EndRound()
