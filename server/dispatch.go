@@ -90,16 +90,21 @@ func (s *server) answer(ctx context.Context, v *view, req *jsonrpc2.Request) (an
 	}
 	// jsonrpc2 recycles a request's context, so one derived from it, as by its
 	// CancelHandler, can crash the process after the handler has returned.
-	own, cancel := context.WithCancel(s.ctx)
-	defer cancel()
+	own, cancel := context.WithCancelCause(s.ctx)
+	defer cancel(nil)
 	id := req.ID()
 	if text, ok := id.StringValue(); ok {
 		id = jsonrpc2.NewStringID(strings.Clone(text))
 	}
-	s.running.Store(id, cancel)
+	s.running.Store(id, &running{cancel: cancel, about: documentToOutdate(req)})
 	defer s.running.Delete(id)
 	jsonrpc2.Async(ctx)
-	return handle(&call{view: v, ctx: own, server: s}, req.Params())
+	result, err := handle(&call{view: v, ctx: own, server: s}, req.Params())
+	// A handler that is stopped may answer with a part, and no error.
+	if cause := context.Cause(own); errors.Is(cause, errOutdated) {
+		return nil, cause
+	}
+	return result, err
 }
 
 func (s *server) cancelRequest(params *protocol.CancelParams) {
@@ -110,8 +115,8 @@ func (s *server) cancelRequest(params *protocol.CancelParams) {
 	case protocol.String:
 		id = jsonrpc2.NewStringID(string(given))
 	}
-	if cancel, ok := s.running.Load(id); ok {
-		cancel.(context.CancelFunc)()
+	if r, ok := s.running.Load(id); ok {
+		r.(*running).cancel(nil)
 	}
 }
 

@@ -61,6 +61,7 @@ func (s *server) didChange(raw []byte) error {
 	if !open {
 		return nil
 	}
+	s.outdateRequests(params.TextDocument.URI)
 	s.edit(path, func(v *view) {
 		file := v.snapshot.Buffer(path)
 		for _, change := range params.ContentChanges {

@@ -20,6 +20,12 @@ import (
 // typingPause is how long the user must stop typing before the other files are checked. The edited file does not wait.
 const typingPause = 50 * time.Millisecond
 
+// draftTime is how long a draft may evaluate instances.
+const draftTime = 10 * time.Millisecond
+
+// noInstances asks a draft for only what holds for all inputs.
+const noInstances = 0
+
 // publisher keeps the client's diagnostics up to date. It checks one view at a time, on one goroutine.
 type publisher struct {
 	server *server
@@ -155,7 +161,7 @@ func (p *publisher) draft(ctx context.Context, v *view, path string) (typed bool
 	if !last.isWhole {
 		return false, p.draftOpened(ctx, v, file, last)
 	}
-	found, err := diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, diagnostics.DraftInstances)
+	found, err := draftInTime(ctx, v, file, last)
 	if err != nil {
 		return false, err
 	}
@@ -163,9 +169,24 @@ func (p *publisher) draft(ctx context.Context, v *view, path string) (typed bool
 	return true, nil
 }
 
+// draftInTime returns the draft of a file. If the instances take too long, as when the edit feeds
+// thousands, it has only what holds for all inputs, and the rest waits for the pause.
+func draftInTime(ctx context.Context, v *view, file *syntax.File, last *report) ([]diagnostics.Diagnostic, error) {
+	if file.Kind == syntax.Config {
+		// Parsing has to be done either way, so the time starts after it.
+		v.versionOf(file)
+		brief, cancel := context.WithTimeout(ctx, draftTime)
+		defer cancel()
+		found, err := diagnostics.Draft(brief, v.snapshot, file, last.module, last.found, diagnostics.DraftInstances)
+		if !errors.Is(err, context.DeadlineExceeded) {
+			return found, err
+		}
+	}
+	return diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, noInstances)
+}
+
 // draftOpened reports what needs no instance in a file that was just opened, if that is more than its last report has.
 func (p *publisher) draftOpened(ctx context.Context, v *view, file *syntax.File, last *report) error {
-	const noInstances = 0
 	found, err := diagnostics.Draft(ctx, v.snapshot, file, last.module, last.found, noInstances)
 	if err == nil && len(found) > len(last.found) {
 		p.setReport(ctx, v, file.Path, &report{found: found})

@@ -36,7 +36,7 @@ type server struct {
 	watcher   *watcher
 	exit      context.CancelCauseFunc
 
-	// running holds the cancel function of each request, by its id.
+	// running holds a *running for each request, by its id.
 	running sync.Map
 	// settingsTurn counts the requests for settings, so that only the last answer is used.
 	settingsTurn atomic.Int64
