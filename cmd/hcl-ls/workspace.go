@@ -9,7 +9,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 
 	"hcl-ls/analysis"
@@ -21,8 +20,8 @@ import (
 
 // open returns a snapshot whose workspace is the git repository of each path, and the paths as the snapshot knows them.
 func (in *inputs) open(args []string) (*analysis.Snapshot, []string, error) {
-	// A command is soon over, so it trades memory for time.
-	debug.SetGCPercent(400)
+	// A command is soon over, so it collects little garbage until its heap is large.
+	limitGrowth(50, 128<<20)
 	if len(args) == 0 {
 		args = []string{"."}
 	}
