@@ -13,7 +13,8 @@ import (
 
 // Check returns the findings in some declarations of the module in dir: those that hold
 // for all inputs, and those of its first instances, up to maxInstances of them.
-func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, maxInstances int) ([]Finding, error) {
+// It also looks in the instances of some earlier findings, however late those come.
+func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, maxInstances int, earlier ...*Finding) ([]Finding, error) {
 	var found []Finding
 	err := s.inKeptSession(ctx, func(se *session) {
 		se.hurried = true
@@ -27,16 +28,31 @@ func (s *Snapshot) Check(ctx context.Context, dir string, nodes []*config.Node, 
 		}
 		found = append(found, se.fromBothStarts(environments, func(from start) []Finding {
 			var inInstances []Finding
-			left := maxInstances
-			se.instances(dir, environments, from, func(in *Instance) bool {
+			var checked []*Instance
+			check := func(in *Instance) bool {
 				inInstances = append(inInstances, se.weigh(in.Root, in.findings(varying))...)
-				left--
-				return left > 0
-			})
+				checked = append(checked, in)
+				return len(checked) < maxInstances
+			}
+			se.instances(dir, environments, from, check)
+			for _, f := range earlier {
+				in := se.instanceOf(f, environments, from)
+				if in != nil && in.hasFilesOf(dir) && !slices.Contains(checked, in) && len(checked) < 2*maxInstances {
+					check(in)
+				}
+			}
 			return inInstances
 		})...)
 	})
 	return found, err
+}
+
+// instanceOf returns the instance that a finding of an earlier snapshot was made in, if one of some environments still has it. Otherwise it returns nil.
+func (se *session) instanceOf(f *Finding, environments []workspace.EnvironmentID, from start) *Instance {
+	if f.Environment == nil || !slices.Contains(environments, f.Environment.ID) {
+		return nil
+	}
+	return se.plan(f.Environment.ID, premise{start: from}).find(f.owner)
 }
 
 // sameEverywhere reports whether validating a declaration finds all that any instance would.

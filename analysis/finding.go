@@ -62,6 +62,9 @@ type Finding struct {
 // Fails reports whether the plan fails, given what the finding assumes.
 func (f *Finding) Fails() bool { return f.Severity == problem.Error || f.lowered }
 
+// IsOfWhole reports whether [Snapshot.Check] may miss the finding, since it takes a look at the whole module or plan.
+func (f *Finding) IsOfWhole() bool { return f.ofWhole }
+
 // findings returns those of some declarations of the instance's module.
 func (in *Instance) findings(nodes []*config.Node) []Finding {
 	var found []Finding

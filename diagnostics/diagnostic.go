@@ -40,14 +40,25 @@ type Diagnostic struct {
 	Finding *analysis.Finding
 	// Remedy leads to its fixes. Only package fix can tell which of them are safe.
 	Remedy rules.Remedy
+
+	// gist is the part of Message that says what is wrong, and findings is the number of those behind it.
+	gist     string
+	findings int
+}
+
+// MayFail reports whether the plan fails, at least under some condition or assumption that the diagnostic names.
+func (d Diagnostic) MayFail() bool {
+	return d.Severity == problem.Error || d.Finding != nil && (d.Finding.Fails() || d.Finding.When != "" || d.Finding.Aborts)
 }
 
 // diagnose words a report. group holds the findings behind it, if there are several: that of the report, and the same in other instances.
 func diagnose(r rules.Report, group ...*analysis.Finding) Diagnostic {
 	reach := reachOf(group)
+	gist := gistOf(r)
 	return Diagnostic{
-		Code: r.Code, Severity: r.Severity, At: r.At, Message: message(r, reach), Related: r.Related,
+		Code: r.Code, Severity: r.Severity, At: r.At, Message: message(r, gist, reach), Related: r.Related,
 		Environments: reach.environments, Assumes: reach.assumes, Node: r.Node, Finding: r.Finding, Remedy: r.Remedy,
+		gist: gist, findings: len(group),
 	}
 }
 

@@ -19,7 +19,7 @@ const DraftInstances = 8
 
 // Draft returns the diagnostics of one file right after an edit. It evaluates
 // only the declarations that the edit can have changed, in the first instances
-// of their module, and moves the other diagnostics of before along with the
+// of their module and those that had a finding, and moves the other diagnostics of before along with the
 // text. [Check] has the last word. Before is the file's module when those were
 // found, or nil.
 func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before *config.Module, diagnostics []Diagnostic, instances int) ([]Diagnostic, error) {
@@ -48,8 +48,17 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 			delete(previous, identity(n))
 		}
 	}
-	findings, err := s.Check(ctx, m.Dir, changed, instances)
-	found := slices.Concat(carried, inNodes(s, changed, findings), inModule(s, m, problem.Hint))
+	// What is left is of the declarations that have changed or gone.
+	outdated := slices.DeleteFunc(slices.Clone(diagnostics), func(d Diagnostic) bool {
+		return d.Finding == nil || d.Node == nil || d.Node.File.Path != file.Path || previous[identity(d.Node)] == nil
+	})
+	var earlier []*analysis.Finding
+	for _, d := range outdated {
+		earlier = append(earlier, d.Finding)
+	}
+	findings, err := s.Check(ctx, m.Dir, changed, instances, earlier...)
+	drafted := steadied(inNodes(s, changed, findings), outdated, m, file)
+	found := slices.Concat(carried, drafted, inModule(s, m, problem.Hint))
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return d.At.File.Path != file.Path })), err
 }
 

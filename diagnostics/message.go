@@ -19,16 +19,24 @@ import (
 )
 
 // message composes the text of a diagnostic: what is wrong, where and when the plan fails, the way out, and what is assumed.
-func message(r rules.Report, where reach) string {
+func message(r rules.Report, gist string, where reach) string {
 	f := r.Finding
 	if f == nil {
-		return value.Printable(r.Text)
+		return value.Printable(gist)
 	}
-	sentences := []string{cmp.Or(r.Text, describe(f)), describeGenerated(f), describeFailure(f, where), describeSwitches(f)}
+	sentences := []string{gist, describeGenerated(f), describeFailure(f, where), describeSwitches(f)}
 	if lacksKnownValue(f) {
 		sentences = append(sentences, adviseOnUnknown(f)...)
 	}
 	return value.Printable(joinParts(append(sentences, assume.Sentences(where.assumes))...))
+}
+
+// gistOf says what is wrong.
+func gistOf(r rules.Report) string {
+	if r.Text != "" || r.Finding == nil {
+		return r.Text
+	}
+	return describe(r.Finding)
 }
 
 // joinParts puts a space between the parts that are not empty.

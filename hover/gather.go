@@ -42,7 +42,11 @@ func (r *request) gather(q question) {
 		return
 	}
 	asked := 0
-	r.err = r.snapshot.Visit(r.ctx, q.dir, func(in *analysis.Instance) bool {
+	visit := r.snapshot.Visit
+	if r.forPreview {
+		visit = r.snapshot.VisitShown
+	}
+	r.err = visit(r.ctx, q.dir, func(in *analysis.Instance) bool {
 		if asked == maxInstances {
 			r.card.Unseen = true
 			return false

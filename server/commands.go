@@ -3,7 +3,6 @@ package server
 import (
 	"encoding/json"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"hcl-ls/analysis/plan"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/hover"
 )
@@ -21,6 +19,8 @@ type commandArgument struct {
 	URI    uri.URI
 	Range  protocol.Range
 	Anchor string
+	// All asks for a plan with what only the provider sets.
+	All bool
 
 	Root, Environment, Instance, StateFile pinChange[string]
 	VarFiles                               pinChange[[]string]
@@ -35,6 +35,7 @@ var commands = map[string]func(*call, *commandArgument) (any, error){
 	"hcl-ls.context":     (*call).listContext,
 	"hcl-ls.pin":         (*call).pin,
 	"hcl-ls.preview":     (*call).preview,
+	"hcl-ls.isTemplate":  (*call).isTemplate,
 	"hcl-ls.plan":        (*call).plan,
 	"hcl-ls.explain":     (*call).explain,
 	fetchCommand:         (*call).fetchMissing,
@@ -66,13 +67,9 @@ func (c *call) preview(argument *commandArgument) (any, error) {
 	return hover.Show(c.ctx, c.snapshot, argument.at, argument.Anchor)
 }
 
-func (c *call) plan(argument *commandArgument) (any, error) {
-	shown, err := c.displayedFor(c.ctx, argument.at.File)
-	if err != nil {
-		return nil, err
-	}
-	predicted, err := plan.Predict(c.ctx, c.snapshot, shown)
-	return &hover.Preview{Title: "Predicted plan of " + filepath.Base(shown.Dir), Language: "hcl", Text: predicted.String()}, err
+// isTemplate lets an editor give the server a file whose name does not say that it is a template.
+func (c *call) isTemplate(argument *commandArgument) (any, error) {
+	return hover.IsTemplate(c.snapshot, argument.at.File), nil
 }
 
 // explain shows the whole hover of the selection, less the space around it.

@@ -8,6 +8,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
 
@@ -26,6 +27,8 @@ type Fact struct {
 	Expected *Fact `json:"expected,omitempty"`
 
 	value cty.Value
+	// source is where an input or an output is written, or zero.
+	source syntax.Span
 }
 
 func factOf(v cty.Value) Fact {

@@ -13,6 +13,7 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/secret"
@@ -34,14 +35,59 @@ type Plan struct {
 	only []addrs.Address
 	// isOfUnit says that the root is a Terragrunt unit, and lacksModule that its module is not here.
 	isOfUnit, lacksModule bool
+	// onlyWritten leaves out the attributes that only the provider sets.
+	onlyWritten bool
+	// modules are the module instances, each before those that it calls.
+	modules []*module
+	// unset names the variables that need a value, and have none here.
+	unset  []string
+	counts counts
+}
+
+// module is a module instance. Its address is empty for the root, which has no call.
+type module struct {
+	address string
+	call    syntax.Span
+	// blocks are in the order of the source.
+	blocks []block
+}
+
+// block is a key of [Plan.Resources] or of [Plan.UnexpandedReasons], with the header that declares it.
+type block struct {
+	address string
+	source  syntax.Span
+}
+
+// counts are of instances. Those that are added or replaced are among the resources too.
+type counts struct{ resources, added, replaced, reads int }
+
+func (c *counts) add(o *resource.Object) {
+	if o.Mode != schema.Managed {
+		c.reads++
+		return
+	}
+	c.resources++
+	if o.IsReplaced() {
+		c.replaced++
+	} else if o.Action == resource.Create {
+		c.added++
+	}
 }
 
 // Predict evaluates an environment. If any addresses are given, the plan has only what lies at or under one of them, such as module.network or output.url.
 func Predict(ctx context.Context, s *analysis.Snapshot, id workspace.EnvironmentID, only ...addrs.Address) (*Plan, error) {
-	p := &Plan{
+	p := newPlan(only)
+	return p, p.predict(ctx, s, id)
+}
+
+func newPlan(only []addrs.Address) *Plan {
+	return &Plan{
 		Inputs: map[string]Fact{}, Resources: map[string]map[string]Fact{}, Outputs: map[string]Fact{},
 		Unexpanded: []string{}, UnexpandedReasons: map[string]string{}, only: only,
 	}
+}
+
+func (p *Plan) predict(ctx context.Context, s *analysis.Snapshot, id workspace.EnvironmentID) error {
 	err := s.VisitRoot(ctx, id, func(root *analysis.Instance) {
 		p.isOfUnit = root.Root.Unit != nil
 		p.lacksModule = !root.Root.HasModule()
@@ -56,19 +102,27 @@ func Predict(ctx context.Context, s *analysis.Snapshot, id workspace.Environment
 			if p.wants(addrs.Address{{Name: "var." + name}}) {
 				fact := factOfInput(name, input, root.Module.Variable(name))
 				fact.Assumes = assume.Clauses(input.Assumes)
+				fact.source = input.At
 				p.Inputs[name] = fact
+			}
+		}
+		for _, variable := range root.Module.All(config.Variable) {
+			if variable.Required() && root.Environment.InputFor(variable.Name) == nil {
+				p.unset = append(p.unset, variable.Address)
 			}
 		}
 		for _, output := range root.Module.All(config.Output) {
 			if p.wants(root.AddressOf(output)) {
 				valueIn := func(in *analysis.Instance) cty.Value { return in.Value(output) }
-				p.Outputs[output.Name] = factIn(root, secret.Hide(output.Name, valueIn(root)), valueIn)
+				fact := factIn(root, secret.Hide(output.Name, valueIn(root)), valueIn)
+				fact.source = output.Span(output.NameRange)
+				p.Outputs[output.Name] = fact
 			}
 		}
 		p.add(root)
 	})
 	slices.Sort(p.Unexpanded)
-	return p, err
+	return err
 }
 
 // IsEmpty reports whether the plan holds nothing at all.
@@ -97,6 +151,11 @@ func factOfInput(name string, input workspace.Input, variable *config.Node) Fact
 }
 
 func (p *Plan) add(in *analysis.Instance) {
+	m := &module{address: in.Address.String()}
+	if in.Call != nil {
+		m.call = in.Call.Span(in.Call.NameRange)
+	}
+	p.modules = append(p.modules, m)
 	for _, n := range in.Module.Nodes {
 		isPlanned := n.Kind == config.Call || n.Kind == config.Resource && n.Mode != schema.Ephemeral
 		if !isPlanned || !p.wants(in.AddressOf(n)) {
@@ -106,8 +165,9 @@ func (p *Plan) add(in *analysis.Instance) {
 			address := in.AddressOf(n).String()
 			p.Unexpanded = append(p.Unexpanded, address)
 			p.UnexpandedReasons[address] = reason
+			m.blocks = append(m.blocks, block{address, n.Span(n.NameRange)})
 		} else if n.Kind == config.Resource {
-			p.addResource(in, n)
+			p.addResource(m, in, n)
 		} else {
 			for _, child := range in.Children(n) {
 				p.add(child)
@@ -116,7 +176,7 @@ func (p *Plan) add(in *analysis.Instance) {
 	}
 }
 
-func (p *Plan) addResource(in *analysis.Instance, n *config.Node) {
+func (p *Plan) addResource(to *module, in *analysis.Instance, n *config.Node) {
 	places := scope.SecretsUnder(in.Root, n)
 	for _, o := range in.Resource(n).Objects {
 		address := in.Address.Child(o.Address.Name, o.Address.Key)
@@ -124,8 +184,12 @@ func (p *Plan) addResource(in *analysis.Instance, n *config.Node) {
 			continue
 		}
 		facts := map[string]Fact{}
-		for _, name := range o.Names() {
-			facts[name] = factIn(in, secrecyOf(n, places, name).Hide(o.Shown(name)), func(other *analysis.Instance) cty.Value {
+		for _, name := range p.namesOf(n, o) {
+			shown := secrecyOf(n, places, name).Hide(o.Shown(name))
+			if p.onlyWritten {
+				shown = onlyWritten(shown, o.Config.Blocks[name])
+			}
+			facts[name] = factIn(in, shown, func(other *analysis.Instance) cty.Value {
 				if twin := other.Resource(n).Object(o.Address.Key); twin != nil {
 					return twin.Shown(name)
 				}
@@ -133,7 +197,21 @@ func (p *Plan) addResource(in *analysis.Instance, n *config.Node) {
 			})
 		}
 		p.Resources[address.String()] = facts
+		p.counts.add(o)
+		to.blocks = append(to.blocks, block{address.String(), n.Span(n.NameRange)})
 	}
+}
+
+// namesOf returns the attributes that the plan holds for an instance of n.
+func (p *Plan) namesOf(n *config.Node, o *resource.Object) []string {
+	if !p.onlyWritten {
+		return o.Names()
+	}
+	if resource.WritesPolicy(n.Decl) && o.Schema != nil {
+		// The JSON says all that the statements do.
+		return []string{"json"}
+	}
+	return slices.DeleteFunc(o.Names(), func(name string) bool { return !isWritten(o.Config, name) })
 }
 
 // secrecyOf returns the level of the argument of a resource with that name, given the resource's secret places.

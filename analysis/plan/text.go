@@ -20,11 +20,7 @@ func (p *Plan) String() string {
 		writeBlock(&out, "inputs", p.Inputs)
 	}
 	for _, address := range slices.Sorted(maps.Keys(p.Resources)) {
-		facts := maps.Clone(p.Resources[address])
-		maps.DeleteFunc(facts, func(_ string, f Fact) bool {
-			return f.value.IsNull() || value.IsContainer(f.value) && !f.Sensitive && value.Bare(f.value).LengthInt() == 0
-		})
-		writeBlock(&out, address, facts)
+		writeBlock(&out, address, withoutEmpty(p.Resources[address]))
 	}
 	if len(p.Outputs) > 0 {
 		writeBlock(&out, "outputs", p.Outputs)
@@ -38,28 +34,43 @@ func (p *Plan) String() string {
 	return out.String()
 }
 
+func withoutEmpty(facts map[string]Fact) map[string]Fact {
+	facts = maps.Clone(facts)
+	maps.DeleteFunc(facts, func(_ string, f Fact) bool { return isEmpty(f.value) })
+	return facts
+}
+
 func writeBlock(out *strings.Builder, title string, facts map[string]Fact) {
-	names := slices.Sorted(maps.Keys(facts))
-	width := 0
-	for _, name := range names {
-		width = max(width, len(name))
-	}
+	width := widthOf(facts)
 	fmt.Fprintf(out, "%s {\n", value.Printable(title))
-	for _, name := range names {
-		f := facts[name]
-		text := value.Format(f.value, value.Full)
-		switch {
-		case f.value.IsKnown() || f.Sensitive:
-		case f.Preview != "":
-			text = "(" + f.State.Phrase() + ") " + text
-		case f.State == value.Depends:
-			text = "(depends on " + value.Printable(f.Reason) + ")"
-		case strings.HasSuffix(title+"."+name, value.HoleOf(f.value).Name()):
-			text = "(" + f.State.Phrase() + ")"
-		}
-		fmt.Fprintf(out, "  %-*s = %s\n", width, value.Printable(name), strings.ReplaceAll(text, "\n", "\n  "))
+	for _, name := range slices.Sorted(maps.Keys(facts)) {
+		fmt.Fprintf(out, "  %-*s = %s\n", width, value.Printable(name), facts[name].text(title+"."+name))
 	}
 	out.WriteString("}\n\n")
+}
+
+// widthOf returns the length of the longest name.
+func widthOf(facts map[string]Fact) int {
+	width := 0
+	for name := range facts {
+		width = max(width, len(name))
+	}
+	return width
+}
+
+// text returns the fact as it stands in a block. address is that of the attribute which has it.
+func (f Fact) text(address string) string {
+	text := value.Format(f.value, value.Full)
+	switch {
+	case f.value.IsKnown() || f.Sensitive:
+	case f.Preview != "":
+		text = "(" + f.State.Phrase() + ") " + text
+	case f.State == value.Depends:
+		text = "(depends on " + value.Printable(f.Reason) + ")"
+	case strings.HasSuffix(address, value.HoleOf(f.value).Name()):
+		text = "(" + f.State.Phrase() + ")"
+	}
+	return strings.ReplaceAll(text, "\n", "\n  ")
 }
 
 // assumptions returns all that the facts assume, in order.
