@@ -29,6 +29,9 @@ type client struct {
 	watchesFiles    bool
 	showsProgress   bool
 
+	// editsAfterInserting says that it applies an item's further edits to a line that already has the item, where their columns are wrong.
+	editsAfterInserting bool
+
 	// pulls says that it asks for diagnostics, and can be told to ask again.
 	pulls bool
 	// These say which optional parts of diagnostics it takes.

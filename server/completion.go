@@ -72,10 +72,29 @@ func (c *call) completion(params *protocol.CompletionParams) (any, error) {
 	for i, item := range list.Items {
 		out.Items[i] = c.client.completionItem(item, replaced)
 		out.Items[i].Data = data
+		out.Items[i].AdditionalTextEdits = c.fillEdits(at, item.Fill)
 		// All have four digits, so they sort as text.
 		out.Items[i].SortText = protocol.NewOptional(strconv.Itoa(1000 + i))
 	}
 	return out, err
+}
+
+// fillEdits converts the fill of an item, which may be nil.
+func (c *call) fillEdits(cursor syntax.Span, fill *complete.Insertion) []protocol.TextEdit {
+	if fill == nil {
+		return nil
+	}
+	at := c.rangeOf(cursor.File.Span(fill.Offset, fill.Offset))
+	if c.client.editsAfterInserting && at.Start.Line == c.rangeOf(cursor).Start.Line {
+		return nil
+	}
+	return []protocol.TextEdit{{Range: at, NewText: fill.Text}}
+}
+
+// followUps are commands of the client, under the names that VS Code has for them.
+var followUps = [...]protocol.Command{
+	complete.OpenList:      {Title: "Suggest", Command: "editor.action.triggerSuggest"},
+	complete.OpenSignature: {Title: "Show the signature", Command: "editor.action.triggerParameterHints"},
 }
 
 // isPlainWord reports whether a span is what every editor takes for the word
@@ -94,6 +113,9 @@ func (c *client) completionItem(item complete.Item, replaced *protocol.Range) pr
 	if item.Snippet != "" && isTrue(can.SnippetSupport) {
 		text = item.Snippet
 		out.InsertTextFormat = protocol.InsertTextFormatSnippet
+	}
+	if c.declares("completionCommands") {
+		out.Command = followUps[item.Then]
 	}
 	if replaced != nil {
 		out.TextEdit = &protocol.TextEdit{Range: *replaced, NewText: text}

@@ -51,7 +51,9 @@ func TestCompletionItems(t *testing.T) {
 	for _, c := range []struct{ name, text, capabilities, want string }{
 		{"plain", subnet, "", `{"label": "vpc_id", "kind": 10, "detail": "string · required", "insertText": "vpc_id = "}`},
 		{"snippet", subnet, richCompletion,
-			`{"label": "vpc_id", "kind": 10, "labelDetails": {"description": "string · required"}, "insertText": "vpc_id = \"${1}\"", "insertTextFormat": 2}`},
+			`{"label": "vpc_id", "kind": 10, "labelDetails": {"description": "string · required"}, "insertText": "vpc_id = ${1}", "insertTextFormat": 2}`},
+		{"follow-up", subnet, `{"experimental": {"completionCommands": true}}`, `{"label": "vpc_id", "kind": 10, "detail": "string · required",
+			"insertText": "vpc_id = ", "command": {"title": "Suggest", "command": "editor.action.triggerSuggest"}}`},
 		{"range and tag", old, richCompletion, `{"label": "old-name", "kind": 6, "labelDetails": {"description": "any · known at plan"}, "tags": [1],
 			"textEdit": {"newText": "old-name", "range": {"start": {"line": 2, "character": 19}, "end": {"line": 2, "character": 24}}}}`},
 		{"key that is no name", "locals {\n  x = { \"$${a}\" = 1 }.$0\n}\n", richCompletion,

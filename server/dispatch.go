@@ -55,11 +55,7 @@ func (s *server) handle(ctx context.Context, req *jsonrpc2.Request) (any, error)
 	case method == protocol.MethodExit:
 		s.exit(ErrNoShutdown)
 	case method == protocol.MethodInitialize && v == nil:
-		params, err := decode[protocol.InitializeParams](req.Params())
-		if err != nil {
-			return nil, err
-		}
-		return s.initialize(params), nil
+		return s.initialize(readGreeting(req.Params())), nil
 	case v == nil:
 		return nil, jsonrpc2.NewError(jsonrpc2.Code(protocol.ErrorCodesServerNotInitialized), "the server is not initialized")
 	case shutDown || method == protocol.MethodInitialize:

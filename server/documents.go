@@ -23,7 +23,9 @@ func (v *view) setText(path string, doc document, text string) {
 func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) {
 	item := params.TextDocument
 	doc := document{uri: item.URI, spelt: speltPath(item.URI), version: item.Version}
-	if doc.spelt == "" {
+	_, isUntitled := untitledPath(item.URI)
+	isConfiguration := item.LanguageID == "terraform" || item.LanguageID == "opentofu"
+	if doc.spelt == "" || isUntitled && !isConfiguration {
 		return
 	}
 	current := s.current()

@@ -11,19 +11,16 @@ import (
 )
 
 // initialize does not touch the disk.
-func (s *server) initialize(params *protocol.InitializeParams) *protocol.InitializeResult {
-	v := &view{client: newClient(&params.Capabilities), settings: initialSettings(s.flags, params.InitializationOptions)}
-	// Neovim answers a refresh with a workspace pull, whose results it drops for open files.
-	if params.ClientInfo.Name == "Neovim" {
+func (s *server) initialize(params *greeting) *protocol.InitializeResult {
+	v := &view{client: newClient(&params.capabilities), settings: initialSettings(s.flags, params.options)}
+	if params.client == "Neovim" {
+		// It answers a refresh with a workspace pull, whose results it drops for open files.
 		v.client.pulls = false
+		v.client.editsAfterInserting = true
 	}
 	options := s.flags
-	folders, _ := params.WorkspaceFolders.Get()
-	if len(folders) == 0 && params.RootURI != nil { //nolint:staticcheck // Clients without workspace folders send only this.
-		folders = []protocol.WorkspaceFolder{{URI: *params.RootURI}} //nolint:staticcheck // As above.
-	}
-	options.Folders = folderPaths(folders)
-	options.Pins = savedPins(params.InitializationOptions)
+	options.Folders = params.folders
+	options.Pins = savedPins(params.options)
 	options.Watch = s.watcher.add
 	v.snapshot = analysis.New(v.settings.apply(options))
 	s.mu.Lock()

@@ -211,7 +211,7 @@ func TestWindowsURIs(t *testing.T) {
 			t.Errorf("%s is %s", spelling, got)
 		}
 	}
-	if path := speltPath("untitled:Untitled-1"); path != "" {
-		t.Errorf("an untitled document has the path %q", path)
+	if path := speltPath("git:/main.tf"); path != "" {
+		t.Errorf("a virtual document has the path %q", path)
 	}
 }

@@ -52,6 +52,9 @@ func (v *view) pathOf(u uri.URI) string {
 
 // speltPath returns the path in a URI, or "" if it names no file.
 func speltPath(u uri.URI) string {
+	if path, ok := untitledPath(u); ok {
+		return path
+	}
 	if path := u.FsPath(); u.IsFile() && filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
@@ -62,6 +65,9 @@ func speltPath(u uri.URI) string {
 func (v *view) uriOf(path string) uri.URI {
 	if doc, ok := v.documents[path]; ok {
 		return doc.uri
+	}
+	if u, ok := untitledURI(path); ok {
+		return u
 	}
 	return uri.File(path)
 }

@@ -69,7 +69,7 @@ func (r *request) bodyNames() {
 	}
 	var missing []field
 	for _, f := range b.fields() {
-		isFull := present[f.name] && (f.once || !f.isBlock())
+		isFull := present[f.name] && (f.once || !f.isBlock()) || f.isBlockForm && r.hasArgument(f.name)
 		if isFull || f.onlyOpenTofu && r.dialect() != dialect.OpenTofu {
 			continue
 		}
@@ -82,7 +82,7 @@ func (r *request) bodyNames() {
 		r.offer("required arguments", Snippet, usual, func(item *Item) {
 			item.Detail = value.Count(len(missing), "argument")
 			item.Text = plainLines(missing)
-			item.Snippet = (&snippet{}).lines(b, missing, "")
+			item.Snippet = r.newSnippet().lines(b, missing, "")
 		})
 	}
 	if b.Core != nil && b.Core.Name == "required_providers" {
@@ -94,6 +94,19 @@ func (r *request) bodyNames() {
 // With more on it, only the name is being changed.
 func (r *request) isAloneOnLine() bool {
 	return len(r.line) == 0 || len(r.line) == 1 && r.line[0].kind == word
+}
+
+// hasArgument reports whether the cursor's body, or the line that is being changed, sets a name with an equals sign.
+func (r *request) hasArgument(name string) bool {
+	if len(r.line) > 1 && r.line[1].kind == '=' {
+		return true
+	}
+	for s := range statements(r.siblings) {
+		if s.name() == name && s[1].kind == '=' {
+			return true
+		}
+	}
+	return false
 }
 
 // presentIn returns the names that the cursor's body, which b describes, has or rules out.

@@ -62,6 +62,26 @@ type Item struct {
 	Snippet string
 	// Filter, unless it is empty, is what the text before the cursor is matched with, in place of Label.
 	Filter string
+	// Then is what the editor should open once the item is inserted.
+	Then FollowUp
+	// Fill, unless it is nil, is a further edit: the required arguments, for the empty block whose label the item is.
+	Fill *Insertion
+}
+
+// FollowUp is help that applies where an item leaves the cursor.
+type FollowUp uint8
+
+// The follow-ups.
+const (
+	NoFollowUp FollowUp = iota
+	OpenList
+	OpenSignature
+)
+
+// Insertion is plain text to put at an offset after the cursor.
+type Insertion struct {
+	Offset int
+	Text   string
 }
 
 // List is the items for a cursor, the best first.

@@ -141,6 +141,11 @@ func TestBodies(t *testing.T) {
 		{"nested block", resource("timeouts {", "$0", "}"), "create|delete"},
 		{"single block", resource("timeouts {}", "timeo$0"), ""},
 		{"argument as blocks", resource("ingress {", "from$0", "}"), "from_port"},
+		{"both forms", resource("ingr$0"), "ingress: block|ingress: set(object)"},
+		{"only blocks after a block", resource("ingress {}", "ingr$0"), "ingress: block"},
+		{"no block after the argument", resource("ingress = []", "ingr$0"), ""},
+		{"no block before an equals sign", resource("ingr$0 = []"), "ingress: set(object)"},
+		{"optional attributes", "module \"m\" {\n  disk$0\n  source = \"./child\"\n}", "disk: object({iops = optional(number), kind = string})"},
 		{"dynamic", resource(`dynamic "ingress" {`, "$0", "}"), "content|for_each|iterator|labels|required arguments"},
 		{"dynamic content", resource(`dynamic "ingress" {`, "content {", "from$0", "}", "}"), "from_port"},
 		{"lifecycle", resource("lifecycle {", "$0", "}"), "…|ignore_changes|…|-enabled|-name"},
@@ -348,14 +353,22 @@ func TestSecrets(t *testing.T) {
 func TestEdits(t *testing.T) {
 	for _, c := range []struct{ text, label, plain, snippet string }{
 		{"outp$0", "output", "output", "output \"${1}\" {\n\tvalue = ${2}\n}"},
-		{`resource "aws_subn$0"`, "aws_subnet", `resource "aws_subnet"`, "resource \"aws_subnet\" \"${1}\" {\n\tvpc_id = \"${2}\"\n}"},
+		{`resource "aws_subn$0"`, "aws_subnet", `resource "aws_subnet"`, "resource \"aws_subnet\" \"${1}\" {\n\tvpc_id = ${2}\n}"},
 		{`resource "aws_sub$0x" "a" {}`, "aws_subnet", `resource "aws_subnet" "a" {}`, ""},
 		{`data aws_regi$0`, "aws_region", `data "aws_region"`, "data \"aws_region\" \"${1}\" {\n\t${2}\n}"},
 		{resource("tag$0"), "tags", "tags = ", "tags = {${1}}"},
 		{resource("tag$0 = {}"), "tags", "tags = {}", ""},
-		{resource("dyn$0"), "dynamic", "dynamic", "dynamic \"${1}\" {\n\tfor_each = ${2}\n\tcontent {\n\t\t${3}\n\t}\n}"},
+		{resource("dyn$0"), "dynamic", "dynamic ", ""},
+		{resource("dynamic ingr$0"), "ingress", `dynamic "ingress"`, "dynamic \"ingress\" {\n\tfor_each = ${1}\n\tcontent {\n\t\t${2}\n\t}\n}"},
+		{"reso$0", "resource", "resource ", ""},
+		{"terraform {\nbackend $0\n}", "s3", `backend "s3"`, "backend \"s3\" {\n\tbucket = \"${1}\"\n\tkey = \"${2}\"\n}"},
+		{resource("vpc_$0"), "vpc_id", "vpc_id = ", "vpc_id = ${1}"},
+		{"variable \"v\" {\ndesc$0\n}", "description", "description = ", `description = "${1}"`},
+		{resource("ingr$0"), "ingress", "ingress", "ingress {\n\t${1}\n}"},
+		{local("va$0"), "var", "x = var.", ""},
+		{local("va$0.name"), "var", "x = var.name", ""},
 		{"resource \"aws_subnet\" \"s\" {\n  dynamic \"timeouts\" {\ncont$0\n}\n}", "content", "content", "content {\n\t${1}\n}"},
-		{"resource \"aws_instance\" \"i\" {\n  dynamic \"ebs_block_device\" {\ncont$0\n}\n}", "content", "content", "content {\n\tdevice_name = \"${1}\"\n}"},
+		{"resource \"aws_instance\" \"i\" {\n  dynamic \"ebs_block_device\" {\ncont$0\n}\n}", "content", "content", "content {\n\tdevice_name = ${1}\n}"},
 		{"moved {\n$0\n}", "required arguments", "from = \nto = ", "from = ${1}\nto = ${2}"},
 		{local("upp$0"), "upper", "x = upper", "x = upper(${1})"},
 		{local("upp$0(1)"), "upper", "x = upper(1)", ""},
@@ -377,6 +390,62 @@ func TestEdits(t *testing.T) {
 			if got := text[:list.Start] + insert + text[list.End:]; (insert == "") != (want == "") || want != "" && !strings.Contains(got, want+"\n") {
 				t.Errorf("%s: inserting %q gives\n%s\nwant %q", c.text, insert, got, want)
 			}
+		}
+	}
+}
+
+// itemAt returns the first item with a label, and the text that it is for.
+func itemAt(t *testing.T, text, label string) (complete.Item, string) {
+	t.Helper()
+	f := layOut(t, text)
+	items := listAt(t, f).Items
+	i := slices.IndexFunc(items, func(item complete.Item) bool { return item.Label == label })
+	if i < 0 {
+		t.Fatalf("%s: no %s", text, label)
+	}
+	return items[i], f.Files["main.tf"]
+}
+
+func TestFollowUps(t *testing.T) {
+	for _, c := range []struct {
+		text, label string
+		want        complete.FollowUp
+	}{
+		{"reso$0", "resource", complete.OpenList},
+		{"vari$0", "variable", complete.NoFollowUp},
+		{"terraform {\nback$0\n}", "backend", complete.OpenList},
+		{resource("vpc_$0"), "vpc_id", complete.OpenList},
+		{resource("vpc_$0 = 1"), "vpc_id", complete.NoFollowUp},
+		{resource("tag$0"), "tags", complete.NoFollowUp},
+		{"module \"m\" {\nsou$0\n}", "source", complete.OpenList},
+		{"variable \"v\" {\nty$0\n}", "type", complete.OpenList},
+		{"variable \"v\" {\ntype = li$0\n}", "list", complete.OpenList},
+		{"variable \"v\" {\ndef$0\n}", "default", complete.NoFollowUp},
+		{local("va$0"), "var", complete.OpenList},
+		{local("upp$0"), "upper", complete.OpenSignature},
+		{local("timest$0"), "timestamp", complete.NoFollowUp},
+	} {
+		if item, _ := itemAt(t, c.text, c.label); item.Then != c.want {
+			t.Errorf("%s: the follow-up is %d, want %d", c.text, item.Then, c.want)
+		}
+	}
+}
+
+func TestTypeFillsAnEmptyBlock(t *testing.T) {
+	for _, c := range []struct{ text, label, want string }{
+		{`resource "aws_subn$0" "a" {}`, "aws_subnet", "{\n  vpc_id = \n}"},
+		{"resource \"aws_subn$0\" \"a\" {\r\n}", "aws_subnet", "{\r\n  vpc_id = \r\n}"},
+		{"terraform {\n  backend \"$0\" {}\n}", "s3", "{\n    bucket = \n    key = \n  }\n}"},
+		{"resource \"aws_subn$0\" \"a\" {\n  tags = {}\n}", "aws_subnet", ""},
+		{`resource "aws_vp$0" "a" {}`, "aws_vpc", ""},
+	} {
+		item, text := itemAt(t, c.text, c.label)
+		got := ""
+		if fill := item.Fill; fill != nil {
+			got = text[:fill.Offset] + fill.Text + text[fill.Offset:]
+		}
+		if !strings.Contains(got, c.want) || c.want == "" && got != "" {
+			t.Errorf("%s: got %q, want %q", c.text, got, c.want)
 		}
 	}
 }

@@ -24,6 +24,12 @@ type field struct {
 	// once says that there may be only one such block.
 	once         bool
 	onlyOpenTofu bool
+	// isText says that the value is nearly always written in quotes, as a description is.
+	isText bool
+	// isBlockForm says that this is an argument that may be written as blocks, such as ingress.
+	isBlockForm bool
+	// listsLabels says that the first label is chosen from a list, and decides what the block holds.
+	listsLabels bool
 	// attribute or nested is set for a provider's field. rules are those of the block around it, or nil.
 	attribute *schema.Attribute
 	nested    *schema.Nested
@@ -57,6 +63,11 @@ func (b body) fields() []field {
 	return fields
 }
 
+// required returns what the body must hold.
+func (b body) required() []field {
+	return slices.DeleteFunc(b.fields(), func(f field) bool { return !f.isRequired() })
+}
+
 // coreFields returns those of a block of the language, which may be nil.
 func coreFields(core *schema.Core) []field {
 	if core == nil {
@@ -71,6 +82,7 @@ func coreFields(core *schema.Core) []field {
 	for _, argument := range core.Arguments {
 		f := field{name: argument.Name, doc: argument.Doc, typ: coreType(argument.Type), typeName: argument.Type, rank: optional}
 		f.onlyOpenTofu = !argument.Dialects.Has(dialect.Terraform)
+		f.isText = f.typ == cty.String
 		if argument.Required {
 			f.rank = first
 		}
@@ -80,6 +92,7 @@ func coreFields(core *schema.Core) []field {
 	for _, block := range core.Blocks {
 		f := field{name: block.Name, doc: block.Doc, labels: block.Labels, rank: optional}
 		f.onlyOpenTofu = block.Dialects == dialect.OnlyOpenTofu
+		f.listsLabels = block.FirstLabel != schema.OtherLabel || len(block.Fixed) > 0
 		f.once = !isTopLevel && block.Single
 		if core == schema.Dynamic {
 			f.rank = first
@@ -122,9 +135,15 @@ func (b body) appendProviderFields(fields []field) []field {
 		}
 		fields = append(fields, f)
 	}
-	takesBlocks := func(attr *schema.Attribute) bool { return attr.Optional && block.BlockBody(attr.Name) != nil }
-	if len(block.Blocks) > 0 || slices.ContainsFunc(block.Attributes, takesBlocks) {
-		fields = append(fields, field{name: "dynamic", doc: schema.Dynamic.Doc, labels: schema.Dynamic.Labels, rank: rare})
+	takesBlocks := len(block.Blocks) > 0
+	for _, attr := range block.Attributes {
+		if attr.Optional && block.BlockBody(attr.Name) != nil {
+			fields = append(fields, field{name: attr.Name, doc: attr.Description, rank: argumentRank(attr), isBlockForm: true})
+			takesBlocks = true
+		}
+	}
+	if takesBlocks {
+		fields = append(fields, field{name: "dynamic", doc: schema.Dynamic.Doc, labels: schema.Dynamic.Labels, listsLabels: true, rank: rare})
 	}
 	return fields
 }
@@ -154,11 +173,35 @@ func (r *request) offerName(f field) { r.offer(f.name, f.kind(), f.rank, f.descr
 func (r *request) offerWhole(b body, f field) {
 	r.offer(f.name, f.kind(), f.rank, func(item *Item) {
 		f.describe(item)
-		item.Snippet = (&snippet{}).field(b, f, "")
+		if f.listsLabels {
+			// The label's item brings the rest, with the arguments that it requires.
+			item.Text += " "
+			item.Then = OpenList
+			return
+		}
+		item.Snippet = r.newSnippet().field(b, f, "")
 		if !f.isBlock() {
 			item.Text += " = "
+			item.Then = r.afterArgument(f)
 		}
 	})
+}
+
+// afterArgument returns OpenList if a list helps with the value of a new argument.
+func (r *request) afterArgument(f field) FollowUp {
+	var helps bool
+	switch {
+	case f.isText:
+		helps = f.name == "source" && r.within("module")
+	case r.constant():
+		helps = f.typ == cty.Bool || f.name == "type" && r.inVariable()
+	default:
+		helps = f.typ.IsPrimitiveType() || f.typ == cty.DynamicPseudoType || f.name == "depends_on"
+	}
+	if helps {
+		return OpenList
+	}
+	return NoFollowUp
 }
 
 // documentation returns the field's description, and what was learnt of it from its provider.

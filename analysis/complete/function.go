@@ -119,6 +119,7 @@ func (r *request) functions() {
 				item.Text += "()"
 			default:
 				item.Snippet = escapeSnippet(name) + "(${1})"
+				item.Then = OpenSignature
 			}
 		})
 	}

@@ -95,15 +95,44 @@ func (s labelSlot) offer(label, detail string, rank rank, inner func() body) {
 			item.Deprecated = b.Provider.Deprecated
 		}
 		if !s.endsLine {
+			item.Fill = s.request.fill(b)
 			return
 		}
-		w := &snippet{}
+		w := s.request.newSnippet()
 		item.Snippet = escapeSnippet(item.Text)
 		if len(b.Core.Labels) > 1 {
 			item.Snippet += ` "` + w.stop() + `"`
 		}
 		item.Snippet += w.block(b, "")
 	})
+}
+
+// fill returns the lines that b requires, for the block whose label is being typed. It returns nil unless that has an empty body.
+func (r *request) fill(b body) *Insertion {
+	braces := last(r.line)
+	required := b.required()
+	if braces.kind != '{' || !braces.closed || len(required) == 0 {
+		return nil
+	}
+	inside := braces.text[1 : len(braces.text)-1]
+	if strings.TrimSpace(inside) != "" {
+		return nil
+	}
+	lineEnd := "\n"
+	if strings.Contains(r.text, "\r\n") {
+		lineEnd = "\r\n"
+	}
+	lineStart := strings.LastIndexByte(r.text[:r.line[0].start], '\n') + 1
+	before := r.text[lineStart:r.line[0].start]
+	indent := before[:len(before)-len(strings.TrimLeft(before, " \t"))]
+	var lines strings.Builder
+	for line := range strings.SplitSeq(plainLines(required), "\n") {
+		lines.WriteString(indent + "  " + line + lineEnd)
+	}
+	if i := strings.IndexByte(inside, '\n'); i >= 0 {
+		return &Insertion{Offset: braces.start + 1 + i + 1, Text: lines.String()}
+	}
+	return &Insertion{Offset: braces.end() - 1, Text: lineEnd + lines.String() + indent}
 }
 
 // restOfLine returns the text between what items replace and the end of the line.

@@ -75,7 +75,7 @@ func (o *offers) settle() {
 		if a.fit != b.fit || a.rank != b.rank {
 			return cmp.Or(cmp.Compare(a.fit, b.fit), cmp.Compare(a.rank, b.rank))
 		}
-		return strings.Compare(a.name, b.name)
+		return cmp.Or(strings.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind))
 	})
 	candidates := slices.CompactFunc(o.candidates, func(a, b candidate) bool { return a.name == b.name && a.kind == b.kind })
 	n := min(len(candidates), cmp.Or(o.limit, maxItems))

@@ -67,7 +67,7 @@ func (e *evaluation) roots() {
 	e.offerBindings()
 	if e.unit != nil {
 		for _, name := range terragrunt.Namespaces {
-			e.offer(name, Namespace, first, nil)
+			e.offerNamespace(name)
 		}
 		return
 	}
@@ -91,9 +91,19 @@ func (e *evaluation) roots() {
 		namespaces["run"] = true
 	}
 	for name := range namespaces {
-		e.offer(name, Namespace, first, nil)
+		e.offerNamespace(name)
 	}
 	e.cut = true
+}
+
+// offerNamespace offers a name such as var, which is nothing without a dot and a further name.
+func (e *evaluation) offerNamespace(name string) {
+	e.offer(name, Namespace, first, func(item *Item) {
+		if strings.TrimLeft(e.restOfLine(), " \t\r)]},\"") == "" {
+			item.Text += "."
+			item.Then = OpenList
+		}
+	})
 }
 
 func (e *evaluation) offerBindings() {

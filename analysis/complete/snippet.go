@@ -12,7 +12,13 @@ import (
 )
 
 // snippet writes arguments and blocks, with a tab stop for each label and value.
-type snippet struct{ stops int }
+type snippet struct {
+	stops int
+	// constant says that values can hold no reference, as in a variable file.
+	constant bool
+}
+
+func (r *request) newSnippet() *snippet { return &snippet{constant: r.constant()} }
 
 // maxSnippetDepth ends the blocks that require each other.
 const maxSnippetDepth = 4
@@ -24,7 +30,7 @@ func (w *snippet) stop() string {
 
 func (w *snippet) field(b body, f field, indent string) string {
 	if !f.isBlock() {
-		return escapeSnippet(keyText(f.name)) + " = " + w.value(f.typ)
+		return escapeSnippet(keyText(f.name)) + " = " + w.value(f)
 	}
 	header := escapeSnippet(f.name)
 	for range f.labels {
@@ -33,9 +39,10 @@ func (w *snippet) field(b body, f field, indent string) string {
 	return header + w.block(b.enter(f.name), indent)
 }
 
-func (w *snippet) value(t cty.Type) string {
-	switch {
-	case t == cty.String:
+// value writes quotes only where the value is nearly always text. In vpc_id = "", a reference would be typed as text.
+func (w *snippet) value(f field) string {
+	switch t := f.typ; {
+	case t == cty.String && (w.constant || f.isText):
 		return `"` + w.stop() + `"`
 	case value.IsListSetOrTuple(t):
 		return "[" + w.stop() + "]"
@@ -48,10 +55,8 @@ func (w *snippet) value(t cty.Type) string {
 // block writes braces around what a body requires.
 func (w *snippet) block(b body, indent string) string {
 	var required []field
-	for _, f := range b.fields() {
-		if f.isRequired() && len(indent) < maxSnippetDepth {
-			required = append(required, f)
-		}
+	if len(indent) < maxSnippetDepth {
+		required = b.required()
 	}
 	inner := w.lines(b, required, indent+"\t")
 	if inner == "" {

@@ -27,6 +27,9 @@ func (r *request) typeConstraint() {
 			if len(at.after) == 0 || at.after[0].kind != '(' {
 				item.Snippet = snippet
 			}
+			if strings.HasSuffix(item.Snippet, "(${1})") {
+				item.Then = OpenList
+			}
 		})
 	}
 	for _, t := range typeConstraints {

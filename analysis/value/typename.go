@@ -51,7 +51,11 @@ func TypeName(t cty.Type) string {
 			return "object"
 		}
 		for _, name := range slices.Sorted(maps.Keys(t.AttributeTypes())) {
-			parts = append(parts, keyText(name)+" = "+TypeName(t.AttributeType(name)))
+			attribute := TypeName(t.AttributeType(name))
+			if t.AttributeOptional(name) {
+				attribute = "optional(" + attribute + ")"
+			}
+			parts = append(parts, keyText(name)+" = "+attribute)
 		}
 		return shortType("object", "{"+strings.Join(parts, ", ")+"}")
 	}

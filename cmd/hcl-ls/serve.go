@@ -15,6 +15,7 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "serve", Short: "Speak the Language Server Protocol on standard input and output", Args: cobra.NoArgs}
 	in := addInputs(cmd)
 	cmd.Flags().Bool("stdio", true, "has no effect; some clients add it")
+	cmd.Flags().String("clientProcessId", "", "has no effect, as the server ends with its input; some clients add it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		options, err := in.options()
 		if err != nil {

@@ -10,7 +10,7 @@ return {
     end
   end,
   capabilities = {
-    experimental = { didEvaluateNotification = true, noHoverLinks = true, showReferencesCommand = true },
+    experimental = { didEvaluateNotification = true, noHoverLinks = true, showReferencesCommand = true, completionCommands = true },
     -- Without this capability the server pushes. Neovim never pulls for a file that is not open.
     workspace = { diagnostics = { refreshSupport = false } },
   },
@@ -21,6 +21,15 @@ return {
     end,
   },
   commands = {
+    ['editor.action.triggerSuggest'] = function()
+      -- This does nothing unless the built-in completion is enabled. Other engines bring their own command.
+      vim.schedule(vim.lsp.completion.get)
+    end,
+    ['editor.action.triggerParameterHints'] = function()
+      vim.schedule(function()
+        vim.lsp.buf.signature_help({ focusable = false, silent = true })
+      end)
+    end,
     ['hcl-ls.fetch'] = function()
       require('hcl-ls').run('fetch')
     end,

@@ -360,6 +360,54 @@ test('an input of a Terragrunt unit is completed, shows its value and leads into
   expect('variable "queue_name"', text(0))
 end)
 
+test('typing flows, with the built-in completion', function()
+  -- Insert mode needs a main loop, which this script has not.
+  local child = vim.fn.jobstart({ vim.v.progpath, '--embed', '--headless', '-n', '-u', vim.fs.joinpath(testdata, '../nvim/test/init.lua') }, { rpc = true })
+  ---@param code string
+  ---@return fun(): any
+  local function in_child(code)
+    return function()
+      return vim.rpcrequest(child, 'nvim_exec_lua', code, {})
+    end
+  end
+  local function keys(typed)
+    vim.rpcrequest(child, 'nvim_input', typed)
+  end
+  local buffer = in_child("return vim.fn.join(vim.fn.getline(1, '$'), '\\n')")
+  local menu = in_child("return vim.fn.pumvisible() == 1 and vim.inspect(vim.tbl_map(function(item) return item.abbr end, vim.fn.complete_info().items))")
+  local function complete(typed, first)
+    keys(typed .. '<Cmd>lua vim.lsp.completion.get()<CR>')
+    expect('{ "' .. first .. '"', menu)
+    keys('<C-y>')
+  end
+  -- The file is never saved.
+  keys(':set completeopt=menuone,noinsert expandtab shiftwidth=2 | edit scratch.tf<CR>')
+  expect(true, in_child("local client = vim.lsp.get_clients({ bufnr = 0 })[1] return client ~= nil and client.initialized"))
+  in_child('vim.lsp.completion.enable(true, vim.lsp.get_clients()[1].id, 0)')()
+
+  complete('ivari', 'variable')
+  expect('variable "" {', buffer)
+  keys('cidr<Tab>')
+  expect(2, in_child("return vim.fn.line('.')"))
+  expect('variable "cidr" {', buffer)
+
+  complete('<Esc>Goreso', 'resource')
+  expect('aws_', menu)
+  complete('<C-e>aws_subnet', 'aws_subnet')
+  expect('resource "aws_subnet" "" {\n  vpc_id = \n}', buffer)
+
+  complete('<Cmd>lua vim.snippet.stop()<CR><Esc>Goresource "aws_security_group" "a" {<CR>}<Esc>Ovpc_i', 'vpc_id')
+  expect('"aws_kms_key.search"', menu)
+  complete('<C-e>uppe', 'upper')
+  expect('vpc_id = upper()', buffer)
+  expect('upper(string string)', in_child([[
+    return vim.iter(vim.api.nvim_list_wins()):map(function(w) return vim.fn.getbufline(vim.fn.winbufnr(w), 1, '$') end):flatten():join('\n')
+  ]]))
+  complete('<Cmd>lua vim.snippet.stop()<CR><Esc>oingr', 'ingress')
+  expect('ingress {', buffer)
+  vim.fn.jobstop(child)
+end)
+
 test('a wrong command or buffer gets a message', function()
   vim.cmd('HclLs nonsense')
   expect('There is no command nonsense', last_message)

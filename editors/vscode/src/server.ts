@@ -9,6 +9,7 @@ import { loadChoices } from './choices.ts';
 /** The files that the server is given. They go by name too, since other extensions have other language ids. */
 const selector = [
   ...['terraform', 'terraform-vars', 'terraform-test', 'terraform-template', 'hcl', 'terragrunt'].map((language) => ({ scheme: 'file', language })),
+  { scheme: 'untitled', language: 'terraform' },
   { scheme: 'file', pattern: '**/*.{tf,tofu,tfvars,tftpl,tf.json,tofu.json,tfvars.json}' },
 ];
 
@@ -32,7 +33,7 @@ export function serves(document: vscode.TextDocument): boolean {
 /** Returns the editor that a command is meant for. */
 export function servedEditor(): vscode.TextEditor {
   const editor = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors].find((e) => e && serves(e.document));
-  if (!editor) throw new Error('Open a saved Terraform or OpenTofu file first.');
+  if (!editor) throw new Error('Open a Terraform or OpenTofu file first.');
   return editor;
 }
 
@@ -55,7 +56,7 @@ export function checkTrust(command: string): void {
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { didEvaluateNotification: true, showReferencesCommand: true, watchesWorkspaceFolders: true };
+    params.capabilities.experimental = { didEvaluateNotification: true, showReferencesCommand: true, watchesWorkspaceFolders: true, completionCommands: true };
     // Without this capability the server pushes. The library pulls closed files only every two seconds.
     delete params.capabilities.workspace?.diagnostics;
   }

@@ -119,6 +119,13 @@ export class Editor {
     await part.filter({ hasText: text }).first().waitFor();
   }
 
+  /** Waits until the source shows several lines. After an edit, their elements are not in order. */
+  async showsLines(lines: RegExp): Promise<void> {
+    const visible = `[...document.querySelector('.editor-group-container.active .view-lines').children]
+      .sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent).join('\\n')`;
+    await this.page.waitForFunction(`${String(lines)}.test(${visible})`);
+  }
+
   /** Waits until the window counts that many errors. */
   async errors(count: number): Promise<void> {
     await this.shows(this.page.locator('[id="status.problems"]'), new RegExp(`^\\s*${count}\\s`));

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { test } from 'node:test';
-import { copyShop, release, temporary, withEditor, write, type Editor } from './editor.ts';
+import { copyShop, release, temporary, withEditor, write, type Editor, type Extension } from './editor.ts';
 
 const testdata = path.resolve(import.meta.dirname, '../../testdata');
 
@@ -226,14 +226,47 @@ await test('a server that is missing or keeps stopping gets one message', async 
   });
 });
 
-await test("beside HashiCorp's extension, companion mode is offered", () =>
-  withEditor(copyShop(), { neighbours: [{ manifest: { publisher: 'hashicorp', name: 'terraform' } }] }, async (editor) => {
+/** Has the scope names of HashiCorp's extension. Its grammars make one word bold, which ours never do. */
+const hashicorp: Extension = {
+  manifest: {
+    publisher: 'hashicorp',
+    name: 'terraform',
+    contributes: {
+      languages: [{ id: 'terraform', extensions: ['.tf'] }, { id: 'terraform-test', extensions: ['.tftest.hcl'] }],
+      grammars: [
+        { language: 'terraform', scopeName: 'source.hcl.terraform', path: 'terraform.json' },
+        { language: 'terraform-test', scopeName: 'source.hcl', path: 'hcl.json' },
+      ],
+    },
+  },
+  files: {
+    'terraform.json': JSON.stringify({ scopeName: 'source.hcl.terraform', patterns: [{ match: 'kms', name: 'markup.bold' }] }),
+    'hcl.json': JSON.stringify({ scopeName: 'source.hcl', patterns: [{ match: 'run', name: 'markup.bold' }] }),
+  },
+};
+
+await test('alone, our grammar colours a file that has no semantic tokens', () =>
+  withEditor(copyShop(), { settings: { 'hcl-ls.companion': true } }, async (editor) => {
+    await editor.shows(editor.source.locator('span'), /^resource$/);
+    write(`${editor.folder}/a.tftest.hcl`, 'run "a" {}\n');
+    await editor.open('a.tftest.hcl', 'run');
+    await editor.shows(editor.source.locator('span'), /^run$/);
+  }));
+
+await test("beside HashiCorp's extension, companion mode is offered, and its grammars stay", () =>
+  withEditor(copyShop(), { neighbours: [hashicorp] }, async (editor) => {
     const lens = editor.page.locator('.codelens-decoration a').first();
     await lens.waitFor();
     await editor.command('Notifications: Show Notifications');
     await editor.page.getByRole('button', { name: 'Use Companion Mode' }).click();
     await lens.waitFor({ state: 'detached' });
     await editor.errors(2);
+    await editor.shows(editor.source.locator('.mtkb'), /^kms$/);
+    // Our grammar would set the first word apart.
+    await editor.shows(editor.source.locator('span'), /^resource\s"aws_$/);
+    write(`${editor.folder}/a.tftest.hcl`, 'run "a" {}\n');
+    await editor.open('a.tftest.hcl', 'run');
+    await editor.shows(editor.source.locator('.mtkb'), /^run$/);
     // With no semantic tokens, only the grammar sets a word apart from its line.
     await editor.open('motd.tftpl', 'Welcome');
     await editor.shows(editor.source.locator('span'), /^upper$/);
