@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
@@ -113,7 +114,7 @@ func hintedIn(s *analysis.Snapshot, n *config.Node, in syntax.Span) []*hinted {
 	}
 	var found []*hinted
 	for _, attr := range attrs {
-		if !n.Span(attr.SrcRange).Overlaps(in) || !isComputed(n, attr.Expr) {
+		if !n.Span(attr.SrcRange).Overlaps(in) || !isComputed(n, attr.Expr) || linksResources(n, attr.Expr) {
 			continue
 		}
 		if kind, ok := hintKindOf(n, attr); ok {
@@ -146,6 +147,27 @@ func isComputed(n *config.Node, x hclsyntax.Expression) bool {
 	}
 	_, literal := syntax.Literal(x)
 	return !literal
+}
+
+// linksResources reports whether an expression only names another resource, as in vpc_id = aws_vpc.main.id.
+// Everyone knows when that is known. In a local, an output or a module's input it gets its hint, since it may go on to a count.
+func linksResources(n *config.Node, x hclsyntax.Expression) bool {
+	var steps hcl.Traversal
+	switch x := x.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		steps = x.Traversal
+	case *hclsyntax.RelativeTraversalExpr:
+		steps = x.Traversal
+	}
+	if n.Kind != config.Resource || len(steps) == 0 {
+		return false
+	}
+	last, _ := steps[len(steps)-1].(hcl.TraverseAttr)
+	startsAtResource := func(ref config.Ref) bool {
+		target := n.TargetOf(ref)
+		return ref.Expr.SrcRange.Start == x.Range().Start && target != nil && target.Kind == config.Resource
+	}
+	return (last.Name == "id" || last.Name == "arn") && slices.ContainsFunc(n.Refs, startsAtResource)
 }
 
 // offset is the end of the expression. Nothing may follow a heredoc's last line, so its hint goes on the first.

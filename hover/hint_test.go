@@ -1,12 +1,53 @@
 package hover
 
 import (
+	"flag"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
+	"hcl-ls/analysis"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
 )
+
+var module = flag.String("module", "", "measure the hints of the module in this directory, with its repository as the workspace")
+
+// TestHintDensity lists the hints of a real module, and fails if more than one code line in four has one.
+func TestHintDensity(t *testing.T) {
+	if *module == "" {
+		t.Skip("needs -module")
+	}
+	dir, err := filepath.Abs(*module)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s := analysis.New(workspace.Options{})
+	s = s.WithOptions(workspace.Options{Folders: []string{s.Folder(dir)}})
+	var hinted, lines int
+	for _, file := range s.Module(dir).Files {
+		hints, err := Hints(t.Context(), s, file.Span(0, len(file.Text)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, hint := range hints {
+			t.Log(file.Span(hint.Offset, hint.Offset), hint.Text)
+		}
+		code := len(codeLine.FindAllString(file.Text, -1))
+		t.Logf("%s: %d of %d", filepath.Base(file.Path), len(hints), code)
+		hinted += len(hints)
+		lines += code
+	}
+	t.Logf("%d of %d code lines have a hint", hinted, lines)
+	if lines == 0 || 4*hinted > lines {
+		t.Fail()
+	}
+}
+
+// codeLine matches the start of a line that is neither blank nor a comment.
+var codeLine = regexp.MustCompile(`(?m)^[ \t]*[^\s#/]`)
 
 // checkHints compares the hints in a file of an archive with its comments. A line without one must have no hint.
 func checkHints(t *testing.T, name, archive string) {
@@ -69,6 +110,11 @@ resource "terraform_data" "off" {
   input = var.size
 }
 resource "terraform_data" "unseen" { count = length(var.env) }
+resource "terraform_data" "linked" {
+  input            = terraform_data.zone[var.zones[0]].id
+  triggers_replace = upper(terraform_data.on[0].id) # after apply
+}
+resource "terraform_data" "first" { input = terraform_data.on[0].id }
 output "id" { value = terraform_data.zone["a"].id } # after apply
 output "ids" { value = values(terraform_data.zone)[*].id }
 `)
