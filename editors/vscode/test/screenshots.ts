@@ -4,7 +4,11 @@ import * as path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { copyShop, launchBrowser, temporary, withEditor, type Editor } from './editor.ts';
 
-const out = process.argv[2] ?? '.';
+/** The last two are clones of terraform-aws-modules/terraform-aws-eks and alphagov/govuk-infrastructure. */
+const [out = '.', eks = '', govuk = ''] = process.argv.slice(2);
+
+const rds = 'terraform/deployments/rds';
+const karpenter = 'modules/karpenter/main.tf';
 
 async function clearWindow(editor: Editor): Promise<void> {
   await editor.errors(2);
@@ -58,7 +62,45 @@ await withEditor(copyShop(), { settings: look('Light Modern') }, async (editor) 
   await editor.page.screenshot({ path: `${out}/vscode-preview.png`, animations: 'disabled' });
 });
 
-const socket = `${temporary()}/tmux`;
+for (const [shade, theme] of [['light', 'Light Modern'], ['dark', 'Dark Modern']] as const) {
+  const shoot = (editor: Editor, name: string): Promise<Buffer> =>
+    editor.page.screenshot({ path: `${out}/vscode-${name}-${shade}.png`, animations: 'disabled' });
+
+  await withEditor(govuk, { settings: look(theme), file: `${rds}/notifications.tf` }, async (editor) => {
+    await editor.shows(editor.source, 'integration-rds-alerts');
+    await editor.command('View: Close Primary Side Bar');
+    await editor.page.setViewportSize({ width: 1000, height: 560 });
+    await editor.select('Environment', `${rds}#production`, '#production');
+    await editor.shows(editor.source, 'production-rds-alerts');
+    await editor.status.click();
+    await editor.shows(editor.page.locator('.quick-input-list'), 'Reset');
+    await editor.page.mouse.move(990, 400);
+    await shoot(editor, 'picker');
+  });
+
+  await withEditor(eks, { settings: { ...look(theme), 'editor.codeLens': true }, file: karpenter }, async (editor) => {
+    await editor.shows(editor.status, 'examples/karpenter');
+    await editor.command('View: Close Primary Side Bar');
+    await editor.page.setViewportSize({ width: 1200, height: 620 });
+    await editor.select('Module Instance', 'module.karpenter', 'module.karpenter');
+    await editor.open(karpenter, 'queue_managed_sse_enabled');
+    await editor.shows(editor.source, 'Karpenter-ex-karpenter');
+    await editor.shows(editor.page.locator('.codelens-decoration'), 'references');
+    await shoot(editor, 'hints');
+
+    await editor.open(karpenter, '"sqs.amazonaws.com"');
+    await editor.open(karpenter, '"queue" {');
+    await editor.command('hcl-ls: Open Rendered Preview to the Side');
+    await editor.shows(editor.side, 'sqs:SendMessage');
+    await shoot(editor, 'policy');
+
+    await editor.command('hcl-ls: Show Predicted Plan');
+    await editor.shows(editor.side, 'examples/karpenter');
+    await shoot(editor, 'plan');
+  });
+}
+
+let socket = '';
 const tmux = (...args: string[]): string => execFileSync('tmux', ['-u', '-S', socket, ...args], { encoding: 'utf8' });
 
 async function terminalShows(text: string): Promise<void> {
@@ -87,16 +129,31 @@ function toHtml(screen: string): string {
 }
 
 const scripts = path.join(import.meta.dirname, '../../nvim/test');
-tmux('new-session', '-d', '-x', '104', '-y', '24', '-c', copyShop(), 'nvim', '-u', `${scripts}/init.lua`, '-S', `${scripts}/screen.lua`, 'search/main.tf');
-await terminalShows('empty state');
-await terminalShows('shop-dev-catalogue');
-tmux('send-keys', '11G^K');
-await terminalShows('known after apply');
-const screen = tmux('capture-pane', '-p', '-e', '-N').trimEnd();
-tmux('kill-server');
 
-const browser = await launchBrowser();
-const page = await browser.newPage();
-await page.setContent(`<pre style="display:inline-block;padding:8px;background:#14161b;font:15px/18px 'DejaVu Sans Mono'">${toHtml(screen)}</pre>`);
-await page.locator('pre').screenshot({ path: `${out}/neovim-hover.png` });
-await browser.close();
+/** Starts Neovim in a folder, and takes a picture once `prepare` has run. */
+async function shootNeovim(name: string, shade: 'light' | 'dark', folder: string, file: string, prepare: () => Promise<void>): Promise<void> {
+  const setUp = ['-u', `${scripts}/init.lua`, '-S', `${scripts}/screen.lua`, '-c', `set background=${shade}`];
+  socket = `${temporary()}/tmux`;
+  tmux('new-session', '-d', '-x', '104', '-y', '24', '-c', folder, 'nvim', ...setUp, file);
+  await terminalShows('empty state');
+  await prepare();
+  const screen = tmux('capture-pane', '-p', '-e', '-N').trimEnd();
+  tmux('kill-server');
+
+  const browser = await launchBrowser();
+  const page = await browser.newPage();
+  const background = shade === 'dark' ? '#14161b' : '#e0e2ea';
+  await page.setContent(`<pre style="display:inline-block;padding:8px;background:${background};font:15px/18px 'DejaVu Sans Mono'">${toHtml(screen)}</pre>`);
+  await page.locator('pre').screenshot({ path: `${out}/neovim-${name}.png` });
+  await browser.close();
+}
+
+await shootNeovim('hover', 'dark', copyShop(), 'search/main.tf', async () => {
+  await terminalShows('shop-dev-catalogue');
+  tmux('send-keys', '11G^K');
+  await terminalShows('known after apply');
+});
+
+for (const shade of ['light', 'dark'] as const) {
+  await shootNeovim(`hints-${shade}`, shade, `${govuk}/${rds}`, 'notifications.tf', () => terminalShows('integration-rds-alerts'));
+}
