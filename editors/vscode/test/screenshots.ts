@@ -85,7 +85,7 @@ for (const [shade, theme] of [['light', 'Light Modern'], ['dark', 'Dark Modern']
     await editor.select('Module Instance', 'module.karpenter', 'module.karpenter');
     await editor.open(karpenter, 'queue_managed_sse_enabled');
     await editor.shows(editor.source, 'Karpenter-ex-karpenter');
-    await editor.shows(editor.page.locator('.codelens-decoration'), 'references');
+    await editor.shows(editor.page.locator('.codelens-decoration:visible'), 'references');
     await shoot(editor, 'hints');
 
     await editor.open(karpenter, '"sqs.amazonaws.com"');
