@@ -4,15 +4,22 @@ import { saveChoices } from './choices.ts';
 import { describeState, describeVarFiles, type Context, type Picker } from './pickers.ts';
 import { plain, servedEditor, serves, type Server } from './server.ts';
 
+/** The status bar cuts a long text at its end, which is where the environment's name is. So a deep directory loses its start. */
+function shortLabel(context: Context): string {
+  return plain(context.label.replace(/^[^#]+(\/[^/#]+\/[^/#]+(#|$))/, '…$1'));
+}
+
 function summary(context: Context): string {
   const instance = context.noInstance ? 'no instance' : plain(context.instance);
-  return [plain(context.label), instance, describeVarFiles(context), describeState(context)].filter(Boolean).join(' · ');
+  return [shortLabel(context), instance, describeVarFiles(context), describeState(context)].filter(Boolean).join(' · ');
 }
 
 function tooltip(context: Context): string {
   return [
     `Hints, previews and the plan follow ${context.label}.`,
-    context.noInstance && 'It makes no instance of this module, so there are no hints.',
+    `Variable files: ${describeVarFiles(context)}`,
+    `State: ${describeState(context)}`,
+    context.noInstance && 'This environment makes no instance of this module, so there are no hints.',
     context.environments.length > 1 && 'Diagnostics also cover the other environments.',
     'Click to choose an environment, variable files or a state.',
   ].filter(Boolean).join('\n');

@@ -69,7 +69,7 @@ for (const [shade, theme] of [['light', 'Light Modern'], ['dark', 'Dark Modern']
   await withEditor(govuk, { settings: look(theme), file: `${rds}/notifications.tf` }, async (editor) => {
     await editor.shows(editor.source, 'integration-rds-alerts');
     await editor.command('View: Close Primary Side Bar');
-    await editor.page.setViewportSize({ width: 1000, height: 560 });
+    await editor.page.setViewportSize({ width: 1200, height: 560 });
     await editor.select('Environment', `${rds}#production`, '#production');
     await editor.shows(editor.source, 'production-rds-alerts');
     await editor.status.click();
@@ -95,7 +95,8 @@ for (const [shade, theme] of [['light', 'Light Modern'], ['dark', 'Dark Modern']
     await shoot(editor, 'policy');
 
     await editor.command('hcl-ls: Show Predicted Plan');
-    await editor.shows(editor.side, 'examples/karpenter');
+    await editor.shows(editor.side.locator('[class^=mtk]:not(.mtk1)'), 'Predicted');
+    for (let i = 0; i < 3; i++) await editor.command('Decrease Editor Width');
     await shoot(editor, 'plan');
   });
 }
