@@ -115,7 +115,7 @@ func TestShortcuts(t *testing.T) {
 	values := eval(t, ctx, `[
 		"a", sensitive("b"), local.s, -3, sensitive(1), 0.5, null, local.d, local.l, [], [sensitive(1), local.s], local.t,
 		tolist(["a", sensitive("b")]), sensitive(tolist(["c", local.s])), compact([]), tolist([local.d]),
-		toset(["a", local.s]), sensitive(toset(["a", "b"])), toset([]), {a = local.s}, sensitive(tomap({b = 1})),
+		toset(["a", local.s]), sensitive(toset(["a", "b"])), toset([]), {a = local.s}, sensitive(tomap({b = 1})), {}, tomap({}), {b = sensitive("c")},
 		[for i in range(40) : i], [for i in range(40) : [i, "a", sensitive("b"), local.s, null][i % 5]],
 	]`).AsValueSlice()
 	for _, f := range All(dialect.Terraform) {

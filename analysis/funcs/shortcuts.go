@@ -47,6 +47,41 @@ func quickLookup(args []cty.Value) (cty.Value, bool) {
 	return v, err == nil
 }
 
+func quickKeys(args []cty.Value) (cty.Value, bool) {
+	v, marks := args[0].Unmark()
+	if !isMapping(v) {
+		return cty.NilVal, false
+	}
+	keys := make([]cty.Value, 0, v.LengthInt())
+	for key := range v.Elements() {
+		keys = append(keys, key)
+	}
+	if v.Type().IsObjectType() {
+		return cty.TupleVal(keys).WithMarks(marks), true
+	}
+	return listOf(cty.String, keys).WithMarks(marks), true
+}
+
+func quickMerge(args []cty.Value) (cty.Value, bool) {
+	isMap := len(args) > 0 && args[0].Type().IsMapType() && alike(args)
+	if isMap || slices.ContainsFunc(args, func(v cty.Value) bool { return !isMapping(v) }) {
+		return cty.NilVal, false
+	}
+	fields := map[string]cty.Value{}
+	var marks []cty.ValueMarks
+	for _, arg := range args {
+		arg, argMarks := arg.Unmark()
+		marks = append(marks, argMarks)
+		for key, element := range arg.Elements() {
+			fields[key.AsString()] = element
+		}
+	}
+	return cty.ObjectVal(fields).WithMarks(marks...), true
+}
+
+// isMapping reports whether v is a map or an object that is present.
+func isMapping(v cty.Value) bool { return present(v) && value.ShapeOf(v) == value.Mapping }
+
 // quickProduct turns long tuples into lists first, since cty takes quadratic time to find their element type.
 func quickProduct(args []cty.Value) (cty.Value, bool) {
 	lists := make([]cty.Value, len(args))
