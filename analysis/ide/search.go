@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/scope"
@@ -39,8 +41,25 @@ func Search(ctx context.Context, s *analysis.Snapshot, query string) ([]Symbol, 
 type terms []string
 
 func (t terms) allIn(text string) bool {
-	text = strings.ToLower(text)
-	return !slices.ContainsFunc(t, func(term string) bool { return !strings.Contains(text, term) })
+	return !slices.ContainsFunc(t, func(term string) bool { return !containsInAnyCase(text, term) })
+}
+
+// containsInAnyCase reports whether text holds term, which is in lower case. It is asked of the whole workspace, so it copies nothing.
+func containsInAnyCase(text, term string) bool {
+	first, _ := utf8.DecodeRuneInString(term)
+	for _, start := range []rune{first, unicode.ToUpper(first)} {
+		for rest := text; ; rest = rest[1:] {
+			i := strings.IndexRune(rest, start)
+			if i < 0 || len(rest)-i < len(term) {
+				break
+			}
+			rest = rest[i:]
+			if strings.EqualFold(rest[:len(term)], term) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // declaredIn returns the declarations of a part whose address holds all the terms.
