@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"os"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -21,10 +19,8 @@ func serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		// An editor keeps the server all day, so its heap may grow only by a third between
-		// collections. The ballast, whose pages are never touched, keeps those rare while the heap is small.
-		debug.SetGCPercent(30)
-		defer runtime.KeepAlive(make([]byte, 48<<20))
+		// An editor keeps the server all day, so its heap may grow only by a third between collections.
+		limitGrowth(30, 48<<20)
 		err = server.Serve(cmd.Context(), os.Stdin, os.Stdout, options)
 		if errors.Is(err, server.ErrNoShutdown) {
 			return errFailures
