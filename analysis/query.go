@@ -20,17 +20,19 @@ import (
 )
 
 // Trace evaluates a declaration again, and shows the tracer the value of each subexpression in each instance.
-func (in *Instance) Trace(n *config.Node, extent Extent, tracer compute.Tracer) {
+// It skips a declaration that a limit has ended, since each trace would take seconds, and then returns false.
+func (in *Instance) Trace(n *config.Node, extent Extent, tracer compute.Tracer) (isWithinLimits bool) {
 	n = in.own(n)
-	if n.Module == in.Module && !in.cycles.holds(n) {
-		in.evaluate(n, extent, &tracer)
+	if n.Module != in.Module || in.cycles.holds(n) {
+		return true
 	}
-}
-
-// IsOverLimit reports whether n is a local or an output that a limit has ended. Each trace of it would take seconds.
-func (in *Instance) IsOverLimit(n *config.Node) bool {
-	isOneValue := n.Kind == config.Local || n.Kind == config.Output
-	return isOneValue && !n.IsAdopted() && in.result(n).OverLimit
+	// One argument of a resource may be quick, though the whole is not.
+	isWhole := n.Kind != config.Resource || tracer.Focus.Filename == ""
+	if isWhole && !n.IsAdopted() && in.result(n).OverLimit {
+		return false
+	}
+	in.evaluate(n, extent, &tracer)
+	return true
 }
 
 // Value returns what a reference to a declaration gives. For an argument, it joins the instances.
@@ -106,13 +108,21 @@ func (in *Instance) Supplier(variable *config.Node) (syntax.Span, bool) {
 	return syntax.Span{}, false
 }
 
-// Problems returns the faults of an expression that [config.Module.Adopt] has put in the module.
+// Problems returns the faults of a declaration, or of an expression that [config.Module.Adopt] has put in the module.
 func (in *Instance) Problems(n *config.Node) []problem.Problem {
 	n = in.own(n)
 	if problems := validate.Names(n, in.validationScope()); len(problems) > 0 {
 		return problems
 	}
-	return in.evaluate(n, AsUsed, nil).Problems
+	if n.IsAdopted() {
+		return in.evaluate(n, AsUsed, nil).Problems
+	}
+	r := in.result(n)
+	problems := slices.Clone(r.Problems)
+	for i := range problems {
+		problems[i].Range = n.Rebase(problems[i].Range, r.Base)
+	}
+	return problems
 }
 
 // Evaluator returns an evaluator in the instance's scope, for text that is in

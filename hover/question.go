@@ -80,10 +80,6 @@ func expressionQuestion(n *config.Node, f focus, places secret.Places) question 
 		dir:     n.Module.Dir,
 		secrecy: f.secrecy(places),
 		answer: func(in *analysis.Instance, found func(string, cty.Value)) {
-			if in.IsOverLimit(n) {
-				found("", value.Gap(value.Limit, "the value"))
-				return
-			}
 			fails := sync.OnceValue(func() bool { return slices.ContainsFunc(in.Problems(n), isError) })
 			visit := func(key addrs.Key, x hclsyntax.Expression, at hcl.Range, v cty.Value) {
 				if !f.is(x, at) {
@@ -94,7 +90,9 @@ func expressionQuestion(n *config.Node, f focus, places secret.Places) question 
 				}
 				found(blockInstance(n, key), v)
 			}
-			in.Trace(n, extent, compute.Tracer{Focus: f.at, Visit: visit})
+			if !in.Trace(n, extent, compute.Tracer{Focus: f.at, Visit: visit}) {
+				found("", value.Gap(value.Limit, "the value"))
+			}
 		},
 		explain: func(in *analysis.Instance, result *Result) {
 			if !isFailed(result.Value) {
@@ -109,9 +107,6 @@ func expressionQuestion(n *config.Node, f focus, places secret.Places) question 
 
 // firstError returns the first error of a declaration that is wanted, or zero.
 func firstError(in *analysis.Instance, n *config.Node, wanted func(problem.Problem) bool) problem.Problem {
-	if in.IsOverLimit(n) {
-		return problem.Problem{}
-	}
 	for _, p := range in.Problems(n) {
 		if isError(p) && wanted(p) {
 			return p
