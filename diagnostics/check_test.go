@@ -176,3 +176,30 @@ func TestDraftOfSharedInclude(t *testing.T) {
 		t.Errorf("the draft has %v, and the check %v", drafted, checked)
 	}
 }
+
+// TestDraftWithoutInstances edits a declaration whose error only a plan finds, and drafts it as when the instances take too long.
+func TestDraftWithoutInstances(t *testing.T) {
+	const text = "variable \"key\" { default = \"b\" }\noutput \"o\" { value = [1, { a = 1 }[var.key]] }\n"
+	f := fixture.New(t, "-- main.tf --\n"+text)
+	path := f.Join("main.tf")
+	before := f.Snapshot().WithText(path, text)
+	earlier, _ := CheckOpen(t.Context(), before)
+	for _, edit := range []struct {
+		from, to string
+		want     []string
+	}{
+		{"[1,", "[1000,", []string{"[var.key]"}},
+		{"]] }", "]][0] }", []string{"[var.key]"}},
+		{"\"o\" { value = [1, { a = 1 }[var.key]]", "\"p\" { value = var.key", nil},
+	} {
+		s := before.WithText(path, strings.Replace(text, edit.from, edit.to, 1))
+		drafted, _ := Draft(t.Context(), s, s.Buffer(path), before.Module(f.Dir), earlier, 0)
+		var marked []string
+		for _, d := range drafted {
+			marked = append(marked, d.At.Text())
+		}
+		if !slices.Equal(marked, edit.want) {
+			t.Errorf("after %q becomes %q, the draft marks %q", edit.from, edit.to, marked)
+		}
+	}
+}

@@ -57,7 +57,7 @@ func Draft(ctx context.Context, s *analysis.Snapshot, file *syntax.File, before 
 		earlier = append(earlier, d.Finding)
 	}
 	findings, err := s.Check(ctx, m.Dir, changed, instances, earlier...)
-	drafted := steadied(inNodes(s, changed, findings), outdated, m, file)
+	drafted := steadied(inNodes(s, changed, findings), outdated, m, file, instances)
 	found := slices.Concat(carried, drafted, inModule(s, m, problem.Hint))
 	return finish(s, slices.DeleteFunc(found, func(d Diagnostic) bool { return d.At.File.Path != file.Path })), err
 }

@@ -9,16 +9,18 @@ import (
 
 // steadied returns the drafted diagnostics of a file in the module m, with what only the full check has found
 // in the same declarations before the edit. Without that, an error or a part of its text would go with each key, and come back after a pause.
-func steadied(drafted, outdated []Diagnostic, m *config.Module, file *syntax.File) []Diagnostic {
+// instances is the most that the draft has evaluated. With none, it can judge nothing that a plan has found.
+func steadied(drafted, outdated []Diagnostic, m *config.Module, file *syntax.File, instances int) []Diagnostic {
 	for _, old := range outdated {
-		if old.findings < 2 && !old.Finding.IsOfWhole() {
+		isBeyondDraft := old.Finding.IsOfWhole() || instances == 0 && old.Finding.Environment != nil
+		if old.findings < 2 && !isBeyondDraft {
 			continue
 		}
 		at := followed(old.At, file)
 		i := slices.IndexFunc(drafted, func(d Diagnostic) bool { return d.Code == old.Code && d.At.Overlaps(at) })
 		if i >= 0 {
 			drafted[i].keepReach(old)
-		} else if n := m.NodeAt(file.Path, at.Start); old.Finding.IsOfWhole() && n != nil && n.Title() == old.Node.Title() {
+		} else if n := m.NodeAt(file.Path, at.Start); isBeyondDraft && n != nil && n.Title() == old.Node.Title() {
 			old.At = at
 			old.Node = n
 			drafted = append(drafted, old)
