@@ -21,6 +21,9 @@ const (
 	maxResults   = 6
 )
 
+// maxSilent is the number of instances with no answer that are passed over, where a question asks for that.
+const maxSilent = 256
+
 // question is what a hover asks of each instance of a module.
 type question struct {
 	// dir is that of the module.
@@ -32,6 +35,8 @@ type question struct {
 	answer func(in *analysis.Instance, found func(block string, v cty.Value))
 	// explain says why a result is as it is, in the first instance that gave it.
 	explain func(in *analysis.Instance, result *Result)
+	// skipsSilent says that an instance which gives no answer, as under count = 0, does not count towards maxInstances.
+	skipsSilent bool
 	// fault, if set, returns the first error in what an instance is asked about. That is zero if there is none.
 	fault func(in *analysis.Instance) problem.Problem
 }
@@ -42,6 +47,7 @@ func (r *request) gather(q question) {
 		return
 	}
 	asked := 0
+	silent := 0
 	visit := r.snapshot.Visit
 	if r.forPreview {
 		visit = r.snapshot.VisitShown
@@ -51,34 +57,41 @@ func (r *request) gather(q question) {
 			r.card.Unseen = true
 			return false
 		}
-		if r.forPreview && slices.ContainsFunc(r.card.Results, (*Result).isDocument) {
-			r.card.Unseen = true
+		if r.forPreview && r.card.hasSeveralHolders() && slices.ContainsFunc(r.card.Results, (*Result).isDocument) {
 			return false
 		}
-		asked++
+		ask := r.ask
 		if r.forPreview {
-			r.askForPreview(q, in)
+			ask = r.askForPreview
+		}
+		isSilent := ask(q, in) == 0
+		if isSilent && (q.skipsSilent || r.forPreview) && silent < maxSilent {
+			silent++
 		} else {
-			r.ask(q, in)
+			asked++
 		}
 		return true
 	})
 }
 
-// askForPreview adds the answers of one instance, each with its fault.
-func (r *request) askForPreview(q question, in *analysis.Instance) {
+// askForPreview adds the answers of one instance, each with its fault, and returns their number.
+func (r *request) askForPreview(q question, in *analysis.Instance) (answers int) {
 	before := len(r.card.Results)
-	q.answer(in, func(block string, v cty.Value) { r.card.add(answerOf(r.holder(in, block), v), q.secrecy) })
+	q.answer(in, func(block string, v cty.Value) {
+		r.card.add(answerOf(r.holder(in, block), v), q.secrecy)
+		answers++
+	})
 	for _, result := range r.card.Results[before:] {
 		if !result.Value.IsWhollyKnown() && q.fault != nil {
 			result.fault = q.fault(in)
 		}
 	}
+	return answers
 }
 
-// ask adds the answers of one instance.
+// ask adds the answers of one instance, and returns their number.
 // Explaining costs more than evaluating, so it is done only for new results that are shown.
-func (r *request) ask(q question, in *analysis.Instance) {
+func (r *request) ask(q question, in *analysis.Instance) int {
 	before := len(r.card.Results)
 	var answers []answer
 	q.answer(in, func(block string, v cty.Value) {
@@ -108,6 +121,7 @@ func (r *request) ask(q question, in *analysis.Instance) {
 		result.Assumes = footing().Assumes
 		q.explain(in, result)
 	}
+	return len(answers)
 }
 
 // answer is a value that one instance gives.
@@ -192,6 +206,10 @@ func (r *request) holder(in *analysis.Instance, block string) Holder {
 		environment = id.Spelt(root)
 	}
 	return Holder{Environment: id, Name: strings.Trim(environment+": "+name, ": ")}
+}
+
+func (c *Card) hasSeveralHolders() bool {
+	return len(c.Results) > 1 || len(c.Results) == 1 && len(c.Results[0].Holders) > 1
 }
 
 // add puts an answer under the result that equals it, or makes a new one. It ignores the value cty.NilVal.

@@ -3,6 +3,7 @@ package hover
 import (
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/value"
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
@@ -16,8 +17,9 @@ func (r *request) gatherPolicy(n *config.Node) bool {
 		return false
 	}
 	r.gather(question{
-		dir:     n.Module.Dir,
-		secrecy: secret.OfDeclaration(n.Decl),
+		dir:         n.Module.Dir,
+		secrecy:     secret.OfDeclaration(n.Decl),
+		skipsSilent: true,
 		answer: func(in *analysis.Instance, found func(string, cty.Value)) {
 			set := in.Resource(n)
 			if set == nil {
@@ -25,6 +27,9 @@ func (r *request) gatherPolicy(n *config.Node) bool {
 			}
 			for _, o := range set.Objects {
 				text, _ := o.Attribute("json")
+				if r.forPreview && value.IsSecret(text) {
+					text = value.Hole{May: value.Whole, Pieces: o.MaskedPolicy("json")}.New(cty.String)
+				}
 				found(blockInstance(n, o.Address.Key), text)
 			}
 		},

@@ -98,7 +98,7 @@ func (p *Preview) pause(fault string) {
 // fill shows one of the results of a card.
 func (p *Preview) fill(chosen *Result, of *Card) {
 	p.Caption = value.Printable(cmp.Or(chosen.Holders[0].Name, "the root module"))
-	if len(of.Results) > 1 || len(chosen.Holders) > 1 || of.Unseen {
+	if of.hasSeveralHolders() {
 		p.Caption += ", one of several instances"
 	}
 	v := sole(chosen.Value)
@@ -161,11 +161,11 @@ func (r *request) gatherAnchored(at syntax.Span, p *Preview) {
 	case argument != nil:
 		r.gather(expressionQuestion(n, whole(argument.Expr), scope.Secrets(r.snapshot, n)))
 		if len(r.card.Results) == 0 {
-			p.pause("No instance evaluates " + p.Title + " with these inputs.")
+			p.pause("No instance evaluates " + p.Title + " in the selected environment.")
 		}
 	case p.Anchor == n.Address && resource.WritesPolicy(n.Decl):
 		if !r.gatherPolicy(n) {
-			p.pause(n.Title() + " has no instance with these inputs.")
+			p.pause(n.Title() + " has no instance in the selected environment.")
 		}
 	}
 }

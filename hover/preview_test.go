@@ -94,6 +94,58 @@ func TestPreviewNamesItsInstance(t *testing.T) {
 	}
 }
 
+func TestPolicyAroundSecrets(t *testing.T) {
+	const archive = `
+variable "account" {
+  default   = "canary"
+  sensitive = true
+}
+data "aws_caller_identity" "current" {}
+data "aws_iam_policy_document" "$0trust" {
+  source_policy_documents = [jsonencode({ Statement = [{ Sid = var.account }] })]
+  statement {
+    sid       = "SID"
+    actions   = ["sts:AssumeRole"]
+    resources = ["arn:aws:iam::${var.account}:root"]
+    dynamic "condition" {
+      for_each = sensitive(["canary"])
+      content {
+        test     = "StringEquals"
+        variable = "sts:ExternalId"
+        values   = [condition.value]
+      }
+    }
+  }
+}
+`
+	for _, sid := range []string{"Known", "${data.aws_caller_identity.current.id}"} {
+		text := preview(t, strings.Replace(archive, "SID", sid, 1)).Text
+		if strings.Contains(text, "canary") || strings.Count(text, `"${(sensitive)}"`) != 3 || !strings.Contains(text, `"Sid": "`+sid) {
+			t.Errorf("with the sid %s:\n%s", sid, text)
+		}
+	}
+}
+
+func TestPolicyOfLateInstance(t *testing.T) {
+	p := preview(t, `
+-- main.tf --
+module "role" {
+  source = "./role"
+  count  = 30
+  attach = count.index == 20
+}
+-- role/main.tf --
+variable "attach" {}
+data "aws_iam_policy_document" "$0dns" {
+  count = var.attach ? 1 : 0
+  statement { sid = "Dns" }
+}
+`)
+	if !strings.Contains(p.Text, `"Sid": "Dns"`) || p.Caption != "module.role[20].data.aws_iam_policy_document.dns[0]" {
+		t.Errorf("got %+v", p)
+	}
+}
+
 func TestPreviewIndentsJSON(t *testing.T) {
 	for expression, want := range map[string]string{
 		`jsonencode({ a = [1] })`:                           "{\n  \"a\": [\n    1\n  ]\n}\n",

@@ -122,6 +122,7 @@ func (p *prober) askAboutFile(name string) {
 	for _, command := range []string{"plan", "context"} {
 		p.ask("workspace/executeCommand", obj{"command": "hcl-ls." + command, "arguments": []obj{document}})
 	}
+	p.ask("workspace/executeCommand", obj{"command": "hcl-ls.plan", "arguments": []obj{{"uri": document["uri"], "all": true}}})
 }
 
 func (p *prober) askAt(name string, at protocol.Position) {

@@ -76,7 +76,11 @@ func (o *Object) policyText(attr *schema.Attribute) cty.Value {
 		return cty.StringVal(text)
 	}
 	h := value.From(o.origin(reasons[o.Action], attr.Name))
-	if attr.Name != "id" && !w.secret {
+	switch {
+	case attr.Name == "id":
+	case w.secret:
+		h.Pieces = o.MaskedPolicy(attr.Name)
+	default:
 		h.Pieces = w.tokens.Cut(text)
 	}
 	if o.Action != Read {
@@ -85,6 +89,20 @@ func (o *Object) policyText(attr *schema.Attribute) cty.Value {
 	// What the editor lacks is in the configuration.
 	h.Origins = o.Config.Origins.With(h.Origins)
 	return h.On(cty.UnknownVal(cty.String).RefineNotNull())
+}
+
+// MaskedPolicy returns the preview of the json or the minified_json of a policy document, with a hole in place of each secret. It may be nil.
+// Policies often have one, such as the number of an account, and the rest is worth reading.
+func (o *Object) MaskedPolicy(attribute string) []value.Piece {
+	if !o.isPolicyDocument() {
+		return nil
+	}
+	w := &policyWriter{masks: true}
+	document := w.document(o.Config)
+	if w.refusal != nil || w.unforeseen {
+		return nil
+	}
+	return w.tokens.Cut(document.text(attribute))
 }
 
 // text returns one of the attributes json, minified_json and id.
@@ -108,6 +126,8 @@ type policyWriter struct {
 	version string
 	// secret says that it has met a secret. Terraform shows the text all the same, but we do not.
 	secret bool
+	// masks puts a token in place of each secret.
+	masks bool
 	// refusal is the first, and unforeseen says that we can't tell what the provider does.
 	refusal    *Refusal
 	unforeseen bool
@@ -142,6 +162,8 @@ func (w *policyWriter) documents(c *eval.Config, argument string) []*policy {
 		hasBranches := slices.ContainsFunc(value.PiecesOf(element), func(p value.Piece) bool { return p.Kind == value.Directive })
 		switch {
 		case text == "":
+		case w.hides(element):
+			all = append(all, &policy{Statements: []*statement{{unseen: text}}})
 		case hasBranches || err != nil && !element.IsKnown():
 			all = append(all, &policy{Statements: []*statement{{unseen: w.slot(value.HoleOf(element))}}})
 		case errors.Is(err, errUnforeseen):
@@ -252,6 +274,9 @@ func (w *policyWriter) blocks(c *eval.Config, blockType string) (sure []*eval.Co
 		return nil, ""
 	}
 	w.secret = w.secret || blocks.Secret
+	if blocks.Secret && w.masks {
+		return nil, w.mask()
+	}
 	if blocks.Unseen != nil {
 		unseen = w.slot(blocks.Unseen)
 	}
@@ -273,7 +298,7 @@ func (w *policyWriter) elements(c *eval.Config, argument string) []cty.Value {
 	if !hasHoles {
 		v = argumentOf(c, argument)
 	}
-	if !v.IsKnown() {
+	if !v.IsKnown() || w.hides(v) {
 		return []cty.Value{v}
 	}
 	if !value.IsContainer(v) {
@@ -291,7 +316,18 @@ func (w *policyWriter) elements(c *eval.Config, argument string) []cty.Value {
 // text returns a string with a token in each hole. It returns "" for null.
 func (w *policyWriter) text(v cty.Value) string {
 	w.secret = w.secret || value.IsSecret(v)
+	if w.hides(v) {
+		return w.mask()
+	}
 	return w.tokens.Spell(value.PiecesOf(v))
+}
+
+// hides reports whether v is a secret that is to be masked.
+func (w *policyWriter) hides(v cty.Value) bool { return w.masks && value.IsSecret(v) && !v.IsNull() }
+
+// mask returns a token for a secret.
+func (w *policyWriter) mask() string {
+	return w.tokens.Spell([]value.Piece{{Kind: value.Slot, Text: value.Redacted}})
 }
 
 // slot returns one token for all of a hole.
