@@ -7,6 +7,7 @@ import (
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -34,5 +35,7 @@ func CheckEnvironment(ctx context.Context, s *analysis.Snapshot, id workspace.En
 	for _, file := range read {
 		found = append(found, inOtherFile(s, file, found)...)
 	}
-	return slices.DeleteFunc(finish(s, found), func(d Diagnostic) bool { return d.Severity < problem.Warning }), nil
+	// The diagnostic in an open template repeats that of its call.
+	isLeftOut := func(d Diagnostic) bool { return d.Severity < problem.Warning || d.At.File.Kind == syntax.Plain }
+	return slices.DeleteFunc(finish(s, found), isLeftOut), nil
 }

@@ -49,7 +49,7 @@ func (r *request) gather(q question) {
 	asked := 0
 	silent := 0
 	visit := r.snapshot.Visit
-	if r.forPreview {
+	if r.onlyShown {
 		visit = r.snapshot.VisitShown
 	}
 	r.err = visit(r.ctx, q.dir, func(in *analysis.Instance) bool {

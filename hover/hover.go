@@ -93,6 +93,8 @@ type request struct {
 	card     *Card
 	// forPreview stops at the first result that has text to preview. It finds the fault of each result, and nothing of why it is as it is.
 	forPreview bool
+	// onlyShown asks only the environment that the editor shows.
+	onlyShown bool
 	// err is the first failure. After it, nothing is evaluated.
 	err error
 }

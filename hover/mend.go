@@ -40,9 +40,7 @@ func mended(text string) (string, bool) {
 // mendOne marks the nearest hole without which a template no longer has a fault. It also returns the next fault, or nil.
 // The cause may lie well before the fault: an if with no endif is found at the end.
 func mendOne(text string, fault *syntax.Problem) (marked string, next *syntax.Problem, ok bool) {
-	isNoSuspect := func(at []int) bool { return at[0] > fault.Start || at[1]-at[0] > len("${") }
-	suspects := slices.DeleteFunc(opener.FindAllStringIndex(text, -1), isNoSuspect)
-	for _, at := range slices.Backward(suspects[max(0, len(suspects)-maxSuspects):]) {
+	for _, at := range suspects(text, fault.Start) {
 		length, onOneLine := lengthOfHole(text[at[0]:])
 		if !onOneLine {
 			continue
@@ -55,6 +53,20 @@ func mendOne(text string, fault *syntax.Problem) (marked string, next *syntax.Pr
 		}
 	}
 	return "", nil, false
+}
+
+// suspects returns the ranges of the openers that may cause a fault at an offset, the likeliest first.
+func suspects(text string, offset int) [][]int {
+	isEscaped := func(at []int) bool { return at[1]-at[0] > len("${") }
+	all := slices.DeleteFunc(opener.FindAllStringIndex(text, -1), isEscaped)
+	if len(all) == 0 {
+		return nil
+	}
+	// hcl reports a hole that the end of the file cuts off at the start of the template.
+	last := all[len(all)-1]
+	before := slices.DeleteFunc(all, func(at []int) bool { return at[0] > offset })
+	slices.Reverse(before)
+	return append(before[:min(len(before), maxSuspects)], last)
 }
 
 // lengthOfHole returns that of the hole which a text starts with. One that is not closed ends with its line.

@@ -3,12 +3,12 @@ package hover
 import (
 	"github.com/zclconf/go-cty/cty"
 
-	"hcl-ls/analysis/value"
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/value"
 )
 
 // gatherPolicy adds the JSON of each instance of n, if that is a policy document. It reports whether there is any.

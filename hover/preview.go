@@ -55,28 +55,43 @@ func Show(ctx context.Context, s *analysis.Snapshot, at syntax.Span, anchor stri
 
 // show is [Show], but does not look past a syntax error in a template. It returns that template too.
 func show(ctx context.Context, s *analysis.Snapshot, at syntax.Span, anchor string) (p *Preview, broken *syntax.File, err error) {
+	p = &Preview{Title: filepath.Base(at.File.Path), Anchor: anchor}
+	ask, fault := p.subject(s, at)
+	switch {
+	case fault != "" && at.File.Kind == syntax.Plain:
+		p.pause(fault)
+		return p, at.File, nil
+	case fault != "":
+		p.pause(fault)
+		return p, nil, nil
+	case ask == nil:
+		return nil, nil, nil
+	}
 	r := newRequest(ctx, s)
 	r.forPreview = true
-	p = &Preview{Title: filepath.Base(at.File.Path), Anchor: anchor}
-	if at.File.Kind == syntax.Config {
-		r.gatherAnchored(at, p)
-	} else if root, fault := at.File.Template(); fault == nil {
-		r.gatherRenderings(at.File, whole(root))
-	} else if IsTemplate(s, at.File) {
-		p.pause("The template has a syntax error. " + fault.Message)
-		return p, at.File, nil
+	r.onlyShown = true
+	ask(r)
+	if len(r.card.Results) == 0 {
+		// Most policies and templates of a shared module are for only some of its callers.
+		r.onlyShown = false
+		r.card.Unseen = false
+		ask(r)
 	}
 	switch {
 	case r.err != nil:
 		return nil, nil, r.err
-	case p.Paused:
-		return p, nil, nil
-	case len(r.card.Results) == 0:
+	case len(r.card.Results) == 0 && at.File.Kind != syntax.Config && !IsTemplate(s, at.File):
 		return nil, nil, nil
+	case len(r.card.Results) == 0:
+		p.pause("With these inputs, no instance evaluates " + p.Title + ".")
+		return p, nil, nil
 	}
 	// Of several results, one with text is the one that was asked for.
 	chosen := r.card.Results[max(0, slices.IndexFunc(r.card.Results, (*Result).isDocument))]
 	p.fill(chosen, r.card)
+	if !r.onlyShown {
+		p.Caption += ". The environment in use has none"
+	}
 	if fault := chosen.fault; fault.Code == problem.Syntax && fault.Inner.Filename != "" {
 		broken = s.File(fault.Inner.Filename)
 	}
@@ -139,10 +154,20 @@ func sole(v cty.Value) cty.Value {
 	return v
 }
 
-// gatherAnchored adds the values of what has the preview's anchor, or
-// with none, of what is at a span. It gives the preview its title and anchor.
-func (r *request) gatherAnchored(at syntax.Span, p *Preview) {
-	m := r.snapshot.ModuleFor(at.File)
+// subject finds what a preview is of: a template file, what has the preview's anchor, or with none, what is at a span.
+// It gives the preview its title and anchor. It returns what gathers the values, or else a syntax error, or neither if nothing is there.
+func (p *Preview) subject(s *analysis.Snapshot, at syntax.Span) (ask func(*request), fault string) {
+	if at.File.Kind != syntax.Config {
+		root, fault := at.File.Template()
+		switch {
+		case fault == nil:
+			return func(r *request) { r.gatherRenderings(at.File, whole(root)) }, ""
+		case IsTemplate(s, at.File):
+			return nil, "The template has a syntax error. " + fault.Message
+		}
+		return nil, ""
+	}
+	m := s.ModuleFor(at.File)
 	var place anchored
 	if p.Anchor == "" {
 		place = anchoredAt(m, at)
@@ -151,21 +176,17 @@ func (r *request) gatherAnchored(at syntax.Span, p *Preview) {
 	}
 	n := place.node
 	if n == nil {
-		return
+		return nil, ""
 	}
 	p.Title = place.title()
 	p.Anchor = cmp.Or(p.Anchor, place.anchor())
 	switch argument := place.argument(); {
 	case n.Broken:
-		p.pause(n.Title() + " has a syntax error.")
+		return nil, n.Title() + " has a syntax error."
 	case argument != nil:
-		r.gather(expressionQuestion(n, whole(argument.Expr), scope.Secrets(r.snapshot, n)))
-		if len(r.card.Results) == 0 {
-			p.pause("No instance evaluates " + p.Title + " in the selected environment.")
-		}
+		return func(r *request) { r.gather(expressionQuestion(n, whole(argument.Expr), scope.Secrets(s, n))) }, ""
 	case p.Anchor == n.Address && resource.WritesPolicy(n.Decl):
-		if !r.gatherPolicy(n) {
-			p.pause(n.Title() + " has no instance in the selected environment.")
-		}
+		return func(r *request) { r.gatherPolicy(n) }, ""
 	}
+	return nil, ""
 }

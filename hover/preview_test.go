@@ -146,6 +146,29 @@ data "aws_iam_policy_document" "$0dns" {
 	}
 }
 
+func TestPreviewOfAnotherEnvironment(t *testing.T) {
+	const archive = `
+-- main.tf --
+variable "on" {}
+data "aws_iam_policy_document" "$0dns" {
+  count = var.on ? 1 : 0
+  statement { sid = "Dns" }
+}
+-- dev.tfvars --
+on = DEV
+-- prod.tfvars --
+on = true
+`
+	for dev, want := range map[string]string{
+		"true":  "dev: data.aws_iam_policy_document.dns[0]",
+		"false": "prod: data.aws_iam_policy_document.dns[0]. The environment in use has none",
+	} {
+		if got := preview(t, strings.Replace(archive, "DEV", dev, 1)).Caption; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestPreviewIndentsJSON(t *testing.T) {
 	for expression, want := range map[string]string{
 		`jsonencode({ a = [1] })`:                           "{\n  \"a\": [\n    1\n  ]\n}\n",
@@ -183,12 +206,19 @@ func TestPreviewMarksBadHole(t *testing.T) {
 	}
 }
 
+func TestPreviewMarksHoleAtTheEnd(t *testing.T) {
+	p := preview(t, "-- main.tf --\nlocals { text = templatefile(\"t.tpl\", { a = 1 }) }\n-- t.tpl --\n$0a: ${a}\nb: ${a\n")
+	if p.Text != "a: 1\nb: ${syntax error}\n" {
+		t.Errorf("got %+v", p)
+	}
+}
+
 func TestPreviewPauses(t *testing.T) {
 	halfTyped := strings.Replace(policies, `["s3:GetObject"]`, `["s3:GetObject"] +`, 1)
 	for archive, want := range map[string]string{
 		cursorAt(halfTyped, `"read"`): "data.aws_iam_policy_document.read has a syntax error.",
 		halfTyped + `output "o" { value = $0data.aws_iam_policy_document.read.json }`: "data.aws_iam_policy_document.read has an error.",
-		`data "aws_iam_policy_document" "$0none" { count = 0 }`:                       "has no instance",
+		`data "aws_iam_policy_document" "$0none" { count = 0 }`:                       "no instance evaluates",
 		// The rest of this hole is code, and must not be shown as text.
 		"-- main.tf --\nlocals { text = templatefile(\"t.json\", {}) }\n-- t.json --\n$0${jsonencode({\n  password = \"canary\"\n  b =\n})}\n": "The template has a syntax error.",
 	} {

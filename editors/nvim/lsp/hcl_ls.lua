@@ -10,7 +10,20 @@ return {
     end
   end,
   capabilities = {
-    experimental = { didEvaluateNotification = true, noHoverLinks = true, showReferencesCommand = true, completionCommands = true },
+    experimental = {
+      didEvaluateNotification = true,
+      noHoverLinks = true,
+      showReferencesCommand = true,
+      completionCommands = true,
+      commandNames = {
+        fetch = ':HclLs fetch',
+        preview = ':HclLs preview',
+        environment = ':HclLs env',
+        varFiles = ':HclLs vars',
+        state = ':HclLs state',
+        instance = ':HclLs instance',
+      },
+    },
     -- Without this capability the server pushes. Neovim never pulls for a file that is not open.
     workspace = { diagnostics = { refreshSupport = false } },
   },
@@ -39,6 +52,9 @@ return {
       vim.lsp.buf.references({ includeDeclaration = false })
     end,
   },
+  on_init = function(client)
+    require('hcl-ls.templates').watch(client)
+  end,
   before_init = function(params, config)
     local choices = config.root_dir and require('hcl-ls.choices').load(config.root_dir)
     params.initializationOptions = vim.tbl_extend('keep', config.init_options or vim.empty_dict(), { choices = choices })

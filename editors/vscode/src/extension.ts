@@ -5,6 +5,7 @@ import { ContextItem } from './context.ts';
 import { pickEnvironment, pickInstance, pickState, pickVarFiles } from './pickers.ts';
 import { Previews, type Rendered } from './preview.ts';
 import { checkTrust, plain, selectionOf, servedEditor, Server } from './server.ts';
+import { Templates } from './templates.ts';
 
 /** Extensions with a Terraform language server of their own. */
 const otherServers = { 'hashicorp.terraform': 'HashiCorp Terraform', 'opentofu.vscode-opentofu': 'OpenTofu' };
@@ -15,9 +16,11 @@ export function activate(extension: vscode.ExtensionContext): void {
   const server = (running = new Server(extension));
   const context = new ContextItem(extension, server);
   const previews = new Previews(extension, server);
+  const templates = new Templates(extension, server);
   const commands: Record<string, () => unknown> = {
-    preview: () => previews.open('preview'),
+    preview: () => templates.adoptActive().then(() => previews.open('preview')),
     plan: () => previews.open('plan'),
+    togglePlan: () => previews.toggleAll(),
     explain: explainer(server),
     fixAll,
     select: () => context.select(pickEnvironment),

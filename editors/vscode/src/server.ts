@@ -1,8 +1,8 @@
 // The server's process: its start, its failures and its commands.
 import * as vscode from 'vscode';
 import {
-  CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn,
-  type InitializeParams, type Middleware, type Range,
+  CloseAction, ErrorAction, ExecuteCommandRequest, LanguageClient, RevealOutputChannelOn, State, TextDocumentSyncKind,
+  type InitializeParams, type Middleware, type Range, type TextDocumentChangeRegistrationOptions,
 } from 'vscode-languageclient/node';
 import { loadChoices } from './choices.ts';
 
@@ -12,6 +12,22 @@ const selector = [
   { scheme: 'untitled', language: 'terraform' },
   { scheme: 'file', pattern: '**/*.{tf,tofu,tfvars,tftpl,tf.json,tofu.json,tfvars.json}' },
 ];
+
+/** The paths of the other files that the running server has been given, since they are templates. */
+const adopted = new Set<string>();
+
+/** What the server does for such a template. */
+const templateMethods = ['didOpen', 'didChange', 'didSave', 'didClose', 'hover', 'definition'];
+
+/** The titles of the commands that the server's messages recommend. */
+const advisedCommands = {
+  fetch: 'Fetch Missing Modules and Schemas',
+  preview: 'Open Rendered Preview to the Side',
+  environment: 'Select Environment…',
+  varFiles: 'Select Variable Files…',
+  state: 'Select State…',
+  instance: 'Select Module Instance…',
+};
 
 /** The settings that are read only at the start. */
 const startSettings = ['path', 'companion', 'readPaths', 'loadSchemas', 'program'];
@@ -24,10 +40,11 @@ export interface Argument {
   uri: string;
   range?: Range;
   anchor?: string;
+  all?: boolean;
 }
 
 export function serves(document: vscode.TextDocument): boolean {
-  return vscode.languages.match(selector, document) > 0;
+  return vscode.languages.match(selector, document) > 0 || (document.uri.scheme === 'file' && adopted.has(document.uri.fsPath));
 }
 
 /** Returns the editor that a command is meant for. */
@@ -56,7 +73,14 @@ export function checkTrust(command: string): void {
 class Client extends LanguageClient {
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { didEvaluateNotification: true, showReferencesCommand: true, watchesWorkspaceFolders: true, completionCommands: true };
+    params.capabilities.experimental = {
+      didEvaluateNotification: true,
+      showReferencesCommand: true,
+      watchesWorkspaceFolders: true,
+      completionCommands: true,
+      diagnosticsInHover: true,
+      commandNames: Object.fromEntries(Object.entries(advisedCommands).map(([name, title]) => [name, `"hcl-ls: ${title}"`])),
+    };
     // Without this capability the server pushes. The library pulls closed files only every two seconds.
     delete params.capabilities.workspace?.diagnostics;
   }
@@ -69,6 +93,8 @@ class Client extends LanguageClient {
 
 export class Server {
   readonly log = vscode.window.createOutputChannel('hcl-ls', { log: true });
+  /** Fires each time that a new process is ready. */
+  readonly started = new vscode.EventEmitter<void>();
   /** Fires when answers may have changed: after an evaluation, or when the server stops. */
   readonly changed = new vscode.EventEmitter<void>();
   readonly middleware: Middleware = {
@@ -101,6 +127,20 @@ export class Server {
     await this.turn;
     if (!this.client?.isRunning()) throw new Error('The server is not running. Run "hcl-ls: Restart Server".');
     return (await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] }, token)) as T;
+  }
+
+  /** Gives the running server a template, with each edit from now on. */
+  adopt(document: vscode.TextDocument): void {
+    const path = document.uri.fsPath;
+    if (!this.client?.isRunning() || adopted.has(path)) return;
+    adopted.add(path);
+    // A pattern that equals a path matches it, whatever characters it has.
+    const registerOptions: TextDocumentChangeRegistrationOptions = { documentSelector: [{ scheme: 'file', pattern: path }], syncKind: TextDocumentSyncKind.Incremental };
+    for (const method of templateMethods) {
+      // The library has one type of feature for each method, and they all register alike.
+      this.client.getFeature(`textDocument/${method}` as 'textDocument/didChange').register({ id: `${method} ${path}`, registerOptions });
+    }
+    this.changed.fire();
   }
 
   restart(): Promise<void> {
@@ -144,7 +184,11 @@ export class Server {
       },
     });
     client.onNotification('hcl-ls/didEvaluate', () => this.changed.fire());
-    client.onDidChangeState(() => this.changed.fire());
+    client.onDidChangeState(({ newState }) => {
+      adopted.clear();
+      if (newState === State.Running) this.started.fire();
+      this.changed.fire();
+    });
     this.client = client;
     try {
       await client.start();

@@ -7,6 +7,11 @@ local M = {}
 ---@field language string
 ---@field text string
 ---@field anchor string
+---@field caption? string Names the instance of a preview.
+---@field fault? string What is wrong with the source.
+---@field paused? boolean The fault leaves nothing to render.
+---@field outline? hcl_ls.Section[]
+---@field links? hcl_ls.Link[]
 
 ---@param message string
 function M.warn(message)

@@ -1,0 +1,3 @@
+logs: ${bucket}
+replicas: ${replicas}
+image: shop
