@@ -1,3 +1,12 @@
+--- Returns a command that runs some Lua after the keys by which a snippet moves the cursor to its first stop.
+---@param code string
+---@return fun()
+local function after_typeahead(code)
+  return function()
+    vim.api.nvim_feedkeys(vim.keycode('<Cmd>lua ' .. code .. '<CR>'), 'n', false)
+  end
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'hcl-ls', 'serve' },
@@ -34,15 +43,9 @@ return {
     end,
   },
   commands = {
-    ['editor.action.triggerSuggest'] = function()
-      -- This does nothing unless the built-in completion is enabled. Other engines bring their own command.
-      vim.schedule(vim.lsp.completion.get)
-    end,
-    ['editor.action.triggerParameterHints'] = function()
-      vim.schedule(function()
-        vim.lsp.buf.signature_help({ focusable = false, silent = true })
-      end)
-    end,
+    -- This does nothing unless the built-in completion is enabled.
+    ['editor.action.triggerSuggest'] = after_typeahead('vim.lsp.completion.get()'),
+    ['editor.action.triggerParameterHints'] = after_typeahead('vim.lsp.buf.signature_help({ focusable = false, silent = true })'),
     ['hcl-ls.fetch'] = function()
       require('hcl-ls').run('fetch')
     end,

@@ -104,6 +104,14 @@ export class Server {
       checkTrust(command);
       return next(command, args) as unknown;
     },
+    // The editor's own padding is a hair's breadth, so a hint would run into the code.
+    provideInlayHints: async (document, range, token, next) => {
+      const hints = await next(document, range, token);
+      for (const hint of hints ?? []) {
+        if (typeof hint.label === 'string') hint.label = ` ${hint.label}`;
+      }
+      return hints;
+    },
   };
 
   private readonly extension: vscode.ExtensionContext;
