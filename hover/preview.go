@@ -118,6 +118,9 @@ func (p *Preview) fill(chosen *Result, of *Card) {
 	}
 	v := sole(chosen.Value)
 	p.Text, p.Language = previewOf(v)
+	if p.Text == "" {
+		p.Caption += ", where it is empty"
+	}
 	p.Fault = value.Printable(chosen.fault.Message)
 	if h := value.HoleOf(v); h != nil && h.Pieces == nil {
 		if gap, _ := h.Origins.Find(value.Any); gap.Reason == value.Broken || p.Fault != "" {

@@ -61,9 +61,10 @@ func TestPlanStartsWithItsSummary(t *testing.T) {
 # The plan FAILS, with 1 error:
 #   search/main.tf:2
 #     count needs var.key, which is known only after apply (from
-#     aws_kms_key.main.arn). The plan fails in module.search, in prod.
-#     Use a separate bool, or apply -target=aws_kms_key.main first. If
-#     this is not a first apply, select a state with :HclLs state.
+#     aws_kms_key.main.arn). The plan fails in module.search, in
+#     prod. Use a separate bool, or apply -target=aws_kms_key.main
+#     first. If this is not a first apply, select a state with
+#     :HclLs state.
 #
 # 2 resources, 1 data source, 1 output.
 # Not counted: 2 blocks whose instances can't be seen here.

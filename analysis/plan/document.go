@@ -115,8 +115,8 @@ func (w *documentWriter) link(text string, to syntax.Span) {
 	}
 }
 
-// commentWidth is where the text of a comment is wrapped.
-const commentWidth = 72
+// commentWidth is where the text of a comment is wrapped. The plan has half a window.
+const commentWidth = 66
 
 // comment writes a text on as many lines as it takes, each indented by that many steps.
 func (w *documentWriter) comment(depth int, text string) {

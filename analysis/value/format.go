@@ -185,7 +185,10 @@ func (p *printer) sequenceOnLines(v cty.Value, at layout) {
 		}
 		p.WriteString("\n" + inner.indent)
 		p.value(element, inner)
-		p.WriteString(",")
+		// With a comma after it, the end of a heredoc would be more of its text.
+		if !strings.HasSuffix(p.String(), "\n"+inner.indent+"EOT") {
+			p.WriteString(",")
+		}
 	}
 	p.WriteString("\n" + at.indent + "]")
 }
