@@ -21,7 +21,7 @@ import (
 const typingPause = 50 * time.Millisecond
 
 // draftTime is how long a draft may evaluate instances.
-const draftTime = 10 * time.Millisecond
+const draftTime = 8 * time.Millisecond
 
 // noInstances asks a draft for only what holds for all inputs.
 const noInstances = 0

@@ -199,6 +199,11 @@ func (m *Module) Names(kind Kind) []string {
 func (m *Module) NodeAt(path string, offset int) *Node {
 	var found *Node
 	for _, n := range m.Nodes {
+		// This runs for each request, and the node itself rules out most.
+		isElsewhere := n.overrides == nil && (n.Offset > offset || n.File.Path != path)
+		if isElsewhere {
+			continue
+		}
 		if _, ok := n.RangeAt(path, offset); !ok {
 			continue
 		}
