@@ -30,6 +30,8 @@ func (s *server) changedOnDisk(paths []string) {
 		// Its buffer hides an open configuration file, so saving one is no news. It is read again when it is closed.
 		return syntax.KindOf(path) == syntax.Config && !snapshot.View().Misses(path)
 	})
+	// A log that grows would else restart the check for ever.
+	paths = snapshot.View().Noticed(paths)
 	if len(paths) > 0 || baseMoved {
 		s.update(func(v *view) { v.snapshot = v.snapshot.WithChanges(paths...) })
 	}

@@ -71,6 +71,18 @@ func (m *Map[K, V]) Find(key K) (v V, ok bool) {
 	return e.wait(), true
 }
 
+// All yields the entries that anyone has asked for so far, in no order.
+func (m *Map[K, V]) All(yield func(K, V) bool) {
+	m.mu.Lock()
+	entries := maps.Clone(m.entries)
+	m.mu.Unlock()
+	for key, e := range entries {
+		if !yield(key, e.wait()) {
+			return
+		}
+	}
+}
+
 // Inherit fills a new map with the entries of another, less those that are stale.
 func (m *Map[K, V]) Inherit(from *Map[K, V], stale func(key K) bool) {
 	from.mu.Lock()
