@@ -92,6 +92,7 @@ for (const [shade, theme] of [['light', 'Light Modern'], ['dark', 'Dark Modern']
     await editor.open(karpenter, '"queue" {');
     await editor.command('hcl-ls: Open Rendered Preview to the Side');
     await editor.shows(editor.side, 'sqs:SendMessage');
+    await editor.shows(editor.page.locator('.codelens-decoration:visible'), 'module.karpenter');
     await shoot(editor, 'policy');
 
     await editor.command('hcl-ls: Show Predicted Plan');
