@@ -5,6 +5,7 @@
 package digest
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/zeebo/xxh3"
@@ -51,6 +52,11 @@ func (h Hash) Flags(flags ...bool) Hash {
 		}
 	}
 	return h.Int(packed)
+}
+
+// Compare orders hashes, so that some can be mixed whatever order they came in.
+func (h Hash) Compare(other Hash) int {
+	return cmp.Or(cmp.Compare(h.hi, other.hi), cmp.Compare(h.lo, other.lo))
 }
 
 // Short returns 64 of the bits.

@@ -190,7 +190,7 @@ func (e *Evaluator) argument(b Body, attr *hclsyntax.Attribute, c *Config) cty.V
 	before := len(e.Problems)
 	v := e.Value(attr.Expr)
 	if e.Failed(before) {
-		return value.Gap(value.Broken, attr.Name)
+		return e.standingFor("gap", v, value.Gap(value.Broken, attr.Name))
 	}
 	known := b.attribute(attr.Name)
 	if known == nil {

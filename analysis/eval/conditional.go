@@ -28,6 +28,9 @@ func (e *Evaluator) conditional(x *hclsyntax.ConditionalExpr) cty.Value {
 	switch {
 	case !condition.IsKnown():
 		result = e.undecided(x, condition, yes, no, t)
+		if e.Identifies {
+			result = value.Chosen(result, value.TermOf(condition), map[string]cty.Value{"true": yes.value, "false": no.value})
+		}
 	case value.Bare(condition).True():
 		e.keep(yes)
 		result = e.branch(x, yes, no, t)

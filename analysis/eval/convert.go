@@ -24,11 +24,12 @@ func Convert(v cty.Value, t cty.Type) (cty.Value, error) {
 	}
 	converted, err := convertBare(value.Strip(v), t)
 	if err == nil {
-		return relabel(v, converted, t), nil
+		return identifiedLike(v, s, relabel(v, converted, t)), nil
 	}
 	if s.Untyped && t.HasDynamicTypes() && !errors.Is(err, funcs.ErrLimit) {
 		// The plan sees types that we don't, and may find one that fits all elements.
-		return value.Inherit(value.Hole{May: s.May, Origins: s.Origins}.New(cty.DynamicPseudoType), v), nil
+		untyped := value.Hole{May: s.May, Origins: s.Origins}.New(cty.DynamicPseudoType)
+		return identifiedLike(v, s, value.Inherit(untyped, v)), nil
 	}
 	return cty.NilVal, err
 }
@@ -65,7 +66,7 @@ func relabel(from, converted cty.Value, want cty.Type) cty.Value {
 	case converted.IsWhollyKnown():
 		return converted
 	case !from.IsKnown():
-		return relabelHole(from, converted, want)
+		return convertedTerm(from, relabelHole(from, converted, want))
 	case from.Type().IsSetType() || !converted.IsKnown():
 		// A set has no order by which to match the elements.
 		return label(converted, value.Scan(from), value.Part|value.Unknown)

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/value"
 )
 
@@ -16,13 +17,14 @@ func WithDefaults(v cty.Value, defaults *typeexpr.Defaults) cty.Value {
 	if defaults == nil || v.IsNull() {
 		return v
 	}
+	ofDefaults := func() digest.Hash { return hashOfDefaults(defaults) }
 	switch s := value.Scan(v); {
 	case !s.Holes:
 		return defaults.Apply(v)
 	case !v.IsKnown():
-		return holeWithDefaults(v, defaults)
+		return derivedTerm(v, holeWithDefaults(v, defaults), ofDefaults)
 	case v.Type().IsSetType():
-		return label(defaults.Apply(value.Strip(v)), s, value.Any)
+		return derivedTerm(v, label(defaults.Apply(value.Strip(v)), s, value.Any), ofDefaults)
 	case value.ShapeOf(v) == value.Sequence:
 		return value.Map(v, func(index, element cty.Value) cty.Value {
 			i, _ := index.AsBigFloat().Int64()
@@ -79,7 +81,7 @@ func OrDefault(v, fallback cty.Value) cty.Value {
 		if converted, err := Convert(v, fallback.Type()); err == nil && !isUntyped(v) {
 			v = converted
 		}
-		return value.Join(v, fallback, nil)
+		return derivedTerm(v, value.Join(v, fallback, nil), func() digest.Hash { return value.TermOf(fallback) })
 	}
 	return v
 }

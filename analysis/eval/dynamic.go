@@ -44,7 +44,7 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 		}
 		return
 	}
-	key, element := standIn(collection, name+".key", name+".value")
+	key, element := e.standIn(collection, name+".key", name+".value")
 	if value.IsUnknown(collection) {
 		// The plan evaluates no content, and hcl's iterator has no type.
 		key = exactUnknown(value.HoleOf(collection).Origins).New(cty.DynamicPseudoType)
@@ -53,7 +53,7 @@ func (e *Evaluator) dynamic(b Body, block *hclsyntax.Block, c *Config, into *Blo
 	before := len(e.Problems)
 	item := content(key, element)
 	e.Soften(before, WhenExpanded)
-	c.addUnseen(into, item, collection)
+	c.addUnseen(into, item, collection, e.termFor(collection))
 }
 
 // dynamicCollection evaluates the for_each of a dynamic block.
@@ -72,14 +72,17 @@ func (e *Evaluator) dynamicCollection(block *hclsyntax.Block, forEach hclsyntax.
 	return collection
 }
 
-// addUnseen adds an item that stands for one block for each element of collection, which is a hole.
-func (c *Config) addUnseen(into *Blocks, item *Config, collection cty.Value) {
+// addUnseen adds an item that stands for one block for each element of collection, which is a hole. term is that of their number, or nil.
+func (c *Config) addUnseen(into *Blocks, item *Config, collection cty.Value, term *value.Term) {
 	origins := value.HoleOf(collection).Origins
 	may := unknownIfAny(collection)
-	number := value.Hole{May: may, Origins: origins}
+	number := value.Hole{May: may, Origins: origins, Term: term}
 	if earlier := into.Unseen; earlier != nil {
 		number.May = together(may, earlier.May)
 		number.Origins = earlier.Origins.With(origins)
+		if term != nil {
+			number.Term = &value.Term{Hash: earlier.TermHash().Mix(term.Hash)}
+		}
 	}
 	into.Unseen = &number
 	into.Items = append(into.Items, item)

@@ -57,12 +57,17 @@ type Evaluator struct {
 	Providers []Provider
 	// Validating says that every input is unknown, as in the first pass of a plan.
 	Validating bool
+	// Identifies says that each hole gets a [value.Term]. Edited are then the paths of the files that differ from the other revision's, configuration aside.
+	Identifies bool
+	Edited     []string
 
 	Problems []problem.Problem
 
 	// constant says that references and function calls are errors.
 	constant bool
 	scope    []binding
+	// operands are the values that have been evaluated inside the expressions under way, if holes get terms.
+	operands []cty.Value
 	// template is the file being rendered, whose only names are those in scope.
 	template *rendering
 	// item is the current element of a splat.

@@ -55,7 +55,12 @@ func (e *Evaluator) Enter(x *Expansion, i Instance) (leave func()) {
 // Collect returns what a reference to the block gives, from the value of each instance.
 func (x *Expansion) Collect(instance func(i int) cty.Value) cty.Value {
 	if x.Unseen != nil {
-		return x.collectUnseen(instance(0))
+		element := instance(0)
+		all := x.collectUnseen(element)
+		if x.Unseen.Term == nil {
+			return all
+		}
+		return value.Identified(all, x.Unseen.Term.Hash.Mix(value.TermOf(element)))
 	}
 	switch x.Repetition {
 	case Counted:
@@ -191,9 +196,9 @@ func (e *Evaluator) NeedKnown(code problem.Code, x hclsyntax.Expression, subject
 }
 
 // unseenKeys returns the hole of an expansion whose keys come from v. The plan knows them, if it plans at all.
-func unseenKeys(v cty.Value) *value.Hole {
+func (e *Evaluator) unseenKeys(v cty.Value) *value.Hole {
 	s := value.Scan(v)
-	h := &value.Hole{May: value.Whole}
+	h := &value.Hole{May: value.Whole, Term: e.termFor(v)}
 	for _, origin := range s.Origins.OfKeys(s.May) {
 		if origin.Reason.May() != value.Unknown {
 			h.Origins = append(h.Origins, origin)
@@ -223,7 +228,7 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 		return nil
 	}
 	if !v.IsKnown() {
-		return unseenCount(unseenKeys(v))
+		return e.unseenCount(v, e.unseenKeys(v))
 	}
 	f := value.Bare(v).AsBigFloat()
 	if !f.IsInt() || f.Sign() < 0 {
@@ -232,7 +237,7 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	}
 	n, _ := f.Int64()
 	if n > MaxInstances {
-		expansion := unseenCount(e.tooMany(x))
+		expansion := e.unseenCount(v, e.tooMany(x, v))
 		expansion.NonEmpty = true
 		return expansion
 	}
@@ -243,16 +248,16 @@ func (e *Evaluator) expandCount(x hclsyntax.Expression) *Expansion {
 	return &Expansion{Repetition: Counted, Instances: instances}
 }
 
-func unseenCount(h *value.Hole) *Expansion {
+func (e *Evaluator) unseenCount(count cty.Value, h *value.Hole) *Expansion {
 	index := value.Hole{May: value.Whole, Origins: h.Origins, Label: "count.index"}.On(unknownNotNull(cty.Number))
-	return &Expansion{Repetition: Counted, Unseen: h, Instances: []Instance{{Key: index}}}
+	return &Expansion{Repetition: Counted, Unseen: h, Instances: []Instance{{Key: e.standingFor("key", count, index)}}}
 }
 
-// tooMany reports that x gives over [MaxInstances], and returns the hole that stands for their keys.
-func (e *Evaluator) tooMany(x hclsyntax.Expression) *value.Hole {
+// tooMany reports that v, the value of x, gives over [MaxInstances], and returns the hole that stands for their keys.
+func (e *Evaluator) tooMany(x hclsyntax.Expression, v cty.Value) *value.Hole {
 	e.Report(problem.Problem{Code: problem.Limit, Severity: problem.Warning, Range: x.Range(),
 		Message: fmt.Sprintf("This is over the limit of %d instances, so only what all of them share is checked.", MaxInstances)})
-	return &value.Hole{May: value.Whole, Origins: value.Origins{{Reason: value.Limit, Address: "the number of instances"}}}
+	return &value.Hole{May: value.Whole, Origins: value.Origins{{Reason: value.Limit, Address: "the number of instances"}}, Term: e.termFor(v)}
 }
 
 func (e *Evaluator) expandEnabled(x hclsyntax.Expression) *Expansion {
@@ -269,7 +274,7 @@ func (e *Evaluator) expandEnabled(x hclsyntax.Expression) *Expansion {
 	}
 	switch {
 	case !v.IsKnown():
-		return &Expansion{Repetition: Switched, Unseen: unseenKeys(v), Instances: []Instance{{}}}
+		return &Expansion{Repetition: Switched, Unseen: e.unseenKeys(v), Instances: []Instance{{}}}
 	case value.Bare(v).True():
 		return &Expansion{Repetition: Switched, Instances: []Instance{{}}}
 	}
@@ -307,11 +312,12 @@ func (e *Evaluator) expandForEach(d *config.Decl) *Expansion {
 		return nil
 	}
 	if !v.IsKnown() {
-		return unseenForEach(v, unseenKeys(v))
+		return e.unseenForEach(v, e.unseenKeys(v))
 	}
 	if n := value.Bare(v).LengthInt(); n > MaxInstances {
-		h := e.tooMany(x)
-		return unseenForEach(value.Hole{May: value.MayOf(v), Elem: value.Elem(v), Origins: h.Origins}.New(v.Type()), h)
+		h := e.tooMany(x, v)
+		unseen := value.Hole{May: value.MayOf(v), Elem: value.Elem(v), Origins: h.Origins}.New(v.Type())
+		return e.unseenForEach(e.standingFor("all", v, unseen), h)
 	}
 	expansion := &Expansion{Repetition: Keyed}
 	for key, element := range value.Elements(v) {
@@ -359,9 +365,9 @@ func (e *Evaluator) checkForEach(d *config.Decl, v cty.Value) {
 	}
 }
 
-func unseenForEach(v cty.Value, h *value.Hole) *Expansion {
-	_, element := standIn(v, "each.key", "each.value")
-	key := value.Hole{May: value.Whole, Origins: h.Origins, Label: "each.key"}.On(unknownNotNull(cty.String))
+func (e *Evaluator) unseenForEach(v cty.Value, h *value.Hole) *Expansion {
+	_, element := e.standIn(v, "each.key", "each.value")
+	key := e.standingFor("key", v, value.Hole{May: value.Whole, Origins: h.Origins, Label: "each.key"}.On(unknownNotNull(cty.String)))
 	if v.Type().IsSetType() {
 		element = key
 	}

@@ -69,6 +69,7 @@ func (e *Evaluator) outermost(expr hclsyntax.Expression) (v cty.Value) {
 	e.nested = true
 	defer func() {
 		e.nested = false
+		e.operands = e.operands[:0]
 		switch stop := recover().(type) {
 		case nil:
 		case overLimit:

@@ -156,7 +156,7 @@ func (e *Evaluator) entry(x *hclsyntax.ForExpr, b *entries, p presence) {
 func (e *Evaluator) loopOverUnknown(x *hclsyntax.ForExpr, collection cty.Value) cty.Value {
 	result := exactUnknown(value.HoleOf(collection).Origins)
 	if e.Trace != nil || !e.Validating {
-		key, element := standIn(collection, x.KeyVar, x.ValVar)
+		key, element := e.standIn(collection, x.KeyVar, x.ValVar)
 		e.aside(func() {
 			defer e.bindLoop(x, key, element)()
 			e.filter(x)
@@ -180,7 +180,7 @@ func (e *Evaluator) loopOverHole(x *hclsyntax.ForExpr, collection cty.Value) cty
 	}
 	b := entriesOf(x)
 	b.origins = source.Origins.OfKeys(source.May)
-	key, element := standIn(collection, x.KeyVar, x.ValVar)
+	key, element := e.standIn(collection, x.KeyVar, x.ValVar)
 	before := len(e.Problems)
 	e.iterate(x, b, key, element, possible)
 	e.Soften(before, "unless "+e.text(x.CollExpr)+" is empty")
@@ -218,7 +218,7 @@ func keepsElement(x *hclsyntax.ForExpr) bool {
 }
 
 // standIn returns a key and an element that stand for any of those of collection, which is a hole. Previews call them by these names.
-func standIn(collection cty.Value, keyName, elementName string) (key, element cty.Value) {
+func (e *Evaluator) standIn(collection cty.Value, keyName, elementName string) (key, element cty.Value) {
 	source := value.HoleOf(collection)
 	t := collection.Type()
 	h := value.Hole{May: value.Whole, Origins: source.Origins}
@@ -233,7 +233,7 @@ func standIn(collection cty.Value, keyName, elementName string) (key, element ct
 		}
 		element = h.New(elementType)
 	}
-	element = withName(element, elementName)
+	element = e.standingFor("element", collection, withName(element, elementName))
 	if value.ShapeOf(collection) != value.AnyShape {
 		h.Origins = source.Origins.OfKeys(source.May)
 	}
@@ -251,7 +251,7 @@ func standIn(collection cty.Value, keyName, elementName string) (key, element ct
 		}
 		key = h.New(cty.DynamicPseudoType)
 	}
-	return withName(key, keyName), element
+	return e.standingFor("key", collection, withName(key, keyName)), element
 }
 
 // withName gives a name to a hole that has neither a name nor a preview.

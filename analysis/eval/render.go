@@ -32,11 +32,17 @@ type rendering struct {
 	lacks map[string]bool
 }
 
-func (r *rendering) variable(name string) cty.Value {
-	if v := value.At(r.variables, name); v != cty.NilVal {
+// templateVariable returns what the template that is being rendered is given under a name.
+func (e *Evaluator) templateVariable(name string) cty.Value {
+	variables := e.template.variables
+	switch v := value.At(variables, name); {
+	case v == cty.NilVal:
+		return value.Blank(cty.DynamicPseudoType)
+	case hasTerm(variables):
+		return value.Accessed(v, variables, cty.StringVal(name))
+	default:
 		return v
 	}
-	return value.Blank(cty.DynamicPseudoType)
 }
 
 // render evaluates a call of f, which is templatefile or templatestring.

@@ -139,7 +139,7 @@ func (c *invocation) convert() cty.Value {
 func (c *invocation) remark() cty.Value {
 	arg := c.args[0]
 	if h := value.HoleOf(arg); h != nil {
-		return value.Inherit(h.On(value.Bare(arg)), c.raw)
+		return value.Inherit(value.Bare(arg).Mark(h), c.raw)
 	}
 	return value.Inherit(value.Bare(arg), c.raw)
 }

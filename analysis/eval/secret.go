@@ -17,7 +17,12 @@ func (e *Evaluator) discreetly(x hclsyntax.Expression) cty.Value {
 	if level != secret.Open && !secret.IsReference(x) {
 		defer e.enterPlace(level)()
 	}
-	v := e.dispatch(x)
+	var v cty.Value
+	if e.Identifies {
+		v = e.identifying(x)
+	} else {
+		v = e.dispatch(x)
+	}
 	if level == secret.Named && !isLoopVariable(x) {
 		return secret.Named.Conceal(v)
 	}
@@ -88,8 +93,8 @@ func (e *Evaluator) enterSecret(source cty.Value) (leave func()) {
 	return func() { e.secretDepth-- }
 }
 
-// makesPreviews reports whether anyone may see the preview of a string that is made here.
-func (e *Evaluator) makesPreviews() bool { return !e.Validating && e.secretDepth == 0 }
+// makesPreviews reports whether anyone may see the preview of a string that is made here, or compare two strings by theirs.
+func (e *Evaluator) makesPreviews() bool { return e.Identifies || !e.Validating && e.secretDepth == 0 }
 
 // mayQuote reports whether a message or a preview may hold the source of x.
 func (e *Evaluator) mayQuote(x hclsyntax.Expression) bool {

@@ -19,7 +19,8 @@ func (e *Evaluator) splat(x *hclsyntax.SplatExpr) cty.Value {
 	}
 	before := len(e.Problems)
 	risks := e.risks
-	v := e.applySplat(x)
+	firstOperand := len(e.operands)
+	v := e.identified(x, e.applySplat(x), firstOperand)
 	isClean := len(e.Problems) <= before && e.risks <= risks
 	if isClean && e.Trace == nil && e.isInvariant(x) {
 		if e.splats == nil {
@@ -147,7 +148,7 @@ func (e *Evaluator) splatHole(x *hclsyntax.SplatExpr, source cty.Value) cty.Valu
 		e.risks++
 	}
 	before := len(e.Problems)
-	element := e.each(x, item)
+	element := e.each(x, e.standingFor("element", source, item))
 	if e.Failed(before) {
 		element = cty.NilVal
 		e.Soften(before, "unless "+e.text(x.Source)+" is empty")

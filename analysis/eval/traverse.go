@@ -36,7 +36,7 @@ func (e *Evaluator) lookUp(x *hclsyntax.ScopeTraversalExpr) (v cty.Value, steps 
 	}
 	switch {
 	case e.template != nil:
-		return e.template.variable(name), 1
+		return e.templateVariable(name), 1
 	case e.constant:
 		return e.fail(problem.InvalidExpression, x.SrcRange, "Only constants are allowed here, not references."), len(x.Traversal)
 	}
@@ -92,6 +92,15 @@ func (e *Evaluator) index(of, key cty.Value, r hcl.Range) cty.Value {
 
 // ofHole labels result, which hcl took under key from the collection of. One of those two is a hole.
 func (e *Evaluator) ofHole(of, key, result cty.Value, r hcl.Range) cty.Value {
+	element := e.elementOfHole(of, key, result, r)
+	if e.Identifies {
+		return value.Accessed(element, of, key)
+	}
+	return element
+}
+
+// elementOfHole is [Evaluator.ofHole] with no terms.
+func (e *Evaluator) elementOfHole(of, key, result cty.Value, r hcl.Range) cty.Value {
 	isName := key.IsKnown() && key.Type() == cty.String
 	var origins value.Origins
 	if !of.IsKnown() {

@@ -53,6 +53,8 @@ type Options struct {
 	Sensitive secret.Inputs
 	// Remember may be nil.
 	Remember eval.Remember
+	// Identifies gives each hole a term, so that the unit can be compared with another revision of it.
+	Identifies bool
 
 	// ignoresDefaults makes get_env give a hole even where it has a default.
 	ignoresDefaults bool

@@ -45,6 +45,9 @@ func (h *Hole) digest() (digest.Hash, int) {
 		for _, origin := range h.Origins {
 			s.hash = s.hash.Int(int(origin.Reason)).Text(origin.Dir).Text(origin.Address).Text(origin.Key.String()).Text(origin.Attr)
 		}
+		if h.Term != nil {
+			s.hash = s.hash.Mix(h.Term.Hash)
+		}
 		for _, key := range h.Keys {
 			s.hashText(key)
 		}

@@ -44,6 +44,8 @@ type Hole struct {
 	Label string
 	// Pieces is the preview of a string.
 	Pieces []Piece
+	// Term says which value it is. Only [WithTerm] puts one on a value.
+	Term *Term
 
 	cache *holeCache
 }
@@ -56,7 +58,9 @@ type holeCache struct {
 }
 
 // On returns the unknown v with h in place of any hole that it had. Its other marks stay.
+// h may be the copy of another value's hole, so its term is left out.
 func (h Hole) On(v cty.Value) cty.Value {
+	h.Term = nil
 	h.cache = new(holeCache)
 	if HoleOf(v) != nil {
 		v = stripTop(v)

@@ -22,6 +22,15 @@ func Label(v cty.Value, h Hole) cty.Value {
 // SetOf returns the set of a list's elements.
 func SetOf(list cty.Value) cty.Value {
 	s := Scan(list)
+	set := setOf(list, s)
+	if s.Identified && IsContainer(list) {
+		return WithTerm(set, termOfSet(Bare(list).AsValueSlice()))
+	}
+	return set
+}
+
+// setOf is [SetOf] with no term. s summarises the list.
+func setOf(list cty.Value, s Summary) cty.Value {
 	if !list.Type().IsListType() {
 		// The elements have no type in common here, though they may have in the plan.
 		h := Hole{May: s.May, Elem: Elem(list), Origins: s.Origins}

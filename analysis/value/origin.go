@@ -20,6 +20,7 @@ const (
 	LeftNull
 	Derived
 	Replaced
+	Recomputed
 	Deferred
 	Impure
 
@@ -32,6 +33,7 @@ const (
 	Unproven
 	Written
 	Imported
+	Deployed
 	RunContext
 	OtherRoot
 	Outside
@@ -61,6 +63,7 @@ var reasons = [...]struct {
 	LeftNull:        {Unknown, "the provider sets during apply if it is given null"},
 	Derived:         {Unknown, "the provider computes during apply for some arguments"},
 	Replaced:        {Unknown, "the provider sets anew when it replaces the resource"},
+	Recomputed:      {Unknown, "the provider sets anew when it updates the resource"},
 	Deferred:        {Unknown, "is not read until apply"},
 	Impure:          {Unknown, "gives a new result when the plan is applied"},
 	Input:           {Whole, "has no value here; the plan is given one"},
@@ -71,12 +74,13 @@ var reasons = [...]struct {
 	Unproven:        {Whole, "nothing shows the provider to plan as it is written"},
 	Written:         {Whole, "names a file that is written while planning"},
 	Imported:        {Whole, "is read while planning, because the resource is imported"},
+	Deployed:        {Whole, "is in the state"},
 	RunContext:      {Whole, "depends on where and when the plan runs"},
 	OtherRoot:       {Whole, "is read from the state of another root while planning"},
 	Outside:         {Whole, "is outside the workspace, so hcl-ls does not read it; the setting readPaths allows it"},
 	MaybeDeferred:   {Any, "is read while planning or during apply, depending on values that the editor lacks"},
 	ProviderDecides: {Any, "the provider may or may not know while planning"},
-	Changed:         {Any, "may change, because the resource differs from the state"},
+	Changed:         {Any, "may change, because the resource differs from what is deployed"},
 	NoSchema:        {Any, "has no schema here; " + advice.Fetch},
 	NoModule:        {Any, "is not installed; " + advice.Fetch},
 	NoFunction:      {Any, "hcl-ls does not run"},

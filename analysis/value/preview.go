@@ -24,6 +24,8 @@ const (
 type Piece struct {
 	Kind PieceKind
 	Text string
+	// Of is the term of a slot's hole, if that has one.
+	Of *Term
 }
 
 // String returns the piece as a preview shows it.
@@ -63,13 +65,13 @@ func PiecesOf(v cty.Value) []Piece {
 		if err != nil || text.IsNull() {
 			return nil
 		}
-		return []Piece{{Text, text.AsString()}}
+		return []Piece{{Kind: Text, Text: text.AsString()}}
 	}
 	h := HoleOf(v)
 	if h.Pieces != nil {
 		return h.Pieces
 	}
-	return []Piece{{Slot, h.Name()}}
+	return []Piece{{Kind: Slot, Text: h.Name(), Of: h.Term}}
 }
 
 // Preview returns a string with unknown pieces as text with holes. There is
@@ -83,7 +85,7 @@ func Preview(v cty.Value) (string, bool) {
 
 // Encoded returns the pieces of a text that base64encode is applied to. User data is more useful decoded.
 func Encoded(pieces []Piece) []Piece {
-	return slices.Concat([]Piece{{Directive, "base64"}, {Text, "\n"}}, pieces, []Piece{{Directive, "endbase64"}})
+	return slices.Concat([]Piece{{Kind: Directive, Text: "base64"}, {Kind: Text, Text: "\n"}}, pieces, []Piece{{Kind: Directive, Text: "endbase64"}})
 }
 
 // Spell returns the text of a preview.

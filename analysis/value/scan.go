@@ -26,6 +26,8 @@ type Summary struct {
 	Holes, Inexact bool
 	// Untyped says that an inexact hole has a type that is not wholly known.
 	Untyped bool
+	// Identified says that a hole has a [Term].
+	Identified bool
 	// Sensitive, Ephemeral and Concealed say that some part has that mark.
 	Sensitive, Ephemeral, Concealed bool
 }
@@ -143,6 +145,7 @@ func (s *scanner) unknown(v cty.Value, h *Hole) May {
 		h = lost
 	}
 	s.Holes = true
+	s.Identified = s.Identified || h.Term != nil
 	s.Origins = s.Origins.With(h.Origins)
 	if !h.Exact {
 		s.Inexact = true
