@@ -68,6 +68,8 @@ type entry struct {
 	id   plumbing.Hash
 }
 
+func (e entry) isSubmodule() bool { return e.mode == fs.ModeIrregular }
+
 // tree returns the entries of a tree, sorted by name. It leaves out submodules, whose files are in another repository.
 func (s *store) tree(id plumbing.Hash) ([]entry, error) {
 	found, err := s.read(id)
@@ -84,7 +86,7 @@ func (s *store) tree(id plumbing.Hash) ([]entry, error) {
 			return nil, fmt.Errorf("git object %s: it is not a tree", id)
 		}
 		data = rest[len(id):]
-		if mode != filemode.Submodule && isFileName(name) {
+		if isFileName(name) {
 			entries = append(entries, entry{name, fileMode(mode), plumbing.Hash(rest)})
 		}
 	}
@@ -102,6 +104,8 @@ func fileMode(mode filemode.FileMode) fs.FileMode {
 	switch mode {
 	case filemode.Dir:
 		return fs.ModeDir | 0o555
+	case filemode.Submodule:
+		return fs.ModeIrregular
 	case filemode.Symlink:
 		return fs.ModeSymlink | 0o444
 	}

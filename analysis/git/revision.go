@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"sync"
 	"syscall"
 	"time"
@@ -27,9 +28,12 @@ type Revision struct {
 
 	// realTop is Top without links.
 	realTop string
-	root    entry
-	objects *store
-	trees   lazy.Map[plumbing.Hash, listing]
+	// gitDir holds the work tree's index.
+	gitDir     string
+	submodules func() map[string]*Revision
+	root       entry
+	objects    *store
+	trees      lazy.Map[plumbing.Hash, listing]
 	// diskLinks gives the target of each path outside the work tree that was asked for, or "" if it is no link.
 	diskLinks lazy.Map[string, string]
 }
@@ -49,7 +53,9 @@ func newRevision(repo *repository, objects *store, c *commit) (*Revision, error)
 		realTop: repo.top,
 		root:    entry{filepath.Base(repo.top), fs.ModeDir | 0o555, c.tree},
 		objects: objects,
+		gitDir:  repo.gitDir,
 	}
+	r.submodules = sync.OnceValue(r.openSubmodules)
 	// A clone without trees has the commit and nothing of it.
 	if _, err := r.list(r.root); err != nil {
 		return nil, err
@@ -63,7 +69,7 @@ func (r *Revision) list(dir entry) ([]entry, error) {
 	}
 	listed := r.trees.Get(dir.id, func() listing {
 		entries, err := r.objects.tree(dir.id)
-		return listing{entries, err}
+		return listing{slices.DeleteFunc(entries, entry.isSubmodule), err}
 	})
 	return listed.entries, listed.err
 }

@@ -4,6 +4,7 @@ import (
 	"crypto"
 	"io/fs"
 	"maps"
+	"slices"
 
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/syntax"
@@ -38,6 +39,18 @@ func (r Reads) HoldIn(v *View) bool {
 		}
 	}
 	return true
+}
+
+// Among returns those of some files that have been read, or whose directories have been listed.
+func (r Reads) Among(paths []string) []string {
+	return slices.DeleteFunc(slices.Clone(paths), func(path string) bool {
+		for q := range r {
+			if q.verb != resolving && q.path == path || q.verb == listing && Within(q.path, path) {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // Add takes in the reads of other work on the same view.

@@ -2,7 +2,10 @@ package workspace
 
 import (
 	"cmp"
+	"io/fs"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -151,6 +154,23 @@ func (w *Workspace) loadWorkspace(e *Environment, d *definition) {
 		e.Assumes.Workspace = true
 	}
 }
+
+// MayHaveState reports whether an environment that plans the module in dir may have a state. It parses nothing but the project file.
+func (w *Workspace) MayHaveState(dir string) bool {
+	settings := w.Project(dir)
+	if w.options.StateFile != "" || settings.File != nil && strings.Contains(settings.File.Text, "state") {
+		return true
+	}
+	return slices.ContainsFunc(w.List(dir), func(entry fs.DirEntry) bool {
+		if !config.IsSource(entry.Name()) {
+			return strings.Contains(entry.Name(), ".tfstate")
+		}
+		file, err := w.files.Skim(filepath.Join(dir, entry.Name()))
+		return err == nil && localBackend.MatchString(file.Text)
+	})
+}
+
+var localBackend = regexp.MustCompile(`backend"?[\s:{]+"?local`)
 
 // statePath returns the path of an environment's state, or "". chosen says that the user has named it, or pinned the empty state.
 func (w *Workspace) statePath(e *Environment, d *definition) (path string, chosen bool) {

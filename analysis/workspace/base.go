@@ -1,11 +1,8 @@
 package workspace
 
 import (
-	"io"
-	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,6 +10,7 @@ import (
 	"hcl-ls/analysis/git"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
+	"hcl-ls/internal/lazy"
 )
 
 // Base is the revision of a repository that is taken to be deployed.
@@ -22,8 +20,12 @@ type Base struct {
 	Commit    string
 	Err       error
 
-	// stamp changes when the repository may have another base.
-	stamp digest.Hash
+	// Stamp changes when the repository may have another base.
+	Stamp digest.Hash
+
+	revision *git.Revision
+	// declaring holds Workspace with the project files of later revisions, by their hashes.
+	declaring lazy.Map[digest.Hash, *Workspace]
 }
 
 // Base returns the base of the repository that holds a directory. The first call opens the repository, which is slow.
@@ -37,11 +39,11 @@ func (w *Workspace) Base(dir string) *Base {
 		for i := 0; w.options.Watch != nil && i < len(dirs); i++ {
 			w.options.Watch(dirs[i])
 		}
-		if known, ok := w.lasting.bases.Load(top); ok && known.(*Base).stamp == stamp {
+		if known, ok := w.lasting.bases.Load(top); ok && known.(*Base).Stamp == stamp {
 			return known.(*Base)
 		}
 		base := w.openBase(top)
-		base.stamp = stamp
+		base.Stamp = stamp
 		w.lasting.bases.Store(top, base)
 		return base
 	})
@@ -52,9 +54,9 @@ func (w *Workspace) openBase(top string) *Base {
 	if err != nil {
 		return &Base{Err: err}
 	}
-	files := deployed{revision: revision, top: top, here: w.options.source(), dataDir: filepath.Base(w.dataDirName())}
+	files := deployed{revision: revision, top: top, here: w.options.source(), rules: w.saved.workspace.files, dataDir: filepath.Base(w.dataDirName())}
 	files.untracked = w.untrackedInputs(top, revision)
-	base := &Base{Workspace: w.WithFS(files), Commit: revision.Commit}
+	base := &Base{Workspace: w.WithFS(files), Commit: revision.Commit, revision: revision}
 	base.Workspace.lasting.self = base
 	return base
 }
@@ -90,48 +92,11 @@ func (w *Workspace) HasOpenedBase(dir string) bool {
 // BaseMayHaveMoved reports whether a commit, a checkout or a fetch has happened in a repository whose base has been opened.
 func (w *Workspace) BaseMayHaveMoved() bool {
 	for top, base := range w.lasting.bases.Range {
-		if stamp, _ := git.Stamp(top.(string)); stamp != base.(*Base).stamp {
+		if stamp, _ := git.Stamp(top.(string)); stamp != base.(*Base).Stamp {
 			return true
 		}
 	}
 	return false
-}
-
-// deployed is a revision with what no commit holds: the files outside the repository, those that terraform init has written, and untracked inputs.
-type deployed struct {
-	revision vfs.FS
-	top      string
-	here     vfs.FS
-	// dataDir is the name of the directories that terraform init writes.
-	dataDir string
-	// untracked are files that the user has named.
-	untracked []string
-}
-
-func (d deployed) of(path string) vfs.FS {
-	if !vfs.Within(d.top, path) || vfs.HasElement(path[len(d.top):], d.dataDir) || slices.Contains(d.untracked, path) {
-		return d.here
-	}
-	return d.revision
-}
-
-func (d deployed) Stat(path string) (fs.FileInfo, error)    { return d.of(path).Stat(path) }
-func (d deployed) Open(path string) (io.ReadCloser, error)  { return d.of(path).Open(path) }
-func (d deployed) Readlink(path string) (string, error)     { return d.of(path).Readlink(path) }
-func (d deployed) EvalSymlinks(path string) (string, error) { return d.of(path).EvalSymlinks(path) }
-
-func (d deployed) ReadDir(dir string) ([]fs.DirEntry, error) {
-	entries, err := d.of(dir).ReadDir(dir)
-	if err != nil || d.of(dir) != d.revision {
-		return entries, err
-	}
-	info, err := d.here.Stat(filepath.Join(dir, d.dataDir))
-	isInitialised := err == nil
-	at, listed := slices.BinarySearchFunc(entries, d.dataDir, func(entry fs.DirEntry, name string) int { return strings.Compare(entry.Name(), name) })
-	if isInitialised && !listed {
-		entries = slices.Insert(slices.Clone(entries), at, fs.FileInfoToDirEntry(info))
-	}
-	return entries, nil
 }
 
 // PlaceIn returns the directory that a root has in a base: its own, or that of a root with the same

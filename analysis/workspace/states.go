@@ -84,6 +84,20 @@ func (b Backend) place(dir string) statePlace {
 	})
 }
 
+// KeepsStateLike reports whether the root keeps its state where another version of it does, as far as either shows.
+func (r *Root) KeepsStateLike(other *Root) bool {
+	here, there := r.statePlace(), other.statePlace()
+	return here.key == there.key && slices.Equal(here.around, there.around)
+}
+
+func (r *Root) statePlace() statePlace {
+	if r.Unit != nil && r.Unit.RemoteState != cty.NilVal {
+		return placeInValues(r.Unit.RemoteState, r.Dir)
+	}
+	// A local state is moved along with its root.
+	return BackendOf(r.Top()).place("")
+}
+
 // mayBe reports whether two places with the same key are the same. A bucket that is given only to init can't be seen,
 // and then the key has to say more than terraform.tfstate does.
 func (p statePlace) mayBe(other statePlace) bool {

@@ -40,6 +40,11 @@ type Workspace struct {
 	planning     lazy.Map[string, []EnvironmentID]
 	graph        func() *graph
 
+	// edited is by base, and the others by directory.
+	edited          lazy.Map[*Base, []string]
+	readersOfEdited lazy.Map[string, bool]
+	climbs          lazy.Map[string, []string]
+
 	evaluatedUnits lazy.Map[EnvironmentID, *terragrunt.Unit]
 	// decoded holds the documents that units have decoded, since hundreds may read the same.
 	decoded lazy.Map[digest.Hash, cty.Value]
@@ -77,6 +82,8 @@ type saved struct {
 	privateInputs  lazy.Map[string, bool]
 	ignoredSources lazy.Map[string, bool]
 	bases          lazy.Map[string, *Base]
+	// edited holds the files on disk that differ from those of a base.
+	edited lazy.Map[*Base, []string]
 }
 
 // lasting is what follows from the options alone, or says itself when it is out of date.
