@@ -8,6 +8,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
 )
@@ -28,28 +29,66 @@ func (se *session) deployedStart(id workspace.EnvironmentID) start {
 	return fromBase
 }
 
-// deployment returns what the base has of an environment.
-func (se *session) deployment(environment *workspace.Environment) *compute.Deployment {
+// deployment returns what the base has of an environment, for a plan under some premise.
+// top returns the root of the base's own plan, or nil if the environment is new.
+func (se *session) deployment(environment *workspace.Environment, under premise) (deployment *compute.Deployment, top func() *Instance) {
 	s, id := se.snapshot, environment.ID
 	base := s.Base(id.Dir)
 	before := workspace.EnvironmentID{Dir: s.PlaceIn(base, id.Dir), Name: id.Name}
+	files, isThere := base.Workspace, before.Dir != ""
+	if isThere && under.isCompared() {
+		files, isThere = s.Declaring(base, before, environment)
+	}
 	hash := digest.Of(base.Commit).Text(before.Dir).Text(before.Name)
-	if before.Dir == "" {
-		return &compute.Deployment{Hash: hash, MayHave: func(addrs.Address) bool { return false }}
+	if !isThere {
+		return &compute.Deployment{Hash: hash, MayHave: func(addrs.Address) bool { return false }}, func() *Instance { return nil }
 	}
 
-	old := newSession(se.ctx, s.OfBase(base))
-	// Git may ignore a variable file that decides what is deployed, or the environment may have had another name.
-	p := premise{start: fromEmpty, doubt: doubtAll}
-	if sameInputFiles(old.snapshot.Environment(before), environment) {
-		p.doubt = doubtAssumed
+	old := newSession(se.ctx, s.with(files))
+	p := premise{start: applied, doubt: under.doubt}
+	if !under.isCompared() {
+		// The environment may have had other variable files, or another name.
+		p = premise{start: fromEmpty, doubt: doubtAll}
+		if sameInputFiles(old.snapshot.Environment(before), environment) {
+			p.doubt = doubtAssumed
+		}
 	}
-	hash = hash.Text(string(p.doubt)).Mix(old.snapshot.Environment(before).Hash())
-	return &compute.Deployment{Hash: hash, MayHave: func(address addrs.Address) bool {
+	top = func() *Instance {
 		// A kept session goes on under the context of a later request.
 		old.ctx = se.ctx
-		return old.plan(before, p).mayHave(address)
-	}}
+		return old.plan(before, p)
+	}
+	deployment = &compute.Deployment{
+		Hash:    hash.Int(int(p.start)).Text(string(p.doubt)).Mix(old.snapshot.Environment(before).Hash()).Mix(base.Stamp),
+		MayHave: func(address addrs.Address) bool { return top().mayHave(address) },
+	}
+	if under.isCompared() {
+		deployment.Resource = func(address addrs.Address) *resource.Set { return top().resourceAt(address) }
+	}
+	return deployment, top
+}
+
+// resourceAt returns the instances of the resource at an address from this module instance, whatever its last key, or nil.
+func (in *Instance) resourceAt(address addrs.Address) *resource.Set {
+	owner := in.At(address[:len(address)-1])
+	if owner == nil {
+		return nil
+	}
+	if n := owner.Module.Lookup(address.Last().Name); isManaged(n) {
+		return owner.Resource(n)
+	}
+	return nil
+}
+
+// At returns the module instance at just that address from this one, or nil. The instance may be nil too.
+func (in *Instance) At(address addrs.Address) *Instance {
+	if in == nil {
+		return nil
+	}
+	if found := in.find(address); found != nil && slices.Equal(found.Address[len(in.Address):], address) {
+		return found
+	}
+	return nil
 }
 
 func sameInputFiles(a, b *workspace.Environment) bool {

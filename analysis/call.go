@@ -162,7 +162,7 @@ func (in *Instance) outputsFor(call *config.Node, use config.Use) (outputs []*co
 func (in *Instance) callHash(call *config.Node, use config.Use) digest.Hash {
 	outputs, gap := in.outputsFor(call, use)
 	if gap != 0 {
-		return unevaluated(call, gap).Hash
+		return in.unseenOutputs(call, gap).Hash
 	}
 	hash := in.result(call).Hash
 	children := in.Children(call)
@@ -179,7 +179,7 @@ func (in *Instance) callHash(call *config.Node, use config.Use) digest.Hash {
 func (in *Instance) callValue(call *config.Node, use config.Use) cty.Value {
 	outputs, gap := in.outputsFor(call, use)
 	if gap != 0 {
-		return unevaluated(call, gap).Value
+		return in.unseenOutputs(call, gap).Value
 	}
 	c := in.called(call)
 	if in.validating() {

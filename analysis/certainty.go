@@ -109,9 +109,12 @@ func (se *session) assumptionsOf(root *workspace.Root, f Finding) []assume.Assum
 	// An error may also come of a null that only a new resource has: length(aws_sqs_queue.jobs.tags).
 	if environment.Assumes.EmptyState && (f.Code.NeedsKnown() || f.Severity == problem.Error && se.holdsUnder(p, f)) {
 		deployed := premise{start: se.deployedStart(environment.ID)}
-		if se.holdsUnder(deployed, f) {
+		switch {
+		case se.holdsUnder(deployed, f):
 			p = deployed
-		} else {
+		case deployed.start == fromBase && se.followsFromEdit(f):
+			p = premise{start: fromApplied}
+		default:
 			all = append(all, assumptionOfState(deployed.start))
 		}
 	}
@@ -120,6 +123,16 @@ func (se *session) assumptionsOf(root *workspace.Root, f Finding) []assume.Assum
 		all = append(all, se.assumedInputsBehind(f, p.start, environment)...)
 	}
 	return append(all, root.Assumes...)
+}
+
+// followsFromEdit reports whether a value that planning needs is unknown though the base has its resource, because the edit replaces or changes that.
+func (se *session) followsFromEdit(f Finding) bool {
+	if !f.Code.NeedsKnown() || f.Severity != problem.Error {
+		return false
+	}
+	// Listing the edited files only saves work, and a key can't wait for that.
+	mayBeEdited := se.hurried || se.snapshot.IsTouched(f.Environment.ID)
+	return mayBeEdited && se.holdsUnder(premise{start: fromApplied}, f)
 }
 
 func assumptionOfState(deployed start) assume.Assumption {

@@ -56,7 +56,7 @@ func (d deferral) through(holder *config.Node, at hcl.Range, how waiting) deferr
 
 // deferral applies Terraform's rules to a data source or an ephemeral resource.
 func (in *Instance) deferral(n *config.Node) deferral {
-	if n.Mode != schema.Data {
+	if n.Mode != schema.Data || in.tree.start == applied {
 		return noDeferral
 	}
 	d := in.deferralOfCalls().or(in.dependsOn(n))
@@ -132,6 +132,8 @@ func (in *Instance) pending(n *config.Node) deferral {
 	d := noDeferral
 	for _, o := range set.Objects {
 		switch {
+		case set.Unseen != nil && o.Action != resource.Keep && !set.NonEmpty:
+			d = maybe
 		case o.IsReplaced():
 			return sure("the plan replaces")
 		case o.Differs:
@@ -202,7 +204,7 @@ func (u upstream) above(in *Instance, n *config.Node) deferral {
 func (u upstream) inside(in *Instance, call *config.Node, output string) deferral {
 	c := in.called(call)
 	d := noDeferral
-	if c.gap != 0 {
+	if c.gap != 0 && !in.IsCalledAsBefore(call) {
 		d = deferral{may: value.Whole | value.Unknown, pending: call}
 	}
 	var nodes []*config.Node

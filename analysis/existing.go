@@ -3,15 +3,11 @@ package analysis
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
-	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/syntax"
-	"hcl-ls/analysis/value"
 )
 
 // existing returns what says whether the instances of a managed resource are new. It returns nil if they all are,
@@ -25,6 +21,10 @@ func (in *Instance) existing(n *config.Node) *compute.Existing {
 			Module: in.Address, Imports: imports, State: environment.State, StateHash: environment.StateHash, Moves: in.allMoves(),
 			Triggered: in.triggered(n),
 		}
+	case in.tree.start == applied:
+		return &compute.Existing{Module: in.Address, Applied: true}
+	case in.tree.start == fromApplied:
+		return &compute.Existing{Module: in.Address, Imports: imports, Deployment: in.tree.deployment, Moves: in.allMoves(), Triggered: in.triggered(n)}
 	case in.tree.start == fromBase:
 		return &compute.Existing{Module: in.Address, Imports: imports, Deployment: in.tree.deployment, Moves: in.allMoves()}
 	case in.tree.start == fromUnseen:
@@ -33,53 +33,6 @@ func (in *Instance) existing(n *config.Node) *compute.Existing {
 		return &compute.Existing{Module: in.Address, Imports: imports, Unseen: environment.StateUnreadable}
 	}
 	return nil
-}
-
-// triggered says whether the replace_triggered_by of a resource replaces it. See [compute.Existing.Triggered].
-func (in *Instance) triggered(n *config.Node) value.May {
-	list, ok := n.Lifecycle("replace_triggered_by").(*hclsyntax.TupleConsExpr)
-	if !ok {
-		return value.Whole
-	}
-	may := value.Whole
-	for _, trigger := range list.Exprs {
-		fires := in.fires(trigger)
-		if fires == value.Unknown {
-			return fires
-		}
-		may |= fires
-	}
-	return may
-}
-
-// fires is [Instance.triggered] for one element of the list:
-//
-//	terraform_data.version # fires if any instance is updated or replaced
-//	aws_vpc.main.id        # fires if the instance is replaced
-func (in *Instance) fires(trigger hclsyntax.Expression) value.May {
-	const maybe = value.Whole | value.Unknown
-	x := config.StaticTraversal(trigger)
-	if x == nil {
-		return maybe
-	}
-	address, steps := config.Target(x.Traversal)
-	target := in.Module.Lookup(address)
-	if !isManaged(target) || in.Resource(target) == nil {
-		return maybe
-	}
-	hasComputedKey := trigger != hclsyntax.Expression(x)
-	isWhole := !hasComputedKey && len(x.Traversal) == steps
-	isID := !hasComputedKey && config.StaticName(x) == address+".id" && len(x.Traversal) == steps+1
-	may := value.Whole
-	for _, o := range in.Resource(target).Objects {
-		switch {
-		case o.IsReplaced() && (isWhole || isID), o.Differs && isWhole:
-			return value.Unknown
-		case o.Action != resource.Keep:
-			may = maybe
-		}
-	}
-	return may
 }
 
 // importsOf returns the instances of a resource that the root imports, or nil.
@@ -119,11 +72,11 @@ func addressIn(block *config.Node, argument string) addrs.Address {
 }
 
 // allMoves returns the moved blocks of the instance and of all above it.
-func (in *Instance) allMoves() []compute.Move {
+func (in *Instance) allMoves() compute.Moves {
 	if in.moves != nil {
 		return in.moves
 	}
-	in.moves = []compute.Move{}
+	in.moves = compute.Moves{}
 	if in.Parent != nil {
 		in.moves = slices.Clip(in.Parent.allMoves())
 	}

@@ -20,8 +20,10 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 		Uses: in.hashOfUses(n), BadReferences: in.badReferences(n),
 	}
 	inputs.FunctionProviders = in.functionProviders(n)
-	if n.ReadsFiles {
+	inputs.Identifies = in.tree.isCompared()
+	if n.ReadsFiles || inputs.Identifies && n.Mode == schema.Data && resource.ReadsPaths(n.Type) {
 		inputs.Files = in.fileScope()
+		inputs.Edited = in.editedDocuments()
 	}
 	switch n.Kind {
 	case config.Variable:
@@ -42,8 +44,11 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 		inputs.DoubtsArguments = in.tree.doubt == doubtArguments
 		if n.Mode == schema.Managed {
 			inputs.Existing = in.existing(n)
-		} else {
-			inputs.Waits = in.deferral(n).may
+			break
+		}
+		inputs.Waits = in.deferral(n).may
+		if in.tree.recalls {
+			inputs.Existing = &compute.Existing{Module: in.Address, State: in.Environment.State, StateHash: in.Environment.StateHash}
 		}
 	}
 	return inputs
@@ -95,7 +100,7 @@ func (in *Instance) inputFor(variable *config.Node) *workspace.Input {
 		return nil
 	}
 	input := in.Environment.InputFor(variable.Name)
-	if in.tree.expects {
+	if in.tree.expects || in.tree.isCompared() {
 		return in.expectedInput(variable.Name, input)
 	}
 	return input
@@ -125,11 +130,12 @@ func (in *Instance) supply(variable *config.Node) compute.Supply {
 
 // providerBlockFor returns the result of a resource's provider block, if that bears on its plan.
 func (in *Instance) providerBlockFor(n *config.Node) *compute.Result {
-	if n.Mode != schema.Managed && !resource.ReadsSettings(n.Type) {
+	isCompared := in.tree.isCompared()
+	if n.Mode != schema.Managed && !resource.ReadsSettings(n.Type) && !isCompared {
 		return nil
 	}
 	owner, block := in.providerBlock(n.ProviderName)
-	if block == nil || !resource.NeedsProvider(n.Type) && !resource.HasSettings(block.Decl) {
+	if block == nil || !resource.NeedsProvider(n.Type) && !resource.HasSettings(block.Decl) && !isCompared {
 		return nil
 	}
 	return &owner.result(block).Result

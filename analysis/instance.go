@@ -48,16 +48,18 @@ type Instance struct {
 	results           []*result
 	calls             map[*config.Node]*called
 	inheritedDeferral *deferral
+	calledAsBefore    map[*config.Node]bool
 	files             *sandbox.Scope
-	moves             []compute.Move
+	moves             compute.Moves
 }
 
 // tree is what the instances under one root instance share.
 type tree struct {
 	top *Instance
 	premise
-	// deployment is set in a plan from the base.
+	// deployment is set in a plan from the base. base then returns the root of the base's own plan, or nil if it has none.
 	deployment *compute.Deployment
+	base       func() *Instance
 	// expectedInputs are those of a unit under a premise that expects outputs, once one has been needed.
 	expectedInputs map[string]terragrunt.Input
 	// size is the number of instances under top.

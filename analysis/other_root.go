@@ -134,18 +134,24 @@ const maxReaders = 8
 // unitOptions returns how to evaluate a unit so that its dependencies lead to the other units.
 func (se *session) unitOptions(id workspace.EnvironmentID, p premise) terragrunt.Options {
 	options := se.snapshot.UnitOptions(id)
+	if p.isCompared() {
+		// The plan reads what the other units have applied, which this edit has not changed yet.
+		options.Identifies = true
+		return options
+	}
 	options.Outputs = func(dir string, unseen value.Hole) cty.Value {
 		return se.outputsOf(se.snapshot.Counterpart(dir, id), unseen, p)
 	}
 	return options
 }
 
-// expectedInput returns what a unit is expected to give a variable once its dependencies are applied. given is what the environment has for it.
+// expectedInput returns what a unit gives a variable under the plan's premise: once its dependencies are applied, or with terms on its holes.
+// given is what the environment has for it.
 func (in *Instance) expectedInput(name string, given *workspace.Input) *workspace.Input {
-	if given == nil || !given.FromUnit || !NeedsOtherRoot(given.Value) {
+	t := in.tree
+	if given == nil || !given.FromUnit || given.Value.IsWhollyKnown() || t.expects && !NeedsOtherRoot(given.Value) {
 		return given
 	}
-	t := in.tree
 	if t.expectedInputs == nil {
 		// Units may depend on each other in a circle.
 		t.expectedInputs = map[string]terragrunt.Input{}

@@ -12,16 +12,23 @@ type premise struct {
 	doubt doubt
 	// expects says that the outputs of other roots are what those are predicted to give.
 	expects bool
+	// recalls says that a data source gives what the state has of it, unless its arguments differ from those there.
+	recalls bool
 }
+
+// isCompared reports whether the plan is one of two that are compared, so that its holes have terms.
+func (p premise) isCompared() bool { return p.start == applied || p.start == fromApplied }
 
 // start is what a plan starts from.
 type start uint8
 
 const (
-	fromState  start = iota // the environment's state, if it has one
-	fromEmpty               // nothing exists
-	fromBase                // what the base has may exist
-	fromUnseen              // anything may exist
+	fromState   start = iota // the environment's state, if it has one
+	fromEmpty                // nothing exists
+	fromBase                 // what the base has may exist
+	fromUnseen               // anything may exist
+	applied                  // all that is configured exists, just as it is configured
+	fromApplied              // what the base has exists, just as it is configured there
 )
 
 // doubt names the inputs that a plan leaves open, as if it were given values that the editor lacks.

@@ -36,7 +36,7 @@ func (in *Instance) project(target *config.Node, use config.Use) compute.Hashed 
 		return r.Hashed
 	}
 	v, hash := r.Set.Project(use)
-	if target.Type == workspace.RemoteStateType && !in.validating() {
+	if target.Type == workspace.RemoteStateType && !in.validating() && !in.tree.isCompared() {
 		return compute.HashedOf(in.withOtherRoot(target, r.Set, v))
 	}
 	return compute.Hashed{Value: v, Hash: hash}

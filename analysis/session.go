@@ -85,8 +85,8 @@ func (se *session) plan(id workspace.EnvironmentID, p premise) *Instance {
 		in := &Instance{Module: environment.Root.Top(), Root: environment.Root, Environment: environment, session: se}
 		in.downloaded = in.Root.ModuleDir != id.Dir && se.snapshot.Downloaded(in.Root.ModuleDir)
 		in.tree = &tree{top: in, premise: p}
-		if p.start == fromBase {
-			in.tree.deployment = se.deployment(environment)
+		if p.start == fromBase || p.start == fromApplied {
+			in.tree.deployment, in.tree.base = se.deployment(environment, p)
 		}
 		se.plans[key] = in.init()
 	}

@@ -2,12 +2,67 @@ package analysis
 
 import (
 	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/validate"
+	"hcl-ls/analysis/value"
 )
+
+// triggered returns what the replace_triggered_by of a resource may do.
+func (in *Instance) triggered(n *config.Node) []compute.Firing {
+	var firings []compute.Firing
+	triggers, _ := validate.Triggers(n)
+	for _, trigger := range triggers {
+		firings = append(firings, in.firingsOf(trigger)...)
+	}
+	return firings
+}
+
+// firingsOf is [Instance.triggered] for one element of the list.
+func (in *Instance) firingsOf(trigger validate.Trigger) []compute.Firing {
+	set := in.Resource(trigger.Target)
+	if set == nil {
+		return []compute.Firing{{Key: addrs.Unseen, May: value.Whole | value.Unknown}}
+	}
+	var firings []compute.Firing
+	for _, o := range set.Objects {
+		isNamed := trigger.Key == addrs.Key{} || trigger.Key == o.Address.Key || set.Unseen != nil
+		firing := compute.Firing{Key: addrs.Unseen, May: fires(trigger, o)}
+		if trigger.OwnKey {
+			firing.Key = o.Address.Key
+		}
+		if set.Unseen != nil {
+			firing.May |= value.Whole
+		}
+		if isNamed && firing.May != value.Whole {
+			firings = append(firings, firing)
+		}
+	}
+	return firings
+}
+
+// fires says whether an instance that a trigger names sets it off: Whole if not, Unknown if so, both if that depends.
+//
+//	terraform_data.version       # if any instance is updated or replaced
+//	terraform_data.version.input # if that attribute changes then
+func fires(trigger validate.Trigger, o *resource.Object) value.May {
+	const maybe = value.Whole | value.Unknown
+	isNew := o.Action == resource.Create && !o.Exists()
+	switch {
+	case o.Action == resource.Keep || isNew:
+		return value.Whole
+	case trigger.Attr != "" && trigger.InsideAttr:
+		return o.Changes(trigger.Attr) | value.Whole
+	case trigger.Attr != "":
+		return o.Changes(trigger.Attr)
+	case o.IsReplaced() || o.Differs:
+		return value.Unknown
+	}
+	return maybe
+}
 
 // triggerProblems returns those of a resource's replace_triggered_by that the plan of an instance meets.
 func (in *Instance) triggerProblems(n *config.Node) []problem.Problem {

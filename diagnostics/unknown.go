@@ -60,7 +60,7 @@ func adviseOnUnknown(f *analysis.Finding) []string {
 	switch {
 	case f.Severity != problem.Error:
 	case f.Environment.Assumes.EmptyState:
-		sentences = append(sentences, "The base does not have it yet.")
+		sentences = append(sentences, "The base does not have it yet, or this edit changes it.")
 	case f.Environment.StateFile == "":
 		sentences = append(sentences, "If this is not a first apply, "+advice.SelectState+".")
 	}

@@ -4,6 +4,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/value"
 )
 
 // call evaluates the count or for_each of a module call. The value is only there to be hashed: it covers the expansion.
@@ -12,7 +13,11 @@ func (v *evaluation) call() {
 	v.result.Expansion = x
 	parts := []cty.Value{cty.NumberIntVal(int64(x.Repetition)), cty.BoolVal(x.NonEmpty)}
 	if x.Unseen != nil {
-		parts = append(parts, x.Unseen.New(cty.DynamicPseudoType))
+		keys := x.Unseen.New(cty.DynamicPseudoType)
+		if x.Unseen.Term != nil {
+			keys = value.WithTerm(keys, x.Unseen.Term)
+		}
+		parts = append(parts, keys)
 	}
 	for _, instance := range x.Instances {
 		for _, part := range []cty.Value{instance.Key, instance.Value} {

@@ -55,7 +55,7 @@ func Evaluate(ctx context.Context, in Inputs, operands Operands, files *vfs.View
 		Context: ctx, Text: operands.Source, Resolve: v.resolve, Remember: operands.Remember, Validating: in.Validating,
 		Secrets: secret.InDeclaration(in.Decl, secret.Receiver{Schema: in.Provider.SchemaOf(in.Decl), Variable: in.Secrecy}),
 		Dialect: in.Language.Dialect, DialectAssumed: in.Language.DialectAssumed, Newer: in.Language.Newer, Newest: in.Language.Newest,
-		Providers: in.FunctionProviders,
+		Providers: in.FunctionProviders, Identifies: in.Identifies, Edited: in.Edited,
 	}
 	recorder := vfs.NewRecorder(files)
 	if in.Files != nil {
@@ -72,6 +72,10 @@ func Evaluate(ctx context.Context, in Inputs, operands Operands, files *vfs.View
 	if !v.Guard(in.Decl.NameRange, v.run) {
 		v.result = Unevaluated(in.Decl, value.Limit)
 		v.result.OverLimit = true
+		if in.Identifies {
+			// Nothing is known of it but what it is made from.
+			v.result.Hashed = HashedOf(value.Identified(v.result.Value, in.Decl.Hash.Mix(in.Uses)))
+		}
 	}
 	v.result.Problems = slices.Clip(v.Problems)
 	v.result.Reads = recorder.Reads()
@@ -172,9 +176,9 @@ func (v *evaluation) expression(x hclsyntax.Expression) cty.Value {
 		return result
 	}
 	if last := v.Problems[len(v.Problems)-1]; last.Code == problem.MissingFile {
-		return value.Gap(value.MissingFile, last.Name)
+		return v.standingFor(result, value.Gap(value.MissingFile, last.Name))
 	}
-	return value.Gap(value.Broken, v.decl.Title())
+	return v.standingFor(result, value.Gap(value.Broken, v.decl.Title()))
 }
 
 // eachInstance calls body with count or each bound, for each instance. A tracer also gets to see a block that has none.

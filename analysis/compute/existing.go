@@ -20,25 +20,32 @@ type Existing struct {
 	StateHash digest.Hash
 	// Deployment stands in for a state that is in a backend. It may be nil.
 	Deployment *Deployment
-	// Unseen says that any instance may exist.
-	Unseen bool
+	// Unseen says that any instance may exist, and Applied that all do, just as they are configured.
+	Unseen, Applied bool
 	// Moves are those of the module instance and of all above it.
-	Moves []Move
+	Moves Moves
 	// Imports is nil if no import block names the resource.
 	Imports *Imports
-	// Triggered says whether replace_triggered_by replaces what the state has: Whole if not, Unknown if so, both if that depends.
-	Triggered value.May
+	// Triggered is what replace_triggered_by may do.
+	Triggered []Firing
+}
+
+// Firing says whether replace_triggered_by replaces the instance with a key, if that exists: Unknown if so, and Whole too if that depends.
+// The key [addrs.Unseen] stands for all.
+type Firing struct {
+	Key addrs.Key
+	May value.May
 }
 
 // Deployment says which instances an earlier revision has, which is taken to be applied.
 type Deployment struct {
 	MayHave func(addrs.Address) bool
+	// Resource is set in a plan that is compared with the revision. It returns the instances that the block at an address
+	// has there, as they are applied, or nil. It takes no account of the last key.
+	Resource func(addrs.Address) *resource.Set
 	// Hash covers all of its answers.
 	Hash digest.Hash
 }
-
-// Move is a moved block, with full addresses.
-type Move struct{ From, To addrs.Address }
 
 // Imports are the instances of one resource that a root imports.
 type Imports struct {
@@ -63,7 +70,10 @@ func (i *Imports) Add(block *Result) {
 }
 
 func (e *Existing) hash() digest.Hash {
-	hash := e.Module.Hash().Mix(e.StateHash).Bool(e.Unseen).Int(int(e.Triggered))
+	hash := e.Module.Hash().Mix(e.StateHash).Flags(e.Unseen, e.Applied)
+	for _, firing := range e.Triggered {
+		hash = hash.Text(firing.Key.String()).Int(int(firing.May))
+	}
 	for _, move := range e.Moves {
 		hash = hash.Mix(move.From.Hash()).Mix(move.To.Hash())
 	}
@@ -80,6 +90,11 @@ func (e *Existing) hash() digest.Hash {
 func (e *Existing) decide(d *config.Decl, o *resource.Object) {
 	address := e.Module.Child(o.Address.Name, o.Address.Key)
 	unseen := address.HasUnseenKey()
+	if e.Applied {
+		o.Action = resource.Keep
+		o.Applied = true
+		return
+	}
 	switch {
 	case e.Imports == nil:
 	case e.Imports.addresses[address.Hash()]:
@@ -87,75 +102,89 @@ func (e *Existing) decide(d *config.Decl, o *resource.Object) {
 	case len(e.Imports.addresses) > 0 && unseen, e.Imports.anyUnseen:
 		o.Action = resource.Change
 	}
-	if e.State != nil {
-		o.Compare(e.prior(address), resource.IgnoredBy(d.Lifecycle("ignore_changes")))
-		isKept := o.Prior != nil && !o.IsReplaced()
-		switch {
-		case unseen:
-			o.Action = resource.Change
-		case isKept && e.Triggered == value.Unknown:
-			o.Replace("replace_triggered_by")
-		case isKept && e.Triggered.Has(value.Unknown):
-			o.Action = resource.Change
-		}
-	}
-	if e.Unseen || e.Deployment != nil && slices.ContainsFunc(e.earlierAddresses(address), e.Deployment.MayHave) {
+	e.compare(o, address, resource.IgnoredBy(d.Lifecycle("ignore_changes")))
+	switch {
+	case e.Unseen || e.State != nil && unseen:
+		o.Action = resource.Change
+	case o.Exists():
+		o.Trigger(e.triggered(o.Address.Key))
+	case e.Deployment != nil && slices.ContainsFunc(e.Moves.Earlier(address), e.Deployment.MayHave):
 		o.Action = resource.Change
 	}
 }
 
-// shrinks says whether the state has instances of the resource d beyond those of set. See [resource.Set.Shrinks].
+// compare finds an instance in the state or in the base, under its address or one that it was moved from.
+func (e *Existing) compare(o *resource.Object, address addrs.Address, ignored resource.Ignored) {
+	isCompared := e.Deployment != nil && e.Deployment.Resource != nil
+	if e.State == nil && !isCompared {
+		return
+	}
+	for _, earlier := range e.Moves.Earlier(address) {
+		if !isCompared {
+			o.Compare(e.State.Instance(earlier.String()), ignored)
+		} else if before := e.Deployment.object(earlier); before != nil {
+			o.CompareWith(before, ignored)
+		}
+		if o.Exists() {
+			o.From = earlier
+			return
+		}
+	}
+}
+
+// object returns the instance that the base has at just that address, or nil.
+func (d *Deployment) object(address addrs.Address) *resource.Object {
+	if o := d.Resource(address).Object(address.Last().Key); o != nil && o.Address.Key == address.Last().Key {
+		return o
+	}
+	return nil
+}
+
+// triggered says whether replace_triggered_by replaces the instance with a key. See [Firing].
+func (e *Existing) triggered(key addrs.Key) value.May {
+	may := value.Whole
+	for _, firing := range e.Triggered {
+		switch {
+		case firing.Key != key && firing.Key != addrs.Unseen:
+		case firing.May == value.Unknown:
+			return value.Unknown
+		default:
+			may |= firing.May
+		}
+	}
+	return may
+}
+
+// shrinks says whether instances of the resource d exist beyond those of set. See [resource.Set.Shrinks].
 func (e *Existing) shrinks(d *config.Decl, set *resource.Set) value.May {
-	if e == nil || e.State == nil {
+	const maybe = value.Whole | value.Unknown
+	if e == nil {
 		return value.Whole
 	}
-	left := e.State.Count(e.Module.Child(d.Address, addrs.Key{}).String())
+	block := e.Module.Child(d.Address, addrs.Key{})
+	left := 0
+	if e.State != nil {
+		left = e.State.Count(block.String())
+	} else if e.Deployment != nil && e.Deployment.Resource != nil {
+		switch before := e.Deployment.Resource(block); {
+		case before == nil:
+		case before.Unseen == nil:
+			left = len(before.Objects)
+		case !set.HasKeysOf(before.Expansion):
+			return maybe
+		}
+	}
 	for _, o := range set.Objects {
-		if o.Prior != nil {
+		if o.Exists() && slices.Equal(o.From.WithKey(addrs.Key{}), block) {
 			left--
 		}
 	}
 	switch {
 	case left <= 0:
 		return value.Whole
-	case len(e.Moves) > 0 || set.Unseen != nil:
+	case e.Moves.mention(block) || set.Unseen != nil:
 		// They may live on, under other addresses.
-		return value.Whole | value.Unknown
+		return maybe
 	}
 	return value.Unknown
-}
-
-// maxMoves bounds a chain of moved blocks, which may be a circle.
-const maxMoves = 64
-
-// prior finds an instance in the state, under its address or one that it was moved from.
-func (e *Existing) prior(address addrs.Address) *state.Instance {
-	for _, earlier := range e.earlierAddresses(address) {
-		if found := e.State.Instance(earlier.String()); found != nil {
-			return found
-		}
-	}
-	return nil
-}
-
-// earlierAddresses returns an address, and then all that the instance may have been moved from.
-func (e *Existing) earlierAddresses(address addrs.Address) []addrs.Address {
-	var all []addrs.Address
-	queue := []addrs.Address{address}
-	for i := 0; i < len(queue) && i < maxMoves; i++ {
-		all = append(all, queue[i])
-		// Terraform itself moves x to x[0] and back, when count comes or goes.
-		switch queue[i].Last().Key {
-		case addrs.Key{}:
-			all = append(all, queue[i].WithKey(addrs.IntKey(0)))
-		case addrs.IntKey(0):
-			all = append(all, queue[i].WithKey(addrs.Key{}))
-		}
-		for _, move := range e.Moves {
-			if earlier, ok := queue[i].Moved(move.To, move.From); ok {
-				queue = append(queue, earlier)
-			}
-		}
-	}
-	return all
 }

@@ -56,7 +56,10 @@ type Inputs struct {
 	Waits value.May
 	// DoubtsArguments is that of the instances of a resource. See [resource.Object].
 	DoubtsArguments bool
-	// Existing is set for a managed resource that may not be new.
+	// Identifies and Edited are as in [eval.Evaluator]. Edited is set only where Files is.
+	Identifies bool
+	Edited     []string
+	// Existing is set for a managed resource that may not be new, and for a read whose result may be taken from the state.
 	Existing *Existing
 }
 
@@ -103,6 +106,12 @@ func (in *Inputs) Key() digest.Hash {
 		key = key.Mix(in.Files.Hash())
 	}
 	key = key.Bool(in.InRoot).Mix(in.Supply.hash()).Mix(in.Provider.Hash).Int(int(in.Waits)).Bool(in.DoubtsArguments)
+	if in.Identifies {
+		key = key.Text("terms")
+	}
+	for _, path := range in.Edited {
+		key = key.Text(path)
+	}
 	if in.Call != nil {
 		key = key.Mix(in.Call.Hash).Int(int(in.Secrecy))
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
@@ -26,6 +27,9 @@ func (v *evaluation) provider() {
 		v.warnOfUnknownSetting(body.Body, decoded)
 		// With for_each, a resource may use any of the instances.
 		view.Settings = value.Join(view.Settings, resource.SettingsOf(decoded), nil)
+		if v.Identifies {
+			view.Account = view.Account.Mix(resource.AccountOf(decoded))
+		}
 		if decoded.May == value.Part {
 			view.Late, _ = decoded.Origins.Find(value.Unknown)
 		}
@@ -34,6 +38,7 @@ func (v *evaluation) provider() {
 		v.result.ProviderView = view
 		// The value is only there to be hashed.
 		v.yield(cty.TupleVal([]cty.Value{view.Settings, cty.StringVal(view.Late.Name())}))
+		v.result.Hash = v.result.Hash.Mix(view.Account)
 	}
 }
 
@@ -43,6 +48,8 @@ type ProviderView struct {
 	Settings cty.Value
 	// Late is the origin of an argument that is certainly known only after apply, if there is one.
 	Late value.Origin
+	// Account is set in a plan that is compared. See [resource.AccountOf].
+	Account digest.Hash
 }
 
 // warnOfUnknownSetting warns once, of the first argument that the plan lacks. It reports whether it has.

@@ -59,6 +59,7 @@ func (v *evaluation) resource() {
 		v.configureProvider(o)
 		v.checkRules(body, o.Config)
 		v.decide(o)
+		v.identify(o)
 		v.checkRead(o)
 		v.checkStack(o)
 		v.withSelf(o)
@@ -68,7 +69,9 @@ func (v *evaluation) resource() {
 	if d.Advisory && !v.Validating {
 		v.adviseFrom(0)
 	}
-	set.Shrinks = v.inputs.Existing.shrinks(d, set)
+	if d.Mode == schema.Managed {
+		set.Shrinks = v.inputs.Existing.shrinks(d, set)
+	}
 	v.result.Set = set
 }
 
@@ -79,6 +82,9 @@ func (v *evaluation) decide(o *resource.Object) {
 		o.Action = resource.Validate
 	case o.Mode != schema.Managed:
 		o.Action = actionOfRead(v.inputs.Waits, o.Config.May)
+		if e := v.inputs.Existing; e != nil {
+			o.Recall(e.State.Instance(e.Module.Child(o.Address.Name, o.Address.Key).String()))
+		}
 	case v.inputs.Existing != nil:
 		v.inputs.Existing.decide(v.decl, o)
 	}
@@ -101,6 +107,7 @@ func (v *evaluation) configureProvider(o *resource.Object) {
 	}
 	view := v.inputs.ProviderBlock.ProviderView
 	o.Settings = view.Settings
+	o.Account = view.Account
 	if resource.NeedsProvider(o.Type) && view.Late.Reason != 0 {
 		const format = "%s needs its provider while planning, and that is configured from %s, which is known only after apply."
 		v.Report(problem.Problem{

@@ -108,7 +108,12 @@ func (v *evaluation) supplied(fallback cty.Value) cty.Value {
 	if !spec.Nullable && spec.Type != cty.DynamicPseudoType {
 		unknown = unknown.RefineNotNull()
 	}
-	return value.From(value.Origin{Reason: value.Input, Dir: v.inputs.Dir, Address: v.decl.Address}).On(unknown)
+	open := value.From(value.Origin{Reason: value.Input, Dir: v.inputs.Dir, Address: v.decl.Address}).On(unknown)
+	if v.Identifies {
+		// It is given the same by its name, and what that leaves out is filled in.
+		return eval.WithDefaults(value.Identified(open, digest.Of(v.decl.Address)), spec.Defaults)
+	}
+	return open
 }
 
 // given returns what the variable is given, before any conversion, or cty.NilVal.

@@ -179,5 +179,5 @@ func mayMeanTheSame(a, b string) bool {
 		a = a[strings.LastIndex(a, "/")+1:]
 		b = b[strings.LastIndex(b, "/")+1:]
 	}
-	return hasOtherForm || strings.EqualFold(strings.Join(strings.Fields(a), ""), strings.Join(strings.Fields(b), ""))
+	return hasOtherForm || equalInLetters(a, b)
 }

@@ -11,6 +11,7 @@ import (
 const (
 	aws    = "hashicorp/aws"
 	google = "hashicorp/google"
+	tls    = "hashicorp/tls"
 )
 
 // subject names an attribute of a resource type. An empty resource or attribute stands for all.

@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/addrs"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/secret"
@@ -53,7 +54,18 @@ type Object struct {
 	SchemaInUse bool
 	Config      *eval.Config
 	Action      Action
-	Prior       *state.Instance
+	// Prior is its entry in the state, and Before the instance as the base has applied it. At most one is set. From is the full address that it has there.
+	Prior  *state.Instance
+	Before *Object
+	From   addrs.Address
+	// Differences are what may have changed since.
+	Differences []Difference
+	// Triggered says whether replace_triggered_by replaces it: Unknown if so, and Whole too if that depends.
+	Triggered value.May
+	// Identity is set in a plan that is compared with another. It goes into the terms of what the provider gives.
+	// Applied then says that the plan is that of the base, and Account is the term of its provider block, without tags and labels.
+	Identity, Account digest.Hash
+	Applied           bool
 	// Settings is what [SettingsOf] gives for its provider block, or cty.NilVal.
 	Settings cty.Value
 	// DoubtsArguments makes a hole of each argument that is read back, unless something shows what the provider plans for it.
@@ -138,6 +150,9 @@ func (o *Object) Value() cty.Value {
 		// It has the arguments that are written, and any others.
 		rest := o.unlisted("", expression)
 		h := value.Hole{May: value.Whole.With(value.MayOf(rest)), Shape: value.Mapping, Elem: rest, Fields: fields, Origins: value.HoleOf(rest).Origins}
+		if o.Identity != (digest.Hash{}) {
+			return value.Identified(h.New(cty.DynamicPseudoType), value.TermOf(o.compared("")).Mix(value.TermOf(cty.ObjectVal(fields))))
+		}
 		return h.New(cty.DynamicPseudoType)
 	case !o.SchemaInUse:
 		return cty.ObjectVal(fields).Mark(value.Loose)
@@ -147,6 +162,14 @@ func (o *Object) Value() cty.Value {
 
 // attribute returns an attribute or a block type, or cty.NilVal if there is certainly none.
 func (o *Object) attribute(name string, who audience) cty.Value {
+	if o.Identity != (digest.Hash{}) && who == expression {
+		return o.compared(name)
+	}
+	return o.uncompared(name, who)
+}
+
+// uncompared is [Object.attribute] with no regard to another revision.
+func (o *Object) uncompared(name string, who audience) cty.Value {
 	switch {
 	case o.Schema == nil:
 		return o.unlisted(name, who)

@@ -44,11 +44,7 @@ func (o *Object) Compare(prior *state.Instance, ignored Ignored) {
 		}
 		c := changeOf(o.Schema, kept, name, old)
 		c.sure = c.sure && inState
-		if c.replaces() {
-			o.Replace(name)
-			return
-		}
-		o.include(c)
+		o.Differences = append(o.Differences, o.differenceFromState(name, old, argumentOf(kept, name), c))
 		if _, isText := textOf(argumentOf(kept, name)); isText && !c.sure && !isEmpty(old) {
 			o.respelt = append(o.respelt, name)
 		}
@@ -56,6 +52,24 @@ func (o *Object) Compare(prior *state.Instance, ignored Ignored) {
 	if !ignored.all {
 		o.compareSettings(kept)
 	}
+	o.decideByDifferences()
+}
+
+// differenceFromState describes the change c of a top-level member, which the state has as old. given is null for blocks.
+func (o *Object) differenceFromState(name string, old, given cty.Value, c change) Difference {
+	d := place{}.at(name)
+	d.Sure = c.sure
+	d.Replacement = c.replacement
+	if attr := o.Schema.Attribute(name); attr != nil && o.Config.Blocks[name] == nil {
+		if given.IsNull() && attr.Unset == schema.Defaulted {
+			given = attr.Default
+		}
+		d.Before, d.After = hiddenAlike(attr, name, old, given)
+		if attr.Nested == nil {
+			d.Replacement = o.replacementOf(attr, d)
+		}
+	}
+	return d
 }
 
 // Replace says that the plan replaces the instance, so that it is planned as a new one.
@@ -67,8 +81,38 @@ func (o *Object) Replace(by string) {
 	o.respelt = nil
 }
 
-// IsReplaced reports whether the plan certainly replaces an instance that the state has.
-func (o *Object) IsReplaced() bool { return o.Action == Create && o.Prior != nil }
+// Trigger applies replace_triggered_by to an instance that exists. fires is Unknown if that replaces it, and has Whole too if that depends.
+func (o *Object) Trigger(fires value.May) {
+	if o.IsReplaced() || fires == value.Whole {
+		return
+	}
+	o.Triggered = fires
+	if fires == value.Unknown {
+		o.Replace("replace_triggered_by")
+	} else {
+		o.Action = Change
+	}
+}
+
+// Recall has a data source that is read give what the state has of it, if its arguments are the same there. prior may be nil.
+func (o *Object) Recall(prior *state.Instance) {
+	if prior == nil || o.Action != Read || o.Schema == nil {
+		return
+	}
+	o.Prior = prior
+	for _, name := range namesIn(o.Config) {
+		if old, _ := o.old(name); o.Schema.TypeOf(name) == cty.DynamicPseudoType || !matches(o.Schema, o.Config, name, old) {
+			o.Prior = nil
+			return
+		}
+	}
+}
+
+// Exists reports whether the state, or the base, certainly has the instance.
+func (o *Object) Exists() bool { return o.Prior != nil || o.Before != nil }
+
+// IsReplaced reports whether the plan certainly replaces an instance that exists.
+func (o *Object) IsReplaced() bool { return o.Action == Create && o.Exists() }
 
 // include adds a change that does not certainly replace the instance.
 func (o *Object) include(c change) {
@@ -124,7 +168,7 @@ func (o *Object) compareSettings(kept *eval.Config) {
 	fresh.Config = kept
 	for name, planned := range map[string]func() merged{"tags_all": fresh.mergedOwnTags, "terraform_labels": fresh.mergedLabels} {
 		if old, inState := o.old(name); inState && o.exceptionFor(name) != nil && !planned().agreesWith(old) {
-			o.include(change{replacement: o.replacementOfTags()})
+			o.differsByProvider(name, old, planned().described(), o.replacementOfTags())
 		}
 	}
 	for _, s := range []setting{defaultProject, defaultRegion} {
@@ -134,9 +178,19 @@ func (o *Object) compareSettings(kept *eval.Config) {
 		isInherited := o.exceptionFor(s.argument) != nil && argumentOf(kept, s.argument).IsNull()
 		hasMoved := wasSet && isSet && before != now
 		if isInherited && hasMoved {
-			o.include(change{})
+			o.differsByProvider(s.argument, old, o.setting(s), schema.MayReplace)
 		}
 	}
+}
+
+// differsByProvider notes that an attribute which follows the provider block may go from old to planned.
+func (o *Object) differsByProvider(name string, old, planned cty.Value, replacement schema.Replacement) *Difference {
+	d := place{}.at(name)
+	d.Before, d.After = hiddenAlike(nil, name, old, planned)
+	d.Replacement = replacement
+	d.InProvider = true
+	o.Differences = append(o.Differences, d)
+	return &o.Differences[len(o.Differences)-1]
 }
 
 // matches reports whether the configuration of one member certainly agrees with its old value.
@@ -261,7 +315,7 @@ func same(given, old cty.Value) bool {
 // remembered returns a top-level member as the state has it. It returns cty.NilVal if the
 // state lacks it, or if it is configured with a secret, whose marks the state may lack.
 func (o *Object) remembered(name string) cty.Value {
-	if value.Scan(o.given(name)).Secret() {
+	if o.Prior == nil || value.Scan(o.given(name)).Secret() {
 		return cty.NilVal
 	}
 	t := o.Schema.TypeOf(name)

@@ -150,6 +150,11 @@ func isJSON(v cty.Value) bool {
 	if !v.IsKnown() || v.Type() != cty.String {
 		return false
 	}
-	text := strings.TrimSpace(value.Bare(v).AsString())
-	return (strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")) && json.Valid([]byte(text))
+	text := value.Bare(v).AsString()
+	return looksLikeJSON(text) && json.Valid([]byte(text))
+}
+
+func looksLikeJSON(text string) bool {
+	text = strings.TrimSpace(text)
+	return strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
 }

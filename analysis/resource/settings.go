@@ -1,12 +1,15 @@
 package resource
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/value"
@@ -49,6 +52,21 @@ func SettingsOf(provider *eval.Config) cty.Value {
 		fields[s.argument] = s.in(provider)
 	}
 	return cty.ObjectVal(fields)
+}
+
+// AccountOf returns the term of all in a provider's configuration that may decide where its resources are: all but tags and labels.
+func AccountOf(provider *eval.Config) digest.Hash {
+	rest := &eval.Config{Arguments: maps.Clone(provider.Arguments), Blocks: maps.Clone(provider.Blocks)}
+	for _, s := range []setting{defaultTags, ignoredTags, defaultLabels, addsAttribution} {
+		delete(rest.Blocks, s.block)
+		delete(rest.Arguments, cmp.Or(s.block, s.argument))
+	}
+	return rest.Term()
+}
+
+// WhereRead returns the term of the settings that decide what a data source reads.
+func (o *Object) WhereRead() digest.Hash {
+	return value.TermOf(cty.TupleVal([]cty.Value{o.setting(defaultProject), o.setting(defaultRegion), o.setting(defaultZone)}))
 }
 
 // in returns the value of the setting in a provider's configuration, which is null if it is left out.

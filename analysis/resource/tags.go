@@ -184,6 +184,16 @@ func (m merged) value(t cty.Type) cty.Value {
 	return value.Inherit(all, m.sources...)
 }
 
+// described returns the map to be compared with another and shown. If it is not complete, that is a hole which has a term of all its sources.
+func (m merged) described() cty.Value {
+	if m.complete {
+		return value.Inherit(cty.ObjectVal(m.elements), m.sources...)
+	}
+	s := value.ScanAll(m.sources...)
+	unseen := value.Hole{May: value.Whole, Origins: s.Origins}.New(cty.Map(cty.String))
+	return s.MarkSecrets(value.Identified(unseen, value.TermOf(cty.TupleVal(m.sources))))
+}
+
 // agreesWith reports whether the state's map old certainly has just these elements. Google's attribution label stays as it is.
 func (m merged) agreesWith(old cty.Value) bool {
 	olds := value.Fields(old)

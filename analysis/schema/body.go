@@ -70,6 +70,36 @@ func (b *Block) BlockBody(blockType string) *Block {
 	return block
 }
 
+// AsBlocks describes the objects under a name as a block type, though they may be those of an attribute. It returns nil if there are none, or if b is nil.
+func (b *Block) AsBlocks(name string) *Nested {
+	if b == nil {
+		return nil
+	}
+	attr := b.Attribute(name)
+	if attr == nil {
+		return b.Block(name)
+	}
+	nested := &Nested{Name: name, Nesting: List, Unset: attr.Unset, Replacement: attr.Replacement}
+	switch {
+	case attr.Nested != nil:
+		nested.Nesting = attr.Nested.Nesting
+		nested.body = attr.Nested.Body()
+		return nested
+	case attr.Type.IsSetType():
+		nested.Nesting = Set
+	}
+	nested.body = b.BlockBody(name)
+	if nested.body == nil {
+		return nil
+	}
+	// The probe has only seen the attribute as a whole.
+	for _, inner := range nested.body.Attributes {
+		inner.Unset = Empty
+		inner.Replacement = attr.Replacement
+	}
+	return nested
+}
+
 func collectsObjects(t cty.Type) bool {
 	return (t.IsListType() || t.IsSetType()) && t.ElementType().IsObjectType()
 }

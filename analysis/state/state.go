@@ -54,6 +54,9 @@ func (s *State) Instance(address string) *Instance {
 	return s.instances[address]
 }
 
+// Addresses returns those of all instances, in order.
+func (s *State) Addresses() []string { return slices.Sorted(maps.Keys(s.instances)) }
+
 // Count returns the number of instances of a resource, whose address is as in [State.Instance] but for the last key.
 func (s *State) Count(resource string) int { return s.counts[resource] }
 

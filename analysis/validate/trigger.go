@@ -1,6 +1,7 @@
 package validate
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -59,6 +60,9 @@ type Trigger struct {
 	// Key is the constant that picks an instance. OwnKey says that count.index or each.key does.
 	Key    addrs.Key
 	OwnKey bool
+	// Attr is the attribute that it names, if any. InsideAttr says that it names only a part of that.
+	Attr       string
+	InsideAttr bool
 }
 
 // Triggers reads the replace_triggered_by of a resource. The problems are those that a plan meets only for an instance.
@@ -90,6 +94,11 @@ func readTrigger(m *config.Module, item hclsyntax.Expression) (Trigger, problem.
 	}
 	address, steps := config.Target(start)
 	trigger := Trigger{Range: item.Range(), Target: m.Lookup(address)}
+	if rest := stepsOf(item)[steps:]; slices.ContainsFunc(rest, isName) {
+		i := slices.IndexFunc(rest, isName)
+		trigger.Attr, _ = syntax.StepName(rest[i])
+		trigger.InsideAttr = i+1 < len(rest)
+	}
 	switch target := trigger.Target; {
 	case target == nil && !m.Incomplete:
 		return Trigger{}, notDeclared(start[:steps].SourceRange(), address, m.Addresses())
@@ -109,6 +118,24 @@ func readTrigger(m *config.Module, item hclsyntax.Expression) (Trigger, problem.
 		return Trigger{}, failure(problem.MissingInstanceKey, item.Range(), missingKey(trigger.Target, name))
 	}
 	return trigger, none
+}
+
+// stepsOf returns all the steps of a path. A computed key has no value there.
+func stepsOf(x hclsyntax.Expression) hcl.Traversal {
+	switch x := x.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return x.Traversal
+	case *hclsyntax.RelativeTraversalExpr:
+		return slices.Concat(stepsOf(x.Source), x.Traversal)
+	case *hclsyntax.IndexExpr:
+		return append(slices.Clip(stepsOf(x.Collection)), hcl.TraverseIndex{})
+	}
+	return nil
+}
+
+func isName(step hcl.Traverser) bool {
+	_, isAttr := step.(hcl.TraverseAttr)
+	return isAttr
 }
 
 // startOfPath returns the steps of x up to its first computed key, and whether there is such a key.
