@@ -101,10 +101,7 @@ func beyondFocus(s *analysis.Snapshot, m *config.Module, findings []analysis.Fin
 // CheckOpen returns the diagnostics of all that the open files bear on:
 // their modules, the roots that reach these, and what those roots call.
 func CheckOpen(ctx context.Context, s *analysis.Snapshot) ([]Diagnostic, error) {
-	focus := s.EditedModules()
-	for _, file := range s.Buffers() {
-		focus = append(focus, focusOf(s, file)...)
-	}
+	focus := focusOfOpen(s)
 	var beyond []string
 	for _, id := range s.EnvironmentsPlanning(distinct(focus)) {
 		if ctx.Err() == nil {
@@ -112,6 +109,15 @@ func CheckOpen(ctx context.Context, s *analysis.Snapshot) ([]Diagnostic, error) 
 		}
 	}
 	return Check(ctx, s, focus, beyond)
+}
+
+// focusOfOpen returns the directories that the open files bear on.
+func focusOfOpen(s *analysis.Snapshot) []string {
+	focus := s.EditedModules()
+	for _, file := range s.Buffers() {
+		focus = append(focus, focusOf(s, file)...)
+	}
+	return focus
 }
 
 // CheckFile returns the diagnostics of one file.

@@ -23,8 +23,8 @@ func readText(t *testing.T, path string) string {
 
 // TestManual checks that each example gives the diagnostics that it marks and no others, and that each code has one.
 func TestManual(t *testing.T) {
-	// No text can provoke these.
-	shown := []string{"unreadable", "internal-error"}
+	// No text can provoke the first two, and the others take two revisions.
+	shown := []string{"unreadable", "internal-error", "unintended-destroy", "destroys"}
 	for _, match := range regexp.MustCompile("(?s)```hcl\n(.*?)```").FindAllStringSubmatch(readText(t, "../docs/diagnostics.md"), -1) {
 		text := match[1]
 		if strings.HasPrefix(text, "# In "+project.FileName) {

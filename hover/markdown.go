@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"hcl-ls/analysis/value"
+	"hcl-ls/internal/markdown"
 )
 
 func (w *writer) bold(text string) string {
@@ -67,38 +68,19 @@ func (w *writer) prose(text string) string {
 	return strings.Join(parts, "")
 }
 
-// ticks returns a run of backticks that is longer than any in the text, and no shorter than least.
-func ticks(text string, least int) string {
-	run := 0
-	for i := range len(text) {
-		if text[i] == '`' {
-			run++
-		} else {
-			run = 0
-		}
-		least = max(least, run+1)
-	}
-	return strings.Repeat("`", least)
-}
-
 func (w *writer) code(text string) string {
 	text = strings.ReplaceAll(value.Printable(text), "\n", " ")
 	if !w.Markdown {
 		return text
 	}
-	quote := ticks(text, 1)
-	if len(quote) > 1 || text == "" {
-		text = " " + text + " "
-	}
-	return quote + text + quote
+	return markdown.Code(text)
 }
 
 func (w *writer) fence(text, language string) string {
 	if !w.Markdown {
 		return text
 	}
-	quote := ticks(text, 3)
-	return quote + language + "\n" + text + "\n" + quote
+	return markdown.Fence(text, language)
 }
 
 var linkEscaper = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E")

@@ -20,6 +20,8 @@ const (
 	EmptyState Kind = iota
 	// FirstApply is like EmptyState, where the base shows that the resources are not new.
 	FirstApply
+	// BaseApplied says that what is deployed is just what the base declares.
+	BaseApplied
 	// Default says that variables have their defaults, though the root's real inputs are elsewhere.
 	Default
 	// FoundInputs says that the environment was found by the names of its files.
@@ -57,6 +59,7 @@ type Assumption struct {
 var wording = [...]struct{ clause, remedy string }{
 	EmptyState:      {"an empty state, though the root has a backend", "To settle that, " + advice.SelectState + "."},
 	FirstApply:      {"a first apply", "The base already has the resource, so this holds only for a new deployment. To be sure, " + advice.SelectState + "."},
+	BaseApplied:     {"that the base, %, is applied", "To be sure, " + advice.SelectState + "."},
 	Default:         {"the default of %", "To settle that, declare an environment in .hcl-ls.hcl, or " + advice.SelectVarFile + "."},
 	FoundInputs:     {"that the root is planned with %", "To settle that, declare the environment in .hcl-ls.hcl, or " + advice.SelectEnvironment + "."},
 	Workspace:       {"that terraform.workspace is %", "To settle that, set workspace in .hcl-ls.hcl, or " + advice.SetWorkspace + "."},

@@ -31,10 +31,11 @@ type Fact struct {
 	source syntax.Span
 }
 
-func factOf(v cty.Value) Fact {
+// FactOf returns what is known of a value whose secrets are marked.
+func FactOf(v cty.Value) Fact {
 	s := value.Scan(v)
 	if s.Huge() {
-		return factOf(value.Gap(value.Limit, "the value"))
+		return FactOf(value.Gap(value.Limit, "the value"))
 	}
 	f := Fact{State: s.State(), Sensitive: s.Secret(), value: v}
 	switch {
@@ -51,10 +52,10 @@ func factOf(v cty.Value) Fact {
 // factIn returns the fact of a value in a module instance, with what it assumes. shown has its secrets hidden.
 // valueIn gives the value in that instance under any premise, or cty.NilVal.
 func factIn(in *analysis.Instance, shown cty.Value, valueIn func(*analysis.Instance) cty.Value) Fact {
-	f := factOf(shown)
+	f := FactOf(shown)
 	f.Assumes = assume.Clauses(in.FootingOf(valueIn).Assumes)
 	if expected := in.ExpectedOf(shown, valueIn); expected != cty.NilVal && !f.Sensitive {
-		f.Expected = new(factOf(secret.Open.Hide(expected)))
+		f.Expected = new(FactOf(secret.Open.Hide(expected)))
 	}
 	return f
 }

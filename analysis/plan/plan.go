@@ -140,14 +140,14 @@ func factOfInput(name string, input workspace.Input, variable *config.Node) Fact
 	switch {
 	case input.FromUnit && variable == nil:
 		// Most of what a unit inherits is for other modules, and its own may not be here.
-		return factOf(secret.Hide(name, input.Value))
+		return FactOf(secret.Hide(name, input.Value))
 	case input.FromUnit:
-		return factOf(secret.OfVariable(variable.Decl).Hide(input.Value))
+		return FactOf(secret.OfVariable(variable.Decl).Hide(input.Value))
 	case variable == nil:
-		return factOf(secret.Declared.Hide(input.Untyped()))
+		return FactOf(secret.Declared.Hide(input.Untyped()))
 	}
 	v, _ := input.ValueFor(variable.Decl)
-	return factOf(secret.OfVariable(variable.Decl).Hide(v))
+	return FactOf(secret.OfVariable(variable.Decl).Hide(v))
 }
 
 func (p *Plan) add(in *analysis.Instance) {
@@ -185,7 +185,7 @@ func (p *Plan) addResource(to *module, in *analysis.Instance, n *config.Node) {
 		}
 		facts := map[string]Fact{}
 		for _, name := range p.namesOf(n, o) {
-			shown := secrecyOf(n, places, name).Hide(o.Shown(name))
+			shown := SecrecyOf(n, places, name).Hide(o.Shown(name))
 			if p.onlyWritten {
 				shown = onlyWritten(shown, o.Config.Blocks[name])
 			}
@@ -214,8 +214,8 @@ func (p *Plan) namesOf(n *config.Node, o *resource.Object) []string {
 	return slices.DeleteFunc(o.Names(), func(name string) bool { return !isWritten(o.Config, name) })
 }
 
-// secrecyOf returns the level of the argument of a resource with that name, given the resource's secret places.
-func secrecyOf(n *config.Node, places secret.Places, name string) secret.Level {
+// SecrecyOf returns the level of the argument of a resource with that name, given the resource's secret places.
+func SecrecyOf(n *config.Node, places secret.Places, name string) secret.Level {
 	x := syntax.Argument(n.Block.Body, name)
 	if x == nil {
 		return secret.Open

@@ -37,6 +37,8 @@ const (
 	BareKey               Code = "bare-key"
 	DroppedKey            Code = "dropped-key"
 	JoinSplit             Code = "join-split"
+	UnintendedDestroy     Code = "unintended-destroy"
+	Destroys              Code = "destroys"
 )
 
 // NeedsKnown reports whether the code is for a value that planning needs, and that is known only after apply.

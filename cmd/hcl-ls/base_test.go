@@ -32,6 +32,10 @@ func TestBaseDecidesSeverity(t *testing.T) {
 	user := userOf("terraform_data.key")
 	before := strings.Replace(deployedKey, `"key" {}`, `"before" {}`, 1)
 	const moved = "-- app/moved.tf --\nmoved {\n  from = terraform_data.before\n  to = terraform_data.key\n}\n"
+	const renamed = "app/key.tf:1 warning unintended-destroy in app assuming that the base, COMMIT, is applied"
+	triggered := func(by string) string {
+		return strings.Replace(deployedKey, `"key" {}`, `"key" { `+by+` }`, 1)
+	}
 	elsewhere := strings.ReplaceAll(deployedKey, "app/", "old/")
 
 	for name, c := range map[string]struct{ base, removed, change, want string }{
@@ -42,7 +46,9 @@ func TestBaseDecidesSeverity(t *testing.T) {
 		"an old instance key":         {base: "-- app/backend.tf --\n" + backend + "-- app/key.tf --\n" + keyed, change: moreKeys + userOf(`terraform_data.key["a"]`), want: firstApply},
 		"a new instance key":          {base: "-- app/backend.tf --\n" + backend + "-- app/key.tf --\n" + keyed, change: moreKeys + userOf(`terraform_data.key["b"]`), want: fails},
 		"renamed with moved":          {base: before, change: deployedKey + moved + user, want: firstApply},
-		"renamed without moved":       {base: before, change: deployedKey + user, want: fails},
+		"renamed without moved":       {base: before, change: deployedKey + user, want: fails + "\n" + renamed},
+		"a replaced resource":         {base: triggered("triggers_replace = 1"), change: triggered("triggers_replace = 2") + user, want: fails},
+		"an updated resource":         {base: triggered("input = 1"), change: triggered("input = 2") + user, want: firstApply},
 		"a root that has moved":       {base: elsewhere, removed: "old", change: deployedKey + user, want: firstApply},
 		"a root with another backend": {base: strings.Replace(elsewhere, `"app"`, `"old"`, 1), removed: "old", change: deployedKey + user, want: fails},
 		"a new root":                  {base: elsewhere, change: deployedKey + user, want: fails},
@@ -53,9 +59,9 @@ func TestBaseDecidesSeverity(t *testing.T) {
 				git(t, "rm", "-r", c.removed)
 			}
 			writeArchive(t, f, c.change)
-			wantFindings(t, "", c.want)
+			wantFindings(t, "", strings.Split(c.want, "\n")...)
 			commit(t)
-			wantFindings(t, "", c.want)
+			wantFindings(t, "", strings.Split(c.want, "\n")...)
 		})
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"hcl-ls/analysis/change"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/diagnostics"
@@ -97,6 +98,10 @@ func (t *tree) check(ctx context.Context, failOn *threshold) ([]diagnostics.Diag
 		return nil
 	})
 	found, err := diagnostics.Check(ctx, t.snapshot, t.dirs, slices.Concat(reached...))
+	plans, changeErr := change.PredictAll(ctx, t.snapshot, t.snapshot.EnvironmentsPlanning(t.dirs))
+	err = cmp.Or(err, changeErr)
+	found = append(found, diagnostics.Destructions(t.snapshot, plans)...)
+	diagnostics.Sort(found)
 	// A path that names one file leaves out the diagnostics of its neighbours, unless they fail the check or say what was not checked.
 	return slices.DeleteFunc(found, func(d diagnostics.Diagnostic) bool {
 		file := d.At.File

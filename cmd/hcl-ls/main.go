@@ -30,7 +30,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("hcl-ls {{.Version}}\n")
-	root.AddCommand(serveCommand(), checkCommand(), explainCommand(), valuesCommand(), environmentsCommand(), fixCommand(), fetchCommand(), schemasCommand())
+	root.AddCommand(serveCommand(), checkCommand(), explainCommand(), valuesCommand(), diffCommand(), environmentsCommand(), fixCommand(), fetchCommand(), schemasCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -14,13 +14,18 @@ import (
 // progressDelay keeps a quick check silent, and a long one from flickering.
 const progressDelay = 500 * time.Millisecond
 
-// showProgress keeps one line up to date while a long check runs, if out is a terminal.
-func showProgress(ctx context.Context, out io.Writer) (_ context.Context, done func()) {
+func isTerminal(out io.Writer) bool {
 	file, ok := out.(*os.File)
 	if !ok {
-		return ctx, func() {}
+		return false
 	}
-	if info, err := file.Stat(); err != nil || info.Mode()&os.ModeCharDevice == 0 {
+	info, err := file.Stat()
+	return err == nil && info.Mode()&os.ModeCharDevice != 0
+}
+
+// showProgress keeps one line up to date while a long check runs, if out is a terminal.
+func showProgress(ctx context.Context, out io.Writer) (_ context.Context, done func()) {
+	if !isTerminal(out) {
 		return ctx, func() {}
 	}
 	var mu sync.Mutex

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -78,7 +79,7 @@ func wantFindings(t *testing.T, flags string, want ...string) {
 			text += " in " + strings.Join(d.Environments, ",")
 		}
 		if len(d.Assumes) > 0 {
-			text += " assuming " + strings.Join(d.Assumes, "; ")
+			text += " assuming " + withoutCommit(strings.Join(d.Assumes, "; "))
 		}
 		if d.Severity != "hint" {
 			got = append(got, text)
@@ -89,6 +90,11 @@ func wantFindings(t *testing.T, flags string, want ...string) {
 		t.Errorf("check %s\ngot:\n%s\nwant:\n%s", flags, strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }
+
+var shortCommit = regexp.MustCompile(`\b[0-9a-f]{7}(,? is applied)`)
+
+// withoutCommit puts COMMIT in place of the base's id, which differs from run to run.
+func withoutCommit(text string) string { return shortCommit.ReplaceAllString(text, "COMMIT$1") }
 
 // wantPrinted runs a command, and looks for some texts in its output and messages. Any run of blanks and line ends counts as one blank.
 func wantPrinted(t *testing.T, command string, wantStatus int, texts ...string) {
