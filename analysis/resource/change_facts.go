@@ -33,8 +33,14 @@ func (o *Object) replacementOf(attr *schema.Attribute, d Difference) schema.Repl
 	if row := replacements[subject{o.Provider, o.Type, d.Path}]; row != nil {
 		return row(o, d)
 	}
+	if attr.Replacement == schema.MayReplace && o.holdsPolicy(d.Path) && updatesPolicy.MatchString(o.Type) {
+		return schema.InPlace
+	}
 	return attr.Replacement
 }
+
+// updatesPolicy matches the types whose policy changes in place. The provider took the probe's samples for one policy.
+var updatesPolicy = regexp.MustCompile(`^aws_(iam|kms|s3|sns|sqs|secretsmanager|ecr)_|^aws_vpc_endpoint$`)
 
 func replaces(*Object, Difference) schema.Replacement { return schema.Replaces }
 
