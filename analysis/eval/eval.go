@@ -74,6 +74,10 @@ type Evaluator struct {
 	item cty.Value
 	// splats holds the values of those splats that are the same in every instance.
 	splats map[*hclsyntax.SplatExpr]cty.Value
+	// invariants holds the results of those calls that read no name which is bound around them.
+	invariants map[invariantKey]invariant
+	// outermostRead is the lowest index in scope that the call under way has read.
+	outermostRead int
 	// secretDepth counts the secret places, and the loops over a secret, around the
 	// expression. namedDepth counts those of them that only a name makes secret.
 	secretDepth, namedDepth int
@@ -163,7 +167,7 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) cty.Value {
 	case *hclsyntax.UnaryOpExpr:
 		return e.unary(x)
 	case *hclsyntax.FunctionCallExpr:
-		return e.call(x)
+		return e.callOnce(x)
 	case *hclsyntax.ForExpr:
 		return e.loop(x)
 	case *hclsyntax.TupleConsExpr:

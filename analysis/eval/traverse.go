@@ -31,6 +31,7 @@ func (e *Evaluator) lookUp(x *hclsyntax.ScopeTraversalExpr) (v cty.Value, steps 
 	}
 	for i := len(e.scope) - 1; i >= floor; i-- {
 		if e.scope[i].name == name {
+			e.outermostRead = min(e.outermostRead, i)
 			return e.scope[i].value, 1
 		}
 	}
