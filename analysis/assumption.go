@@ -22,9 +22,8 @@ type Footing struct {
 	New bool
 }
 
-// FootingOf returns what a value in this instance rests on. valueIn gives the value in the instance under any premise, or cty.NilVal.
-func (in *Instance) FootingOf(valueIn func(*Instance) cty.Value) Footing {
-	v := valueIn(in)
+// FootingOf returns what v, a value in this instance, rests on. valueIn gives it in the instance under any other premise, or cty.NilVal.
+func (in *Instance) FootingOf(v cty.Value, valueIn func(*Instance) cty.Value) Footing {
 	footing := Footing{Assumes: in.keptBehindValue(v, valueIn)}
 	if !in.Environment.Assumes.EmptyState && !in.Environment.AssumesInputs() {
 		return footing

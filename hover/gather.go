@@ -94,19 +94,23 @@ func (r *request) askForPreview(q question, in *analysis.Instance) (answers int)
 func (r *request) ask(q question, in *analysis.Instance) int {
 	before := len(r.card.Results)
 	var answers []answer
+	var values []cty.Value
 	q.answer(in, func(block string, v cty.Value) {
 		answers = append(answers, answerOf(r.holder(in, block), v))
+		if v != cty.NilVal {
+			values = append(values, v)
+		}
 	})
 	var known *analysis.Footing
 	footing := func() *analysis.Footing {
 		if known == nil {
-			known = new(in.FootingOf(q.answers))
+			known = new(in.FootingOf(cty.TupleVal(values), q.answers))
 		}
 		return known
 	}
 	for i, a := range answers {
 		// A resource may be deployed in staging and new in prod.
-		a.isNew = a.isLate && footing().New
+		a.isNew = a.isLate && in.Environment.Assumes.EmptyState && footing().New
 		results := len(r.card.Results)
 		r.card.add(a, q.secrecy)
 		if results < min(len(r.card.Results), maxResults) {

@@ -53,7 +53,7 @@ func FactOf(v cty.Value) Fact {
 // valueIn gives the value in that instance under any premise, or cty.NilVal.
 func factIn(in *analysis.Instance, shown cty.Value, valueIn func(*analysis.Instance) cty.Value) Fact {
 	f := FactOf(shown)
-	f.Assumes = assume.Clauses(in.FootingOf(valueIn).Assumes)
+	f.Assumes = assume.Clauses(in.FootingOf(valueIn(in), valueIn).Assumes)
 	if expected := in.ExpectedOf(shown, valueIn); expected != cty.NilVal && !f.Sensitive {
 		f.Expected = new(FactOf(secret.Open.Hide(expected)))
 	}

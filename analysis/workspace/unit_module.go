@@ -116,7 +116,12 @@ func (w *Workspace) IsInputUsedElsewhere(path, name string) bool {
 }
 
 // SensitiveInputs returns the names of the sensitive variables of all the modules that a Terragrunt file may give inputs to.
+// The caller must not change them.
 func (w *Workspace) SensitiveInputs(path string) secret.Inputs {
+	return w.sensitiveInputs.Get(path, func() secret.Inputs { return w.findSensitiveInputs(path) })
+}
+
+func (w *Workspace) findSensitiveInputs(path string) secret.Inputs {
 	names := secret.Inputs{}
 	seen := map[*config.Module]bool{}
 	users := w.AllUnitsUsing(path)

@@ -16,6 +16,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/project"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/internal/lazy"
@@ -46,6 +47,8 @@ type Workspace struct {
 	climbs          lazy.Map[string, []string]
 
 	evaluatedUnits lazy.Map[EnvironmentID, *terragrunt.Unit]
+	// sensitiveInputs is by the path of a Terragrunt file.
+	sensitiveInputs lazy.Map[string, secret.Inputs]
 	// decoded holds the documents that units have decoded, since hundreds may read the same.
 	decoded lazy.Map[digest.Hash, cty.Value]
 }
