@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"sync/atomic"
+
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
@@ -65,7 +67,35 @@ func (in *Instance) hashOfUses(n *config.Node) (hash digest.Hash) {
 	return hash
 }
 
+// referenceKey covers all that decides which references of a module's declarations are bad.
+type referenceKey struct {
+	module    *config.Module
+	providers digest.Hash
+}
+
+// referenceTable holds the bad references of a module's declarations, by Index. Its instances share it, and fill it in on demand.
+type referenceTable []atomic.Pointer[[]compute.BadReference]
+
 func (in *Instance) badReferences(n *config.Node) []compute.BadReference {
+	if len(n.Refs) == 0 {
+		return nil
+	}
+	if n.IsAdopted() || n.Module != in.Module {
+		return in.findBadReferences(n)
+	}
+	if in.references == nil {
+		key := referenceKey{in.Module, in.providers.Hash(in.Module)}
+		in.references = in.session.snapshot.references.Get(key, func() referenceTable { return make(referenceTable, len(in.Module.Nodes)) })
+	}
+	found := in.references[n.Index].Load()
+	if found == nil {
+		found = new(in.findBadReferences(n))
+		in.references[n.Index].Store(found)
+	}
+	return *found
+}
+
+func (in *Instance) findBadReferences(n *config.Node) []compute.BadReference {
 	var all []compute.BadReference
 	for i := range n.Refs {
 		ref := &n.Refs[i]

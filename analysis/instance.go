@@ -46,6 +46,7 @@ type Instance struct {
 
 	// results is by the Index of a declaration. It and the rest are filled in on demand.
 	results           []*result
+	references        referenceTable
 	calls             map[*config.Node]*called
 	inheritedDeferral *deferral
 	calledAsBefore    map[*config.Node]bool

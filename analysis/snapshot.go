@@ -24,6 +24,8 @@ type Snapshot struct {
 
 	// deltas holds how each module differs from that of the last round, by directory.
 	deltas lazy.Map[string, *delta]
+	// references holds which references are bad, for each module and set of providers.
+	references lazy.Map[referenceKey, referenceTable]
 	// idle is a session that no request is using. The next request goes on with its instances.
 	idle atomic.Pointer[session]
 }

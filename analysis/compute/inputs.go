@@ -94,8 +94,10 @@ type Operands struct {
 
 // Key returns a digest of the inputs.
 func (in *Inputs) Key() digest.Hash {
-	key := in.Decl.Hash.Text(in.Dir).Bool(in.Validating).Mix(in.Uses)
-	key = key.Int(int(in.Language.Dialect)).Bool(in.Language.DialectAssumed).Bool(in.Language.Newer).Int(int(in.Language.Newest))
+	// A round makes a key for each declaration in each instance, so what is small shares a step.
+	key := in.Decl.Hash.Text(in.Dir).Mix(in.Uses).Mix(in.Supply.hash()).Mix(in.Provider.Hash)
+	key = key.Flags(in.Language.DialectAssumed, in.Language.Newer, in.Validating, in.InRoot, in.DoubtsArguments)
+	key = key.Int(int(in.Language.Newest)<<16 | int(in.Language.Dialect)<<8 | int(in.Waits))
 	for _, provider := range in.FunctionProviders {
 		key = key.Bool(provider.Required).Mix(provider.Hash)
 	}
@@ -105,7 +107,6 @@ func (in *Inputs) Key() digest.Hash {
 	if in.Files != nil {
 		key = key.Mix(in.Files.Hash())
 	}
-	key = key.Bool(in.InRoot).Mix(in.Supply.hash()).Mix(in.Provider.Hash).Int(int(in.Waits)).Bool(in.DoubtsArguments)
 	if in.Identifies {
 		key = key.Text("terms")
 	}

@@ -26,7 +26,10 @@ type Supply struct {
 }
 
 func (s Supply) hash() digest.Hash {
-	hash := s.Passed.Hash.Bool(s.InRoot).Bool(s.Open)
+	hash := s.Passed.Hash
+	if s.InRoot || s.Open {
+		hash = hash.Flags(s.InRoot, s.Open)
+	}
 	if s.Input != nil {
 		hash = hash.Mix(s.Input.Hash)
 	}

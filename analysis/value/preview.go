@@ -60,6 +60,9 @@ func (h *Hole) Name() string {
 
 // PiecesOf returns the pieces that v adds to a string.
 func PiecesOf(v cty.Value) []Piece {
+	if text, ok := IntegerText(v); ok {
+		return []Piece{{Kind: Text, Text: text}}
+	}
 	if v.IsKnown() {
 		text, err := convert.Convert(Bare(v), cty.String)
 		if err != nil || text.IsNull() {

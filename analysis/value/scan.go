@@ -136,7 +136,7 @@ func (s *scanner) marks(v cty.Value) {
 	s.Ephemeral = s.Ephemeral || ephemeral
 	s.Concealed = s.Concealed || concealed
 	if s.hashing {
-		s.hash = s.hash.Bool(sensitive).Bool(ephemeral).Bool(concealed).Bool(v.HasMark(Loose))
+		s.hash = s.hash.Flags(sensitive, ephemeral, concealed, v.HasMark(Loose))
 	}
 }
 
