@@ -16,7 +16,7 @@ func steadied(drafted, outdated []Diagnostic, m *config.Module, file *syntax.Fil
 		if old.findings < 2 && !isBeyondDraft {
 			continue
 		}
-		at := followed(old.At, file)
+		at := Followed(old.At, file)
 		i := slices.IndexFunc(drafted, func(d Diagnostic) bool { return d.Code == old.Code && d.At.Overlaps(at) })
 		if i >= 0 {
 			drafted[i].keepReach(old)
@@ -39,8 +39,8 @@ func (d *Diagnostic) keepReach(old Diagnostic) {
 	}
 }
 
-// followed returns where a span is in a later version of its file. An end that lies in the edited text goes to that end of the edit.
-func followed(at syntax.Span, file *syntax.File) syntax.Span {
+// Followed returns where a span is in a later version of its file. An end that lies in the edited text goes to that end of the edit.
+func Followed(at syntax.Span, file *syntax.File) syntax.Span {
 	old := at.File.Text
 	shorter := min(len(old), len(file.Text))
 	prefix := 0

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,12 +43,16 @@ func (c *call) codeActions(params *protocol.CodeActionParams) (any, error) {
 	if len(only) == 0 || includesKind(only, protocol.CodeActionKindQuickFix) {
 		isForeign := func(d protocol.Diagnostic) bool { return d.Source != protocol.NewOptional(section) }
 		ours := slices.DeleteFunc(params.Context.Diagnostics, isForeign)
-		found, err := diagnostics.Around(c.ctx, c.snapshot, at, len(ours))
-		if err != nil {
+		found, err := diagnostics.Around(c.ctx, c.snapshot, at, len(slices.DeleteFunc(ours, isDestruction)))
+		destructions, marked, destroyErr := c.destructionsAt(at)
+		if err := cmp.Or(err, destroyErr); err != nil {
 			return nil, err
 		}
-		actions, anySafe = c.quickFixes(found)
+		actions, anySafe = c.quickFixes(append(found, destructions...))
 		actions = append(actions, c.fetchActions(at)...)
+		if marked {
+			actions = append(actions, c.diffActions(at.File)...)
+		}
 	}
 	// Fixing a whole file is too much work for each move of the cursor.
 	askedForAll := len(only) == 0 && params.Context.TriggerKind == protocol.CodeActionTriggerKindInvoked

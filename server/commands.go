@@ -37,6 +37,7 @@ var commands = map[string]func(*call, *commandArgument) (any, error){
 	"hcl-ls.preview":     (*call).preview,
 	"hcl-ls.isTemplate":  (*call).isTemplate,
 	"hcl-ls.plan":        (*call).plan,
+	diffCommand:          (*call).diff,
 	"hcl-ls.explain":     (*call).explain,
 	fetchCommand:         (*call).fetchMissing,
 	"hcl-ls.loadSchemas": (*call).loadRootSchemas,

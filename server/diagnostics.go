@@ -30,6 +30,10 @@ func (v *view) diagnostic(d diagnostics.Diagnostic) protocol.Diagnostic {
 		Range: v.rangeOf(d.At), Severity: severities[d.Severity], Code: protocol.String(d.Code),
 		Source: protocol.NewOptional(section), Message: protocol.String(v.client.advice.Reword(d.Message)),
 	}
+	if d.Code == problem.Destroys && d.Severity == problem.Hint {
+		// Editors all but hide a hint.
+		out.Severity = protocol.DiagnosticSeverityInformation
+	}
 	if tag, ok := tags[d.Code]; ok && v.client.takesTags {
 		out.Tags = protocol.NewDiagnosticTags(tag)
 	}

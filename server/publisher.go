@@ -41,6 +41,8 @@ type publisher struct {
 	cancel context.CancelFunc
 	// reports holds what each file has now. One with no diagnostics is kept only while it is open.
 	reports map[string]*report
+	// destructions holds what the last comparison with what is deployed has found, by path. It is shown along with reports.
+	destructions map[string][]diagnostics.Diagnostic
 	// drafted is the sequence of the last view whose edited files are in reports.
 	drafted int
 	// changed is closed, and replaced, to wake the pulls that wait for reports or drafted.
@@ -136,6 +138,8 @@ func (p *publisher) round() {
 	p.guard("checking the open files", func() error { return p.checkAll(ctx, v) })
 	if ctx.Err() == nil {
 		// Whatever went wrong, no pull may wait for ever.
+		p.advance(v)
+		p.guard("comparing with what is deployed", func() error { return p.compare(ctx, v) })
 		p.advance(v)
 	}
 }

@@ -72,7 +72,7 @@ func (p *publisher) setReports(ctx context.Context, v *view, reports map[string]
 
 // setReport records r for the file at path, and pushes it if it is news. stale says that a client that pulls must be told to ask again.
 func (p *publisher) setReport(ctx context.Context, v *view, path string, r *report) (stale bool) {
-	r.items, r.id = v.diagnostics(r.found)
+	r.items, r.id = v.diagnostics(slices.Concat(r.found, p.destructionsIn(v, path)))
 	doc, open := v.documents[path]
 	if open {
 		r.version = &doc.version

@@ -24,6 +24,15 @@ func PredictAll(ctx context.Context, s *analysis.Snapshot, ids []workspace.Envir
 	return slices.DeleteFunc(plans, func(p *Plan) bool { return p == nil }), err
 }
 
+// Gone returns a plan for each environment that only the base has, in the repository that holds a directory.
+func Gone(s *analysis.Snapshot, dir string) []*Plan {
+	var plans []*Plan
+	for _, id := range s.Gone(dir) {
+		plans = append(plans, &Plan{ID: id, IsGone: true})
+	}
+	return plans
+}
+
 // maxFailures is the number of errors that a plan names.
 const maxFailures = 3
 

@@ -94,7 +94,7 @@ func (w *Workspace) unitReads(id EnvironmentID, edited []string) bool {
 func (w *Workspace) planMayRead(dir, path string) bool {
 	switch {
 	case config.IsSource(path):
-		return filepath.Dir(path) == dir
+		return filepath.Dir(path) == dir && w.Module(dir).Effect() != w.Base(dir).Workspace.Module(dir).Effect()
 	case vfs.Within(dir, path) || vfs.Within(path, dir):
 		return true
 	case isProjectFile(path):

@@ -96,13 +96,11 @@ func (t *tree) isElsewhere(id workspace.EnvironmentID) bool {
 func (t *tree) gone() []*change.Plan {
 	var plans []*change.Plan
 	for _, folder := range t.snapshot.Options().Folders {
-		for _, id := range t.snapshot.Gone(folder) {
-			if slices.ContainsFunc(t.paths, func(path string) bool { return vfs.Within(path, id.Dir) }) {
-				plans = append(plans, &change.Plan{ID: id, IsGone: true})
-			}
-		}
+		plans = append(plans, change.Gone(t.snapshot, folder)...)
 	}
-	return plans
+	return slices.DeleteFunc(plans, func(p *change.Plan) bool {
+		return !slices.ContainsFunc(t.paths, func(path string) bool { return vfs.Within(path, p.ID.Dir) })
+	})
 }
 
 // paletteFor colours only what a terminal shows, and heeds NO_COLOR.

@@ -24,6 +24,7 @@ return {
       noHoverLinks = true,
       showReferencesCommand = true,
       completionCommands = true,
+      diffCommand = true,
       commandNames = {
         fetch = ':HclLs fetch',
         preview = ':HclLs preview',
@@ -49,6 +50,9 @@ return {
     ['hcl-ls.fetch'] = function()
       require('hcl-ls').run('fetch')
     end,
+    ['hcl-ls.showDiff'] = function()
+      require('hcl-ls').run('diff')
+    end,
     ['hcl-ls.showReferences'] = function(command)
       local uri, position = unpack(command.arguments)
       vim.lsp.util.show_document({ uri = uri, range = { start = position, ['end'] = position } }, 'utf-8')
@@ -57,6 +61,7 @@ return {
   },
   on_init = function(client)
     require('hcl-ls.templates').watch(client)
+    require('hcl-ls.marks').watch()
   end,
   before_init = function(params, config)
     local choices = config.root_dir and require('hcl-ls.choices').load(config.root_dir)

@@ -5,6 +5,7 @@ vim.filetype.add({
 
 local function highlight()
   vim.api.nvim_set_hl(0, 'HclLsApply', { default = true, italic = true })
+  vim.api.nvim_set_hl(0, 'HclLsDestroys', { default = true, link = 'DiagnosticVirtualTextWarn' })
   vim.api.nvim_set_hl(0, '@lsp.mod.apply', { default = true, link = 'HclLsApply' })
 end
 highlight()

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import type { Position } from 'vscode-languageclient';
 import { ContextItem } from './context.ts';
+import { showMarks } from './marks.ts';
 import { pickEnvironment, pickInstance, pickState, pickVarFiles } from './pickers.ts';
 import { Previews, type Rendered } from './preview.ts';
 import { checkTrust, plain, selectionOf, servedEditor, Server } from './server.ts';
@@ -20,6 +21,7 @@ export function activate(extension: vscode.ExtensionContext): void {
   const commands: Record<string, () => unknown> = {
     preview: () => templates.adoptActive().then(() => previews.open('preview')),
     plan: () => previews.open('plan'),
+    diff: () => previews.open('diff'),
     togglePlan: () => previews.toggleAll(),
     explain: explainer(server),
     fixAll,
@@ -44,6 +46,9 @@ export function activate(extension: vscode.ExtensionContext): void {
     }));
   }
   extension.subscriptions.push(vscode.commands.registerCommand('hcl-ls.showReferences', showReferences));
+  extension.subscriptions.push(vscode.commands.registerCommand('hcl-ls.showDiff', () => vscode.commands.executeCommand('hclLs.diff')));
+  showMarks(extension);
+
   void server.restart();
   void offerCompanion(extension.globalState);
 }

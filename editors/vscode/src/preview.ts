@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { linkOf, symbolOf, type PlanLink, type PlanSection } from './plan.ts';
 import { plain, selectionOf, servedEditor, type Argument, type Server } from './server.ts';
 
-/** The answer to hcl-ls.preview, hcl-ls.plan and hcl-ls.explain. */
+/** The answer to hcl-ls.preview, hcl-ls.plan, hcl-ls.diff and hcl-ls.explain. */
 export interface Rendered {
   title: string;
   language: string;
@@ -18,7 +18,7 @@ export interface Rendered {
   links?: PlanLink[];
 }
 
-type Kind = 'preview' | 'plan';
+type Kind = 'preview' | 'plan' | 'diff';
 
 const scheme = 'hcl-ls';
 

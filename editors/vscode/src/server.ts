@@ -78,6 +78,7 @@ class Client extends LanguageClient {
       showReferencesCommand: true,
       watchesWorkspaceFolders: true,
       completionCommands: true,
+      diffCommand: true,
       diagnosticsInHover: true,
       commandNames: Object.fromEntries(Object.entries(advisedCommands).map(([name, title]) => [name, `"hcl-ls: ${title}"`])),
     };

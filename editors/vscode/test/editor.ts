@@ -59,6 +59,15 @@ export function copySample(name: string): string {
 
 export const copyShop = (): string => copySample('shop');
 
+/** Returns a new git repository that has committed a sample. */
+export function copyDeployed(): string {
+  const cwd = copySample('deployed');
+  for (const step of ['init -b main', 'add .', 'commit -m Deploy']) {
+    execFileSync('git', ['-c', 'user.name=a', '-c', 'user.email=a@example.test', ...step.split(' ')], { cwd, stdio: 'pipe' });
+  }
+  return cwd;
+}
+
 export function launchBrowser(): Promise<Browser> {
   const executablePath = execFileSync('which', ['chromium'], { encoding: 'utf8' }).trim();
   return chromium.launch({ executablePath, args: ['--no-proxy-server', '--disable-lcd-text'] });

@@ -79,7 +79,7 @@ local function picker(name)
   end
 end
 
----@param kind 'preview'|'plan'
+---@param kind hcl_ls.Kind
 ---@return fun(buffer: integer, range: lsp.Range)
 local function viewer(kind)
   return function(buffer, range)
@@ -91,6 +91,7 @@ end
 local commands = {
   { name = 'preview', title = 'Open the rendered preview', run = viewer('preview') },
   { name = 'plan', title = 'Show the predicted plan', run = viewer('plan') },
+  { name = 'diff', title = 'Show what the edit changes', run = viewer('diff') },
   { name = 'explain', title = 'Explain the selection', run = explain },
   { name = 'fix', title = 'Apply all safe fixes', run = fix },
   { name = 'env', title = 'Select the environment', run = picker('environment') },

@@ -3,9 +3,11 @@ local server = require('hcl-ls.server')
 
 local M = {}
 
+---@alias hcl_ls.Kind 'preview'|'plan'|'diff'
+
 ---@class hcl_ls.View
 ---@field source integer
----@field kind 'preview'|'plan'
+---@field kind hcl_ls.Kind
 ---@field anchor string
 ---@field all? boolean A plan has the attributes that only the provider sets.
 ---@field shown? hcl_ls.Rendered
@@ -95,7 +97,7 @@ local function map_plan_keys(buffer)
 end
 
 ---@param source integer
----@param kind 'preview'|'plan'
+---@param kind hcl_ls.Kind
 ---@param range lsp.Range
 function M.open(source, kind, range)
   server.execute(source, kind, { range = range }, function(rendered)
