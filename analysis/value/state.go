@@ -56,6 +56,8 @@ func (s Summary) Cause() string {
 		return "whether " + atPlan.Name() + " leaves " + atApply.Attr + " null"
 	case hasAtPlan:
 		return atPlan.Name()
+	case atApply.Reason == LeftNull:
+		return "whether " + atApply.Name() + " is given null"
 	case hasAtApply && s.May.Has(Whole):
 		return "whether it uses " + atApply.Name() + ", which is known only after apply"
 	case hasAtApply:
