@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"slices"
 	"maps"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 

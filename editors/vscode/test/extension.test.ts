@@ -26,6 +26,9 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.page.locator('.squiggly-error').waitFor({ state: 'attached' });
     await editor.command('Show or Focus Hover');
     await editor.shows(editor.hover.locator('.hover-row', { hasText: 'unknown-count' }), /main\.tf\(10, \d+\):\s*aws_kms_key\.search\.arn/);
+    await editor.press('Escape');
+    await editor.open('search/main.tf', 'count');
+    await editor.command('Show or Focus Hover');
     await editor.shows(editor.hover.locator('.markdown-hover'), /known after apply.*aws_kms_key\.search\.arn/s);
     await editor.press('Escape');
   },
