@@ -115,7 +115,7 @@ func (e *Evaluator) Value(expr hclsyntax.Expression) cty.Value {
 		return e.outermost(expr)
 	}
 	e.spend(1)
-	v := e.discreetly(expr)
+	v := e.once(expr)
 	if e.certainlyLacks(release.Refinements) {
 		v = unrefined(v)
 	}
@@ -167,7 +167,7 @@ func (e *Evaluator) dispatch(expr hclsyntax.Expression) cty.Value {
 	case *hclsyntax.UnaryOpExpr:
 		return e.unary(x)
 	case *hclsyntax.FunctionCallExpr:
-		return e.callOnce(x)
+		return e.call(x)
 	case *hclsyntax.ForExpr:
 		return e.loop(x)
 	case *hclsyntax.TupleConsExpr:

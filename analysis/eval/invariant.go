@@ -17,16 +17,17 @@ type invariant struct {
 	risks int
 }
 
-// callOnce evaluates a call. One that is the same for each element of a loop, or for each instance, is evaluated only for the first.
+// once evaluates an expression. A call that is the same for each element of a loop, or for each instance, is evaluated only for the first.
 // Otherwise this would take quadratic time:
 //
 //	[for name in local.names : index(keys(var.rules), name)]
-func (e *Evaluator) callOnce(x *hclsyntax.FunctionCallExpr) cty.Value {
+func (e *Evaluator) once(x hclsyntax.Expression) cty.Value {
+	call, isCall := x.(*hclsyntax.FunctionCallExpr)
 	// A tracer and a term need each operand, and a template has other variables each time.
-	if len(e.scope) == 0 || e.Trace != nil || e.Identifies || e.template != nil {
-		return e.call(x)
+	if !isCall || len(e.scope) == 0 || e.Trace != nil || e.Identifies || e.template != nil {
+		return e.discreetly(x)
 	}
-	key := invariantKey{x, e.secretDepth, e.namedDepth}
+	key := invariantKey{call, e.secretDepth, e.namedDepth}
 	if known, ok := e.invariants[key]; ok {
 		e.risks += known.risks
 		return known.value
@@ -35,7 +36,7 @@ func (e *Evaluator) callOnce(x *hclsyntax.FunctionCallExpr) cty.Value {
 	risks := e.risks
 	readBefore := e.outermostRead
 	e.outermostRead = len(e.scope)
-	v := e.call(x)
+	v := e.discreetly(x)
 	if e.outermostRead == len(e.scope) && len(e.Problems) == problems {
 		if e.invariants == nil {
 			e.invariants = map[invariantKey]invariant{}
