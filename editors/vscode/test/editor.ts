@@ -140,19 +140,33 @@ export class Editor {
     await this.shows(this.page.locator('[id="status.problems"]'), new RegExp(`^\\s*${count}\\s`));
   }
 
-  /** Chooses from the open picker. */
-  async pick(label: string): Promise<void> {
-    await this.page.locator('.quick-input-list .monaco-list-row .label-name').getByText(label, { exact: true }).first().click();
+  private item(label: string): Locator {
+    return this.page.locator('.quick-input-list .monaco-list-row .label-name').getByText(label, { exact: true }).first();
   }
 
-  private async quickOpen(text: string): Promise<void> {
-    await this.page.keyboard.press('F1');
-    await this.page.locator('.quick-input-box input').fill(text);
+  /** Chooses from the open picker. */
+  async pick(label: string): Promise<void> {
+    await this.item(label).click();
+  }
+
+  /** Types a text in the palette, and chooses an item. A window that is still loading may take the focus and close the palette, so it tries again. */
+  private async quickOpen(text: string, label: string): Promise<void> {
+    const timeout = 15_000;
+    for (let attempt = 1; ; attempt++) {
+      try {
+        await this.page.keyboard.press('F1');
+        await this.page.locator('.quick-input-box input').fill(text, { timeout });
+        await this.item(label).waitFor({ timeout });
+        break;
+      } catch (error) {
+        if (attempt === 4) throw error;
+      }
+    }
+    await this.pick(label);
   }
 
   async command(title: string): Promise<void> {
-    await this.quickOpen(`>${title}`);
-    await this.pick(title);
+    await this.quickOpen(`>${title}`, title);
   }
 
   /** Chooses an item in one of our pickers, and waits for the status bar. */
@@ -167,7 +181,7 @@ export class Editor {
     const loaded = this.page.waitForEvent('load');
     await this.command('Developer: Reload Window');
     await loaded;
-    await this.page.locator('.tab.active').first().waitFor();
+    await this.page.locator('.monaco-editor.focused').first().waitFor();
   }
 
   /** Opens a file, with the cursor before a text that it has on disk. */
@@ -175,8 +189,7 @@ export class Editor {
     const full = path.join(this.folder, file);
     const before = fs.readFileSync(full, 'utf8').split(at)[0]?.split('\n') ?? [];
     const [line, column] = [before.length, (before.at(-1)?.length ?? 0) + 1];
-    await this.quickOpen(`${full}:${line}:${column}`);
-    await this.pick(path.basename(file));
+    await this.quickOpen(`${full}:${line}:${column}`, path.basename(file));
     await this.page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri$="${full}"]`).waitFor();
     await this.shows(this.page.locator('[id="status.editor.selection"]'), `Ln ${line}, Col ${column}`);
   }
