@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -16,8 +17,8 @@ import (
 )
 
 var (
-	recordPlans = flag.Bool("record", false, "plan the roots in testdata/plans again, using terraform and moto_server from PATH")
-	updatePlans = flag.Bool("update", false, "rewrite the lists of what is undecided in testdata/plans")
+	recordPlans = flag.Bool("record", false, "plan the roots in testdata/plans and testdata/changes again, using terraform and moto_server from PATH")
+	updatePlans = flag.Bool("update", false, "rewrite the lists of what is undecided in testdata/plans and testdata/changes")
 )
 
 const (
@@ -39,11 +40,11 @@ func recordPlan(t *testing.T, f *fixture.Fixture) {
 	}
 	saveFile := func(name, text string) {
 		f.Write(t, name, text)
-		saveInArchive(t, name, text)
+		saveInArchive(t, planArchive(t), name, text)
 	}
 	tf := recording.Init(t, f.Dir)
 	version, lock := tf.Versions()
-	saveInArchive(t, "terraform-version", version+"\n")
+	saveInArchive(t, planArchive(t), "terraform-version", version+"\n")
 	if lock != "" {
 		saveFile(lockFile, lock)
 	}
@@ -51,12 +52,14 @@ func recordPlan(t *testing.T, f *fixture.Fixture) {
 		saveFile(stateFile, tf.Apply(vars))
 	}
 	f.Sections["plan"] = tf.Plan(f.Sections["plan-vars"]).String()
-	saveInArchive(t, "plan", f.Sections["plan"])
+	saveInArchive(t, planArchive(t), "plan", f.Sections["plan"])
 }
 
-// saveInArchive replaces or adds a file or a section in the archive of the running subtest.
-func saveInArchive(t *testing.T, name, text string) {
-	archivePath := path.Join(plansDir, path.Base(t.Name())+".txtar")
+// planArchive returns the path of the archive of the running subtest.
+func planArchive(t *testing.T) string { return path.Join(plansDir, path.Base(t.Name())+".txtar") }
+
+// saveInArchive replaces or adds a file or a section in an archive.
+func saveInArchive(t *testing.T, archivePath, name, text string) {
 	archive, err := txtar.ParseFile(archivePath)
 	if err != nil {
 		t.Fatal(err)
@@ -65,9 +68,19 @@ func saveInArchive(t *testing.T, name, text string) {
 	if i := slices.IndexFunc(archive.Files, func(file txtar.File) bool { return file.Name == name }); i >= 0 {
 		archive.Files[i] = saved
 	} else {
-		archive.Files = append(archive.Files, saved)
+		archive.Files = slices.Insert(archive.Files, endOfFolder(archive, name), saved)
 	}
 	if err := os.WriteFile(archivePath, txtar.Format(archive), 0o644); err != nil {
 		t.Fatal(err)
 	}
+}
+
+// endOfFolder returns the place after the last file of an archive that lies in the same folder as name, or else its end.
+func endOfFolder(archive *txtar.Archive, name string) int {
+	for i, file := range slices.Backward(archive.Files) {
+		if strings.HasPrefix(file.Name, path.Dir(name)+"/") {
+			return i + 1
+		}
+	}
+	return len(archive.Files)
 }

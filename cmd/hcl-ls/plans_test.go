@@ -59,7 +59,7 @@ func TestPlans(t *testing.T) {
 		predicted := executeJSON[prediction](t, "values", f.Dir)
 		undecided := compareValues(t, predicted, plan) + compareCheck(t, diagnose(t, f), plan)
 		if *recordPlans || *updatePlans {
-			saveInArchive(t, "undecided", undecided)
+			saveInArchive(t, planArchive(t), "undecided", undecided)
 		} else if listed := f.Sections["undecided"]; undecided != listed {
 			t.Errorf("if this is a gain, run the test with -update:\n%s", udiff.Unified("listed", "undecided", listed, undecided))
 		}

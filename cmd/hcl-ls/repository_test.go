@@ -2,8 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -26,9 +24,6 @@ func enter(t *testing.T, archive string) *fixture.Fixture {
 // enterBranch is like enter, for a git repository that has committed the archive on main, and is now on another branch.
 func enterBranch(t *testing.T, archive string) *fixture.Fixture {
 	t.Helper()
-	if _, err := exec.LookPath("git"); err != nil {
-		t.Skip("needs git")
-	}
 	f := enter(t, archive)
 	git(t, "init", "-b", "main")
 	commit(t)
@@ -39,14 +34,7 @@ func enterBranch(t *testing.T, archive string) *fixture.Fixture {
 // git runs git in the working directory, without the user's settings.
 func git(t *testing.T, args ...string) {
 	t.Helper()
-	command := exec.Command("git", append([]string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}, args...)...)
-	command.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull,
-		"GIT_AUTHOR_NAME=a", "GIT_AUTHOR_EMAIL=a@example.test", "GIT_COMMITTER_NAME=a", "GIT_COMMITTER_EMAIL=a@example.test",
-	}
-	if output, err := command.CombinedOutput(); err != nil {
-		t.Fatalf("git %v: %v\n%s", args, err, output)
-	}
+	(&fixture.Fixture{Dir: "."}).Git(t, args...)
 }
 
 func commit(t *testing.T) {

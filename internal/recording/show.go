@@ -12,6 +12,7 @@ import (
 type shownPlan struct {
 	Resources []struct {
 		Address, Mode string
+		Previous      string `json:"previous_address"`
 		Change        change
 	} `json:"resource_changes"`
 	Outputs    map[string]change `json:"output_changes"`
@@ -33,6 +34,7 @@ type shownModule struct {
 
 // A change is a planned value as three trees of one shape. Unknown and Sensitive have true where After is so.
 type change struct {
+	Actions   []string
 	After     any
 	Unknown   any `json:"after_unknown"`
 	Sensitive any `json:"after_sensitive"`

@@ -115,11 +115,16 @@ func (tf *Terraform) varFileFlag(vars string) string {
 	return "-var-file=" + path
 }
 
-func (tf *Terraform) run(args ...string) []byte {
-	var stderr bytes.Buffer
+func (tf *Terraform) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(tf.t.Context(), "terraform", args...)
 	cmd.Dir = tf.dir
 	cmd.Env = tf.env
+	return cmd
+}
+
+func (tf *Terraform) run(args ...string) []byte {
+	var stderr bytes.Buffer
+	cmd := tf.command(args...)
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
