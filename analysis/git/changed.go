@@ -81,7 +81,8 @@ func (c *comparison) directory(dir string, committed entry) {
 		_, isCommitted := slices.BinarySearchFunc(entries, file.Name(), func(e entry, name string) int { return strings.Compare(e.name, name) })
 		_, isSubmodule := c.revision.Submodules()[path]
 		switch {
-		case isCommitted || isSubmodule || !isFileName(file.Name()) || c.skip(path, file.IsDir()):
+		case isCommitted || isSubmodule || file.Name() == ".git":
+		case !isFileName(file.Name()) || c.skip(path, file.IsDir()):
 		case file.IsDir():
 			c.directory(path, entry{})
 		default:

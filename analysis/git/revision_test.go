@@ -107,3 +107,13 @@ func TestConcurrentReadsAcrossRepacks(t *testing.T) {
 		readers.Wait()
 	}
 }
+
+func TestChangedLeavesOutGitsOwnFiles(t *testing.T) {
+	r := newRepo(t)
+	r.commit("a")
+	r.write("new.tf", "")
+	changed := r.base().Changed(func(string, bool) bool { return false })
+	if len(changed) != 1 || filepath.Base(changed[0]) != "new.tf" {
+		t.Errorf("changed: %q", changed)
+	}
+}
