@@ -10,7 +10,7 @@ import (
 
 const (
 	// memoBytes is roughly how much the memo holds in each of its two generations.
-	memoBytes = 16 << 20
+	memoBytes = 32 << 20
 	// memoShards keeps goroutines from waiting for one lock.
 	memoShards = 16
 )
