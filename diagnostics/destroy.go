@@ -9,6 +9,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/assume"
 	"hcl-ls/analysis/change"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -19,6 +20,19 @@ import (
 // ChangesOfOpen returns what changes in the environments that the open files bear on. It opens their repositories, so no key may wait for it.
 func ChangesOfOpen(ctx context.Context, s *analysis.Snapshot) ([]*change.Plan, error) {
 	return change.PredictAll(ctx, s, s.EnvironmentsPlanning(distinct(focusOfOpen(s))))
+}
+
+// EffectOfOpen changes with each edit of a configuration file that can alter what [ChangesOfOpen] finds, its places aside.
+func EffectOfOpen(s *analysis.Snapshot) (effect digest.Hash) {
+	dirs := s.EditedModules()
+	for _, id := range s.EnvironmentsPlanning(distinct(focusOfOpen(s))) {
+		effect = effect.Text(id.Dir).Text(id.Name)
+		dirs = append(dirs, s.Reach(id.Dir)...)
+	}
+	for _, dir := range distinct(dirs) {
+		effect = effect.Text(dir).Mix(s.Module(dir).Effect())
+	}
+	return effect
 }
 
 // Destructions returns the diagnostics of the hazards in some plans.

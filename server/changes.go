@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"hcl-ls/analysis/change"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
@@ -21,6 +22,10 @@ const diffCommand = "hcl-ls.diff"
 
 // compare reports what the edits destroy. It runs once all other diagnostics of the view are out, so it delays none.
 func (p *publisher) compare(ctx context.Context, v *view) error {
+	effect := diagnostics.EffectOfOpen(v.snapshot).Int(v.outsideChanges)
+	if effect == p.harmless {
+		return nil
+	}
 	plans, err := diagnostics.ChangesOfOpen(ctx, v.snapshot)
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -28,6 +33,10 @@ func (p *publisher) compare(ctx context.Context, v *view) error {
 	byPath := map[string][]diagnostics.Diagnostic{}
 	for _, d := range slices.Concat(diagnostics.Destructions(v.snapshot, plans), diagnostics.Marks(v.snapshot, plans)) {
 		byPath[d.At.File.Path] = append(byPath[d.At.File.Path], d)
+	}
+	p.harmless = digest.Hash{}
+	if len(byPath) == 0 && err == nil {
+		p.harmless = effect
 	}
 	p.mu.Lock()
 	// reports has each file that had or has any, with its other diagnostics.

@@ -11,6 +11,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/git"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics"
@@ -57,6 +58,8 @@ type publisher struct {
 	// settingsSeen and outsideSeen are the settings, and the count of outside changes, that the client has been told to refresh for.
 	settingsSeen *settings
 	outsideSeen  int
+	// harmless covers what the last comparison has seen, if that has found no destruction. Typing a comment then needs no other.
+	harmless digest.Hash
 	// baseWarnedOf is the setting base, once the user has been told that it names no revision.
 	baseWarnedOf string
 	// warnedOfBug keeps a fault that comes with every key from showing each time.

@@ -9,6 +9,11 @@ import (
 // Effect changes with all in the module that can bear on a resource, here or in another module.
 // So the order of blocks, a comment between them, and a local that nothing uses leave it as it is.
 func (m *Module) Effect() digest.Hash {
+	m.effectOnce.Do(func() { m.effect = m.hashOfEffect() })
+	return m.effect
+}
+
+func (m *Module) hashOfEffect() digest.Hash {
 	if m.Incomplete {
 		return m.Hash
 	}

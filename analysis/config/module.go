@@ -36,6 +36,8 @@ type Module struct {
 	order         order
 	surfaceOnce   sync.Once
 	surface       digest.Hash
+	effectOnce    sync.Once
+	effect        digest.Hash
 	addressesOnce sync.Once
 	addresses     []string
 }
