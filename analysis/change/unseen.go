@@ -51,8 +51,10 @@ func (l *lister) addUnseenRoot() bool {
 	case root.HasModule() && (before == nil || before.Root.HasModule()):
 		l.noteOtherCode()
 		return false
-	case before == nil || !hasSameSource(root, before.Root):
+	case before == nil:
 		l.note(WholeRoot, "the unit's module is not here; "+advice.Fetch)
+	case !hasSameSource(root, before.Root):
+		l.note(WholeRoot, otherSource)
 	case len(changedInputs(before, l.top)) > 0:
 		names := value.List(changedInputs(before, l.top), maxNamedInputs)
 		l.note(WholeRoot, "the unit changes "+names+", and its module is not here; "+advice.Fetch)
@@ -60,7 +62,10 @@ func (l *lister) addUnseenRoot() bool {
 	return true
 }
 
-const maxNamedInputs = 5
+const (
+	maxNamedInputs = 5
+	otherSource    = "the unit's source has changed, and is not here; " + advice.Fetch
+)
 
 // changedInputs returns the names of the inputs that two root instances may not have alike.
 func changedInputs(before, after *analysis.Instance) []string {
@@ -92,7 +97,7 @@ func (l *lister) noteOtherCode() {
 		return
 	}
 	if root.GuessesModule() && !hasSameSource(root, before.Root) {
-		l.note(WholeRoot, "the unit's source has changed, and is not here; "+advice.Fetch)
+		l.note(WholeRoot, otherSource)
 	}
 	if !root.KeepsStateLike(before.Root) {
 		l.note("backend", "it names another state, and all that is said here holds only once the old one has been migrated")
@@ -126,9 +131,17 @@ func (l *lister) addUnexpanded(in *analysis.Instance, n *config.Node) bool {
 	case old != nil && !isEvaluated && old.Hash == n.Hash && value.TermOf(before.Value(old)) == value.TermOf(in.Value(n)):
 		l.hidden = append(l.hidden, in.AddressOf(n))
 	default:
-		l.addUnseen(in.AddressOf(n), "it depends on "+in.WhyUnexpanded(n))
+		l.addUnseen(in.AddressOf(n), dependence(n, in.WhyUnexpanded(n)))
 	}
 	return true
+}
+
+// dependence says that a block depends on something, unless that is its own error.
+func dependence(n *config.Node, cause string) string {
+	if cause == value.Scan(value.Gap(value.Broken, n.Title())).Cause() {
+		return "it has an error"
+	}
+	return "it depends on " + cause
 }
 
 // addCall names a module call whose resources can't be compared.

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -108,12 +110,30 @@ func TestConcurrentReadsAcrossRepacks(t *testing.T) {
 	}
 }
 
-func TestChangedLeavesOutGitsOwnFiles(t *testing.T) {
+func TestChanged(t *testing.T) {
 	r := newRepo(t)
-	r.commit("a")
-	r.write("new.tf", "")
-	changed := r.base().Changed(func(string, bool) bool { return false })
-	if len(changed) != 1 || filepath.Base(changed[0]) != "new.tf" {
-		t.Errorf("changed: %q", changed)
+	for _, name := range []string{"same.tf", "edited.tf", "rewritten.tf", "gone/a.tf", "replaced"} {
+		r.write(name, "# "+name)
+	}
+	r.link("link", "same.tf")
+	r.commit("")
+	r.write("edited.tf", "# EDITED.tf")
+	r.write("rewritten.tf", "# rewritten.tf")
+	r.write("new/b.tf", "")
+	r.write("skipped/c.tf", "")
+	for _, name := range []string{"gone", "replaced", "link"} {
+		r.must(os.RemoveAll(r.path(name)))
+	}
+	r.write("replaced/d.tf", "")
+	r.link("link", "edited.tf")
+
+	revision, err := Base(r.dir, "")
+	r.must(err)
+	var want []string
+	for _, name := range []string{"edited.tf", "gone/a.tf", "link", "new/b.tf", "replaced", "replaced/d.tf"} {
+		want = append(want, r.path(name))
+	}
+	if got := revision.Changed(func(path string, _ bool) bool { return path == r.path("skipped") }); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

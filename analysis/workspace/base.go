@@ -6,6 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/git"
 	"hcl-ls/analysis/value"
@@ -99,21 +100,34 @@ func (w *Workspace) BaseMayHaveMoved() bool {
 	return false
 }
 
-// PlaceIn returns the directory that a root has in a base: its own, or that of a root with the same
-// backend which is now gone, since the same backend means the same state. It returns "" for a new root.
+// PlaceIn returns the directory that a root has in a base: its own, or that of a root which is now gone and has the same backend.
+// If that backend does not name its state, the two must also be alike. It returns "" for a new root.
 func (w *Workspace) PlaceIn(base *Base, root string) string {
 	before := base.Workspace
 	isThere := func(w *Workspace, dir string) bool { return w.HasModule(dir) || w.IsUnit(dir) }
 	if isThere(before, root) {
 		return root
 	}
-	backend := w.Root(root).backendHash()
+	r := w.Root(root)
+	backend := r.backendHash()
 	for _, dir := range before.Dirs(w.repository(root)) {
-		if !isThere(w, dir) && before.Root(dir).backendHash() == backend {
+		if !isThere(w, dir) && before.Root(dir).backendHash() == backend && (r.namesState() || r.hasMostOf(before.Root(dir))) {
 			return dir
 		}
 	}
 	return ""
+}
+
+// hasMostOf reports whether a root declares at least half of the resources and the calls of another.
+func (r *Root) hasMostOf(other *Root) bool {
+	kept, all := 0, 0
+	for _, n := range slices.Concat(other.Top().All(config.Resource), other.Top().All(config.Call)) {
+		all++
+		if r.Top().Lookup(n.Address) != nil {
+			kept++
+		}
+	}
+	return 2*kept >= all
 }
 
 // backendHash covers what the root says of its backend.

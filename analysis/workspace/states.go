@@ -90,6 +90,12 @@ func (r *Root) KeepsStateLike(other *Root) bool {
 	return here.key == there.key && slices.Equal(here.around, there.around)
 }
 
+// namesState reports whether the code says which remote state the root has, and does not leave that to init.
+func (r *Root) namesState() bool {
+	key := r.statePlace().key
+	return key != "" && !strings.HasPrefix(key, "local ")
+}
+
 func (r *Root) statePlace() statePlace {
 	if r.Unit != nil && r.Unit.RemoteState != cty.NilVal {
 		return placeInValues(r.Unit.RemoteState, r.Dir)

@@ -43,10 +43,8 @@ func TestChanges(t *testing.T) {
 		if *recordPlans {
 			b.apply()
 		}
-		for _, section := range slices.Sorted(maps.Keys(archive.Sections)) {
-			if name, isEdit := strings.CutSuffix(section, "/about"); isEdit {
-				b.checkEdit(name)
-			}
+		for _, name := range b.edits() {
+			b.checkEdit(name)
 		}
 	})
 }
@@ -101,11 +99,26 @@ func (b *deployedBase) lay(repository *fixture.Fixture, folder string) {
 	}
 }
 
-func (b *deployedBase) checkEdit(name string) {
+func (b *deployedBase) edits() (names []string) {
+	for _, section := range slices.Sorted(maps.Keys(b.archive.Sections)) {
+		if name, isEdit := strings.CutSuffix(section, "/about"); isEdit {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// edited returns a repository that has committed the root, with an edit in its work tree.
+func (b *deployedBase) edited(name string) *fixture.Fixture {
 	repository := fixture.New(b.t, "-- .gitignore --\n")
 	b.lay(repository, "before")
 	repository.Commit(b.t)
 	b.lay(repository, name)
+	return repository
+}
+
+func (b *deployedBase) checkEdit(name string) {
+	repository := b.edited(name)
 	b.expect(name+"/undecided", b.judge(repository, name+"/plan"))
 	if state, hasState := b.archive.Sections["state"]; hasState {
 		file := filepath.Join(b.t.TempDir(), "state.json")
