@@ -78,7 +78,8 @@ func (c *comparison) directory(dir string, committed entry) {
 	}
 	for _, file := range onDisk {
 		path := filepath.Join(dir, file.Name())
-		_, isCommitted := slices.BinarySearchFunc(entries, file.Name(), func(e entry, name string) int { return strings.Compare(e.name, name) })
+		at, isListed := slices.BinarySearchFunc(entries, file.Name(), func(e entry, name string) int { return strings.Compare(e.name, name) })
+		isCommitted := isListed && entries[at].mode.IsDir() == file.IsDir()
 		_, isSubmodule := c.revision.Submodules()[path]
 		switch {
 		case isCommitted || isSubmodule || file.Name() == ".git":
