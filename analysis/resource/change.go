@@ -105,7 +105,7 @@ func changeOfBody(block *schema.Block, config *eval.Config, old cty.Value) chang
 
 // updatesInPlace reports whether no change to the blocks of a type replaces the instance.
 func updatesInPlace(nested *schema.Nested) bool {
-	if nested.Replacement != schema.InPlace {
+	if !countChangesInPlace(nested) {
 		return false
 	}
 	mayReplace := func(attr *schema.Attribute) bool {
@@ -113,6 +113,39 @@ func updatesInPlace(nested *schema.Nested) bool {
 	}
 	holdsOne := func(inner *schema.Nested) bool { return !updatesInPlace(inner) }
 	return !slices.ContainsFunc(nested.Body().Attributes, mayReplace) && !slices.ContainsFunc(nested.Body().Blocks, holdsOne)
+}
+
+// countChangesInPlace reports whether a block of a type may come or go without a replacement, whatever its arguments do.
+// So it is for a type whose number of blocks can't change.
+func countChangesInPlace(nested *schema.Nested) bool {
+	return nested.Replacement == schema.InPlace || nested.Min > 0 && (nested.Min == nested.Max || nested.Nesting.IsSingle())
+}
+
+// setInPlace reports whether some blocks of a type may come or go without a replacement, given what they set.
+func setInPlace(nested *schema.Nested, blocks []*eval.Config) bool {
+	if len(blocks) == 0 {
+		return true
+	}
+	if !countChangesInPlace(nested) {
+		return false
+	}
+	body := nested.Body()
+	for _, c := range blocks {
+		for _, name := range namesIn(c) {
+			inner := body.Block(name)
+			switch attr := body.Attribute(name); {
+			case attr != nil && c.Blocks[name] == nil && c.Arguments[name].IsNull():
+			case attr != nil && attr.Replacement == schema.InPlace:
+			case inner == nil || c.Blocks[name] == nil:
+				return false
+			case c.Blocks[name].Unseen != nil && !updatesInPlace(inner):
+				return false
+			case !setInPlace(inner, c.Blocks[name].Items):
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // differs reports whether the provider certainly sees a change in an argument of block that does not match old.

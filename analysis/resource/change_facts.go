@@ -15,17 +15,15 @@ import (
 
 // replacements say what a change of a top-level argument does, where that turns on its values or on other arguments.
 var replacements = map[subject]func(*Object, Difference) schema.Replacement{
-	{aws, "aws_instance", "instance_type"}:    replacesAcrossArchitectures,
-	{aws, "aws_instance", "user_data"}:        replacesIf("user_data_replace_on_change"),
-	{aws, "aws_instance", "user_data_base64"}: replacesIf("user_data_replace_on_change"),
-	{aws, "aws_vpc", "cidr_block"}:            replacesUnless("ipv4_netmask_length"),
-
-	// These replace only if the state holds a real PEM, which the probe's does not.
-	{tls, "tls_cert_request", "private_key_pem"}:           replaces,
-	{tls, "tls_locally_signed_cert", "ca_cert_pem"}:        replaces,
-	{tls, "tls_locally_signed_cert", "ca_private_key_pem"}: replaces,
-	{tls, "tls_locally_signed_cert", "cert_request_pem"}:   replaces,
-	{tls, "tls_self_signed_cert", "private_key_pem"}:       replaces,
+	{aws, "aws_instance", "instance_type"}:                      replacesAcrossArchitectures,
+	{aws, "aws_instance", "user_data"}:                          replacesIf("user_data_replace_on_change"),
+	{aws, "aws_instance", "user_data_base64"}:                   replacesIf("user_data_replace_on_change"),
+	{aws, "aws_lb", "security_groups"}:                          inNetworkBalancer(replacesFromOrToNone),
+	{aws, "aws_lb", "subnets"}:                                  inNetworkBalancer(replacesOnRemoval),
+	{aws, "aws_secretsmanager_secret_version", "secret_string"}: replacesBetweenValues,
+	{aws, "aws_ssm_parameter", "tier"}:                          replacesOnlyTo("Standard", "Advanced"),
+	{aws, "aws_vpc", "instance_tenancy"}:                        replacesOnlyTo("dedicated", "default"),
+	{aws, "aws_vpc", "cidr_block"}:                              replacesUnless("ipv4_netmask_length"),
 }
 
 // replacementOf says what a difference in an argument does.
@@ -33,16 +31,17 @@ func (o *Object) replacementOf(attr *schema.Attribute, d Difference) schema.Repl
 	if row := replacements[subject{o.Provider, o.Type, d.Path}]; row != nil {
 		return row(o, d)
 	}
-	if attr.Replacement == schema.MayReplace && o.holdsPolicy(d.Path) && updatesPolicy.MatchString(o.Type) {
-		return schema.InPlace
+	if attr.Replacement == schema.MayReplace && isSet(d.Before) && isSet(d.After) {
+		return attr.BetweenValues
 	}
 	return attr.Replacement
 }
 
-// updatesPolicy matches the types whose policy changes in place. The provider took the probe's samples for one policy.
-var updatesPolicy = regexp.MustCompile(`^aws_(iam|kms|s3|sns|sqs|secretsmanager|ecr)_|^aws_vpc_endpoint$`)
-
-func replaces(*Object, Difference) schema.Replacement { return schema.Replaces }
+// isSet reports whether the plan holds for v an unknown, or a value that is not null, empty, zero or false.
+// A text that can't be seen is taken to be more than empty.
+func isSet(v cty.Value) bool {
+	return value.IsUnknown(v) || value.NotNull(v) && !isZero(value.Bare(v))
+}
 
 func replacesIf(flag string) func(*Object, Difference) schema.Replacement {
 	return func(o *Object, _ Difference) schema.Replacement {
@@ -63,6 +62,74 @@ func replacesUnless(argument string) func(*Object, Difference) schema.Replacemen
 		}
 		return schema.MayReplace
 	}
+}
+
+func replacesBetweenValues(_ *Object, d Difference) schema.Replacement {
+	if isSet(d.Before) && isSet(d.After) {
+		return schema.Replaces
+	}
+	return schema.MayReplace
+}
+
+// replacesOnlyTo is for an argument that is replaced from the value other to target, and updated to any other value.
+func replacesOnlyTo(target, other string) func(*Object, Difference) schema.Replacement {
+	return func(_ *Object, d Difference) schema.Replacement {
+		before, _ := textOf(d.Before)
+		switch after, isKnown := textOf(d.After); {
+		case after == target && before == other:
+			return schema.Replaces
+		case after == target || !isKnown:
+			return schema.MayReplace
+		}
+		return schema.InPlace
+	}
+}
+
+// inNetworkBalancer applies a rule to a network load balancer. One of the default type is updated in place.
+func inNetworkBalancer(rule func(Difference) schema.Replacement) func(*Object, Difference) schema.Replacement {
+	return func(o *Object, d Difference) schema.Replacement {
+		given := o.given("load_balancer_type")
+		switch kind, _ := textOf(given); {
+		case kind == "network":
+			return rule(d)
+		case kind == "application" || given.IsNull():
+			return schema.InPlace
+		}
+		return schema.MayReplace
+	}
+}
+
+func replacesFromOrToNone(d Difference) schema.Replacement {
+	had, seesBefore := itemsOf(d.Before)
+	has, seesAfter := itemsOf(d.After)
+	switch {
+	case !seesBefore || !seesAfter:
+		return schema.MayReplace
+	case len(had) == 0 || len(has) == 0:
+		return schema.Replaces
+	}
+	return schema.InPlace
+}
+
+func replacesOnRemoval(d Difference) schema.Replacement {
+	had, seesBefore := itemsOf(d.Before)
+	has, seesAfter := itemsOf(d.After)
+	switch gone, _ := unmatched(had, has, value.TermOf); {
+	case !seesBefore || !seesAfter:
+		return schema.MayReplace
+	case len(gone) == 0:
+		return schema.InPlace
+	case len(has) < len(had):
+		return schema.Replaces
+	}
+	return schema.MayReplace
+}
+
+// updatedBlocks are top-level block types in which any change is made in place. They are too large for the probe, or refuse its samples.
+var updatedBlocks = map[subject]bool{
+	{aws, "aws_cloudwatch_metric_alarm", "metric_query"}: true,
+	{aws, "aws_wafv2_web_acl", "default_action"}:         true,
+	{aws, "aws_wafv2_web_acl", "rule"}:                   true,
 }
 
 // armFamily matches the instance types that have an Arm processor: a1.large, t4g.small, c7gn.large, but not g5.xlarge.
@@ -99,56 +166,68 @@ func (o *Object) holdsPolicy(name string) bool {
 	return o.Provider == aws && o.Schema.Legacy && (name == "policy" || name == "assume_role_policy" || name == "access_policies")
 }
 
+// fillsDefaults reports whether the provider adds defaults to the JSON in an argument before it compares, such as "essential": true.
+func (o *Object) fillsDefaults(name string) bool {
+	return o.Provider == aws && name == "container_definitions"
+}
+
 // sameOnceApplied gives, for an attribute that is known only after apply, another that it then equals.
 var sameOnceApplied = map[subject]string{
 	{aws, "aws_cloudwatch_log_group", "id"}:      "name",
 	{aws, "aws_dynamodb_table", "id"}:            "name",
+	{aws, "aws_ecr_repository", "id"}:            "name",
 	{aws, "aws_iam_group", "id"}:                 "name",
 	{aws, "aws_iam_instance_profile", "id"}:      "name",
 	{aws, "aws_iam_policy", "id"}:                "arn",
 	{aws, "aws_iam_role", "id"}:                  "name",
 	{aws, "aws_iam_user", "id"}:                  "name",
 	{aws, "aws_kms_key", "key_id"}:               "id",
+	{aws, "aws_lambda_function", "id"}:           "function_name",
+	{aws, "aws_lb", "id"}:                        "arn",
+	{aws, "aws_lb_listener", "id"}:               "arn",
+	{aws, "aws_lb_target_group", "id"}:           "arn",
 	{aws, "aws_route53_zone", "zone_id"}:         "id",
 	{aws, "aws_s3_bucket", "id"}:                 "bucket",
+	{aws, "aws_secretsmanager_secret", "id"}:     "arn",
 	{aws, "aws_sns_topic", "id"}:                 "arn",
 	{aws, "aws_sqs_queue", "url"}:                "id",
+	{aws, "aws_ssm_parameter", "id"}:             "name",
 	{schema.Builtin, "terraform_data", "output"}: "input",
 }
 
-// A recomputation says which changes make an attribute unknown in an update. With neither list, any does.
-type recomputation struct{ of, allBut []string }
-
-var recomputations = map[subject]recomputation{
-	{aws, "aws_instance", "public_dns"}:            {of: []string{"instance_type", "user_data", "user_data_base64"}},
-	{aws, "aws_instance", "public_ip"}:             {of: []string{"instance_type", "user_data", "user_data_base64"}},
-	{aws, "aws_launch_template", "latest_version"}: {allBut: []string{"description", "default_version", "update_default_version"}},
-	{aws, "aws_ssm_parameter", "version"}:          {of: []string{"value", "insecure_value"}},
-	{schema.Builtin, "terraform_data", "id"}:       {of: []string{}},
-	{schema.Builtin, "terraform_data", "output"}:   {of: []string{"input"}},
-}
-
-// volatile matches the names of attributes that the old SDK is often told to make unknown in an update.
+// volatile matches the names of attributes that the old SDK is often told to make unknown in an update. It is for those not probed.
 var volatile = regexp.MustCompile(`version|revision|generation|modified|updated|etag|hash|sha\d|md5|checksum|fingerprint|qualified|status|effective_|^terraform_labels$|^metadata$|^manifest$|^outputs$`)
 
 // recomputes says whether an update makes a computed attribute unknown: Whole if not, Unknown if so, both if that depends.
 func (o *Object) recomputes(name string) value.May {
 	const maybe = value.Whole | value.Unknown
-	row, isListed := recomputations[subject{o.Provider, o.Type, name}]
-	if !isListed {
+	if o.Schema == nil {
+		return maybe
+	}
+	var fact schema.Recomputation
+	attr := o.Schema.Attribute(name)
+	if attr != nil {
+		fact = attr.Recomputation
+	}
+	switch {
+	case fact.Kind == schema.NeverRecomputed:
+		return value.Whole
+	case fact.Kind != schema.MayBeRecomputed:
+	case !o.Schema.Legacy || attr != nil && volatile.MatchString(name):
 		// The newer framework makes all unknown, but for those that the provider tells it to keep.
-		if o.Schema == nil || !o.Schema.Legacy || o.Schema.Attribute(name) != nil && volatile.MatchString(name) {
-			return maybe
-		}
+		return maybe
+	default:
 		return value.Whole
 	}
 	may := value.Whole
 	for _, d := range o.Differences {
-		counts := slices.Contains(row.of, d.Names[0]) || row.of == nil && !slices.Contains(row.allBut, d.Names[0])
+		// A default tag does what one of the resource's own does.
+		cause := strings.TrimSuffix(d.Names[0], "_all")
+		isCause := fact.Kind == schema.AlwaysRecomputed || slices.Contains(fact.After, cause)
 		switch {
-		case counts && d.Sure:
+		case isCause && d.Sure:
 			return value.Unknown
-		case counts:
+		case isCause || slices.Contains(fact.MayAfter, cause):
 			may = maybe
 		}
 	}

@@ -118,7 +118,7 @@ func (o *Object) argumentDifferences(block *schema.Block, name string, old, give
 	}
 	old = o.stored(block, attr, old, p)
 	given = o.stored(block, attr, given, p)
-	l := &likener{legacy: block.Legacy, rewrite: attr.Rewrite, holdsPolicy: o.holdsPolicy(name)}
+	l := &likener{legacy: block.Legacy, rewrite: attr.Rewrite, holdsPolicy: o.holdsPolicy(name), fillsDefaults: o.fillsDefaults(name)}
 	if equivalent := equivalents[subject{o.Provider, "", name}]; equivalent != nil {
 		old, given = equivalent(old), equivalent(given)
 		l.rewrite = schema.AsWritten
@@ -233,6 +233,9 @@ func (o *Object) blockDifferences(block *schema.Block, name string, before, afte
 	for i := range differences {
 		d := &differences[i]
 		d.Sure = d.Sure && !mayBeFilledIn
+		if updatedBlocks[subject{o.Provider, o.Type, d.Names[0]}] {
+			d.Replacement = schema.InPlace
+		}
 		if d.Before != cty.NilVal && (olds.Secret || news.Secret) {
 			d.Before, d.After = d.Before.Mark(value.Sensitive), d.After.Mark(value.Sensitive)
 		}
@@ -256,6 +259,11 @@ func (o *Object) itemDifferences(nested *schema.Nested, name string, olds, news 
 	switch {
 	case olds.Unseen != nil || news.Unseen != nil:
 		if olds.Unseen == nil || news.Unseen == nil || olds.Unseen.TermHash() != news.Unseen.TermHash() || len(gone) != len(added) {
+			// The blocks that can't be seen set what the items that stand for them do.
+			haveItems := (olds.Unseen == nil || len(gone) > 0) && (news.Unseen == nil || len(added) > 0)
+			if haveItems && setInPlace(nested, slices.Concat(gone, added)) {
+				whole.Replacement = schema.InPlace
+			}
 			return []Difference{whole}
 		}
 		differences := pairUp(gone, added)
@@ -270,6 +278,9 @@ func (o *Object) itemDifferences(nested *schema.Nested, name string, olds, news 
 			return pairUp(gone, added)
 		}
 		if len(gone) > 0 && len(added) > 0 {
+			if setInPlace(nested, slices.Concat(gone, added)) {
+				whole.Replacement = schema.InPlace
+			}
 			whole.Sure = unordered(gone, added, func(old, item *eval.Config) likeness {
 				return likenessOf(o.bodyDifferences(nested.Body(), old, item, p.inside(name, 0)))
 			}) == unlike
@@ -287,9 +298,13 @@ func (o *Object) itemDifferences(nested *schema.Nested, name string, olds, news 
 	isTelling := func(c *eval.Config) bool {
 		return !nested.Body().Legacy || likenessOf(o.bodyDifferences(nested.Body(), &eval.Config{}, c, p.inside(name, shared))) == unlike
 	}
-	whole.Sure = slices.ContainsFunc(slices.Concat(gone[shared:], added[shared:]), isTelling)
-	if nested.Replacement == schema.Replaces {
+	unpaired := slices.Concat(gone[shared:], added[shared:])
+	whole.Sure = slices.ContainsFunc(unpaired, isTelling)
+	switch {
+	case nested.Replacement == schema.Replaces:
 		whole.Replacement = schema.Replaces
+	case setInPlace(nested, unpaired):
+		whole.Replacement = schema.InPlace
 	}
 	return append(differences, whole)
 }

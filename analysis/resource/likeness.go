@@ -26,7 +26,9 @@ type likener struct {
 	rewrite schema.Rewrite
 	// holdsPolicy says that a JSON text is an IAM policy.
 	holdsPolicy bool
-	slots       slots
+	// fillsDefaults says that a plain value which only one of two JSON texts has may be what the provider gives the other.
+	fillsDefaults bool
+	slots         slots
 }
 
 // argument compares all of an argument.

@@ -42,6 +42,8 @@ func (l *likener) decoded(before, after any) likeness {
 	switch {
 	case holdsNothing(before) && holdsNothing(after):
 		return alike
+	case l.fillsDefaults && (before == nil && isScalar(after) || after == nil && isScalar(before)):
+		return unsure
 	case oldIsList || newIsList:
 		if !oldIsList {
 			olds = []any{before}
@@ -75,6 +77,14 @@ func scalarText(scalar any) string {
 		return account[strings.LastIndex(account, ":")+1:]
 	}
 	return text
+}
+
+func isScalar(part any) bool {
+	switch part.(type) {
+	case []any, map[string]any:
+		return false
+	}
+	return true
 }
 
 func holdsNothing(part any) bool {

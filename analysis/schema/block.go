@@ -64,7 +64,11 @@ type Attribute struct {
 	// Replacement is about any change of the value. If Nested is set, it is about adding
 	// or removing an object, and the attributes inside have their own.
 	Replacement Replacement
-	Rewrite     Rewrite // of a string, or a collection of strings
+	// BetweenValues is set where Replacement is MayReplace only since setting or unsetting the argument does something else.
+	// It is about a change from one value to another, of which neither is null, empty, zero or false.
+	BetweenValues Replacement
+	Rewrite       Rewrite // of a string, or a collection of strings
+	Recomputation Recomputation
 }
 
 // Nested describes a block type, or the objects in a nested attribute.
@@ -74,8 +78,8 @@ type Nested struct {
 	Min, Max int  // a Max of 0 is no limit
 	Unset    Fact // of a block type: Empty, Unknown, ProviderFills or Unprobed
 
-	// Replacement is about adding or removing a block. The arguments inside have their own, for
-	// a change within a block that stays. That of a nested attribute is on its [Attribute].
+	// Replacement is about adding or removing a block. InPlace holds only if all that the block sets is
+	// InPlace too. That of a nested attribute is on its [Attribute], and covers all that is inside.
 	Replacement Replacement
 
 	once sync.Once

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -81,6 +82,11 @@ func bundledAt(path string) (*Attribute, *Nested) {
 
 func TestBundledReplacements(t *testing.T) {
 	for path, want := range map[string]Replacement{
+		"aws_iam_policy.policy":                            InPlace,
+		"aws_ecs_task_definition.container_definitions":    Replaces,
+		"aws_lambda_function.environment":                  InPlace,
+		"aws_sns_topic.name":                               Replaces,
+		"tls_self_signed_cert.private_key_pem":             Replaces,
 		"aws_instance.ami":                                 Replaces,
 		"aws_instance.tags":                                InPlace,
 		"aws_instance.user_data":                           MayReplace, // with user_data_replace_on_change
@@ -124,5 +130,33 @@ func TestBundledRewrites(t *testing.T) {
 		if ok != (c.planned != "") || ok && got != c.planned {
 			t.Errorf("%s plans %q as %q, want %q", c.path, c.written, got, c.planned)
 		}
+	}
+}
+
+func TestBundledRecomputations(t *testing.T) {
+	for path, want := range map[string]RecomputationKind{
+		"aws_iam_role.arn":                       NeverRecomputed,
+		"aws_vpc_security_group_ingress_rule.id": NeverRecomputed,
+		"aws_ssm_parameter.version":              RecomputedAfterSome,
+		"terraform_data.output":                  AlwaysRecomputed,
+	} {
+		if a, _ := bundledAt(path); a.Recomputation.Kind != want {
+			t.Errorf("%s has %+v, want the kind %d", path, a.Recomputation, want)
+		}
+	}
+	version, _ := bundledAt("aws_ssm_parameter.version")
+	if !slices.Equal(version.Recomputation.After, []string{"description", "value"}) {
+		t.Errorf("a parameter's version has %+v", version.Recomputation)
+	}
+}
+
+// The packer relies on this to keep the facts of what it does not probe again.
+func TestRepackingKeepsAllFacts(t *testing.T) {
+	measured := map[*Provider]*Measured{}
+	for _, p := range AllBundled() {
+		measured[p] = p.Measured()
+	}
+	if string(Pack(AllBundled(), measured)) != bundlePack {
+		t.Error("the bundle differs from itself, packed again")
 	}
 }

@@ -66,7 +66,9 @@ func (p *Provider) overlay(b, probed *Block, legacy bool) *Block {
 				a.Unset = twin.Unset
 				a.Default = twin.Default
 				a.Replacement = twin.Replacement
+				a.BetweenValues = twin.BetweenValues
 				a.Rewrite = twin.Rewrite
+				a.Recomputation = twin.Recomputation
 				inside = twin.Nested
 			}
 			if a.Nested != nil {
@@ -97,22 +99,4 @@ func (p *Provider) overlayNested(n, probed *Nested, legacy bool) *Nested {
 func plansAlike(a, b *Attribute) bool {
 	planFlags := func(a *Attribute) [4]bool { return [4]bool{a.Required, a.Optional, a.Computed, a.WriteOnly} }
 	return planFlags(a) == planFlags(b) && a.Type.Equals(b.Type)
-}
-
-// Measured holds what the probe learned about a provider, a managed resource
-// type, a block type or an attribute. A nil *Measured is one not probed.
-type Measured struct {
-	Unset       Fact
-	Default     string // as JSON
-	Replacement Replacement
-	Rewrite     Rewrite
-	Legacy      *bool                // of a resource type; nil leaves it to [Block.LooksLegacy]
-	Inside      map[string]*Measured // by name
-}
-
-func (m *Measured) inside(name string) *Measured {
-	if m == nil {
-		return nil
-	}
-	return m.Inside[name]
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -18,10 +19,10 @@ import (
 //	index     a string of entries sorted by name: name, block, in four bytes each
 //	string    length, bytes
 //	block     flags, description, count, attribute..., count, nested...
-//	attribute name, description, flags, facts, nested, type, default as JSON
+//	attribute name, description, flags, facts, nested, type, default as JSON, then for RecomputedAfterSome: After, MayAfter
 //	nested    name, nesting, min, max, facts, block
 //	type      kind, then: element | count, (name, type)... | count, type...
-//	facts     one varint: the Fact, the Replacement and the Rewrite, from the lowest bits
+//	facts     one varint: the Fact, Replacement, Rewrite, BetweenValues and RecomputationKind, from the lowest bits
 //	functions count, (name, description, result, variadic, count, (name, type)...)...
 const (
 	magic      = "hcl-ls schemas 1\n"
@@ -41,10 +42,12 @@ const (
 	kindTuple
 )
 
-// The numbers of bits in facts.
+// The lowest bit of each part of facts.
 const (
-	factBits        = 3
-	replacementBits = 2
+	replacementBit   = 3
+	rewriteBit       = 5
+	betweenValuesBit = 9
+	recomputationBit = 11
 )
 
 const (
@@ -181,14 +184,24 @@ func (w *packer) attribute(a *Attribute, m *Measured, legacy bool) int {
 	if m != nil {
 		value = w.string(m.Default)
 	}
-	return w.record(w.string(a.Name), w.description(a.Description), flags, packFacts(m), nested, typ, value)
+	fields := []int{w.string(a.Name), w.description(a.Description), flags, packFacts(m), nested, typ, value}
+	if m != nil && m.Recomputation.Kind == RecomputedAfterSome {
+		fields = append(fields, w.names(m.Recomputation.After), w.names(m.Recomputation.MayAfter))
+	}
+	return w.record(fields...)
+}
+
+// names writes a list of names as one string, with spaces between them.
+func (w *packer) names(names []string) int {
+	return w.string(strings.Join(names, " "))
 }
 
 func packFacts(m *Measured) int {
 	if m == nil {
 		return 0
 	}
-	return int(m.Unset) | int(m.Replacement)<<factBits | int(m.Rewrite)<<(factBits+replacementBits)
+	return int(m.Unset) | int(m.Replacement)<<replacementBit | int(m.Rewrite)<<rewriteBit |
+		int(m.BetweenValues)<<betweenValuesBit | int(m.Recomputation.Kind)<<recomputationBit
 }
 
 func (w *packer) nested(n *Nested, facts int, m *Measured, legacy bool) int {

@@ -99,9 +99,17 @@ func (r *reader) ref() int       { return r.below(r.start) }
 func (r *reader) string() string { return r.stringAt(r.ref()) }
 func (r *reader) typ() cty.Type  { return r.typeAt(r.ref()) }
 
-func (r *reader) facts() (Fact, Replacement, Rewrite) {
+// facts returns an attribute with nothing but the facts that the next varint holds.
+func (r *reader) facts() Attribute {
 	n := r.int()
-	return Fact(n % (1 << factBits)), Replacement(n >> factBits % (1 << replacementBits)), Rewrite(n >> (factBits + replacementBits))
+	part := func(from, to int) int { return n % (1 << to) >> from }
+	return Attribute{
+		Unset:         Fact(part(0, replacementBit)),
+		Replacement:   Replacement(part(replacementBit, rewriteBit)),
+		Rewrite:       Rewrite(part(rewriteBit, betweenValuesBit)),
+		BetweenValues: Replacement(part(betweenValuesBit, recomputationBit)),
+		Recomputation: Recomputation{Kind: RecomputationKind(n >> recomputationBit)},
+	}
 }
 
 func (u *unpacker) block(at int) *Block {
@@ -125,20 +133,28 @@ func (u *unpacker) block(at int) *Block {
 
 func (u *unpacker) attribute(at int) Attribute {
 	r := u.record(at)
-	a := Attribute{Name: r.string(), Description: r.string()}
+	name := r.string()
+	description := r.string()
 	flags := r.int()
+	a := r.facts()
+	a.Name = name
+	a.Description = description
 	for bit, set := range a.flags() {
 		*set = flags&(1<<bit) != 0
 	}
-	a.Unset, a.Replacement, a.Rewrite = r.facts()
 	nested := r.ref()
 	a.Type = r.typ()
 	if nested != 0 {
 		a.Nested = u.nested(nested)
 		a.Type = a.Nested.Type()
 	}
+	defaultAt := r.ref()
 	if a.Unset == Defaulted {
-		a.Unset, a.Default = decodeDefault(r.string(), a.Type)
+		a.Unset, a.Default = decodeDefault(u.stringAt(defaultAt), a.Type)
+	}
+	if a.Recomputation.Kind == RecomputedAfterSome {
+		a.Recomputation.After = strings.Fields(r.string())
+		a.Recomputation.MayAfter = strings.Fields(r.string())
 	}
 	return a
 }
@@ -161,7 +177,9 @@ func decodeDefault(text string, t cty.Type) (fact Fact, v cty.Value) {
 func (u *unpacker) nested(at int) *Nested {
 	r := u.record(at)
 	n := &Nested{Name: r.string(), Nesting: Nesting(r.below(int(Map) + 1)), Min: r.int(), Max: r.int()}
-	n.Unset, n.Replacement, _ = r.facts()
+	facts := r.facts()
+	n.Unset = facts.Unset
+	n.Replacement = facts.Replacement
 	body := r.ref()
 	n.load = func() *Block { return u.block(body) }
 	return n

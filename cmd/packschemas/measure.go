@@ -7,6 +7,7 @@ type evidence struct {
 	unset    unsetEvidence
 	changes  changeEvidence
 	rewrites rewriteEvidence
+	results  recomputeEvidence
 }
 
 // of returns the evidence for the field at path, which it adds if need be.
@@ -25,7 +26,20 @@ func (s *subject) isSDKsTimeouts(path string) bool {
 
 // measured draws the facts from the evidence. The type must have been planned.
 func (s *subject) measured() *schema.Measured {
-	return &schema.Measured{Legacy: s.legacy, Inside: s.measuredFields(fieldsOf(s.Schema, ""))}
+	fields := fieldsOf(s.Schema, "")
+	all := s.measuredFields(fields)
+	var updatable []string
+	for _, f := range fields {
+		if m := all[f.name]; m != nil && s.isChangeable(f.path) && (f.nested != nil || m.Replacement != schema.Replaces) {
+			updatable = append(updatable, f.name)
+		}
+	}
+	for name, m := range all {
+		if s.crashes < maxCrashes {
+			m.Recomputation = s.of(name).results.recomputation(updatable)
+		}
+	}
+	return &schema.Measured{Legacy: s.legacy, Inside: all}
 }
 
 func (s *subject) measuredFields(fields []field) map[string]*schema.Measured {
@@ -44,6 +58,9 @@ func (s *subject) measuredFields(fields []field) map[string]*schema.Measured {
 		// If the probe gave up, the changes that it did not try might have gone the other way.
 		if s.crashes < maxCrashes {
 			m.Replacement = e.changes.replacement(f, m.Inside)
+			if m.Replacement == schema.MayReplace {
+				m.BetweenValues = e.changes.betweenValues(f)
+			}
 		}
 		m.Rewrite = e.rewrites.rewrite()
 		if f.settable() && f.holdsText() && !*s.legacy {

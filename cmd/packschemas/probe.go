@@ -22,18 +22,26 @@ func (s *subject) probe() (*schema.Measured, error) {
 		return nil, s.fatal
 	}
 	s.createTwin(base.shape)
-	pending := slices.DeleteFunc(slices.Clone(s.paths), func(path string) bool {
-		return !s.fields[path].settable() || s.isSDKsTimeouts(path)
-	})
+	pending := slices.DeleteFunc(slices.Clone(s.paths), func(path string) bool { return !s.isChangeable(path) })
+	fullest := base
 	// A further round has the fields that the provider refused along with the others.
 	for round := range maxRounds {
 		full := s.buildUp(base, pending)
 		if round > 0 && len(full.shape) == len(base.shape) {
 			break
 		}
+		if round == 0 {
+			fullest = full
+		}
 		s.varyValues(full)
 		s.trySpellings(full)
 		pending = slices.DeleteFunc(pending, full.shape.writes)
+	}
+	s.changeWithinKinds(base, fullest)
+	s.settle(base)
+	s.changeEachAlone(base)
+	if s.recomputesAny() {
+		s.changeEachAlone(fullest)
 	}
 	return s.measured(), s.fatal
 }
@@ -235,4 +243,29 @@ func (s *subject) toMoreBlocks(sh shape) []edit {
 		}
 	}
 	return edits
+}
+
+// changeWithinKinds sets, changes and unsets the arguments of full again for each further kind of instance that the type makes:
+//
+//	load_balancer_type = "network" # only such an aws_lb is replaced when it gets its first security group
+func (s *subject) changeWithinKinds(base, full *instance) {
+	for n := 1; n < maxSamples; n++ {
+		var kind []edit
+		for _, f := range fieldsOf(s.Schema, "") {
+			if s.isChoice(f) && n < len(s.samples[f.path]) && s.of(f.path).changes.between.replaced {
+				kind = append(kind, edit{f.path, s.sample(f, n)})
+			}
+		}
+		if kind == nil {
+			return
+		}
+		least := s.planNew(0, s.edited(base.shape, kind))
+		if least == nil {
+			continue
+		}
+		most := s.step(least, least.shape.editsTo(s.edited(full.shape, kind)))
+		s.update(most, slices.DeleteFunc(s.toSample(most.shape, 1), func(e edit) bool {
+			return s.of(e.path).changes.all.replacement() != schema.InPlace
+		}))
+	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -23,6 +24,12 @@ const diskSchema = `{"provider_schemas": {"acme/cloud": {"resource_schemas": {"c
 		"note":     {"type": "string", "optional": true},
 		"refused":  {"type": "string", "optional": true},
 		"ignored":  {"type": "string", "optional": true},
+		"policy":   {"type": "string", "optional": true},
+		"snapshot": {"type": "string", "optional": true},
+		"tapes":    {"type": "number", "optional": true},
+		"serial":   {"type": "string", "computed": true},
+		"version":  {"type": "string", "computed": true},
+		"updated":  {"type": "string", "computed": true},
 		"size":     {"type": "number", "optional": true},
 		"shared":   {"type": "bool", "optional": true},
 		"readers":  {"type": "number", "optional": true}
@@ -58,8 +65,26 @@ func (c *cloud) plan(_ plugin.Resource, change plugin.Change) (*plugin.Plan, err
 		return &plugin.Plan{Value: cty.ObjectVal(planned), Legacy: true}, nil
 	}
 	planned["ignored"] = change.Prior.GetAttr("ignored")
+	overlookAndRecompute(change.Prior, planned)
 	after := cty.ObjectVal(planned)
 	return &plugin.Plan{Value: after, Replace: c.forcing(change.Prior, after), Legacy: true}, nil
+}
+
+// overlookAndRecompute takes back the changes that the provider does not see, and makes unknown the results that the others alter.
+func overlookAndRecompute(prior cty.Value, planned map[string]cty.Value) {
+	if policy := planned["policy"]; policy.IsKnown() && !policy.IsNull() && !strings.Contains(policy.AsString(), "Statement") {
+		planned["policy"] = prior.GetAttr("policy")
+	}
+	if !planned["kind"].RawEquals(cty.StringVal("tape")) {
+		planned["tapes"] = prior.GetAttr("tapes")
+	}
+	differs := func(name string) bool { return !planned[name].RawEquals(prior.GetAttr(name)) }
+	if !cty.ObjectVal(planned).RawEquals(prior) {
+		planned["updated"] = cty.UnknownVal(cty.String)
+	}
+	if differs("note") || differs("location") && planned["shared"].RawEquals(cty.True) {
+		planned["version"] = cty.UnknownVal(cty.String)
+	}
 }
 
 // filled applies the defaults and the rewrites.
@@ -67,6 +92,9 @@ func (c *cloud) filled(proposed cty.Value) map[string]cty.Value {
 	planned := proposed.AsValueMap()
 	defaults := map[string]cty.Value{
 		"id": cty.UnknownVal(cty.String), "zone": cty.StringVal(c.zone), "size": cty.NumberIntVal(8), "label": planned["name"],
+	}
+	for _, name := range []string{"serial", "version", "updated"} {
+		defaults[name] = cty.UnknownVal(cty.String)
 	}
 	if planned["shared"].RawEquals(cty.False) {
 		defaults["readers"] = cty.NumberIntVal(1)
@@ -90,6 +118,9 @@ func (c *cloud) forcing(before, after cty.Value) []string {
 	if after.GetAttr("size").LessThan(before.GetAttr("size")).RawEquals(cty.True) {
 		paths = append(paths, "size")
 	}
+	if before.GetAttr("snapshot").IsNull() != after.GetAttr("snapshot").IsNull() {
+		paths = append(paths, "snapshot")
+	}
 	if before.GetAttr("kind").RawEquals(cty.StringVal("tape")) {
 		paths = append(paths, "kind")
 	}
@@ -103,7 +134,8 @@ func (c *cloud) forcing(before, after cty.Value) []string {
 	return paths
 }
 
-func TestProbe(t *testing.T) {
+func probeDisk(t *testing.T) *schema.Measured {
+	t.Helper()
 	providers, err := schema.Parse([]byte(diskSchema))
 	if err != nil {
 		t.Fatal(err)
@@ -113,6 +145,11 @@ func TestProbe(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return measured
+}
+
+func TestProbe(t *testing.T) {
+	measured := probeDisk(t)
 	for _, c := range []struct {
 		path, why   string
 		unset       schema.Fact
@@ -132,9 +169,12 @@ func TestProbe(t *testing.T) {
 		{"image", "an API decides", schema.Empty, schema.MayReplace, schema.AsWritten},
 		{"refused", "it was never planned", schema.Empty, schema.MayReplace, schema.MayRewrite},
 		{"ignored", "the provider saw no change in the samples", schema.Empty, schema.MayReplace, schema.AsWritten},
+		{"policy", "only a policy is a change", schema.Empty, schema.InPlace, schema.AsWritten},
+		{"tapes", "it is a change only for one kind", schema.Empty, schema.InPlace, schema.MayRewrite},
+		{"snapshot", "only setting or unsetting it replaces", schema.Empty, schema.MayReplace, schema.AsWritten},
 		{"backup", "all inside is updated in place", schema.Empty, schema.InPlace, schema.MayRewrite},
 		{"backup.days", "a nested argument", schema.Empty, schema.InPlace, schema.MayRewrite},
-		{"cache", "it depends on what the new block sets", schema.Empty, schema.MayReplace, schema.MayRewrite},
+		{"cache", "the block itself is added in place", schema.Empty, schema.InPlace, schema.MayRewrite},
 		{"cache.key", "a nested argument that replaces", schema.Empty, schema.Replaces, schema.AsWritten},
 		{"mount", "adding one always replaces", schema.Empty, schema.Replaces, schema.MayRewrite},
 		{"mount.device", "the plan names only the set", schema.Unprobed, schema.Replaces, schema.AsWritten},
@@ -150,6 +190,30 @@ func TestProbe(t *testing.T) {
 	}
 	if got := measured.Inside["size"].Default; got != "8" {
 		t.Errorf("size defaults to %s", got)
+	}
+}
+
+func TestProbeBetweenValues(t *testing.T) {
+	measured := probeDisk(t)
+	for name, want := range map[string]schema.Replacement{"snapshot": schema.InPlace, "size": schema.MayReplace, "image": schema.MayReplace} {
+		if got := measured.Inside[name].BetweenValues; got != want {
+			t.Errorf("%s has %d, want %d", name, got, want)
+		}
+	}
+}
+
+func TestProbeRecomputations(t *testing.T) {
+	measured := probeDisk(t)
+	for name, want := range map[string]schema.RecomputationKind{
+		"id": schema.NeverRecomputed, "serial": schema.NeverRecomputed, "updated": schema.AlwaysRecomputed, "version": schema.RecomputedAfterSome,
+	} {
+		if got := measured.Inside[name].Recomputation; got.Kind != want {
+			t.Errorf("%s has %+v, want the kind %d", name, got, want)
+		}
+	}
+	version := measured.Inside["version"].Recomputation
+	if !slices.Equal(version.After, []string{"note"}) || !slices.Contains(version.MayAfter, "location") || slices.Contains(version.MayAfter, "protocol") {
+		t.Errorf("version has %+v", version)
 	}
 }
 

@@ -11,39 +11,69 @@ import (
 
 // A changeEvidence is what the plans did with an instance in which a field changed.
 type changeEvidence struct {
+	all verdicts
+	// between has those of the changes from one value to another, of which neither is a zero value.
+	between verdicts
+	// compared says that a change was from a known value to another, and toUnknown that one was from a known value to an unknown.
+	compared, toUnknown bool
+}
+
+// verdicts are what some changes did.
+type verdicts struct {
 	replaced bool
 	unclear  bool // it may have been replaced, or was so perhaps for another reason
 	updated  bool
-	// compared says that one of those changes was from a known value to another, and not from or to none.
-	compared bool
+}
+
+func (v *verdicts) add(other verdicts) {
+	v.replaced = v.replaced || other.replaced
+	v.unclear = v.unclear || other.unclear
+	v.updated = v.updated || other.updated
+}
+
+// replacement returns what all the changes did, if they agree.
+func (v verdicts) replacement() schema.Replacement {
+	switch v {
+	case verdicts{replaced: true}:
+		return schema.Replaces
+	case verdicts{updated: true}:
+		return schema.InPlace
+	}
+	return schema.MayReplace
 }
 
 // An update plans edits of one instance against its made-up state.
 type update struct {
 	*subject
 	before shape
-	prior  cty.Value
+	// prior is the state, which is made up from the plan created.
+	prior, created cty.Value
 	// noise has the paths that force replacement even with no edit, once checked says that this was planned.
 	noise   []string
 	checked bool
 	refused bool // the provider refuses the state itself
+	// unedited is the plan with no edit, once it was needed. It is cty.NilVal if the provider refuses.
+	unedited *cty.Value
 	// crashesBefore is the subject's number at the start. One more ends the update, since finding its cause would take many.
 	crashesBefore int
 }
 
 // update finds out which of some edits replace an instance.
 func (s *subject) update(before *instance, edits []edit) {
-	if len(edits) == 0 {
-		return
+	if len(edits) > 0 {
+		s.newUpdate(before).try(edits)
 	}
-	u := &update{subject: s, before: before.shape, prior: s.state(before.planned), crashesBefore: s.crashes}
+}
+
+func (s *subject) newUpdate(before *instance) *update {
+	u := &update{subject: s, before: before.shape, prior: s.state(before.planned), created: before.planned, crashesBefore: s.crashes}
 	// An argument that had to be unknown would count as changed in every plan.
 	for _, path := range s.varied(before.shape) {
 		if !before.shape[path].IsKnown() {
 			u.before = s.edited(u.before, []edit{{path, s.sample(s.fields[path], 0)}})
 		}
 	}
-	u.try(edits)
+	return u
 }
 
 // try plans the edits together. A plan names the arguments that force replacement, so the others are then tried
@@ -56,10 +86,13 @@ func (u *update) try(edits []edit) {
 	planned, forcing, ok := u.planEdits(edits)
 	// What a real API answers may force replacement: aws_instance asks for the architecture of its new instance_type.
 	lookedUp := u.providers[0].lookups() > lookups
+	if ok && len(forcing) == 0 {
+		u.observeResults(edits, planned)
+	}
 	var unnamed []edit
 	for _, e := range edits {
 		if slices.ContainsFunc(forcing, func(path string) bool { return within(path, e.path) }) {
-			u.record(e).replaced = true
+			u.record(e, verdicts{replaced: true})
 		} else {
 			unnamed = append(unnamed, e)
 		}
@@ -76,13 +109,13 @@ func (u *update) try(edits []edit) {
 		u.try(edits[:len(edits)/2])
 		u.try(edits[len(edits)/2:])
 	case lookedUp:
-		u.record(edits[0]).unclear = true
+		u.record(edits[0], verdicts{unclear: true})
 	case !ok:
 	case *u.legacy || within(edits[0].path, forcing[0]):
-		u.record(edits[0]).replaced = true
+		u.record(edits[0], verdicts{replaced: true})
 	default:
 		// The plugin framework makes results unknown in any update, unless a real state says otherwise.
-		u.record(edits[0]).unclear = true
+		u.record(edits[0], verdicts{unclear: true})
 	}
 }
 
@@ -111,6 +144,10 @@ func presentAt(instance cty.Value, path string) []cty.Value {
 // checkNoise plans no edit at all, to see what is due to the state being made up.
 func (u *update) checkNoise() {
 	_, forcing, ok := u.planEdits(nil)
+	if !ok {
+		u.prior = u.sparseState(u.created)
+		_, forcing, ok = u.planEdits(nil)
+	}
 	u.checked = true
 	u.noise = forcing
 	u.refused = !ok
@@ -121,7 +158,7 @@ func (u *update) recordUpdates(edits []edit, planned cty.Value) {
 	for _, e := range edits {
 		isNoisy := slices.ContainsFunc(u.noise, func(path string) bool { return within(path, e.path) || within(e.path, path) })
 		if !isNoisy && u.changed(e.path, planned) {
-			u.record(e).updated = true
+			u.record(e, verdicts{updated: true})
 		}
 	}
 }
@@ -142,34 +179,65 @@ func isZero(v cty.Value) bool {
 	return v.IsNull() || slices.ContainsFunc(zeros, v.RawEquals)
 }
 
-// record returns the evidence to which the outcome of an edit belongs.
-func (u *update) record(e edit) *changeEvidence {
+// record notes the outcome of an edit.
+func (u *update) record(e edit, outcome verdicts) {
 	changes := &u.of(e.path).changes
-	isKnown := e.value.Type() != cty.NilType && e.value.IsKnown()
-	changes.compared = changes.compared || isKnown && u.before.writes(e.path)
-	return changes
+	changes.all.add(outcome)
+	if e.value.Type() == cty.NilType || !u.before.writes(e.path) {
+		return
+	}
+	changes.compared = changes.compared || e.value.IsKnown()
+	changes.toUnknown = changes.toUnknown || !e.value.IsKnown()
+	if !isZero(e.value) && !isZero(u.before[e.path]) {
+		changes.between.add(outcome)
+	}
+}
+
+// isSettled reports whether the changes that f can have were tried.
+func (e changeEvidence) isSettled(f field) bool {
+	if f.nested == nil {
+		return e.compared
+	}
+	hasFixedCount := f.required() && (f.nested.Nesting.IsSingle() || f.nested.Min == f.nested.Max)
+	return hasFixedCount || e.all != verdicts{}
 }
 
 // replacement returns the fact for f. inside has the facts of the fields in it.
 func (e changeEvidence) replacement(f field, inside map[string]*schema.Measured) schema.Replacement {
-	switch {
-	case e.unclear || e.replaced == e.updated:
-		return schema.MayReplace
-	case f.nested == nil && !e.compared:
-		return schema.MayReplace
-	case e.replaced && f.nested == nil && holdsObjects(f.attribute.Type):
-		// The samples change all of an object, and it may be one attribute that replaces.
-		return schema.MayReplace
-	case e.replaced:
-		return schema.Replaces
+	if f.nested == nil {
+		return e.ofArgument(f, e.all)
 	}
-	// A block that is added brings its arguments along.
+	fact := e.all.replacement()
+	if f.isBlock() || fact != schema.InPlace {
+		return fact
+	}
+	// A nested attribute may be one unknown value, which stands for all that is inside.
 	for _, inner := range f.inside() {
 		if m := inside[inner.name]; inner.settable() && (m == nil || m.Replacement != schema.InPlace) {
 			return schema.MayReplace
 		}
 	}
 	return schema.InPlace
+}
+
+// betweenValues returns the fact for a change of f from one value to another.
+func (e changeEvidence) betweenValues(f field) schema.Replacement {
+	if f.nested != nil || !e.compared || f.attribute.Type == cty.Bool {
+		return schema.MayReplace
+	}
+	return e.ofArgument(f, e.between)
+}
+
+// ofArgument returns what some of the verdicts on the plain argument f show.
+func (e changeEvidence) ofArgument(f field, v verdicts) schema.Replacement {
+	switch {
+	case !e.compared && !e.toUnknown:
+		return schema.MayReplace
+	case v.replaced && holdsObjects(f.attribute.Type):
+		// The samples change all of an object, and it may be one attribute that replaces.
+		return schema.MayReplace
+	}
+	return v.replacement()
 }
 
 func holdsObjects(t cty.Type) bool {

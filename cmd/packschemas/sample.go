@@ -36,6 +36,11 @@ func usualSamples(f field) []string {
 		return []string{"1m", "2m"}
 	case strings.HasSuffix(f.name, "version"):
 		return []string{"6.0", "7.0"} // often only a downgrade replaces
+	case strings.HasSuffix(f.name, "_pem"):
+		// The provider tls replaces an instance only if its state holds something of this form.
+		return []string{"-----BEGIN KEY-----\nAAAA\n-----END KEY-----\n", "-----BEGIN KEY-----\nBBBB\n-----END KEY-----\n"}
+	case strings.HasSuffix(f.name, "_permission"):
+		return []string{"0644", "0600"}
 	case timeName.MatchString(f.name):
 		return times
 	}

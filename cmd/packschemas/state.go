@@ -22,6 +22,19 @@ func (s *subject) state(planned cty.Value) cty.Value {
 	return state
 }
 
+// sparseState is [subject.state] with null for the arguments that were left out. A provider may refuse a sample in them:
+//
+//	fifo_throughput_scope = "Topic" # in an aws_sns_topic that is not FIFO
+func (s *subject) sparseState(planned cty.Value) cty.Value {
+	sparse, _ := cty.Transform(planned, func(steps cty.Path, v cty.Value) (cty.Value, error) {
+		if f, isProbed := s.fields[pathOf(steps)]; isProbed && !v.IsKnown() && f.nested == nil && f.settable() && !f.required() {
+			return emptyValue(v.Type()), nil
+		}
+		return v, nil
+	})
+	return s.state(sparse)
+}
+
 func pathOf(steps cty.Path) string {
 	var names []string
 	for _, step := range steps {

@@ -100,14 +100,22 @@ type instance struct {
 
 // create plans a new instance, and takes the plan as evidence. It returns nil if the provider refuses.
 func (s *subject) create(config int, sh shape) *instance {
+	created := s.planNew(config, sh)
+	if created != nil {
+		s.observeUnset(config, sh, fieldsOf(s.Schema, ""), created.planned)
+		s.observeRewrites(sh, created.planned)
+	}
+	return created
+}
+
+// planNew is [subject.create] without the evidence.
+func (s *subject) planNew(config int, sh shape) *instance {
 	value := s.config(sh)
 	plan := s.plan(config, plugin.Change{Prior: cty.NullVal(s.Schema.Type()), Proposed: value, Config: value})
 	if plan == nil {
 		return nil
 	}
 	s.legacy = &plan.Legacy
-	s.observeUnset(config, sh, fieldsOf(s.Schema, ""), plan.Value)
-	s.observeRewrites(sh, plan.Value)
 	return &instance{sh, plan.Value}
 }
 

@@ -1,6 +1,10 @@
 package main
 
-import "hcl-ls/analysis/schema"
+import (
+	"path"
+
+	"hcl-ls/analysis/schema"
+)
 
 // A target is a version of a provider to bundle.
 type target struct {
@@ -12,6 +16,19 @@ type target struct {
 	configs [2]string
 
 	files map[string]string // what its samples refer to
+}
+
+// name returns what -only matches, such as aws-6.46.0.
+func (t target) name() string { return path.Base(t.source) + "-" + t.version }
+
+// bundled returns the target's schema in the present bundle, or nil.
+func (t target) bundled() *schema.Provider {
+	for _, p := range schema.AllBundled() {
+		if p.Source == t.source && p.Version == t.version {
+			return p
+		}
+	}
+	return nil
 }
 
 // targets has the versions of a provider from the newest, and no two of one major.
@@ -72,6 +89,7 @@ var (
 
 // givenSamples has the texts to try for the arguments and results of which no complaint says enough.
 var givenSamples = map[string][]string{
+	"aws_ebs_volume.type":                                           {"gp3", "io2"},
 	"aws_vpc_ipam.operating_regions.region_name":                    {"us-east-1"},
 	"aws_vpc_ipam_resource_discovery.operating_regions.region_name": {"us-east-1"},
 	"azurerm_monitor_activity_log_alert.location":                   {"global", "westeurope"},
@@ -106,9 +124,9 @@ func azureConfigs(noRegistration string) [2]string {
 // builtinFacts are from plans of Terraform itself, whose own provider has no binary to ask.
 var builtinFacts = &schema.Measured{Inside: map[string]*schema.Measured{
 	"terraform_data": {Inside: map[string]*schema.Measured{
-		"id":               {Unset: schema.UnknownNotNull},
+		"id":               {Unset: schema.UnknownNotNull, Recomputation: schema.Recomputation{Kind: schema.NeverRecomputed}},
 		"input":            {Unset: schema.Empty, Replacement: schema.InPlace},
-		"output":           {Unset: schema.Varies},
+		"output":           {Unset: schema.Varies, Recomputation: schema.Recomputation{Kind: schema.AlwaysRecomputed}},
 		"triggers_replace": {Unset: schema.Empty, Replacement: schema.Replaces},
 	}},
 }}
