@@ -71,8 +71,8 @@ func (o *Object) compareSettingsWithBase(ignored Ignored) {
 		// A provider that leaves it out takes it from the environment of the plan.
 		switch now := o.setting(s); {
 		case old.IsNull() || now.IsNull():
-		case o.Provider == aws && takes(s.argument):
-			add(s.argument, old, now, o.Schema.Attribute(s.argument).Replacement)
+		case o.Provider == aws:
+			// An instance stays in the region that its state has.
 		case takes(s.argument):
 			add(s.argument, old, now, schema.MayReplace)
 		}
@@ -189,6 +189,10 @@ func (o *Object) changed(name string, planned cty.Value) cty.Value {
 	hasOwnHoles := false
 	for h := range cty.ValueMarksOfTypeDeep[*value.Hole](planned) {
 		hasOwnHoles = hasOwnHoles || isOwn(h)
+	}
+	if computed == value.Unknown && planned.IsNull() {
+		// There is nothing to compute, as for the output of a terraform_data that has lost its input.
+		return planned
 	}
 	if o.Before != nil && o.Before.Type == o.Type && !o.differsIn(name) && (computed == value.Whole || !hasOwnHoles) {
 		return o.asBefore(name)

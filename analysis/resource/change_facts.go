@@ -20,10 +20,21 @@ var replacements = map[subject]func(*Object, Difference) schema.Replacement{
 	{aws, "aws_instance", "user_data_base64"}:                   replacesIf("user_data_replace_on_change"),
 	{aws, "aws_lb", "security_groups"}:                          inNetworkBalancer(replacesFromOrToNone),
 	{aws, "aws_lb", "subnets"}:                                  inNetworkBalancer(replacesOnRemoval),
-	{aws, "aws_secretsmanager_secret_version", "secret_string"}: replacesBetweenValues,
+	{aws, "aws_secretsmanager_secret_version", "secret_string"}: replacesOnceKnown,
 	{aws, "aws_ssm_parameter", "tier"}:                          replacesOnlyTo("Standard", "Advanced"),
 	{aws, "aws_vpc", "instance_tenancy"}:                        replacesOnlyTo("dedicated", "default"),
 	{aws, "aws_vpc", "cidr_block"}:                              replacesUnless("ipv4_netmask_length"),
+
+	{"hashicorp/null", "null_resource", "triggers"}: replacesUnlessNullsAreAdded,
+	{random, "random_id", "keepers"}:                replacesUnlessNullsAreAdded,
+	{random, "random_integer", "keepers"}:           replacesUnlessNullsAreAdded,
+	{random, "random_password", "keepers"}:          replacesUnlessNullsAreAdded,
+	{random, "random_pet", "keepers"}:               replacesUnlessNullsAreAdded,
+	{random, "random_shuffle", "keepers"}:           replacesUnlessNullsAreAdded,
+	{random, "random_string", "keepers"}:            replacesUnlessNullsAreAdded,
+	{random, "random_uuid", "keepers"}:              replacesUnlessNullsAreAdded,
+	{random, "random_password", "override_special"}: replacesSpecials,
+	{random, "random_string", "override_special"}:   replacesSpecials,
 }
 
 // replacementOf says what a difference in an argument does.
@@ -31,16 +42,24 @@ func (o *Object) replacementOf(attr *schema.Attribute, d Difference) schema.Repl
 	if row := replacements[subject{o.Provider, o.Type, d.Path}]; row != nil {
 		return row(o, d)
 	}
-	if attr.Replacement == schema.MayReplace && isSet(d.Before) && isSet(d.After) {
+	// What the provider has computed for an argument that was left out may be empty.
+	mayBeComputed := attr.Computed && !value.NotNull(d.Before)
+	if attr.Replacement == schema.MayReplace && !mayBeComputed && isSet(d.Before) && isSet(d.After) {
 		return attr.BetweenValues
 	}
 	return attr.Replacement
 }
 
 // isSet reports whether the plan holds for v an unknown, or a value that is not null, empty, zero or false.
-// A text that can't be seen is taken to be more than empty.
+// So it is taken to be for a text that can't be seen, and for an attribute of a deployed resource.
 func isSet(v cty.Value) bool {
-	return value.IsUnknown(v) || value.NotNull(v) && !isZero(value.Bare(v))
+	if h := value.HoleOf(v); h != nil && !v.IsKnown() {
+		isOther := func(origin value.Origin) bool {
+			return origin.Reason != value.Deployed && origin.Reason != value.Changed
+		}
+		return h.May == value.Unknown || value.NotNull(v) || len(h.Origins) > 0 && !slices.ContainsFunc(h.Origins, isOther)
+	}
+	return !isZero(value.Bare(v))
 }
 
 func replacesIf(flag string) func(*Object, Difference) schema.Replacement {
@@ -64,11 +83,50 @@ func replacesUnless(argument string) func(*Object, Difference) schema.Replacemen
 	}
 }
 
-func replacesBetweenValues(_ *Object, d Difference) schema.Replacement {
-	if isSet(d.Before) && isSet(d.After) {
+// replacesOnceKnown is for an argument whose provider plans an update while the new value is unknown.
+func replacesOnceKnown(_ *Object, d Difference) schema.Replacement {
+	switch {
+	case !isSet(d.Before) || !isSet(d.After):
+		return schema.MayReplace
+	case value.IsUnknown(d.After):
+		return schema.InPlace
+	case value.MayOf(d.After) == value.Whole:
 		return schema.Replaces
 	}
 	return schema.MayReplace
+}
+
+// replacesSpecials is for override_special, where only the way from "" to null is an update.
+func replacesSpecials(o *Object, d Difference) schema.Replacement {
+	switch {
+	case !d.Before.IsKnown() || !d.After.IsKnown():
+		return replacesOnceKnown(o, d)
+	case isEmpty(d.Before) && d.After.IsNull():
+		return schema.InPlace
+	}
+	return schema.Replaces
+}
+
+// replacesUnlessNullsAreAdded is for keepers and triggers, which are updated from { a = "1" } to { a = "1", b = null }.
+func replacesUnlessNullsAreAdded(_ *Object, d Difference) schema.Replacement {
+	if !value.IsContainer(d.After) || !d.Before.IsKnown() {
+		return schema.Replaces
+	}
+	fields := value.Fields(d.After)
+	if !d.Before.IsNull() {
+		for key, old := range value.Fields(d.Before) {
+			if now, ok := fields[key]; !ok || value.TermOf(now) != value.TermOf(old) {
+				return schema.Replaces
+			}
+			delete(fields, key)
+		}
+	}
+	for _, added := range fields {
+		if !added.IsNull() {
+			return schema.Replaces
+		}
+	}
+	return schema.InPlace
 }
 
 // replacesOnlyTo is for an argument that is replaced from the value other to target, and updated to any other value.
@@ -195,6 +253,14 @@ var sameOnceApplied = map[subject]string{
 	{schema.Builtin, "terraform_data", "output"}: "input",
 }
 
+// recomputedOnlyIf gives, for an attribute that an update may make unknown, the flag without which it is kept.
+var recomputedOnlyIf = map[subject]string{
+	{aws, "aws_lambda_function", "qualified_arn"}:        "publish",
+	{aws, "aws_lambda_function", "qualified_invoke_arn"}: "publish",
+	{aws, "aws_lambda_function", "version"}:              "publish",
+	{aws, "aws_launch_template", "default_version"}:      "update_default_version",
+}
+
 // volatile matches the names of attributes that the old SDK is often told to make unknown in an update. It is for those not probed.
 var volatile = regexp.MustCompile(`version|revision|generation|modified|updated|etag|hash|sha\d|md5|checksum|fingerprint|qualified|status|effective_|^terraform_labels$|^metadata$|^manifest$|^outputs$`)
 
@@ -208,6 +274,12 @@ func (o *Object) recomputes(name string) value.May {
 	attr := o.Schema.Attribute(name)
 	if attr != nil {
 		fact = attr.Recomputation
+	}
+	if flag := recomputedOnlyIf[subject{o.Provider, o.Type, name}]; flag != "" && o.given(flag).IsKnown() {
+		if isZero(value.Bare(o.given(flag))) {
+			return value.Whole
+		}
+		fact.After = slices.Concat(fact.After, fact.MayAfter)
 	}
 	switch {
 	case fact.Kind == schema.NeverRecomputed:

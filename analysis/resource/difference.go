@@ -144,7 +144,8 @@ func (o *Object) stored(block *schema.Block, attr *schema.Attribute, v cty.Value
 		return withoutNulls(v)
 	case attr.Unset == schema.Defaulted:
 		return attr.Default
-	case attr.Unset == schema.Empty || !attr.Computed && !block.Legacy:
+	case attr.Unset == schema.Empty || !attr.Computed && (!block.Legacy || !attr.Type.IsPrimitiveType()):
+		// Only the old SDK has defaults for what is not computed, and none for collections.
 		return cty.NullVal(attr.Type)
 	case p.path == "" && attr.Computed:
 		return o.Before.attribute(attr.Name, expression)

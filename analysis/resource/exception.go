@@ -11,6 +11,7 @@ import (
 const (
 	aws    = "hashicorp/aws"
 	google = "hashicorp/google"
+	random = "hashicorp/random"
 	tls    = "hashicorp/tls"
 )
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -41,6 +42,18 @@ func (s *subject) changeEachAlone(from *instance) {
 			return !within(e.path, f.path) || s.of(e.path).changes.all.replaced && f.nested != nil
 		}))
 	}
+}
+
+// withoutComputed returns an instance without the top-level arguments that the provider can compute, if it allows that.
+// Only then does an update show what it does with them.
+func (s *subject) withoutComputed(full *instance) *instance {
+	var edits []edit
+	for _, a := range s.Schema.Attributes {
+		if a.Computed && s.of(a.Name).unset.unknown {
+			edits = append(edits, edit{path: a.Name})
+		}
+	}
+	return cmp.Or(s.planNew(0, s.edited(full.shape, edits)), full)
 }
 
 // isChangeable reports whether the probe changes the field at path.

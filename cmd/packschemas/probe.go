@@ -41,7 +41,7 @@ func (s *subject) probe() (*schema.Measured, error) {
 	s.settle(base)
 	s.changeEachAlone(base)
 	if s.recomputesAny() {
-		s.changeEachAlone(fullest)
+		s.changeEachAlone(s.withoutComputed(fullest))
 	}
 	return s.measured(), s.fatal
 }

@@ -19,10 +19,7 @@ func (s *subject) sample(f field, n int) cty.Value {
 		count := max(f.nested.Min, 1)
 		return cty.NumberIntVal(int64(count))
 	}
-	texts := givenSamples[s.Type+"."+f.path]
-	if texts == nil {
-		texts = s.samples[f.path]
-	}
+	texts := s.samples[f.path]
 	if texts == nil {
 		texts = usualSamples(f)
 	}

@@ -24,7 +24,7 @@ type subject struct {
 
 	fields  map[string]field
 	paths   []string            // of fields, from the outside in
-	samples map[string][]string // the texts that the provider has asked for, by path
+	samples map[string][]string // the texts that are given, or that the provider has asked for, by path
 
 	evidence   map[string]*evidence // by path
 	legacy     *bool                // nil until it has been planned
@@ -42,6 +42,7 @@ func newSubject(r plugin.Resource, providers [2]provider) *subject {
 	for ; len(queue) > 0 && len(s.paths) < maxFields; queue = queue[1:] {
 		f := queue[0]
 		s.fields[f.path] = f
+		s.samples[f.path] = givenSamples[r.Type+"."+f.path]
 		s.paths = append(s.paths, f.path)
 		if f.settable() {
 			queue = append(queue, f.inside()...)
