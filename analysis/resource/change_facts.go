@@ -25,16 +25,20 @@ var replacements = map[subject]func(*Object, Difference) schema.Replacement{
 	{aws, "aws_vpc", "instance_tenancy"}:                        replacesOnlyTo("dedicated", "default"),
 	{aws, "aws_vpc", "cidr_block"}:                              replacesUnless("ipv4_netmask_length"),
 
-	{"hashicorp/null", "null_resource", "triggers"}: replacesUnlessNullsAreAdded,
-	{random, "random_id", "keepers"}:                replacesUnlessNullsAreAdded,
-	{random, "random_integer", "keepers"}:           replacesUnlessNullsAreAdded,
-	{random, "random_password", "keepers"}:          replacesUnlessNullsAreAdded,
-	{random, "random_pet", "keepers"}:               replacesUnlessNullsAreAdded,
-	{random, "random_shuffle", "keepers"}:           replacesUnlessNullsAreAdded,
-	{random, "random_string", "keepers"}:            replacesUnlessNullsAreAdded,
-	{random, "random_uuid", "keepers"}:              replacesUnlessNullsAreAdded,
-	{random, "random_password", "override_special"}: replacesSpecials,
-	{random, "random_string", "override_special"}:   replacesSpecials,
+	{"hashicorp/null", "null_resource", "triggers"}:         replacesUnlessNullsAreAdded,
+	{random, "random_id", "keepers"}:                        replacesUnlessNullsAreAdded,
+	{random, "random_integer", "keepers"}:                   replacesUnlessNullsAreAdded,
+	{random, "random_password", "keepers"}:                  replacesUnlessNullsAreAdded,
+	{random, "random_pet", "keepers"}:                       replacesUnlessNullsAreAdded,
+	{random, "random_shuffle", "keepers"}:                   replacesUnlessNullsAreAdded,
+	{random, "random_string", "keepers"}:                    replacesUnlessNullsAreAdded,
+	{random, "random_uuid", "keepers"}:                      replacesUnlessNullsAreAdded,
+	{random, "random_uuid4", "keepers"}:                     replacesUnlessNullsAreAdded,
+	{random, "random_uuid7", "keepers"}:                     replacesUnlessNullsAreAdded,
+	{tls, "tls_locally_signed_cert", "early_renewal_hours"}: replacesIfRenewalIsEarlier,
+	{tls, "tls_self_signed_cert", "early_renewal_hours"}:    replacesIfRenewalIsEarlier,
+	{random, "random_password", "override_special"}:         replacesSpecials,
+	{random, "random_string", "override_special"}:           replacesSpecials,
 }
 
 // replacementOf says what a difference in an argument does.
@@ -109,6 +113,9 @@ func replacesSpecials(o *Object, d Difference) schema.Replacement {
 
 // replacesUnlessNullsAreAdded is for keepers and triggers, which are updated from { a = "1" } to { a = "1", b = null }.
 func replacesUnlessNullsAreAdded(_ *Object, d Difference) schema.Replacement {
+	if isEmpty(d.Before) && isEmpty(d.After) {
+		return schema.InPlace
+	}
 	if !value.IsContainer(d.After) || !d.Before.IsKnown() {
 		return schema.Replaces
 	}
@@ -125,6 +132,15 @@ func replacesUnlessNullsAreAdded(_ *Object, d Difference) schema.Replacement {
 		if !added.IsNull() {
 			return schema.Replaces
 		}
+	}
+	return schema.InPlace
+}
+
+// replacesIfRenewalIsEarlier is for a certificate, which is replaced if the clock has passed the new time for its renewal.
+func replacesIfRenewalIsEarlier(_ *Object, d Difference) schema.Replacement {
+	before, after := value.Bare(d.Before), value.Bare(d.After)
+	if !before.IsKnown() || !after.IsKnown() || before.IsNull() || after.IsNull() || after.GreaterThan(before).True() {
+		return schema.MayReplace
 	}
 	return schema.InPlace
 }

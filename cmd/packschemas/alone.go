@@ -63,6 +63,10 @@ func (s *subject) isChangeable(path string) bool {
 
 // toAdded returns the edits that add a field. A block gets an argument that is updated in place, as an empty one is often overlooked.
 func (s *subject) toAdded(f field) []edit {
+	if f.nested == nil && f.attribute.Computed {
+		// The made-up state has the first sample already.
+		return []edit{{f.path, s.sample(f, 1)}}
+	}
 	edits := []edit{{f.path, s.sample(f, 0)}}
 	for _, inner := range f.inside() {
 		isPlain := inner.nested == nil && !inner.required()

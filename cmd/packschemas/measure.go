@@ -56,7 +56,7 @@ func (s *subject) measuredFields(fields []field) map[string]*schema.Measured {
 		m := &schema.Measured{Inside: s.measuredFields(f.inside())}
 		m.Unset, m.Default = e.unset.fact(f)
 		// If the probe gave up, the changes that it did not try might have gone the other way.
-		if s.crashes < maxCrashes {
+		if !s.gaveUp {
 			m.Replacement = e.changes.replacement(f, m.Inside)
 			if m.Replacement == schema.MayReplace {
 				m.BetweenValues = e.changes.betweenValues(f)

@@ -37,6 +37,8 @@ func (s *subject) probe() (*schema.Measured, error) {
 		s.trySpellings(full)
 		pending = slices.DeleteFunc(pending, full.shape.writes)
 	}
+	// What follows only adds to the facts, so crashes in it don't void those above.
+	s.gaveUp = s.crashes >= maxCrashes
 	s.changeWithinKinds(base, fullest)
 	s.settle(base)
 	s.changeEachAlone(base)

@@ -30,6 +30,7 @@ type subject struct {
 	legacy     *bool                // nil until it has been planned
 	complaints []plugin.Complaint   // about the last plan that was refused
 	crashes    int
+	gaveUp     bool // the crashes ended the probe before it had changed every field
 	fatal      error
 }
 
