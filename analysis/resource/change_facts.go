@@ -199,11 +199,12 @@ func replacesOnRemoval(d Difference) schema.Replacement {
 	return schema.MayReplace
 }
 
-// updatedBlocks are top-level block types in which any change is made in place. They are too large for the probe, or refuse its samples.
+// updatedBlocks are top-level block types in which any change is made in place. The probe can't plan one.
 var updatedBlocks = map[subject]bool{
-	{aws, "aws_cloudwatch_metric_alarm", "metric_query"}: true,
-	{aws, "aws_wafv2_web_acl", "default_action"}:         true,
-	{aws, "aws_wafv2_web_acl", "rule"}:                   true,
+	{aws, "aws_cloudwatch_metric_alarm", "metric_query"}:  true,
+	{aws, "aws_dynamodb_table", "global_secondary_index"}: true,
+	{aws, "aws_wafv2_web_acl", "default_action"}:          true,
+	{aws, "aws_wafv2_web_acl", "rule"}:                    true,
 }
 
 // armFamily matches the instance types that have an Arm processor: a1.large, t4g.small, c7gn.large, but not g5.xlarge.

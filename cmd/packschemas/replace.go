@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/zclconf/go-cty/cty"
@@ -66,6 +67,9 @@ func (s *subject) update(before *instance, edits []edit) {
 }
 
 func (s *subject) newUpdate(before *instance) *update {
+	if block := crashingBlocks[s.Type]; block != "" && before.shape.writes(block) {
+		before = cmp.Or(s.planNew(0, s.edited(before.shape, []edit{{path: block}})), before)
+	}
 	u := &update{subject: s, before: before.shape, prior: s.state(before.planned), created: before.planned, crashesBefore: s.crashes}
 	// An argument that had to be unknown would count as changed in every plan.
 	for _, path := range s.varied(before.shape) {
@@ -79,6 +83,9 @@ func (s *subject) newUpdate(before *instance) *update {
 // try plans the edits together. A plan names the arguments that force replacement, so the others are then tried
 // without those. If it names something else, such as the set around an argument, the edits are tried in halves.
 func (u *update) try(edits []edit) {
+	if block := crashingBlocks[u.Type]; block != "" {
+		edits = slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return within(e.path, block) })
+	}
 	if len(edits) == 0 || u.refused || u.crashes > u.crashesBefore {
 		return
 	}

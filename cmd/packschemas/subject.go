@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"log"
 
@@ -14,7 +15,9 @@ const (
 	// WAFv2, QuickSight and Lex branch almost without end, and the provider takes seconds for each plan.
 	maxFields = 1000
 	// maxCrashes is the number after which the provider is asked no more about a type.
-	maxCrashes = 6
+	maxCrashes = 36
+	// crashesPerTimeout is what a call counts for that runs into its deadline, as that takes far longer.
+	crashesPerTimeout = 6
 )
 
 // A subject is a managed resource type that is being probed.
@@ -87,6 +90,8 @@ func (s *subject) note(err error) {
 	case errors.Is(err, errCannotRestart):
 		s.fatal = err
 		s.crashes = maxCrashes
+	case errors.Is(err, context.DeadlineExceeded):
+		s.crashes += crashesPerTimeout
 	case errors.Is(err, plugin.ErrNoAnswer):
 		s.crashes++
 	case err != nil:

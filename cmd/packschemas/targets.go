@@ -106,6 +106,9 @@ var givenSamples = map[string][]string{
 	"time_static.id":   times,
 }
 
+// crashingBlocks has, for a resource type, the block type that the probe leaves out of its updates, since they crash the provider.
+var crashingBlocks = map[string]string{"aws_dynamodb_table": "global_secondary_index"}
+
 // The versions of the charts differ, since helm_release.version is planned as the chart's.
 var charts = map[string]string{
 	"first/Chart.yaml":  "apiVersion: v2\nname: first\nversion: 1.0.0\n",
