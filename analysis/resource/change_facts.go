@@ -202,6 +202,7 @@ func replacesOnRemoval(d Difference) schema.Replacement {
 // updatedBlocks are top-level block types in which any change is made in place. The probe can't plan one.
 var updatedBlocks = map[subject]bool{
 	{aws, "aws_cloudwatch_metric_alarm", "metric_query"}:  true,
+	{aws, "aws_dynamodb_table", "attribute"}:              true,
 	{aws, "aws_dynamodb_table", "global_secondary_index"}: true,
 	{aws, "aws_wafv2_web_acl", "default_action"}:          true,
 	{aws, "aws_wafv2_web_acl", "rule"}:                    true,

@@ -25,7 +25,7 @@ import (
 )
 
 // A mock is the providers' only endpoint, and their proxy. It tells them who
-// they are, refuses all else, and forwards nothing.
+// they are, refuses almost all else, and forwards nothing.
 type mock struct {
 	server   *httptest.Server
 	refusals atomic.Int64
@@ -92,6 +92,9 @@ func (m *mock) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		fmt.Fprintf(w, `<GetCallerIdentityResponse><GetCallerIdentityResult><Account>%s</Account>`+
 			`<Arn>arn:%s:iam::%[1]s:user/probe</Arn></GetCallerIdentityResult></GetCallerIdentityResponse>`, key[1], partition)
+	case r.Header.Get("X-Amz-Target") == "DynamoDB_20120810.DescribeTable":
+		// Each plan of an update asks for the table's indexes, only to check the attributes.
+		fmt.Fprint(w, `{"Table":{}}`)
 	case r.URL.Path == "/token":
 		// Azure's provider reads its identity from the token's claims, and checks no signature.
 		claims := fmt.Appendf(nil, `{"oid":%q,"tid":%[1]q,"appid":%[1]q}`, r.FormValue("client_id"))

@@ -89,6 +89,9 @@ var (
 
 // givenSamples has the texts to try for the arguments and results of which no complaint says enough.
 var givenSamples = map[string][]string{
+	"aws_dynamodb_table.hash_key":                                   {"name1", "name2"}, // those of its attribute
+	"aws_dynamodb_table.local_secondary_index.range_key":            {"name1", "name2"},
+	"aws_dynamodb_table.range_key":                                  {"name1", "name2"},
 	"aws_ebs_volume.type":                                           {"gp3", "io2"},
 	"aws_vpc_ipam.operating_regions.region_name":                    {"us-east-1"},
 	"aws_vpc_ipam_resource_discovery.operating_regions.region_name": {"us-east-1"},
