@@ -18,7 +18,7 @@ func init() {
 	featureOf[endlessMethod] = feature{requests: handlers{endlessMethod: func(c *call, _ []byte) (any, error) {
 		endlessStarted <- struct{}{}
 		<-c.ctx.Done()
-		return "a part of the answer", nil
+		return nil, c.ctx.Err()
 	}}}
 }
 
