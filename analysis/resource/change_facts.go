@@ -139,10 +139,11 @@ func replacesUnlessNullsAreAdded(_ *Object, d Difference) schema.Replacement {
 // replacesIfRenewalIsEarlier is for a certificate, which is replaced if the clock has passed the new time for its renewal.
 func replacesIfRenewalIsEarlier(_ *Object, d Difference) schema.Replacement {
 	before, after := value.Bare(d.Before), value.Bare(d.After)
-	if !before.IsKnown() || !after.IsKnown() || before.IsNull() || after.IsNull() || after.GreaterThan(before).True() {
-		return schema.MayReplace
+	isNumber := func(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type() == cty.Number }
+	if isNumber(before) && isNumber(after) && after.LessThan(before).True() {
+		return schema.InPlace
 	}
-	return schema.InPlace
+	return schema.MayReplace
 }
 
 // replacesOnlyTo is for an argument that is replaced from the value other to target, and updated to any other value.

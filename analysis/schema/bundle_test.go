@@ -88,6 +88,9 @@ func TestBundledReplacements(t *testing.T) {
 		"aws_sns_topic.name":                               Replaces,
 		"tls_self_signed_cert.private_key_pem":             Replaces,
 		"aws_instance.ami":                                 Replaces,
+		"aws_instance.ebs_block_device.volume_size":        MayReplace, // only an unknown is a change
+		"aws_lb.security_groups":                           MayReplace, // the first one of a network load balancer
+		"aws_dynamodb_table.ttl":                           InPlace,
 		"aws_instance.tags":                                InPlace,
 		"aws_instance.user_data":                           MayReplace, // with user_data_replace_on_change
 		"aws_instance.instance_type":                       MayReplace, // with another architecture

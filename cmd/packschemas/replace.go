@@ -17,6 +17,8 @@ type changeEvidence struct {
 	between verdicts
 	// compared says that a change was from a known value to another, and toUnknown that one was from a known value to an unknown.
 	compared, toUnknown bool
+	// overlooked says that the provider took a change from a known value to another for none.
+	overlooked bool
 }
 
 // verdicts are what some changes did.
@@ -164,8 +166,12 @@ func (u *update) checkNoise() {
 func (u *update) recordUpdates(edits []edit, planned cty.Value) {
 	for _, e := range edits {
 		isNoisy := slices.ContainsFunc(u.noise, func(path string) bool { return within(path, e.path) || within(e.path, path) })
-		if !isNoisy && u.changed(e.path, planned) {
+		switch {
+		case isNoisy:
+		case u.changed(e.path, planned):
 			u.record(e, verdicts{updated: true})
+		case e.value.Type() != cty.NilType && u.before.writes(e.path) && !e.value.RawEquals(u.before[e.path]):
+			u.of(e.path).changes.overlooked = true
 		}
 	}
 }
@@ -239,6 +245,9 @@ func (e changeEvidence) betweenValues(f field) schema.Replacement {
 func (e changeEvidence) ofArgument(f field, v verdicts) schema.Replacement {
 	switch {
 	case !e.compared && !e.toUnknown:
+		return schema.MayReplace
+	case v.replaced && !e.compared && e.overlooked:
+		// An unknown volume_size in an ebs_block_device replaces an aws_instance, but another known one does nothing.
 		return schema.MayReplace
 	case v.replaced && holdsObjects(f.attribute.Type):
 		// The samples change all of an object, and it may be one attribute that replaces.
