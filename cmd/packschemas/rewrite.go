@@ -24,6 +24,8 @@ const telling = 3
 // A rewriteEvidence is what the plans of new instances held for the texts of an argument.
 type rewriteEvidence struct {
 	refuted [schema.OtherRewrite]bool
+	// seen has those that explained a changed text. A rewrite that makes no claim about any of the texts is never refuted.
+	seen    [schema.OtherRewrite]bool
 	spelled [telling]bool // which of the spellings were planned
 }
 
@@ -79,8 +81,12 @@ func spelled(t cty.Type, text string) cty.Value { return sampleOf(t, []string{te
 
 func (e *rewriteEvidence) observe(written, planned cty.Value) {
 	for r := schema.AsWritten; r < schema.OtherRewrite; r++ {
-		if expected, ok := rewritten(r, written); ok && !expected.RawEquals(planned) {
+		switch expected, ok := rewritten(r, written); {
+		case !ok:
+		case !expected.RawEquals(planned):
 			e.refuted[r] = true
+		case !expected.RawEquals(written):
+			e.seen[r] = true
 		}
 	}
 }
@@ -103,7 +109,7 @@ func rewritten(r schema.Rewrite, v cty.Value) (cty.Value, bool) {
 func (e *rewriteEvidence) rewrite() schema.Rewrite {
 	if !slices.Contains(e.spelled[:], false) {
 		for r := schema.AsWritten; r < schema.OtherRewrite; r++ {
-			if !e.refuted[r] {
+			if !e.refuted[r] && (r == schema.AsWritten || e.seen[r]) {
 				return r
 			}
 		}
