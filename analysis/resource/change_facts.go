@@ -11,7 +11,8 @@ import (
 	"hcl-ls/analysis/value"
 )
 
-// This file has the facts about changes that the probe can't record. Each row was seen in a real plan.
+// This file has the facts about changes that the probe can't record.
+// Each row was seen in a real plan or state, with the newest bundled version of its provider.
 
 // replacements say what a change of a top-level argument does, where that turns on its values or on other arguments.
 var replacements = map[subject]func(*Object, Difference) schema.Replacement{
