@@ -203,8 +203,17 @@ func (in *Instance) InputTerms() map[string]digest.Hash {
 
 // AssumedOfInputs returns what the environment of a root instance only assumes of its inputs.
 func (in *Instance) AssumedOfInputs() []assume.Assumption {
-	if !in.Environment.AssumesInputs() {
+	var addresses []string
+	for _, variable := range in.Module.All(config.Variable) {
+		if in.isAssumed(variable) {
+			addresses = append(addresses, variable.Address)
+		}
+	}
+	if in.Environment.Assumes.Workspace {
+		addresses = append(addresses, workspaceAddress)
+	}
+	if len(addresses) == 0 {
 		return in.Root.Assumes
 	}
-	return append(assumptionsAbout(in.Environment, nil), in.Root.Assumes...)
+	return append(assumptionsAbout(in.Environment, addresses), in.Root.Assumes...)
 }

@@ -6,6 +6,7 @@ import (
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
@@ -25,7 +26,10 @@ func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 	inputs.Identifies = in.tree.isCompared()
 	if n.ReadsFiles || inputs.Identifies && n.Mode == schema.Data && resource.ReadsPaths(n.Type) {
 		inputs.Files = in.fileScope()
-		inputs.Edited = in.editedDocuments()
+		for _, path := range in.editedDocuments() {
+			s := in.session.snapshot
+			inputs.Edited = append(inputs.Edited, eval.EditedFile{Path: path, IsNew: s.IsAdded(path), IsGone: s.IsDeleted(path)})
+		}
 	}
 	switch n.Kind {
 	case config.Variable:

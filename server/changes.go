@@ -125,6 +125,6 @@ func (c *call) diff(argument *commandArgument) (any, error) {
 	if err == nil {
 		err = change.AddFailures(c.ctx, s, plans)
 	}
-	changes := printed.Changes{Plans: append(plans, change.Gone(s, dir)...), Commit: base.Commit, Spell: s.Spell}
+	changes := printed.Changes{Plans: append(plans, change.Unplanned(s, dir)...), Commit: base.Commit, Spell: s.Spell}
 	return &hover.Preview{Title: "What the edit changes", Language: "hcl-ls-diff", Text: c.client.advice.Reword(changes.Text(printed.Plain))}, err
 }

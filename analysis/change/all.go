@@ -3,9 +3,11 @@ package change
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"hcl-ls/analysis"
+	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/parallel"
@@ -24,11 +26,16 @@ func PredictAll(ctx context.Context, s *analysis.Snapshot, ids []workspace.Envir
 	return slices.DeleteFunc(plans, func(p *Plan) bool { return p == nil }), err
 }
 
-// Gone returns a plan for each environment that only the base has, in the repository that holds a directory.
-func Gone(s *analysis.Snapshot, dir string) []*Plan {
+// Unplanned returns a plan for what no environment of the work tree covers, in the repository that holds a directory:
+// each environment that only the base has, and the directory of each edited variable file that none loads.
+func Unplanned(s *analysis.Snapshot, dir string) []*Plan {
 	var plans []*Plan
 	for _, id := range s.Gone(dir) {
 		plans = append(plans, &Plan{ID: id, IsGone: true})
+	}
+	for _, path := range s.EditedUnloaded(dir) {
+		reason := "no environment is known to load " + filepath.Base(path) + "; declare one in .hcl-ls.hcl, or " + advice.SelectVarFile
+		plans = append(plans, &Plan{ID: workspace.EnvironmentID{Dir: filepath.Dir(path)}, Unseen: []Unseen{{WholeRoot, reason}}})
 	}
 	return plans
 }

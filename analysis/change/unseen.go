@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -45,6 +46,11 @@ const WholeRoot = "*"
 // addUnseenRoot reports whether nothing can be said of the whole environment, and notes that unless it is as it was.
 func (l *lister) addUnseenRoot() bool {
 	root, before := l.top.Root, l.top.Deployed()
+	if root.Unit != nil && before != nil {
+		for _, path := range l.snapshot.EditedUnread(root.Unit) {
+			l.note("inputs", "they may be read from "+filepath.Base(path)+", which has changed; the unit's path to it is not known here, or it is encrypted")
+		}
+	}
 	switch {
 	case l.top.Environment.StateUnreadable:
 		l.note(WholeRoot, "its state can't be read")

@@ -58,7 +58,7 @@ type Inputs struct {
 	DoubtsArguments bool
 	// Identifies and Edited are as in [eval.Evaluator]. Edited is set only where Files is.
 	Identifies bool
-	Edited     []string
+	Edited     []eval.EditedFile
 	// Existing is set for a managed resource that may not be new, and for a read whose result may be taken from the state.
 	Existing *Existing
 }
@@ -110,8 +110,8 @@ func (in *Inputs) Key() digest.Hash {
 	if in.Identifies {
 		key = key.Text("terms")
 	}
-	for _, path := range in.Edited {
-		key = key.Text(path)
+	for _, file := range in.Edited {
+		key = key.Text(file.Path).Bool(file.IsNew).Bool(file.IsGone)
 	}
 	if in.Call != nil {
 		key = key.Mix(in.Call.Hash).Int(int(in.Secrecy))

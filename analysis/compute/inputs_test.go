@@ -23,7 +23,7 @@ func TestKeyCoversEveryInput(t *testing.T) {
 		Uses: some, BadReferences: []BadReference{{}}, Files: &sandbox.Scope{}, FunctionProviders: []eval.Provider{{}},
 		InRoot: true, Supply: Supply{Input: &workspace.Input{Hash: some}}, Call: &Result{Hashed: Hashed{Hash: some}},
 		Secrecy: secret.Declared, Provider: workspace.Provider{Hash: some}, ProviderBlock: &Result{}, Waits: value.Unknown, DoubtsArguments: true,
-		Identifies: true, Edited: []string{"path"},
+		Identifies: true, Edited: []eval.EditedFile{{Path: "path"}},
 		Existing: &Existing{Module: addrs.Address{{Name: "module.m"}}},
 	})
 	for i := range other.NumField() {

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/digest"
+	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/value"
@@ -29,8 +30,8 @@ func (v *evaluation) identify(o *resource.Object) {
 // mayLeadToEdited reports whether a path may name an edited file, or a directory above one.
 func (v *evaluation) mayLeadToEdited(path cty.Value) bool {
 	text := workspace.TextOf(path)
-	return slices.ContainsFunc(v.Edited, func(edited string) bool {
-		return text == "" || vfs.Within(vfs.FromDir(v.inputs.Files.Root, text), edited)
+	return slices.ContainsFunc(v.Edited, func(edited eval.EditedFile) bool {
+		return text == "" || vfs.Within(vfs.FromDir(v.inputs.Files.Root, text), edited.Path)
 	})
 }
 

@@ -48,6 +48,9 @@ func (e *Evaluator) call(x *hclsyntax.FunctionCallExpr) cty.Value {
 	if !e.fitArguments(x, f, args) {
 		return value.Blank(cty.DynamicPseudoType)
 	}
+	if e.MissesFile != nil && f.TakesFile() && !args[0].IsKnown() {
+		e.MissesFile(args[0])
+	}
 	if f.Form == funcs.FormTemplateFile || f.Form == funcs.FormTemplateString {
 		return e.render(x, f, args)
 	}

@@ -38,6 +38,8 @@ type Evaluator struct {
 	// Text returns the source of a range.
 	Text  func(hcl.Range) string
 	Files Files
+	// MissesFile, if set, is told each path that can't be read because it is not known.
+	MissesFile func(path cty.Value)
 	// Secrets are the secret places of the declaration.
 	Secrets secret.Places
 	// Trace, if set, is told each subexpression's value. A traversal is also
@@ -57,9 +59,9 @@ type Evaluator struct {
 	Providers []Provider
 	// Validating says that every input is unknown, as in the first pass of a plan.
 	Validating bool
-	// Identifies says that each hole gets a [value.Term]. Edited are then the paths of the files that differ from the other revision's, configuration aside.
+	// Identifies says that each hole gets a [value.Term]. Edited then leaves out the configuration.
 	Identifies bool
-	Edited     []string
+	Edited     []EditedFile
 
 	Problems []problem.Problem
 
@@ -83,6 +85,8 @@ type Evaluator struct {
 	secretDepth, namedDepth int
 	// levels is an index of Secrets.
 	levels map[hclsyntax.Expression]secret.Level
+	// attempts counts the calls of try and can around the expression.
+	attempts int
 	// risks counts the operations that may fail in the plan, though they don't here.
 	risks int
 	// steps counts the work so far, less the allowance for each instance that has been entered.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -60,8 +59,8 @@ func (e *Evaluator) identified(x hclsyntax.Expression, v cty.Value, first int) c
 		if f.Has(funcs.CopiesText) {
 			v = value.Spelt(v)
 		}
-		if f.Has(funcs.ReadsFiles) && len(operands) > 0 {
-			operation = operation.Bool(e.mayReadEdited(operands[0]))
+		if f.Has(funcs.ReadsFiles) && len(x.Args) > 0 && len(e.Edited) > 0 && e.mayReadEdited(f, x.Args[0]) {
+			operation = operation.Text("edited")
 		}
 	}
 	for _, operand := range operands {
@@ -73,13 +72,27 @@ func (e *Evaluator) identified(x hclsyntax.Expression, v cty.Value, first int) c
 // mayReadEdited reports whether a call that could not read its file may be given the path of an edited one:
 //
 //	file("settings/${terraform.workspace}.yaml")
-func (e *Evaluator) mayReadEdited(path cty.Value) bool {
-	ending := ""
-	if pieces := value.PiecesOf(path); len(pieces) > 0 && pieces[len(pieces)-1].Kind == value.Text {
-		ending = pieces[len(pieces)-1].Text
-	}
-	name := ending[strings.LastIndex(ending, "/")+1:]
-	return slices.ContainsFunc(e.Edited, func(edited string) bool { return strings.HasSuffix(edited, name) })
+func (e *Evaluator) mayReadEdited(f *funcs.Func, path hclsyntax.Expression) bool {
+	// A hole with a term has no branches in its preview.
+	e.Identifies = false
+	endings := value.NameEndingsOf(e.side(path).value)
+	e.Identifies = true
+	return slices.ContainsFunc(e.Edited, func(edited EditedFile) bool {
+		switch {
+		case f.TakesFile() && !endings.Fit(edited.Path):
+			return false
+		case f.Has(funcs.FindsFiles):
+			return edited.IsNew || edited.IsGone
+		}
+		// The other revision has been applied, so it had each file that it fails without.
+		return !edited.IsNew || e.attempts > 0
+	})
+}
+
+// EditedFile is one that differs from the other revision's. IsNew says that only this revision has it, and IsGone that only the other does.
+type EditedFile struct {
+	Path          string
+	IsNew, IsGone bool
 }
 
 // standingFor gives terms to v, which stands for any key or any element of a collection, as role says.

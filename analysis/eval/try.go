@@ -20,6 +20,8 @@ func (e *Evaluator) attempt(x *hclsyntax.FunctionCallExpr, form funcs.Form) cty.
 	if x.ExpandFinal {
 		return value.Gap(value.NoFunction, x.Name+"(…)")
 	}
+	e.attempts++
+	defer func() { e.attempts-- }()
 	resultOf := tried
 	if isCan {
 		resultOf = tested

@@ -100,6 +100,8 @@ const (
 
 	// ReadsFiles says that it needs [Files]. A row with bind has it by itself.
 	ReadsFiles
+	// FindsFiles says that it tells which files there are, and reads none.
+	FindsFiles
 )
 
 // Has reports whether the function has a trait. A nil function has none.

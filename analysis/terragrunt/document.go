@@ -175,7 +175,7 @@ func (d *document) evaluator(chunk syntax.FileChunk) *eval.Evaluator {
 	s := &scope{document: d, chunk: chunk}
 	s.Evaluator = &eval.Evaluator{
 		Files: c.sandbox(d.file.Dir()), Remember: c.options.Remember, Dialect: dialect.OpenTofu,
-		Resolve: s.resolve, Intercept: s.call, Identifies: c.options.Identifies,
+		Resolve: s.resolve, Intercept: s.call, Identifies: c.options.Identifies, MissesFile: c.noteUnread,
 	}
 	if chunk.Chunk != nil {
 		s.Text = func(r hcl.Range) string { return s.spanOf(r).Text() }

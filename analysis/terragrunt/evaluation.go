@@ -73,6 +73,7 @@ type Evaluation struct {
 	problems []Problem
 	links    []Link
 	origins  map[value.Origin]syntax.Span
+	unread   value.NameEndings
 	// defaults names the calls of get_env whose defaults have been used.
 	defaults []string
 	// open is the same evaluation without those defaults, once it has been needed.

@@ -154,6 +154,9 @@ func (c *call) evaluate(f *Function) cty.Value {
 	if c.Failed(before) {
 		return value.Blank(cty.DynamicPseudoType)
 	}
+	if len(c.args) > 0 && len(f.Params) > 0 && f.Params[0].Name == "path" && (f.hides || !c.args[0].IsKnown()) {
+		c.noteUnread(c.args[0])
+	}
 	given := value.ScanAll(c.args...)
 	switch {
 	case f.hides:

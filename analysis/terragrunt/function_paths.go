@@ -180,3 +180,7 @@ func (c *call) linkFile(x hclsyntax.Expression) {
 		c.link(c.spanOf(x.Range()), vfs.FromDir(c.document.file.Dir(), path))
 	}
 }
+
+func (e *Evaluation) noteUnread(path cty.Value) {
+	e.unread = append(e.unread, value.NameEndingsOf(path)...)
+}

@@ -79,6 +79,7 @@ func (c *configuration) open(i *include) {
 	if !known {
 		if path.isSet() && !path.value().IsKnown() {
 			i.gap = unseenLike(path.value())
+			c.noteUnread(path.value())
 		}
 		return
 	}

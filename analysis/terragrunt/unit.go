@@ -42,6 +42,8 @@ type Unit struct {
 	Origins map[value.Origin]syntax.Span
 	// Reads is all that the evaluation has learnt of files.
 	Reads vfs.Reads
+	// Unread is for the files that Terragrunt reads and hcl-ls does not: their paths can't be told, or they are encrypted.
+	Unread value.NameEndings
 }
 
 // Source is where a unit's module comes from. The zero value is for a unit that is its own module.
@@ -98,6 +100,7 @@ func (e *Evaluation) unit() *Unit {
 	u.Links = e.links
 	u.Origins = e.origins
 	u.Reads = e.files.Reads()
+	u.Unread = e.unread
 	return u
 }
 

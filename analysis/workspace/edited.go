@@ -9,6 +9,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/git"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/vfs"
 )
 
@@ -87,7 +88,45 @@ func (w *Workspace) readsEdited(dir string) bool {
 
 func (w *Workspace) unitReads(id EnvironmentID, edited []string) bool {
 	unit := w.Unit(id)
-	return unit == nil || len(unit.Reads.Among(edited)) > 0
+	return unit == nil || len(unit.Reads.Among(edited)) > 0 || len(w.EditedUnread(unit)) > 0
+}
+
+// IsAdded reports whether the base lacks an edited file.
+func (w *Workspace) IsAdded(path string) bool {
+	return !w.Base(filepath.Dir(path)).Workspace.files.Exists(path)
+}
+
+// IsDeleted reports whether the work tree lacks an edited file.
+func (w *Workspace) IsDeleted(path string) bool { return !w.files.Exists(path) }
+
+// EditedUnread returns the edited files that a unit may read, though hcl-ls does not.
+func (w *Workspace) EditedUnread(unit *terragrunt.Unit) []string {
+	return slices.DeleteFunc(slices.Clone(w.Edited(unit.File.Dir())), func(path string) bool {
+		return config.IsSource(path) || !unit.Unread.Fit(path) || w.hasTokensOfBase(path)
+	})
+}
+
+// hasTokensOfBase reports whether an edited file is HCL in which only comments and layout have changed.
+func (w *Workspace) hasTokensOfBase(path string) bool {
+	if syntax.KindOf(path) == syntax.Plain {
+		return false
+	}
+	file, old := w.File(path), w.Base(filepath.Dir(path)).Workspace.File(path)
+	return file != nil && old != nil && slices.Equal(syntax.Tokens(file.Text), syntax.Tokens(old.Text))
+}
+
+// EditedUnloaded returns the edited variable files that no environment is known to read, in the repository that holds a directory.
+func (w *Workspace) EditedUnloaded(dir string) []string {
+	return slices.DeleteFunc(slices.Clone(w.Edited(dir)), func(path string) bool {
+		if syntax.KindOf(path) != syntax.Variables || w.IsDeleted(path) || w.IsAdded(path) || isInert(path) || w.hasTokensOfBase(path) {
+			return true
+		}
+		isReadByUnit := func(id EnvironmentID) bool {
+			unit := w.Unit(id)
+			return unit != nil && (unit.Unread.Fit(path) || len(unit.Reads.Among([]string{path})) > 0)
+		}
+		return IsAutomatic(path) && w.HasModule(filepath.Dir(path)) || len(w.RootsGiven(path)) > 0 || slices.ContainsFunc(w.Touched(dir), isReadByUnit)
+	})
 }
 
 // planMayRead reports whether a plan of the module in dir may read the file at a path.

@@ -160,7 +160,7 @@ func (b *deployedBase) judge(repository *fixture.Fixture, section string, flags 
 			unseen = e.Unseen
 		}
 	}
-	real := map[string]string{}
+	actions := map[string]string{}
 	for line := range strings.Lines(planned) {
 		action, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 		address, previous, _ := strings.Cut(rest, " from ")
@@ -168,17 +168,17 @@ func (b *deployedBase) judge(repository *fixture.Fixture, section string, flags 
 		if action == "delete" && said[previous].Action != "" {
 			address = previous
 		}
-		real[address] = action
+		actions[address] = action
 	}
-	addresses := slices.AppendSeq(slices.Collect(maps.Keys(real)), maps.Keys(said))
+	addresses := slices.AppendSeq(slices.Collect(maps.Keys(actions)), maps.Keys(said))
 	for _, address := range slices.Compact(slices.Sorted(slices.Values(addresses))) {
 		c := said[address]
 		switch {
-		case c.Certain && c.Action == real[address]:
-		case !c.Certain && gravity[c.Action] >= gravity[real[address]]:
+		case c.Certain && c.Action == actions[address]:
+		case !c.Certain && gravity[c.Action] >= gravity[actions[address]]:
 			undecided = append(undecided, fmt.Sprintf("may %s %s\n", c.Action, address))
 		case !slices.Contains(unseen, address):
-			b.t.Errorf("%s %v: diff says %+v of %s, and the plan %q", section, flags, c, address, real[address])
+			b.t.Errorf("%s %v: diff says %+v of %s, and the plan %q", section, flags, c, address, actions[address])
 		}
 	}
 	for _, address := range unseen {

@@ -45,7 +45,7 @@ func diffCommand() *cobra.Command {
 		if err != nil && !errors.Is(err, bug.ErrInternal) {
 			return err
 		}
-		changes.Plans = append(changes.Plans, t.gone()...)
+		changes.Plans = append(changes.Plans, t.unplanned()...)
 		switch out := cmd.OutOrStdout(); *format {
 		case "json":
 			err = changes.JSON(out)
@@ -92,11 +92,11 @@ func (t *tree) isElsewhere(id workspace.EnvironmentID) bool {
 	return !slices.ContainsFunc(t.snapshot.Reach(id.Dir), isUnder) && !slices.ContainsFunc(t.snapshot.Environment(id).VarFiles(), givesInputs)
 }
 
-// gone returns a plan for each environment under the paths that only the base has.
-func (t *tree) gone() []*change.Plan {
+// unplanned returns what [change.Unplanned] has under the paths.
+func (t *tree) unplanned() []*change.Plan {
 	var plans []*change.Plan
 	for _, folder := range t.snapshot.Options().Folders {
-		plans = append(plans, change.Gone(t.snapshot, folder)...)
+		plans = append(plans, change.Unplanned(t.snapshot, folder)...)
 	}
 	return slices.DeleteFunc(plans, func(p *change.Plan) bool {
 		return !slices.ContainsFunc(t.paths, func(path string) bool { return vfs.Within(path, p.ID.Dir) })

@@ -78,7 +78,7 @@ func localNames(text string) []string {
 		return nil
 	}
 	var names []string
-	tokens := Tokens(text)
+	tokens := syntax.Tokens(text)
 	for i := 2; i < len(tokens); i++ {
 		if tokens[i-2] == "local" && tokens[i-1] == "." {
 			names = append(names, tokens[i])

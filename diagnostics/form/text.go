@@ -5,23 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"hcl-ls/analysis/syntax"
 )
-
-// Tokens returns the tokens in the text of an expression, without line ends and comments.
-func Tokens(text string) []string {
-	var all []string
-	tokens, _ := hclsyntax.LexExpression([]byte(text), "", hcl.InitialPos)
-	for _, token := range tokens {
-		if token.Type != hclsyntax.TokenNewline && token.Type != hclsyntax.TokenComment {
-			all = append(all, string(token.Bytes))
-		}
-	}
-	return all
-}
 
 // Spellings returns the places where a file has a name that is not part of a longer one.
 // Comments, strings and text that does not parse count too, so a name that has none is surely not in the file.

@@ -106,15 +106,55 @@ func (c Changes) paragraphsOf(p *change.Plan) []paragraph {
 		}
 		instances[index[text]] = append(instances[index[text]], one)
 	}
-	for _, alike := range instances {
-		all = append(all, c.paragraphOf(p, alike))
-	}
+	all = append(all, c.folded(p, instances)...)
 	for _, unseen := range p.Unseen {
 		subject := unseen.Address
 		if subject == change.WholeRoot {
 			subject = "What changes"
 		}
 		all = append(all, paragraph{sign: signOfUnseen, headline: subject + " can't be seen: " + unseen.Reason + "."})
+	}
+	return all
+}
+
+// maxDoubts is the number of paragraphs that tell what one edit may do. The rest are only named.
+const maxDoubts = 4
+
+// folded returns a paragraph for each set of instances, until one edit has too many that are not certain.
+func (c Changes) folded(p *change.Plan, instances [][]*change.Change) []paragraph {
+	type doubt struct {
+		action change.Action
+		edit   string
+	}
+	doubtOf := func(alike []*change.Change) doubt {
+		if first := alike[0]; !first.Certain && first.Edit().File != nil {
+			return doubt{first.Action, c.lineOf(first.Edit())}
+		}
+		return doubt{}
+	}
+	byDoubt := map[doubt][][]*change.Change{}
+	for _, alike := range instances {
+		byDoubt[doubtOf(alike)] = append(byDoubt[doubtOf(alike)], alike)
+	}
+	var all []paragraph
+	told := map[doubt]int{}
+	for _, alike := range instances {
+		d := doubtOf(alike)
+		told[d]++
+		switch {
+		case d.edit == "" || told[d] < maxDoubts || len(byDoubt[d]) == maxDoubts:
+			all = append(all, c.paragraphOf(p, alike))
+		case told[d] == maxDoubts:
+			var names []string
+			for _, one := range slices.Concat(byDoubt[d][maxDoubts-1:]...) {
+				names = append(names, one.Address.String())
+			}
+			words := wording[d.action]
+			all = append(all, paragraph{
+				sign: words.sign, headline: value.List(names, maxNamedKeys) + " may be " + words.done + " too",
+				details: []string{"because of the same edit, at " + d.edit}, destroys: d.action.Destroys(),
+			})
+		}
 	}
 	return all
 }
@@ -244,12 +284,15 @@ func (c Changes) footing(quote func(string) string) string {
 	var starts []string
 	var assumed []assume.Assumption
 	fromBase := len(c.Plans) == 0
+	hasChanges := slices.ContainsFunc(c.Plans, func(p *change.Plan) bool { return !p.IsEmpty() })
 	for _, p := range c.Plans {
 		fromBase = fromBase || p.StateFile == ""
 		if p.StateFile != "" {
 			starts = append(starts, "that "+quote(c.Spell(p.StateFile))+" is the current state")
 		}
-		assumed = append(assumed, p.Assumes...)
+		if !p.IsEmpty() || !hasChanges {
+			assumed = append(assumed, p.Assumes...)
+		}
 	}
 	if starts = slices.Compact(starts); len(starts) > 1 {
 		starts = []string{"that the states are current"}

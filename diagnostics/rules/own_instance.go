@@ -8,6 +8,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/diagnostics/form"
 )
 
@@ -49,7 +50,7 @@ func sameCount(n, other *config.Node) bool {
 			return true
 		}
 	}
-	return slices.Equal(form.Tokens(count.Text()), form.Tokens(form.CountOf(other).Inner().Text()))
+	return slices.Equal(syntax.Tokens(count.Text()), syntax.Tokens(form.CountOf(other).Inner().Text()))
 }
 
 // reportOwnInstance reports the expression at p, which takes the element count.index of splat.

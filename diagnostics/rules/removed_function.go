@@ -139,5 +139,5 @@ func toPair(n *config.Node, keyExpr hclsyntax.Expression, element syntax.Span) [
 // hasCommaOnLaterLine reports whether a line end may come before the comma between two arguments, which braces would refuse.
 func hasCommaOnLaterLine(gap string) bool {
 	startsWithComma := strings.HasPrefix(strings.TrimLeft(gap, " \t"), ",")
-	return !startsWithComma && strings.Contains(gap, "\n") && slices.Contains(form.Tokens(gap), ",")
+	return !startsWithComma && strings.Contains(gap, "\n") && slices.Contains(syntax.Tokens(gap), ",")
 }

@@ -49,7 +49,7 @@ func keyedByName(_ *Request, f *analysis.Finding) []Fix {
 		return nil
 	}
 	variables := l.item
-	if slices.Contains(form.Tokens(l.element+l.condition), l.key) {
+	if slices.Contains(syntax.Tokens(l.element+l.condition), l.key) {
 		variables = l.key + ", " + l.item
 	}
 	var fixes []Fix
