@@ -230,7 +230,7 @@ func doubtAbout(o *resource.Object) string {
 	case d.Sure:
 		return "only some changes of " + d.Path + " force replacement, or hcl-ls does not know which do"
 	case d.After == cty.NilVal:
-		return "the " + d.Path + " blocks can't be compared one by one"
+		return "the plan may have the same " + d.Path + " blocks as before"
 	case !d.After.IsWhollyKnown():
 		return d.Path + " depends on " + value.Scan(d.After).Cause()
 	case !d.Before.IsWhollyKnown():
