@@ -24,6 +24,7 @@ var replacements = map[subject]func(*Object, Difference) schema.Replacement{
 	{aws, "aws_secretsmanager_secret_version", "secret_string"}: replacesOnceKnown,
 	{aws, "aws_ssm_parameter", "tier"}:                          replacesOnlyTo("Standard", "Advanced"),
 	{aws, "aws_vpc", "instance_tenancy"}:                        replacesOnlyTo("dedicated", "default"),
+	{aws, "aws_vpc_endpoint", "private_dns_enabled"}:            replacesUnlessInterface,
 	{aws, "aws_vpc", "cidr_block"}:                              replacesUnless("ipv4_netmask_length"),
 
 	{"hashicorp/null", "null_resource", "triggers"}:         replacesUnlessNullsAreAdded,
@@ -86,6 +87,17 @@ func replacesUnless(argument string) func(*Object, Difference) schema.Replacemen
 		}
 		return schema.MayReplace
 	}
+}
+
+func replacesUnlessInterface(o *Object, _ Difference) schema.Replacement {
+	given := o.given("vpc_endpoint_type")
+	switch kind, _ := textOf(given); {
+	case !given.IsKnown():
+		return schema.MayReplace
+	case kind == "Interface":
+		return schema.InPlace
+	}
+	return schema.Replaces
 }
 
 // replacesOnceKnown is for an argument whose provider plans an update while the new value is unknown.

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import * as path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { copyShop, launchBrowser, temporary, withEditor, type Editor } from './editor.ts';
+import { copyDeployed, copyShop, launchBrowser, temporary, withEditor, type Editor } from './editor.ts';
 
 /** The last two are clones of terraform-aws-modules/terraform-aws-eks and alphagov/govuk-infrastructure. */
 const [out = '.', eks = '', govuk = ''] = process.argv.slice(2);
@@ -60,6 +60,19 @@ await withEditor(copyShop(), { settings: look('Light Modern') }, async (editor) 
   await editor.shows(editor.source, 'shop-prod');
   for (let i = 0; i < 2; i++) await editor.command('Increase Editor Width');
   await editor.page.screenshot({ path: `${out}/vscode-preview.png`, animations: 'disabled' });
+});
+
+await withEditor(copyDeployed(), { settings: look('Dark Modern') }, async (editor) => {
+  await editor.shows(editor.status, 'empty state');
+  await editor.command('View: Close Primary Side Bar');
+  await editor.page.setViewportSize({ width: 1560, height: 300 });
+  await editor.open('envs/prod.tfvars', 'mysql');
+  await editor.press('Control+d');
+  await editor.page.keyboard.insertText('postgres');
+  await editor.command('hcl-ls: Show What the Edit Changes');
+  await editor.shows(editor.side, /will\sbe\sreplaced/);
+  for (let i = 0; i < 4; i++) await editor.command('Decrease Editor Width');
+  await editor.page.screenshot({ path: `${out}/vscode-changes.png`, animations: 'disabled' });
 });
 
 for (const [shade, theme] of [['light', 'Light Modern'], ['dark', 'Dark Modern']] as const) {
