@@ -19,7 +19,8 @@ import (
 )
 
 // typingPause is how long the user must stop typing before the other files are checked. The edited file does not wait.
-const typingPause = 50 * time.Millisecond
+// It is just longer than a held key takes to repeat.
+const typingPause = 35 * time.Millisecond
 
 // draftTime is how long a draft may evaluate instances.
 const draftTime = 8 * time.Millisecond

@@ -13,6 +13,7 @@ import (
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 )
 
 // HazardKind says why a destruction looks unintended.
@@ -157,7 +158,14 @@ func (l *lister) readdressed() []Hazard {
 func (l *lister) shifted() []Hazard {
 	var found []Hazard
 	m := newMatcher(l.lost, func(deployed) bool { return true })
+	// No deployed instance has a value that is known only after apply.
+	isAwaited := func(d resource.Difference) bool {
+		return d.Replaces() && d.After != cty.NilVal && value.IsUnknown(d.After)
+	}
 	for _, p := range l.made {
+		if slices.ContainsFunc(p.object.Differences, isAwaited) {
+			continue
+		}
 		d, ok := m.take(p, func(p planned, d deployed) bool {
 			i := firstDifference(p.address, d.later)
 			isOtherIndex := i < len(p.address) && slices.Equal(p.address.Keyless(), d.later.Keyless()) && p.blocks[i].Count != nil

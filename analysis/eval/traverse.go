@@ -182,10 +182,13 @@ const minRemembered = 1 << 10
 //
 //	local.accounts[var.environment].instance_type
 func (e *Evaluator) anyElement(v cty.Value) cty.Value {
-	if !v.IsKnown() || e.scan(v).Size < minRemembered || e.Remember == nil {
+	if !v.IsKnown() {
 		return value.Elem(v)
 	}
 	hash, summary := value.Hash(v)
+	if e.Admit(summary).Size < minRemembered || e.Remember == nil {
+		return value.Elem(v)
+	}
 	return e.Remember(hash.Text("any element"), summary.Size, func() cty.Value { return value.Elem(v) })
 }
 
