@@ -23,7 +23,7 @@ func benchSnapshot(b *testing.B) (*analysis.Snapshot, string) {
 		return analysis.New(workspace.Options{Folders: []string{*benchWorkspace}}), filepath.Join(*benchWorkspace, *benchFile)
 	}
 	var archive strings.Builder
-	archive.WriteString("-- main.tf --\nvariable \"name\" {}\nresource \"aws_vpc\" \"this\" {}\n")
+	archive.WriteString("-- main.tf --\nvariable \"name\" {}\nresource \"aws_vpc\" \"this\" { cidr_block = \"10.0.0.0/8\" }\n")
 	for i := range 150 {
 		fmt.Fprintf(&archive, `
 variable "ranges_%[1]d" { default = ["10.%[1]d.0.0/24", "10.%[1]d.1.0/24"] }
@@ -83,6 +83,26 @@ func BenchmarkCheckAfterEdit(b *testing.B) {
 		n++
 		s = typed(s, path, text, n)
 		checkAround(b, s, path)
+	}
+}
+
+// BenchmarkMarks is the comparison with the base that follows that check, where the edit replaces 3,010 instances.
+func BenchmarkMarks(b *testing.B) {
+	s, path := benchSnapshot(b)
+	if *benchWorkspace != "" {
+		b.Skip("it edits the generated module")
+	}
+	(&fixture.Fixture{Dir: filepath.Dir(path)}).Commit(b)
+	text := s.File(path).Text
+	n := 0
+	for b.Loop() {
+		n++
+		s = s.WithText(path, strings.Replace(text, "10.0.0.0/8", fmt.Sprintf("11.%d.%d.0/24", n/256, n%256), 1))
+		plans, err := ChangesOfOpen(b.Context(), s)
+		if err != nil || len(Marks(s, plans)) == 0 {
+			b.Fatal("nothing is marked", err)
+		}
+		s.EndRound()
 	}
 }
 

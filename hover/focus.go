@@ -17,16 +17,21 @@ type focus struct {
 
 func whole(x hclsyntax.Expression) focus { return focus{x, x.Range()} }
 
+// traversalOf returns the constant steps that an expression ends with, or nil.
+func traversalOf(x hclsyntax.Expression) hcl.Traversal {
+	switch x := x.(type) {
+	case *hclsyntax.ScopeTraversalExpr:
+		return x.Traversal
+	case *hclsyntax.RelativeTraversalExpr:
+		return x.Traversal
+	}
+	return nil
+}
+
 // focusOn cuts a traversal after the step that is hovered, but not within its first addressSteps.
 // Any other expression stays whole.
 func focusOn(x hclsyntax.Expression, hovered hcl.Range, addressSteps int) focus {
-	var steps hcl.Traversal
-	switch x := x.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		steps = x.Traversal
-	case *hclsyntax.RelativeTraversalExpr:
-		steps = x.Traversal
-	}
+	steps := traversalOf(x)
 	for i, step := range steps {
 		end := step.SourceRange().End.Byte
 		// A cursor at the end of a step is on the next one. A selection that ends there is not.

@@ -152,13 +152,7 @@ func isComputed(n *config.Node, x hclsyntax.Expression) bool {
 // linksResources reports whether an expression only names another resource, as in vpc_id = aws_vpc.main.id.
 // Everyone knows when that is known. In a local, an output or a module's input it gets its hint, since it may go on to a count.
 func linksResources(n *config.Node, x hclsyntax.Expression) bool {
-	var steps hcl.Traversal
-	switch x := x.(type) {
-	case *hclsyntax.ScopeTraversalExpr:
-		steps = x.Traversal
-	case *hclsyntax.RelativeTraversalExpr:
-		steps = x.Traversal
-	}
+	steps := traversalOf(x)
 	if n.Kind != config.Resource || len(steps) == 0 {
 		return false
 	}

@@ -15,10 +15,10 @@ var endlessStarted = make(chan struct{})
 
 func init() {
 	outdatedByEdit[endlessMethod] = true
-	featureOf[endlessMethod] = feature{requests: handlers{endlessMethod: func(c *call, _ []byte) (any, error) {
+	featureOf[endlessMethod] = feature{requests: handlers{endlessMethod: func(c *call, params []byte) (any, error) {
 		endlessStarted <- struct{}{}
 		<-c.ctx.Done()
-		return nil, c.ctx.Err()
+		return params, c.ctx.Err()
 	}}}
 }
 

@@ -30,14 +30,36 @@ func PredictAll(ctx context.Context, s *analysis.Snapshot, ids []workspace.Envir
 // each environment that only the base has, and the directory of each edited variable file that none loads.
 func Unplanned(s *analysis.Snapshot, dir string) []*Plan {
 	var plans []*Plan
+	unloaded := s.EditedUnloaded(dir)
 	for _, id := range s.Gone(dir) {
-		plans = append(plans, &Plan{ID: id, IsGone: true})
+		path := fileLeftOf(s, id, s.Base(dir))
+		if path == "" {
+			plans = append(plans, &Plan{ID: id, IsGone: true})
+			continue
+		}
+		reason := filepath.Base(path) + " or the root has an error, or the file no longer fits the root's variables"
+		plans = append(plans, &Plan{ID: id, Unseen: []Unseen{{WholeRoot, reason}}})
+		unloaded = slices.DeleteFunc(unloaded, func(other string) bool { return other == path })
 	}
-	for _, path := range s.EditedUnloaded(dir) {
+	for _, path := range unloaded {
 		reason := "no environment is known to load " + filepath.Base(path) + "; declare one in .hcl-ls.hcl, or " + advice.SelectVarFile
 		plans = append(plans, &Plan{ID: workspace.EnvironmentID{Dir: filepath.Dir(path)}, Unseen: []Unseen{{WholeRoot, reason}}})
 	}
 	return plans
+}
+
+// fileLeftOf returns the variable file that an environment of the base was found by, if that and the root are still there, or "".
+func fileLeftOf(s *analysis.Snapshot, id workspace.EnvironmentID, base *workspace.Base) string {
+	before := base.Workspace.Environment(id)
+	files := before.SelectedVarFiles
+	if !s.HasModule(id.Dir) || !before.Assumes.Inputs || len(files) == 0 {
+		return ""
+	}
+	// Those that environments share come first.
+	if own := files[len(files)-1].Path; !s.IsDeleted(own) {
+		return own
+	}
+	return ""
 }
 
 // maxFailures is the number of errors that a plan names.

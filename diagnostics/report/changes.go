@@ -238,7 +238,11 @@ func hazardsOf(p *change.Plan, one *change.Change) []string {
 func summary(plans ...*change.Plan) string {
 	var certain, doubtful [len(wording)]int
 	unseen := 0
+	gone := 0
 	for _, p := range plans {
+		if p.IsGone {
+			gone++
+		}
 		unseen += len(p.Unseen)
 		for _, one := range p.Changes {
 			if one.Certain {
@@ -266,6 +270,9 @@ func summary(plans ...*change.Plan) string {
 	}
 	if unseen > 0 {
 		parts = append(parts, fmt.Sprintf("%d that can't be seen", unseen))
+	}
+	if gone > 0 {
+		parts = append(parts, value.Count(gone, "environment")+" gone")
 	}
 	return cmp.Or(strings.Join(parts, "; "), "no changes")
 }
