@@ -12,7 +12,7 @@ import (
 //go:embed packs
 var packs embed.FS
 
-const packSuffix = ".gz"
+const packSuffix = ".zip"
 
 // PackName returns the name of the file with the embedded rules of a provider's version.
 func PackName(source, version string) string { return packPrefix(source) + version + packSuffix }

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/zclconf/go-cty/cty"
+
 	"hcl-ls/analysis/constraint"
 	"hcl-ls/analysis/schema"
 )
@@ -65,7 +67,7 @@ func TestHolesNeverRefuse(t *testing.T) {
 
 func TestDamagedPack(t *testing.T) {
 	thing := constraint.Type{Name: "acme_thing"}
-	data := new(constraint.Pack).With(map[constraint.Type]*constraint.Block{thing: {}}).Bytes()
+	data := new(constraint.Pack).BytesWith(map[constraint.Type]*constraint.Block{thing: {}})
 	if pack, err := constraint.ParsePack(data); err != nil || !pack.Has(thing) || pack.Has(constraint.Type{Mode: schema.Data, Name: thing.Name}) {
 		t.Fatalf("the pack lost its one type: %v", err)
 	}
@@ -74,6 +76,33 @@ func TestDamagedPack(t *testing.T) {
 			t.Errorf("a pack of its first %d bytes was read", cut)
 		}
 	}
+}
+
+func TestPackGrowsAcrossParts(t *testing.T) {
+	aws := schema.Bundled("aws")
+	first := constraint.Type{Name: "acme_first"}
+	last := constraint.Type{Mode: schema.Ephemeral, Name: "zone"}
+	pack, err := constraint.ParsePack(constraint.Bundled(aws.Source, aws.Version).BytesWith(map[constraint.Type]*constraint.Block{first: {}, last: {}}))
+	if err != nil || !pack.Has(first) || !pack.Has(last) || pack.Rules(constraint.Type{Name: "aws_vpc"}).Values["cidr_block"] == nil {
+		t.Errorf("the pack lost a type: %v", err)
+	}
+	for _, name := range []string{"a", "aws_vpcs", "zzz"} {
+		if pack.Has(constraint.Type{Name: name}) {
+			t.Errorf("the pack has %s", name)
+		}
+	}
+}
+
+func FuzzPack(f *testing.F) {
+	thing := constraint.Type{Name: "acme_thing"}
+	f.Add(new(constraint.Pack).BytesWith(map[constraint.Type]*constraint.Block{thing: {Sizes: map[string]constraint.Bounds{"a": {}}}}))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		pack, _ := constraint.ParsePack(data)
+		pack.Rules(thing).Describe("a", cty.String)
+		if grown, _ := constraint.ParsePack(pack.BytesWith(map[constraint.Type]*constraint.Block{thing: {}})); !grown.Has(thing) {
+			t.Error("a type that was added is missing")
+		}
+	})
 }
 
 // Without its pack, a bundled provider would be downloaded by fetch.
@@ -93,7 +122,7 @@ func TestEveryBundledSchemaHasRules(t *testing.T) {
 
 func BenchmarkFirstUse(b *testing.B) {
 	aws := schema.Bundled("aws")
-	data := constraint.Bundled(aws.Source, aws.Version).Bytes()
+	data := constraint.Bundled(aws.Source, aws.Version).BytesWith(nil)
 	for b.Loop() {
 		pack, _ := constraint.ParsePack(data)
 		pack.Rules(constraint.Type{Name: "aws_instance"})

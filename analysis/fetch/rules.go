@@ -83,7 +83,7 @@ func mineRules(miner *mine.Miner, entry string, types []constraint.Type) error {
 	if err != nil {
 		return fmt.Errorf("its schema is in the cache, but its rules could not be mined: %w", err)
 	}
-	if err := atomic.WriteFile(constraint.CacheEntry(entry), bytes.NewReader(minedRules(entry).With(rules).Bytes())); err != nil {
+	if err := atomic.WriteFile(constraint.CacheEntry(entry), bytes.NewReader(minedRules(entry).BytesWith(rules))); err != nil {
 		return fmt.Errorf("cannot write to the schema cache: %w", err)
 	}
 	return nil

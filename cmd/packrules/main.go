@@ -69,7 +69,7 @@ func pack(p *schema.Provider, out, work string) error {
 		return err
 	}
 	fmt.Print(reportRow(p, rules))
-	return atomic.WriteFile(filepath.Join(out, name), bytes.NewReader(new(constraint.Pack).With(rules).Bytes()))
+	return atomic.WriteFile(filepath.Join(out, name), bytes.NewReader(new(constraint.Pack).BytesWith(rules)))
 }
 
 // mineKeepingAnswers starts from the answers in the file name under work, and writes them back even if the mining fails.
