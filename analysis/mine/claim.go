@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"hcl-ls/analysis/constraint"
+	"hcl-ls/internal/lazy"
 )
 
 // claimsIn returns what a message claims of a string.
@@ -20,17 +21,17 @@ func (q *inquiry) claimsIn(message string) []claim {
 }
 
 var (
-	bracketedList = regexp.MustCompile(`(?:to be one of|must be one of:|Valid Values:|Valid values are:) \[(.*?)\](?:, got|\.?\s*$)`)
-	inlineList    = regexp.MustCompile(`to be one of ('.*'), got`)
-	quotedItem    = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
-	inlineItem    = regexp.MustCompile(`'([^']*)'`)
+	bracketedList = lazy.Regexp(`(?:to be one of|must be one of:|Valid Values:|Valid values are:) \[(.*?)\](?:, got|\.?\s*$)`)
+	inlineList    = lazy.Regexp(`to be one of ('.*'), got`)
+	quotedItem    = lazy.Regexp(`"(?:[^"\\]|\\.)*"`)
+	inlineItem    = lazy.Regexp(`'([^']*)'`)
 )
 
 // listClaims reads a list of allowed values. Some lists ignore case, and no message says so.
 func listClaims(message string) []claim {
 	var listed, doubtful []string
-	if match := bracketedList.FindStringSubmatch(message); match != nil {
-		for _, item := range quotedItem.FindAllString(match[1], -1) {
+	if match := bracketedList().FindStringSubmatch(message); match != nil {
+		for _, item := range quotedItem().FindAllString(match[1], -1) {
 			text, _ := strconv.Unquote(item)
 			listed = append(listed, text)
 		}
@@ -39,8 +40,8 @@ func listClaims(message string) []claim {
 			listed = strings.Fields(match[1])
 			doubtful = listed
 		}
-	} else if match := inlineList.FindStringSubmatch(message); match != nil {
-		for _, item := range inlineItem.FindAllStringSubmatch(match[1], -1) {
+	} else if match := inlineList().FindStringSubmatch(message); match != nil {
+		for _, item := range inlineItem().FindAllStringSubmatch(match[1], -1) {
 			listed = append(listed, item[1])
 		}
 	} else if strings.Contains(message, "to be an empty string") {
@@ -75,11 +76,11 @@ func otherCase(text string) string {
 }
 
 // lengthWordings capture the least length and the greatest.
-var lengthWordings = []*regexp.Regexp{
-	regexp.MustCompile(`expected length of \S+ to be in the range \((\d+) - (\d+)\)`),
-	regexp.MustCompile(`(?:length|character count) must be between (\d+) and (\d+)`),
-	regexp.MustCompile(`(?:length|character count) must be at least (\d+)()`),
-	regexp.MustCompile(`(?:length|character count) must be at most ()(\d+)`),
+var lengthWordings = []func() *regexp.Regexp{
+	lazy.Regexp(`expected length of \S+ to be in the range \((\d+) - (\d+)\)`),
+	lazy.Regexp(`(?:length|character count) must be between (\d+) and (\d+)`),
+	lazy.Regexp(`(?:length|character count) must be at least (\d+)()`),
+	lazy.Regexp(`(?:length|character count) must be at most ()(\d+)`),
 }
 
 // maxLength is the greatest limit that is tested, and so kept.
@@ -87,7 +88,7 @@ const maxLength = 1 << 16
 
 func lengthClaims(message string) []claim {
 	for _, wording := range lengthWordings {
-		match := wording.FindStringSubmatch(message)
+		match := wording().FindStringSubmatch(message)
 		if match == nil {
 			continue
 		}
@@ -128,12 +129,12 @@ func resized(text string, n int) string {
 	return text + strings.Repeat(string(runes[len(runes)-1]), n-len(runes))
 }
 
-var quotedPattern = regexp.MustCompile(
+var quotedPattern = lazy.Regexp(
 	`(?:(?:to|must|n't|did not|does not|should) match(?: the)? (?:regular expression|regexp?|pattern):?|restrictions|follow the pattern:?) \(?(?:("(?:[^"\\]|\\.)*")|'(.*)', got)`)
 
 // patternClaims reads a regular expression.
 func patternClaims(message string) []claim {
-	match := quotedPattern.FindStringSubmatch(message)
+	match := quotedPattern().FindStringSubmatch(message)
 	if match == nil {
 		return nil
 	}
@@ -192,20 +193,20 @@ func memberOf(ranges []rune) rune {
 }
 
 var (
-	azureID      = regexp.MustCompile(`(?s)parsing the (\w+) ID: the number of segments didn't match.*?\n> (/(?:subscriptions|providers)/\S+)`)
-	azureLiteral = regexp.MustCompile(`Segment (\d+) - this should be the (?:literal value|name of the Resource Provider)`)
+	azureID      = lazy.Regexp(`(?s)parsing the (\w+) ID: the number of segments didn't match.*?\n> (/(?:subscriptions|providers)/\S+)`)
+	azureLiteral = lazy.Regexp(`Segment (\d+) - this should be the (?:literal value|name of the Resource Provider)`)
 )
 
 // azureIDClaims reads the example that Azure's SDK gives of a resource ID, and which of its segments are fixed.
 func azureIDClaims(message string) []claim {
-	match := azureID.FindStringSubmatch(message)
+	match := azureID().FindStringSubmatch(message)
 	if match == nil {
 		return nil
 	}
 	example := match[2]
 	written := strings.Split(example[1:], "/")
 	shape := slices.Repeat([]string{"…"}, len(written))
-	for _, literal := range azureLiteral.FindAllStringSubmatch(message, -1) {
+	for _, literal := range azureLiteral().FindAllStringSubmatch(message, -1) {
 		if i, _ := strconv.Atoi(literal[1]); i < len(shape) {
 			shape[i] = written[i]
 		}

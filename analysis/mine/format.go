@@ -6,18 +6,19 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/constraint"
+	"hcl-ls/internal/lazy"
 )
 
 // A format is a claim that a provider makes by name.
 type format struct {
-	wording *regexp.Regexp
+	wording func() *regexp.Regexp
 	claim   claim
 }
 
 // matching returns a format that a regular expression tells. The first value is an example, and the others just fail.
 func matching(wording, label, expression string, values ...string) format {
 	check := constraint.Check{Kind: constraint.Match, Text: expression, Label: label}
-	return format{regexp.MustCompile(wording), claim{Check: check, examples: values[:1], outside: values[1:]}}
+	return format{lazy.Regexp(wording), claim{Check: check, examples: values[:1], outside: values[1:]}}
 }
 
 // parsed is like matching, for a format that package constraint knows by name.
@@ -89,7 +90,7 @@ var formats = []format{
 func formatClaims(message string) []claim {
 	var claims []claim
 	for _, f := range formats {
-		if f.wording.MatchString(message) {
+		if f.wording().MatchString(message) {
 			claims = append(claims, f.claim)
 		}
 	}

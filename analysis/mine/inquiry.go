@@ -95,7 +95,7 @@ func (q *inquiry) ask(texts ...string) bool {
 func (q *inquiry) isAboutValue(c Complaint) bool {
 	demand, _ := c.demand()
 	// The plugin framework gives no place for a number that it can't convert.
-	return demand == "" && q.site.mayConcern(c, q.field.name) || saysWhole.MatchString(c.Message)
+	return demand == "" && q.site.mayConcern(c, q.field.name) || saysWhole().MatchString(c.Message)
 }
 
 // accepts reports whether a value has been asked and accepted.

@@ -9,10 +9,11 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/constraint"
+	"hcl-ls/internal/lazy"
 )
 
 // speaksOfCharacters tells a message in prose about a name from one about some other format.
-var speaksOfCharacters = regexp.MustCompile(
+var speaksOfCharacters = lazy.Regexp(
 	`(?i)alphanumeric|letter|characters|\bchars\b|(?:lower|upper).?case|digits|hyphen|dash|underscore|a-z|whitespace|naming|length`)
 
 // lessons has what was learnt of names, by an argument's name and its first messages.
@@ -27,9 +28,9 @@ type lesson struct {
 // nameChecks finds the characters and the lengths that a name may have, if the provider words its rule in prose.
 func (q *inquiry) nameChecks(known lessons) []constraint.Check {
 	isProse := func(message string) bool {
-		return q.claimsIn(message) == nil && speaksOfCharacters.MatchString(message)
+		return q.claimsIn(message) == nil && speaksOfCharacters().MatchString(message)
 	}
-	isOfOtherForm := func(message string) bool { return !isProse(message) && !quotedPattern.MatchString(message) }
+	isOfOtherForm := func(message string) bool { return !isProse(message) && !quotedPattern().MatchString(message) }
 	mayBeOtherForm := q.soleMessages() == nil && slices.ContainsFunc(q.messages[junk], isOfOtherForm)
 	if !slices.ContainsFunc(q.allMessages(), isProse) || mayBeOtherForm {
 		return nil

@@ -2,12 +2,12 @@ package mine
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"hcl-ls/analysis/constraint"
+	"hcl-ls/internal/lazy"
 )
 
 // The first numbers that are asked. The ends fit in 32 bits.
@@ -27,7 +27,7 @@ const nudge = 0.0001
 func (q *inquiry) numberChecks() []constraint.Check {
 	q.ask("0", veryLow, veryHigh, fraction)
 	var checks []constraint.Check
-	isWhole := slices.ContainsFunc(q.messages[fraction], saysWhole.MatchString)
+	isWhole := slices.ContainsFunc(q.messages[fraction], saysWhole().MatchString)
 	if isWhole {
 		checks = append(checks, constraint.Check{Kind: constraint.Format, Text: "whole", Label: "be a whole number"})
 	}
@@ -48,16 +48,16 @@ func (q *inquiry) numberChecks() []constraint.Check {
 }
 
 var (
-	saysWhole    = regexp.MustCompile(`must be a whole number|is not an integer`)
-	saysMultiple = regexp.MustCompile(`divisible|multiple|increment`)
-	numberList   = regexp.MustCompile(`one of:? \[([-\d." ]+)\]`)
-	statedNumber = regexp.MustCompile(`(?:^|[\s(\[<>=])(-?\d{1,15}(?:\.\d+)?)\b|\d-(\d{1,15})\b`)
+	saysWhole    = lazy.Regexp(`must be a whole number|is not an integer`)
+	saysMultiple = lazy.Regexp(`divisible|multiple|increment`)
+	numberList   = lazy.Regexp(`one of:? \[([-\d." ]+)\]`)
+	statedNumber = lazy.Regexp(`(?:^|[\s(\[<>=])(-?\d{1,15}(?:\.\d+)?)\b|\d-(\d{1,15})\b`)
 )
 
 // numbersIn returns the numbers that a message states.
 func numbersIn(message string) []float64 {
 	var numbers []float64
-	for _, match := range statedNumber.FindAllStringSubmatch(strings.ReplaceAll(message, `"`, " "), -1) {
+	for _, match := range statedNumber().FindAllStringSubmatch(strings.ReplaceAll(message, `"`, " "), -1) {
 		n, _ := strconv.ParseFloat(match[1]+match[2], 64)
 		numbers = append(numbers, n)
 	}
@@ -67,7 +67,7 @@ func numbersIn(message string) []float64 {
 // listedNumbers returns the only numbers that are allowed, if the provider lists them.
 func (q *inquiry) listedNumbers() []string {
 	for _, message := range q.soleMessages() {
-		match := numberList.FindStringSubmatch(message)
+		match := numberList().FindStringSubmatch(message)
 		if match == nil {
 			continue
 		}
@@ -103,7 +103,7 @@ func (q *inquiry) numberBounds(step float64) constraint.Bounds {
 		}
 		more = q.ask(texts...)
 	}
-	if slices.ContainsFunc(q.allMessages(), saysMultiple.MatchString) {
+	if slices.ContainsFunc(q.allMessages(), saysMultiple().MatchString) {
 		// The far ends may have been refused only as they are no multiples.
 		q.ask(veryRound, "-"+veryRound)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/constraint"
+	"hcl-ls/internal/lazy"
 )
 
 // mayLimitSize reports whether the provider may bound the field's elements in a way that the schema does not show.
@@ -21,8 +22,8 @@ func (f field) mayLimitSize() bool {
 }
 
 var (
-	leastElements = regexp.MustCompile(`(?:requires|must contain at least) (\d+) (?:item minimum|elements)`)
-	mostElements  = regexp.MustCompile(`(?:supports|must contain at most|and at most) (\d+) (?:item maximum|elements)`)
+	leastElements = lazy.Regexp(`(?:requires|must contain at least) (\d+) (?:item minimum|elements)`)
+	mostElements  = lazy.Regexp(`(?:supports|must contain at most|and at most) (\d+) (?:item maximum|elements)`)
 )
 
 // manyElements is more than most lists are limited to. maxElements bounds what is tested.
@@ -63,10 +64,10 @@ func findSize(a *asker, s *site, f field) constraint.Bounds {
 		return limits
 	}
 	var size constraint.Bounds
-	if n := slices.Max(limitsAt(leastElements, tries...)); n > 0 && f.attribute != nil && slices.Equal(limitsAt(leastElements, n-1, n), []int{n, -1}) {
+	if n := slices.Max(limitsAt(leastElements(), tries...)); n > 0 && f.attribute != nil && slices.Equal(limitsAt(leastElements(), n-1, n), []int{n, -1}) {
 		size.Min = new(float64(n))
 	}
-	if n := slices.Max(limitsAt(mostElements, tries...)); n > 0 && slices.Equal(limitsAt(mostElements, n, n+1), []int{-1, n}) {
+	if n := slices.Max(limitsAt(mostElements(), tries...)); n > 0 && slices.Equal(limitsAt(mostElements(), n, n+1), []int{-1, n}) {
 		size.Max = new(float64(n))
 	}
 	if a.failed {

@@ -2,9 +2,9 @@ package wiring
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -186,10 +186,11 @@ func inProviderBlock(block *config.Node) []Fault {
 
 const nameRule = "Such a name has only lower-case letters, digits, and single dashes between them."
 
-var namePattern = regexp.MustCompile(`^[\pL\pM\pN]+(-[\pL\pM\pN]+)*$`)
-
 // isName reports whether a text may be a provider's local name, or a part of its source.
-func isName(text string) bool { return namePattern.MatchString(text) }
+func isName(text string) bool {
+	isOther := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) }
+	return !slices.ContainsFunc(strings.Split(text, "-"), func(part string) bool { return part == "" || strings.ContainsFunc(part, isOther) })
+}
 
 // inLocalName checks the part of a configuration's name that stands for the provider.
 func inLocalName(name string, r hcl.Range) []Fault {

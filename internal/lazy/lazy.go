@@ -1,4 +1,4 @@
-// Package lazy has a map whose entries are computed on first use.
+// Package lazy has a map whose entries are computed on first use, and patterns that are compiled then.
 //
 // An entry is computed once, also under concurrent use, and never changes.
 package lazy
