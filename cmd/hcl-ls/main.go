@@ -25,11 +25,10 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:           "hcl-ls",
 		Short:         "Tells what terraform plan will know, and what will make it fail",
-		Version:       version.Number,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.SetVersionTemplate("hcl-ls {{.Version}}\n")
+	addVersionFlag(root)
 	root.AddCommand(serveCommand(), checkCommand(), explainCommand(), valuesCommand(), diffCommand(), environmentsCommand(), fixCommand(), fetchCommand(), schemasCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -47,5 +46,18 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	default:
 		note(stderr, err)
 		return 2
+	}
+}
+
+// addVersionFlag stands in for cobra's own flag, which is worded by a template. Any use of
+// text/template makes the linker keep every exported method, and the binary 4 MB larger.
+func addVersionFlag(root *cobra.Command) {
+	wanted := root.Flags().BoolP("version", "v", false, "version for hcl-ls")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*wanted {
+			return cmd.Help()
+		}
+		_, err := fmt.Fprintln(cmd.OutOrStdout(), "hcl-ls", version.Number)
+		return err
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"hcl-ls/internal/fixture"
+	"hcl-ls/internal/version"
 )
 
 func TestDemo(t *testing.T) {
@@ -14,6 +15,12 @@ func TestDemo(t *testing.T) {
 	readme, err := os.ReadFile("README.md")
 	if status != 1 || err != nil || !strings.Contains(string(readme), out) {
 		t.Errorf("exit %d (%v). The README should show:\n%s", status, err, out)
+	}
+}
+
+func TestVersion(t *testing.T) {
+	if out, _, status := execute(t, "--version"); status != 0 || out != "hcl-ls "+version.Number+"\n" {
+		t.Errorf("exit %d with %q", status, out)
 	}
 }
 
