@@ -56,7 +56,7 @@ func (in *Instance) undeclaredTarget(to addrs.Address, r hcl.Range) problem.Prob
 		if n == nil {
 			p.Message = to[:i+1].Keyless().String() + " is not declared, so nothing can be imported into it."
 			p.Name = step.Name
-			p.Candidates = m.Addresses()
+			p.Candidates = m.AddressesNear(step.Name)
 			break
 		}
 		m = in.Root.Callee(n)

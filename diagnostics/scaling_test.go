@@ -24,7 +24,7 @@ var growing = []struct {
 			"output \"o\" { value = { for k, v in local.all : k => v.size * length(keys(local.all)) } }\n"
 	}},
 	{"undefined", func(n int) string {
-		return repeated(50, "variable \"declared_%d\" {}\n") + repeated(n, "output \"o%[1]d\" { value = var.declaerd_%[1]d }\n")
+		return repeated(n, "variable \"declared_%d\" {}\n") + repeated(n, "output \"o%[1]d\" { value = var.declaerd_%[1]d }\n")
 	}},
 }
 

@@ -159,7 +159,7 @@ func (c *unitCheck) checkUnusedInputs() {
 		if root.MayTake(key.Name) || c.snapshot.IsInputUsedElsewhere(key.At.File.Path, key.Name) {
 			continue
 		}
-		p := problem.Problem{Code: problem.InvalidArgument, Severity: problem.Warning, Name: key.Name, Candidates: root.Top().Names(config.Variable)}
+		p := problem.Problem{Code: problem.InvalidArgument, Severity: problem.Warning, Name: key.Name, Candidates: root.Top().VariablesNear(key.Name)}
 		p.Message = "The module has no variable " + key.Name + ", so this input is not used."
 		if key.At.File.Path == c.unit.File.Path {
 			c.report(p, key.At, root.Assumes...)

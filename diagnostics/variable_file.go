@@ -110,7 +110,7 @@ func (a audience) problemsIn(body *hclsyntax.Body) []problem.Problem {
 			e.Report(problem.Problem{
 				Code: problem.InvalidArgument, Severity: problem.Warning, Range: attr.NameRange,
 				Message: "The module has no variable " + attr.Name + ", so this value is not used.",
-				Name:    attr.Name, Candidates: a.modules[0].Names(config.Variable),
+				Name:    attr.Name, Candidates: a.modules[0].VariablesNear(attr.Name),
 			})
 		}
 	}

@@ -31,15 +31,16 @@ type Module struct {
 	OpenTofu bool
 	Hash     digest.Hash
 
-	byAddress     map[string]*Node
-	requirements  requirements
-	order         order
-	surfaceOnce   sync.Once
-	surface       digest.Hash
-	effectOnce    sync.Once
-	effect        digest.Hash
-	addressesOnce sync.Once
-	addresses     []string
+	byAddress    map[string]*Node
+	requirements requirements
+	order        order
+	surfaceOnce  sync.Once
+	surface      digest.Hash
+	effectOnce   sync.Once
+	effect       digest.Hash
+
+	candidatesOnce       sync.Once
+	addresses, variables syntax.Names
 }
 
 // Clash is a second declaration of a name, an override of nothing, or an override of what can't have one.
@@ -228,16 +229,27 @@ func (m *Module) Adopt(d *Decl, file *syntax.File) *Node {
 	return n
 }
 
-// Addresses returns the addresses that expressions can refer to. The caller must not change the list.
-func (m *Module) Addresses() []string {
-	m.addressesOnce.Do(func() {
-		m.addresses = make([]string, 0, len(m.Nodes))
-		for _, n := range m.Nodes {
-			switch n.Kind {
-			case Variable, Local, Resource, Call:
-				m.addresses = append(m.addresses, n.Address)
-			}
+// AddressesNear returns the candidates for an address that is not declared, of those that expressions can refer to.
+// The caller must not change the list.
+func (m *Module) AddressesNear(address string) []string {
+	m.candidatesOnce.Do(m.listCandidates)
+	return m.addresses.Near(address)
+}
+
+// VariablesNear is like [Module.AddressesNear], for the name of a variable.
+func (m *Module) VariablesNear(name string) []string {
+	m.candidatesOnce.Do(m.listCandidates)
+	return m.variables.Near(name)
+}
+
+func (m *Module) listCandidates() {
+	addresses := make([]string, 0, len(m.Nodes))
+	for _, n := range m.Nodes {
+		switch n.Kind {
+		case Variable, Local, Resource, Call:
+			addresses = append(addresses, n.Address)
 		}
-	})
-	return m.addresses
+	}
+	m.addresses = syntax.NewNames(addresses)
+	m.variables = syntax.NewNames(m.Names(Variable))
 }

@@ -35,7 +35,7 @@ type Problem struct {
 	Message string
 	// When is the condition under which a would-be error happens, to follow "fails".
 	When string
-	// Name is the name or key that was not found, and Candidates those that exist.
+	// Name is the name or key that was not found, and Candidates those that exist and that it may be meant for.
 	Name       string
 	Candidates []string
 	// Missing lists the required arguments that the block at Range lacks.
@@ -49,12 +49,12 @@ type Problem struct {
 	IndexIsNoNumber bool
 	// InexactSchema says that it would be an error, but the plan may have another version of the provider.
 	InexactSchema bool
+	// ProviderName is the local name of that provider, unless it is the declaration's own.
+	ProviderName string
 	// WhileLoading says that Terraform meets it when it reads the module, even in a block that it never evaluates.
 	WhileLoading bool
 	// Undeclared says that a further file in the module could declare what is missing.
 	Undeclared bool
-	// ProviderName is the local name of that provider, unless it is the declaration's own.
-	ProviderName string
 	// Key is that of the first instance that has the problem.
 	Key addrs.Key
 	// Inner is the place in a template file, when Range is the call that renders it.

@@ -42,7 +42,7 @@ func Argument(argument *config.Node, callee *config.Module) problem.Problem {
 	}
 	p := failure(problem.InvalidArgument, argument.NameRange, argument.Parent.Address+" has no variable "+argument.Name+".")
 	p.Name = argument.Name
-	p.Candidates = callee.Names(config.Variable)
+	p.Candidates = callee.VariablesNear(argument.Name)
 	return p
 }
 

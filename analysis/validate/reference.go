@@ -42,7 +42,7 @@ func undeclared(n *config.Node, ref config.Ref, scope Scope) problem.Problem {
 	case n.Module.Incomplete, importTarget && ref.Expr.Traversal.RootName() == "module":
 		return none
 	}
-	p := notDeclared(ref.Range(), ref.Target, n.Module.Addresses())
+	p := notDeclared(ref.Range(), ref.Target, n.Module.AddressesNear(ref.Target))
 	if importTarget {
 		p.Severity = problem.Warning
 		p.When = "unless it is run with -generate-config-out"

@@ -143,7 +143,7 @@ func checkOverride(e *eval.Evaluator, block *hclsyntax.Block, m *config.Module) 
 	if block.Type != fitting {
 		e.Report(failure(problem.InvalidArgument, x.Range(), block.Type+" can't override "+target.String()+". Write "+fitting+"."))
 	} else if m != nil && m.Lookup(target[0].Name) == nil {
-		e.Report(notDeclared(x.Range(), target[0].Name, m.Addresses()))
+		e.Report(notDeclared(x.Range(), target[0].Name, m.AddressesNear(target[0].Name)))
 	}
 }
 

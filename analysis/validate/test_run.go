@@ -89,7 +89,7 @@ func checkExpectedFailures(e *eval.Evaluator, x hclsyntax.Expression, m *config.
 func lookUpInTest(traversal hcl.Traversal, m *config.Module) problem.Problem {
 	target, steps := config.Target(traversal)
 	address := target
-	candidates := m.Addresses()
+	candidates := m.AddressesNear(target)
 	if row := schema.ReferencedInTests(traversal.RootName()); row != nil && row.TestRoot != "" {
 		address = row.Address(strings.TrimPrefix(target, row.TestRoot+"."))
 		candidates = nil

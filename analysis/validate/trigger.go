@@ -101,7 +101,7 @@ func readTrigger(m *config.Module, item hclsyntax.Expression) (Trigger, problem.
 	}
 	switch target := trigger.Target; {
 	case target == nil && !m.Incomplete:
-		return Trigger{}, notDeclared(start[:steps].SourceRange(), address, m.Addresses())
+		return Trigger{}, notDeclared(start[:steps].SourceRange(), address, m.AddressesNear(address))
 	case target == nil || target.Broken:
 		return Trigger{}, none
 	case target.Mode != schema.Managed:
