@@ -134,12 +134,7 @@ func withoutLinks(path string) string {
 }
 
 // pathFrom returns where path leads, which is either absolute or relative to dir.
-func pathFrom(dir, path string) string {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
-	return withoutLinks(filepath.Clean(path))
-}
+func pathFrom(dir, path string) string { return withoutLinks(vfs.FromDir(dir, path)) }
 
 func exists(path string) bool {
 	_, err := os.Stat(path)

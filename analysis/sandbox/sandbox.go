@@ -38,10 +38,7 @@ type Mount struct {
 // mounted returns where the file is that the plan will have at an absolute path.
 func (s Scope) mounted(path string) string {
 	for _, m := range s.Mounts {
-		place := m.Place
-		if !filepath.IsAbs(place) {
-			place = filepath.Join(s.Root, place)
-		}
+		place := vfs.FromDir(s.Root, m.Place)
 		if vfs.Within(place, path) {
 			return filepath.Join(m.Dir, path[len(place):])
 		}

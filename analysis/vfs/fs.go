@@ -32,3 +32,21 @@ func (disk) ReadDir(path string) ([]fs.DirEntry, error) { return os.ReadDir(path
 func (disk) Open(path string) (io.ReadCloser, error)    { return os.Open(path) }
 func (disk) Readlink(path string) (string, error)       { return os.Readlink(path) }
 func (disk) EvalSymlinks(path string) (string, error)   { return filepath.EvalSymlinks(path) }
+
+// Switch is an FS made of others. It returns the one that has a path.
+type Switch func(path string) FS
+
+// Stat implements [FS].
+func (s Switch) Stat(path string) (fs.FileInfo, error) { return s(path).Stat(path) }
+
+// ReadDir implements [FS].
+func (s Switch) ReadDir(path string) ([]fs.DirEntry, error) { return s(path).ReadDir(path) }
+
+// Open implements [FS].
+func (s Switch) Open(path string) (io.ReadCloser, error) { return s(path).Open(path) }
+
+// Readlink implements [FS].
+func (s Switch) Readlink(path string) (string, error) { return s(path).Readlink(path) }
+
+// EvalSymlinks implements [FS].
+func (s Switch) EvalSymlinks(path string) (string, error) { return s(path).EvalSymlinks(path) }

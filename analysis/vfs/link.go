@@ -55,9 +55,7 @@ func (c *cache) linksFrom(path string) []string {
 		if err != nil {
 			break
 		}
-		if !filepath.IsAbs(next) {
-			next = filepath.Join(filepath.Dir(path), next)
-		}
+		next = FromDir(filepath.Dir(path), next)
 		chain = append(chain, path, next)
 		path = next
 	}

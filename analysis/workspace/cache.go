@@ -3,8 +3,6 @@ package workspace
 import (
 	"encoding/json"
 	"fmt"
-	"io"
-	"io/fs"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -104,29 +102,16 @@ func (o Options) cacheDirs() []string {
 	return dirs
 }
 
-// besideCaches is an FS that has the user's caches from the disk. A git revision holds nothing outside its work tree.
-type besideCaches struct {
-	base   vfs.FS
-	caches []string
-}
-
+// withCaches returns an FS that has the user's caches from the disk. A git revision holds nothing outside its work tree.
 func (w *Workspace) withCaches(base vfs.FS) vfs.FS {
-	beside := besideCaches{base: base}
+	var caches []string
 	for _, dir := range w.options.cacheDirs() {
-		beside.caches = append(beside.caches, dir, w.files.Resolve(dir))
+		caches = append(caches, dir, w.files.Resolve(dir))
 	}
-	return beside
+	return vfs.Switch(func(path string) vfs.FS {
+		if slices.ContainsFunc(caches, func(cache string) bool { return vfs.Within(cache, path) }) {
+			return vfs.Disk
+		}
+		return base
+	})
 }
-
-func (b besideCaches) of(path string) vfs.FS {
-	if slices.ContainsFunc(b.caches, func(cache string) bool { return vfs.Within(cache, path) }) {
-		return vfs.Disk
-	}
-	return b.base
-}
-
-func (b besideCaches) Stat(path string) (fs.FileInfo, error)      { return b.of(path).Stat(path) }
-func (b besideCaches) ReadDir(path string) ([]fs.DirEntry, error) { return b.of(path).ReadDir(path) }
-func (b besideCaches) Open(path string) (io.ReadCloser, error)    { return b.of(path).Open(path) }
-func (b besideCaches) Readlink(path string) (string, error)       { return b.of(path).Readlink(path) }
-func (b besideCaches) EvalSymlinks(path string) (string, error)   { return b.of(path).EvalSymlinks(path) }

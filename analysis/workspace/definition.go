@@ -39,9 +39,9 @@ type definitions struct {
 }
 
 func (all *definitions) named(name string) *definition {
-	for _, d := range slices.Concat(all.declared, all.found) {
-		if d.name == name {
-			return d
+	for _, definitions := range [][]*definition{all.declared, all.found} {
+		if i := slices.IndexFunc(definitions, func(d *definition) bool { return d.name == name }); i >= 0 {
+			return definitions[i]
 		}
 	}
 	return implied
@@ -156,10 +156,7 @@ func (p declaredPath) in(e project.Environment) string {
 
 // absoluteIn returns the absolute form of the path in an environment.
 func (p declaredPath) absoluteIn(e project.Environment) string {
-	if path := p.in(e); filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(e.Block.At.File.Dir(), p.in(e))
+	return vfs.FromDir(e.Block.At.File.Dir(), p.in(e))
 }
 
 // declaredFile returns the absolute form of a path of an environment, or "" if there is no such file. That is a fault only if no root has it.

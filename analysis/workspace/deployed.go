@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"io"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 // deployed is a revision with what no commit holds: the files outside the repository, those that terraform init has written,
 // those that git ignores, and untracked inputs. They are taken to have been as they are now.
 type deployed struct {
+	vfs.Switch
 	revision *git.Revision
 	top      string
 	here     vfs.FS
@@ -25,7 +25,32 @@ type deployed struct {
 	untracked []string
 }
 
-func (d deployed) of(path string) vfs.FS {
+func (w *Workspace) deployedFiles(top string, revision *git.Revision) vfs.FS {
+	d := &deployed{
+		revision: revision, top: top, here: w.options.source(), rules: w.saved.workspace.files,
+		dataDir: filepath.Base(w.dataDirName()), untracked: w.untrackedInputs(top, revision),
+	}
+	d.Switch = d.of
+	return d
+}
+
+// untrackedInputs returns the files in a repository that the options name, and that neither a revision nor HEAD has, such as a pulled state.
+// One that only HEAD has is part of the change.
+func (w *Workspace) untrackedInputs(top string, revision vfs.FS) []string {
+	isIn := func(files vfs.FS, path string) bool {
+		_, err := files.Stat(path)
+		return err == nil
+	}
+	named := slices.Concat(w.options.VarFiles, w.options.SchemaFiles, []string{w.options.StateFile})
+	named = slices.DeleteFunc(named, func(path string) bool { return !vfs.Within(top, path) || isIn(revision, path) })
+	if len(named) == 0 {
+		return nil
+	}
+	head, err := git.Base(top, "HEAD")
+	return slices.DeleteFunc(named, func(path string) bool { return err != nil || isIn(head, path) })
+}
+
+func (d *deployed) of(path string) vfs.FS {
 	if !vfs.Within(d.top, path) || vfs.HasElement(path[len(d.top):], d.dataDir) || slices.Contains(d.untracked, path) {
 		return d.here
 	}
@@ -49,12 +74,8 @@ func revisionAt(outer *git.Revision, path string) *git.Revision {
 	return outer
 }
 
-func (d deployed) Stat(path string) (fs.FileInfo, error)    { return d.of(path).Stat(path) }
-func (d deployed) Open(path string) (io.ReadCloser, error)  { return d.of(path).Open(path) }
-func (d deployed) Readlink(path string) (string, error)     { return d.of(path).Readlink(path) }
-func (d deployed) EvalSymlinks(path string) (string, error) { return d.of(path).EvalSymlinks(path) }
-
-func (d deployed) ReadDir(dir string) ([]fs.DirEntry, error) {
+// ReadDir adds what no commit holds to a directory of the revision.
+func (d *deployed) ReadDir(dir string) ([]fs.DirEntry, error) {
 	source := d.of(dir)
 	entries, err := source.ReadDir(dir)
 	if _, isRevision := source.(*git.Revision); err != nil || !isRevision {

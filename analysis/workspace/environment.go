@@ -179,8 +179,10 @@ func (e *Environment) Hash() digest.Hash {
 	if e.DeclaredAt.File != nil {
 		hash = hash.Mix(e.DeclaredAt.File.Hash)
 	}
-	for i := 0; e.Root.Unit != nil && i < len(e.Root.Unit.Files); i++ {
-		hash = hash.Mix(e.Root.Unit.Files[i].Hash)
+	if e.Root.Unit != nil {
+		for _, file := range e.Root.Unit.Files {
+			hash = hash.Mix(file.Hash)
+		}
 	}
 	if e.OtherInputs != nil {
 		hash = hash.Mix(e.OtherInputs.Hash)

@@ -65,3 +65,22 @@ func (l *layout) moduleAtOrAbove(dir string) string {
 
 // SkippedModules returns the directories that hold a module and that the project file skips, in order.
 func (w *Workspace) SkippedModules() []string { return w.saved.layout().skipped }
+
+// watchForNewModules has the places watched where a module is likely to appear: the directories that lead to
+// HCL, and those right under them. Trees with no HCL, such as build output, would use up the system's watches.
+func (w *Workspace) watchForNewModules(folder string, search Search) {
+	if w.options.Watch == nil {
+		return
+	}
+	leadsToHCL := map[string]bool{folder: true}
+	for _, dir := range search.WithHCL {
+		for ; !leadsToHCL[dir]; dir = filepath.Dir(dir) {
+			leadsToHCL[dir] = true
+		}
+	}
+	for _, dir := range search.All {
+		if dir == folder || leadsToHCL[filepath.Dir(dir)] {
+			w.files.Directory(dir)
+		}
+	}
+}

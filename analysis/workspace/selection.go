@@ -42,12 +42,9 @@ func selections(paths []string, base string, at syntax.Span) []selection {
 
 // locate returns the absolute path of a selected file. It returns "" and no error if only other roots have the file.
 func (w *Workspace) locate(root string, s selection) (string, error) {
-	absolute := filepath.Clean(s.path)
-	if !filepath.IsAbs(s.path) {
-		absolute = filepath.Join(root, s.path)
-		if !w.files.Exists(absolute) {
-			absolute = filepath.Join(s.base, s.path)
-		}
+	absolute := vfs.FromDir(root, s.path)
+	if !w.files.Exists(absolute) {
+		absolute = vfs.FromDir(s.base, s.path)
 	}
 	switch {
 	case s.at.File != nil && !w.mayRead(root, absolute):

@@ -39,6 +39,9 @@ func (r *Root) Lacks(n *config.Node) bool {
 	return n.ProviderName != "" && r.Provider(n.Module, n.ProviderName).Match == schema.NotInUse
 }
 
+// Modules returns the root module, and all under it that are here. The caller must not change the list.
+func (r *Root) Modules() []*config.Module { return r.tree().modules }
+
 // RemoteCalls returns the calls of remote modules in the root and in all modules under it that are here.
 // The caller must not change the list.
 func (r *Root) RemoteCalls() []RemoteCall { return r.tree().remote }

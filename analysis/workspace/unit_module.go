@@ -86,8 +86,10 @@ func (r *Root) compose() *config.Module {
 
 // UnseenWriter returns the title of a block that may write a file of some kind into the root module, which can't be evaluated. It returns "" for none.
 func (r *Root) UnseenWriter(kind syntax.Kind) string {
-	for i := 0; r.Unit != nil && i < len(r.Unit.Writers); i++ {
-		writer := r.Unit.Writers[i]
+	if r.Unit == nil {
+		return ""
+	}
+	for _, writer := range r.Unit.Writers {
 		if writer.Name == "" && kind == syntax.Config || isListed(writer.Name, kind) {
 			return writer.Title
 		}
@@ -132,12 +134,15 @@ func (w *Workspace) findSensitiveInputs(path string) secret.Inputs {
 			root = w.RootOf(id)
 		}
 		for _, m := range []*config.Module{root.Top(), w.Module(root.ModuleDir)} {
-			for i := 0; !seen[m] && i < len(m.Nodes); i++ {
-				if n := m.Nodes[i]; n.Kind == config.Variable && secret.OfVariable(n.Decl) == secret.Declared {
+			if seen[m] {
+				continue
+			}
+			seen[m] = true
+			for _, n := range m.Nodes {
+				if n.Kind == config.Variable && secret.OfVariable(n.Decl) == secret.Declared {
 					names[n.Name] = true
 				}
 			}
-			seen[m] = true
 		}
 	}
 	return names

@@ -2,8 +2,8 @@
 // where each module came from, and the environments with their inputs.
 //
 // A [Workspace] is one unchanging version of all that. It is safe for concurrent
-// use, and reads only what it is asked about. It evaluates nothing but constants,
-// uses no network, and runs no program.
+// use, and reads only what it is asked about. It evaluates no module, only
+// constants, project files and Terragrunt units. It uses no network, and runs no program.
 package workspace
 
 import (
