@@ -234,15 +234,11 @@ func hazardsOf(p *change.Plan, one *change.Change) []string {
 	return lines
 }
 
-// summary counts the changes of some plans: "2 to replace, 1 to update; 1 may be destroyed".
+// summary counts the changes of some plans: "2 to replace, 1 to update; perhaps 1 to destroy".
 func summary(plans ...*change.Plan) string {
 	var certain, doubtful [len(wording)]int
 	unseen := 0
-	gone := 0
 	for _, p := range plans {
-		if p.IsGone {
-			gone++
-		}
 		unseen += len(p.Unseen)
 		for _, one := range p.Changes {
 			if one.Certain {
@@ -269,21 +265,32 @@ func summary(plans ...*change.Plan) string {
 		parts = append(parts, "perhaps "+strings.Join(may, ", "))
 	}
 	if unseen > 0 {
-		parts = append(parts, fmt.Sprintf("%d that can't be seen", unseen))
-	}
-	if gone > 0 {
-		parts = append(parts, value.Count(gone, "environment")+" gone")
+		parts = append(parts, value.Count(unseen, "part")+" that can't be seen")
 	}
 	return cmp.Or(strings.Join(parts, "; "), "no changes")
 }
 
-// total sums up all environments.
+// total sums up all environments: "In 2 environments: 3 to update. 1 environment is gone."
 func (c Changes) total() string {
-	changed := slices.DeleteFunc(slices.Clone(c.Plans), (*change.Plan).IsEmpty)
-	if len(changed) == 0 {
-		return "No changes."
+	var changed []*change.Plan
+	gone := 0
+	for _, p := range c.Plans {
+		if p.IsGone {
+			gone++
+		} else if !p.IsEmpty() {
+			changed = append(changed, p)
+		}
 	}
-	return "In " + value.Count(len(changed), "environment") + ": " + summary(changed...) + "."
+	var sentences []string
+	if len(changed) > 0 {
+		sentences = append(sentences, "In "+value.Count(len(changed), "environment")+": "+summary(changed...)+".")
+	}
+	if gone == 1 {
+		sentences = append(sentences, "1 environment is gone.")
+	} else if gone > 1 {
+		sentences = append(sentences, fmt.Sprintf("%d environments are gone.", gone))
+	}
+	return cmp.Or(strings.Join(sentences, " "), "No changes.")
 }
 
 // footing says, once for all environments, what is taken for granted. quote is given all that may hold the user's text.
