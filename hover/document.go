@@ -1,7 +1,6 @@
 package hover
 
 import (
-	"encoding/base64"
 	"regexp"
 	"strings"
 
@@ -23,7 +22,7 @@ func documentOf(v cty.Value) (string, bool) {
 		return "", false
 	}
 	text := value.Bare(v).AsString()
-	if decoded, ok := decodeLines(text); ok {
+	if decoded, ok := value.Decoded(text); ok {
 		return value.Spell(value.Encoded([]value.Piece{{Kind: value.Text, Text: decoded}})), true
 	}
 	return text, len(text) > longString || strings.Contains(strings.TrimSuffix(text, "\n"), "\n")
@@ -33,13 +32,6 @@ func documentOf(v cty.Value) (string, bool) {
 func isPlainString(v cty.Value) bool {
 	isString := v.IsKnown() && v.Type() == cty.String && !v.IsNull()
 	return isString && !value.IsSecret(v)
-}
-
-// decodeLines returns the lines of printable text that a text holds in base64, if it does.
-func decodeLines(text string) (string, bool) {
-	data, err := base64.StdEncoding.DecodeString(text)
-	decoded := string(data)
-	return decoded, err == nil && strings.Contains(decoded, "\n") && value.Printable(decoded) == decoded
 }
 
 var languages = []struct {

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/eval"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/value"
 )
 
@@ -41,7 +42,7 @@ func (h *hinted) valueText(v cty.Value) string {
 		return ""
 	}
 	text := value.Format(v, hintStyle)
-	if !fits(text) || h.spellsOut(text) {
+	if !fits(text) || h.spellsOut(text) || secret.IsSpelledIn(v) {
 		return ""
 	}
 	return arrow + text

@@ -12,6 +12,7 @@ import (
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/resource"
 	"hcl-ls/analysis/scope"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -131,6 +132,7 @@ func (p *Preview) fill(chosen *Result, of *Card) {
 
 // previewOf returns a string as the text that it is, and any other value as HCL.
 func previewOf(v cty.Value) (text, language string) {
+	v, _ = secret.Mask(v)
 	text, isDocument := documentOf(v)
 	if !isDocument && !isPlainString(v) {
 		return value.Format(v, value.Full) + "\n", "hcl"

@@ -11,6 +11,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/assume"
+	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
 )
@@ -302,6 +303,7 @@ func contentOf(v cty.Value, style value.Style) content {
 	if value.IsSecret(v) {
 		return content{}
 	}
+	v, _ = secret.Mask(v)
 	if text, ok := documentOf(v); ok {
 		if indented, ok := indentedJSON(v, style.Size); ok {
 			text = indented

@@ -1,9 +1,12 @@
 package server
 
 import (
+	"bytes"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
+	"log"
 	"os"
 	"regexp"
 	"slices"
@@ -14,18 +17,37 @@ import (
 
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/internal/canary"
+	"hcl-ls/internal/fixture"
 )
 
-// TestSecretsNeverAppear asks everything of workspaces whose secrets all hold "canary".
+// TestSecretsNeverAppear asks everything of workspaces whose secrets all hold "canary", and have changed since the base.
 func TestSecretsNeverAppear(t *testing.T) {
-	for _, name := range []string{"secrets", "secrets-terragrunt"} {
-		archive, err := os.ReadFile("../testdata/" + name + ".txtar")
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, leak := range leaks(t, string(archive), wordStarts) {
-			t.Error(leak)
-		}
+	var logged bytes.Buffer
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(io.MultiWriter(log.Writer(), &logged))
+	// Each archive comes with the files in which the change destroys something.
+	for name, marked := range map[string][]string{
+		"secrets":            nil,
+		"secrets-terragrunt": nil,
+		"secrets-deployed":   {"app/main.tf", "stated/main.tf", "unit/terragrunt.hcl"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			archive, err := os.ReadFile("../testdata/" + name + ".txtar")
+			if err != nil {
+				t.Fatal(err)
+			}
+			f := fixture.New(t, string(archive))
+			f.Commit(t)
+			for name, text := range f.Files {
+				f.Write(t, name, canary.Changed(text))
+			}
+			for _, leak := range leaks(t, f, wordStarts, marked...) {
+				t.Error(leak)
+			}
+		})
+	}
+	if canary.In(logged.String()) {
+		t.Error("the log shows a secret")
 	}
 }
 
@@ -37,10 +59,10 @@ func TestPlantedSecrets(t *testing.T) {
 		for _, c := range canary.Cases(seed) {
 			t.Run(c.Name, func(t *testing.T) {
 				t.Parallel()
-				if found := leaks(t, c.Secret, tokenEdges); len(found) > 0 {
+				if found := leaks(t, fixture.New(t, c.Secret), tokenEdges); len(found) > 0 {
 					t.Errorf("%d leaks, such as %s\nin\n%s", len(found), found[0], c.Secret)
 				}
-				if len(leaks(t, c.Control, wordStarts)) == 0 {
+				if len(leaks(t, fixture.New(t, c.Control), wordStarts)) == 0 {
 					t.Errorf("a harmless text is hidden in\n%s", c.Control)
 				}
 			})
@@ -54,10 +76,10 @@ var (
 	tokenEdges = regexp.MustCompile(`\w+|\s+|.`)
 )
 
-// leaks opens all the HCL of an archive, makes every request wherever a pattern
-// matches, and returns the answers and notifications that show the canary.
-func leaks(t *testing.T, archive string, pattern *regexp.Regexp) []string {
-	p := &prober{editor: start(t, archive, `{"experimental": {"didEvaluateNotification": true}}`, nil)}
+// leaks opens all the HCL of a workspace, makes every request wherever a pattern
+// matches, and returns the answers and notifications that show the canary. It first waits for a mark in each file of marked.
+func leaks(t *testing.T, f *fixture.Fixture, pattern *regexp.Regexp, marked ...string) []string {
+	p := &prober{editor: connect(t, f, `{"experimental": {"didEvaluateNotification": true}}`, nil)}
 	var names []string
 	for name := range p.Files {
 		if syntax.KindOf(name) != syntax.Plain || strings.HasSuffix(name, ".tftpl") {
@@ -68,6 +90,11 @@ func leaks(t *testing.T, archive string, pattern *regexp.Regexp) []string {
 	p.await(func() bool {
 		return p.settled && !slices.ContainsFunc(names, func(name string) bool { return p.published[name].Version == 0 })
 	})
+	for _, name := range marked {
+		p.await(func() bool {
+			return slices.ContainsFunc(p.published[name].Diagnostics, func(d shown) bool { return d.Code == "destroys" })
+		})
+	}
 	p.ask("workspace/symbol", obj{"query": ""})
 	for _, name := range names {
 		p.askAboutFile(name)
@@ -119,7 +146,7 @@ func (p *prober) askAboutFile(name string) {
 	for _, method := range []string{"inlayHint", "documentSymbol", "codeLens", "documentLink", "diagnostic", "foldingRange", "semanticTokens/full"} {
 		p.ask("textDocument/"+method, obj{"textDocument": document, "range": whole})
 	}
-	for _, command := range []string{"plan", "context"} {
+	for _, command := range []string{"plan", "context", "diff"} {
 		p.ask("workspace/executeCommand", obj{"command": "hcl-ls." + command, "arguments": []obj{document}})
 	}
 	p.ask("workspace/executeCommand", obj{"command": "hcl-ls.plan", "arguments": []obj{{"uri": document["uri"], "all": true}}})

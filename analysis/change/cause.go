@@ -79,21 +79,11 @@ func shown(in *analysis.Instance, n *config.Node, o *resource.Object) []resource
 		}
 		level := plan.SecrecyOf(n, scope.SecretsUnder(in.Root, n), d.Names[0])
 		d.Before, d.After = level.Hide(d.Before), level.Hide(d.After)
-		if spellsSecret(d.Before) || spellsSecret(d.After) || value.ScanAll(d.Before, d.After).Secret() {
+		if secret.IsSpelledIn(d.Before) || secret.IsSpelledIn(d.After) || value.ScanAll(d.Before, d.After).Secret() {
 			d.Before, d.After = d.Before.Mark(value.Sensitive), d.After.Mark(value.Sensitive)
 		}
 	}
 	return differences
-}
-
-// spellsSecret reports whether any text in v seems to set a secret, as a script may.
-func spellsSecret(v cty.Value) bool {
-	for _, part := range cty.DeepValues(v) {
-		if part.Type() == cty.String && secret.SpelledIn(value.Spell(value.PiecesOf(part))) {
-			return true
-		}
-	}
-	return false
 }
 
 // explainKeys gives its cause to the change of an instance of the resource n that may not have had its key.

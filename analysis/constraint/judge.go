@@ -168,7 +168,8 @@ func (j *judge) element(o object, name, title string, v cty.Value) {
 	}
 	at := o.rangeOf(name)
 	message := describeRefusal(title, check, v, text)
-	if o.isSecret || value.IsSecret(v) || !j.Secrets.MayQuote(at) {
+	isSecret := o.isSecret || value.IsSecret(v) || secret.IsSpelledIn(v)
+	if isSecret || !j.Secrets.MayQuote(at) {
 		message = describeSecretRefusal(title, check, v)
 	}
 	j.report(o, at, message, name)

@@ -37,7 +37,9 @@ func FactOf(v cty.Value) Fact {
 	if s.Huge() {
 		return FactOf(value.Gap(value.Limit, "the value"))
 	}
-	f := Fact{State: s.State(), Sensitive: s.Secret(), value: v}
+	v, isMasked := secret.Mask(v)
+	// A program would take a masked text for the value.
+	f := Fact{State: s.State(), Sensitive: s.Secret() || isMasked && s.State() == value.Known, value: v}
 	switch {
 	case f.State == value.Depends, f.State == value.Plan:
 		f.Reason = s.Cause()

@@ -1,11 +1,13 @@
 package scope
 
 import (
+	"path/filepath"
 	"slices"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
+	"hcl-ls/analysis/project"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/workspace"
@@ -28,6 +30,10 @@ func SecretsIn(s *analysis.Snapshot, file *syntax.File, chunk syntax.FileChunk) 
 	if s.IsTerragrunt(file) {
 		body := chunk.Tree().Body
 		return append(secret.InFile(body, file.Kind, nil), s.SensitiveInputs(file.Path).PlacesIn(body, secret.Declared)...)
+	}
+	if filepath.Base(file.Path) == project.FileName {
+		// These serve many roots, in any of which the variable may be sensitive.
+		return secret.Inputs{"vars": true, "env": true}.PlacesIn(chunk.Tree().Body, secret.Declared)
 	}
 	m := s.ModuleFor(file)
 	if file.Kind != syntax.Config {

@@ -1,7 +1,7 @@
 // Package secret decides what is never shown. Every output asks it one of four questions:
 //
 //   - Is this the name of a secret? [IsName]
-//   - Which parts of this value may be shown? [Hide]
+//   - Which parts of this value may be shown? [Hide], and [Mask] for the parts of its strings
 //   - Which expressions are written into something secret? [InDeclaration] and [InFile]
 //   - May this source be quoted? [Places.MayQuote] and [SpelledIn]
 //

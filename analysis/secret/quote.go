@@ -1,6 +1,7 @@
 package secret
 
 import (
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -44,25 +45,38 @@ func spellsKey(step hcl.Traverser) bool {
 
 var (
 	// setting matches a name up to the start of its value, in HCL, JSON, YAML or a shell.
-	setting = regexp.MustCompile(`([\w-]+)(?:\\?["']?[ \t]*=|\\?["'][ \t]*:|:[ \t])[ \t]*`)
+	// The name may be a label: {"name": "DB_PASSWORD", "value": "hunter2"}
+	setting = regexp.MustCompile(`([\w-]+)(?:\\?["']?[ \t]*=|\\?["'][ \t]*:|:[ \t]|["',\s]+value"?:)[ \t]*`)
 	// code matches the start of a value that is no plain text.
 	code = regexp.MustCompile(`^(?:$|[=\[{(\r\n]|""|["']?\$[{(A-Z]|\w+\(|[a-z_\d]+\.[a-z_]|(?:true|false|null|string|number|bool|any)\b)`)
-	// login matches the password in a URL.
-	login = regexp.MustCompile(`://[^\s/:@"]+:[^\s/@"$][^\s/@"]*@`)
+	// login matches the password in a URL. Its group is what comes before that.
+	login = regexp.MustCompile(`(://[^\s/:@"]+:)[^\s/@"$][^\s/@"]*@`)
 	word  = regexp.MustCompile(`[\w-]+`)
 )
 
 // SpelledIn reports whether a text seems to set a secret. It finds what no tree
 // shows: a line that is commented out, or export API_KEY=hunter2 in a heredoc.
 func SpelledIn(text string) bool {
-	for _, match := range setting.FindAllStringSubmatchIndex(text, -1) {
-		name := text[match[2]:match[3]]
-		rest := text[match[1]:]
-		if IsName(name) && !code.MatchString(rest) {
-			return true
-		}
+	for range settingsIn(text) {
+		return true
 	}
 	return hasLogin(text)
+}
+
+// settingsIn yields the offset of each plain value that a text gives to a secret's name.
+func settingsIn(text string) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		if !hasStem(text) {
+			return
+		}
+		for _, match := range setting.FindAllStringSubmatchIndex(text, -1) {
+			name := text[match[2]:match[3]]
+			start := match[1]
+			if IsName(name) && !code.MatchString(text[start:]) && !yield(start) {
+				return
+			}
+		}
+	}
 }
 
 func hasLogin(text string) bool { return strings.Contains(text, "@") && login.MatchString(text) }

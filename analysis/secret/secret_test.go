@@ -72,3 +72,20 @@ func TestSpelledIn(t *testing.T) {
 		}
 	}
 }
+
+func TestMask(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"password": "a \" b", "user": "me"}`:           `{"password": "#", "user": "me"}`,
+		`[{"name":"API_TOKEN","value":"a"},{"b":"c"}]`:   `[{"name":"API_TOKEN","value":"#"},{"b":"c"}]`,
+		`[{"name":"TOKEN_TTL","value":"a"}]`:             `[{"name":"TOKEN_TTL","value":"a"}]`,
+		"export API_KEY='a b' A=c\r\nPW=a b\r\nA=c":      "export API_KEY='#' A=c\r\nPW=#\r\nA=c",
+		"- name: DB_PASSWORD\n  value: a\n- name: b\n":   "- name: DB_PASSWORD\n  value: #\n- name: b\n",
+		"privateKey: |-\n  a\n\n  token: b\nuser: me\n":  "privateKey: |-\n  #\nuser: me\n",
+		"a: postgres://me:b@db\npassword: \"\"\npw: $PW": "a: postgres://me:#@db\npassword: \"\"\npw: $PW",
+	} {
+		masked, found := Mask(cty.StringVal(text))
+		if got := strings.ReplaceAll(masked.AsString(), standIn, "#"); got != want || found != (want != text) {
+			t.Errorf("%q gives %q, %v", text, got, found)
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/base64"
 	"slices"
 	"strings"
 
@@ -89,6 +90,13 @@ func Preview(v cty.Value) (string, bool) {
 // Encoded returns the pieces of a text that base64encode is applied to. User data is more useful decoded.
 func Encoded(pieces []Piece) []Piece {
 	return slices.Concat([]Piece{{Kind: Directive, Text: "base64"}, {Kind: Text, Text: "\n"}}, pieces, []Piece{{Kind: Directive, Text: "endbase64"}})
+}
+
+// Decoded returns the lines of printable text that a text holds in base64, if it does.
+func Decoded(text string) (string, bool) {
+	data, err := base64.StdEncoding.DecodeString(text)
+	decoded := string(data)
+	return decoded, err == nil && strings.Contains(decoded, "\n") && Printable(decoded) == decoded
 }
 
 // Spell returns the text of a preview.

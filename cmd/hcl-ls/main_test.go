@@ -112,36 +112,6 @@ var_files = ["../runner/credentials.txt"]
 	}
 }
 
-func TestSecretsNeverAppear(t *testing.T) {
-	for name, commands := range map[string][]string{
-		"secrets": {
-			"values", "values --format json", "explain var.table", "explain local.preview", "explain local.stated",
-			"explain output.all", "explain var.shaped.nope", "explain tls_cert_request.dynamic",
-		},
-		"secrets-terragrunt": {
-			"values app", "values --format json app", "values remote", "environments", "environments --format json",
-			"explain var.crossed app", "explain var.copied app", "explain local.generated app",
-			"explain local app/terragrunt.hcl", "explain include.root app/terragrunt.hcl", "explain upper(local.licence) app/terragrunt.hcl",
-		},
-	} {
-		t.Run(name, func(t *testing.T) {
-			archive, err := os.ReadFile("../../testdata/" + name + ".txtar")
-			if err != nil {
-				t.Fatal(err)
-			}
-			t.Chdir(fixture.New(t, string(archive)).Dir)
-			for _, args := range append(commands, "check", "check --format json", "check --format sarif", "fix --diff") {
-				out, message, status := execute(t, strings.Fields(args)...)
-				for line := range strings.Lines(out + message) {
-					if strings.Contains(strings.ToLower(line), "canary") || status > 1 {
-						t.Errorf("%s: exit %d: %s", args, status, line)
-					}
-				}
-			}
-		})
-	}
-}
-
 func TestSARIF(t *testing.T) {
 	t.Chdir("../..")
 	out, _, _ := execute(t, "check", "--format", "sarif", "testdata/demo")

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -21,6 +22,50 @@ func printed(t *testing.T, archive string) string {
 		all.WriteString("$ " + args + "\n" + out + message)
 	}
 	return all.String()
+}
+
+// TestSecretsNeverAppear runs every command in workspaces whose secrets all hold "canary", and have changed since the base.
+func TestSecretsNeverAppear(t *testing.T) {
+	common := []string{
+		"check", "check --format json", "check --format sarif", "fix --diff", "environments", "environments --format json",
+		"diff", "diff --format json", "diff --format markdown",
+	}
+	for name, commands := range map[string][]string{
+		"secrets": {
+			"values", "values --format json", "explain var.table", "explain local.preview", "explain local.stated",
+			"explain output.all", "explain var.shaped.nope", "explain tls_cert_request.dynamic", "explain local.policy",
+		},
+		"secrets-terragrunt": {
+			"values app", "values --format json app", "values remote",
+			"explain var.crossed app", "explain var.copied app", "explain local.generated app",
+			"explain local app/terragrunt.hcl", "explain include.root app/terragrunt.hcl", "explain upper(local.licence) app/terragrunt.hcl",
+		},
+		"secrets-deployed": {
+			"values app", "values --format json app", "values stated", "values --format json stated", "values refused", "values unit",
+			"explain local.helm app", "explain local.encoded app", "explain terraform_data.read.input app", "explain var.settings unit",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			archive, err := os.ReadFile("../../testdata/" + name + ".txtar")
+			if err != nil {
+				t.Fatal(err)
+			}
+			f := fixture.New(t, string(archive))
+			f.Commit(t)
+			for name, text := range f.Files {
+				f.Write(t, name, canary.Changed(text))
+			}
+			t.Chdir(f.Dir)
+			for _, args := range append(commands, common...) {
+				out, message, status := execute(t, strings.Fields(args)...)
+				for line := range strings.Lines(out + message) {
+					if canary.In(line) || status > 1 {
+						t.Errorf("%s: exit %d: %s", args, status, line)
+					}
+				}
+			}
+		})
+	}
 }
 
 func TestPlantedSecrets(t *testing.T) {

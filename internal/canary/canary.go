@@ -5,6 +5,7 @@ package canary
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 )
 
@@ -17,8 +18,15 @@ type Case struct {
 
 // In reports whether a text shows the canary, in any case or in base64.
 func In(text string) bool {
-	return strings.Contains(strings.ToLower(text), "canary") || strings.Contains(text, "Y2FuYXJ5")
+	isEncoded := slices.ContainsFunc(inBase64, func(encoded string) bool { return strings.Contains(text, encoded) })
+	return isEncoded || strings.Contains(strings.ToLower(text), "canary")
 }
+
+// inBase64 has what the canary becomes after 0, 1 and 2 bytes of a group of three.
+var inBase64 = []string{"Y2FuYXJ5", "NhbmFye", "jYW5hcn"}
+
+// Changed returns a text in which each canary is another, as after an edit of every secret.
+func Changed(text string) string { return strings.ReplaceAll(text, "canary", "canary2") }
 
 // place is an archive in which EXPR stands for the expression, and WORD for secret or for control.
 type place struct {
