@@ -25,6 +25,11 @@ func Terraform(src []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ParsedTerraform(src, body), nil
+}
+
+// ParsedTerraform is [Terraform] for a text that has been parsed into body, with no error.
+func ParsedTerraform(src []byte, body *hclsyntax.Body) []byte {
 	edits := rewriteBody(src, body, topLevel)
 	slices.SortFunc(edits, func(a, b replacement) int { return a.Start - b.Start })
 	out := apply(src, edits)
@@ -36,7 +41,7 @@ func Terraform(src []byte) ([]byte, error) {
 			out = apply(src, slices.DeleteFunc(edits, spansLines))
 		}
 	}
-	return hclwrite.Format(out), nil
+	return hclwrite.Format(out)
 }
 
 // Generic formats any other HCL file. It changes only whitespace, and drops a byte order mark.

@@ -38,7 +38,12 @@ func formatted(paragraph syntax.Span) string {
 	if len(chunk.Text) != len(paragraph.Text()) {
 		return layOut(paragraph)
 	}
-	return formattedChunks.Get(chunk.Chunk, chunk.Hash.Int(int(paragraph.File.Kind)), func() string { return layOut(paragraph) })
+	return formattedChunks.Get(chunk.Chunk, chunk.Hash.Int(int(paragraph.File.Kind)), func() string {
+		if paragraph.File.Kind == syntax.Generic {
+			return layOut(paragraph)
+		}
+		return string(format.ParsedTerraform([]byte(chunk.Text), chunk.Tree().Body))
+	})
 }
 
 func layOut(paragraph syntax.Span) string {

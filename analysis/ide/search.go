@@ -65,7 +65,7 @@ func containsInAnyCase(text, term string) bool {
 // declaredIn returns the declarations of a part whose address holds all the terms.
 func (t terms) declaredIn(part scope.Part) []Symbol {
 	// Most chunks are then never parsed.
-	if !t.allIn(part.Text()) {
+	if !t.allIn(part.Text()) || !t.allIn(namingText(part)) {
 		return nil
 	}
 	var symbols []Symbol
@@ -82,4 +82,21 @@ func (t terms) declaredIn(part scope.Part) []Symbol {
 		symbols = append(symbols, Symbol{Title: title(address), Class: class, Target: scope.Target{Name: name, Whole: name}})
 	}
 	return symbols
+}
+
+// namingText returns what may spell an address in a part: the headers of blocks, and the names of locals.
+func namingText(part scope.Part) string {
+	text := part.Text()
+	// In these, a part of an address is written as a value.
+	if part.File.IsJSON() || strings.Contains(text, "alias") {
+		return text
+	}
+	hasLocals := strings.Contains(text, "locals")
+	var naming strings.Builder
+	for line := range strings.Lines(text) {
+		if start, _, _ := strings.Cut(line, "="); hasLocals || strings.Contains(start, "{") {
+			naming.WriteString(start)
+		}
+	}
+	return naming.String()
 }

@@ -73,6 +73,30 @@ func TestOutlineHoldsNoValue(t *testing.T) {
 	expect(t, got, `source "a" "b\n"`, " env", " disk", "  size", "locals", " l")
 }
 
+func TestSearch(t *testing.T) {
+	m := scopetest.Load(t, `
+-- main.tf --
+resource "x_y" "west" {}
+resource "x_y" "east" { region = "west" }
+provider "aws" { alias = "west" }
+locals { west = 1 }
+locals {
+  east      = local.west
+  northWest = 2
+}
+check "c" {
+  data "http" "west" {}
+}
+-- more.tf.json --
+{"variable": {"a": {"default": "="}, "west": {}}}`)
+	found, _ := ide.Search(t.Context(), m.Snapshot, "WEST")
+	var got []string
+	for _, symbol := range found {
+		got = append(got, symbol.Title)
+	}
+	expect(t, got, "x_y.west", "provider.aws.west", "local.west", "local.northWest", "data.http.west", "var.west")
+}
+
 func TestFolds(t *testing.T) {
 	file := syntax.NewFile("/a.tf", "# a\n# b\nlocals { # c\n  # d\n  l = [1,\n  2]\n  h = <<E\n{\nE\n  broken = \n}\n", nil)
 	var got []string
