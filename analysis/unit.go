@@ -10,21 +10,31 @@ import (
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
-	"hcl-ls/analysis/secret"
+	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/workspace"
 )
 
-// VisitUnit calls visit with two evaluations of a Terragrunt file. In seen, the outputs of dependencies have their names.
-// In expected, they are what the other units are predicted to give. The file is that of the unit, unless path names another.
-// Both are for display, and hide what is under the sensitive names.
-func (s *Snapshot) VisitUnit(ctx context.Context, id workspace.EnvironmentID, path string, sensitive secret.Inputs, visit func(seen, expected *terragrunt.Evaluation)) error {
+// UnitsFor returns the environments under which a Terragrunt file is shown. One that no unit uses is evaluated alone, in its directory.
+func (s *Snapshot) UnitsFor(file *syntax.File) []workspace.EnvironmentID {
+	if units := s.UnitsUsing(file.Path); len(units) > 0 {
+		return units
+	}
+	return []workspace.EnvironmentID{{Dir: file.Dir()}}
+}
+
+// VisitUnit calls visit with two evaluations of a Terragrunt file, under one of [Snapshot.UnitsFor]. In seen, the outputs
+// of dependencies have their names. In expected, they are what the other units are predicted to give.
+// Both are for display, and hide what is under the names of sensitive inputs.
+func (s *Snapshot) VisitUnit(ctx context.Context, id workspace.EnvironmentID, file *syntax.File, visit func(seen, expected *terragrunt.Evaluation)) error {
 	return s.inKeptSession(ctx, func(se *session) {
 		open := func(p premise) *terragrunt.Evaluation {
 			options := se.unitOptions(id, p)
-			options.Path = cmp.Or(path, options.Path)
-			options.Sensitive = sensitive
+			if len(s.UnitsUsing(file.Path)) == 0 {
+				options.Path = file.Path
+			}
+			options.Sensitive = s.SensitiveInputs(file.Path)
 			return terragrunt.Open(options)
 		}
 		if seen := open(premise{}); seen != nil {

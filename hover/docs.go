@@ -9,7 +9,6 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
-	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/ide"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/scope"
@@ -154,18 +153,18 @@ func attributeDocs(s *analysis.Snapshot, n *config.Node, member scope.Member) Do
 	return docs
 }
 
-// functionDocs describes a built-in function of either dialect.
-func functionDocs(name string) Docs {
-	f := cmp.Or(funcs.Lookup(name, dialect.Terraform), funcs.Lookup(name, dialect.OpenTofu))
+// functionDocs describes the function that a file calls by a name: one of Terragrunt's own, or a built-in one of either dialect.
+func functionDocs(s *analysis.Snapshot, file *syntax.File, name string) Docs {
+	f := cmp.Or(scope.FunctionIn(s, file, name, dialect.Terraform), scope.FunctionIn(s, file, name, dialect.OpenTofu))
 	if f == nil {
 		return Docs{}
 	}
 	var params []string
-	for _, param := range f.Params() {
+	for _, param := range f.Params {
 		params = append(params, param.Name+" "+value.TypeName(param.Type))
 	}
-	if param := f.VarParam(); param != nil {
+	if param := f.Variadic; param != nil {
 		params = append(params, param.Name+" …"+value.TypeName(param.Type))
 	}
-	return Docs{Signature: f.Name + "(" + strings.Join(params, ", ") + ") " + value.TypeName(f.Returns()), Text: f.Doc}
+	return Docs{Signature: f.Name + "(" + strings.Join(params, ", ") + ") " + value.TypeName(f.Returns), Text: f.Description}
 }

@@ -10,7 +10,6 @@ import (
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/terragrunt"
-	"hcl-ls/analysis/workspace"
 )
 
 // unitHints returns the hints of a Terragrunt file: for its arguments, and for each entry of one that is an object, as inputs is.
@@ -31,14 +30,11 @@ func unitHints(ctx context.Context, s *analysis.Snapshot, in syntax.Span) ([]*hi
 			}
 		}
 	}
-	// A file that no unit uses is evaluated alone.
-	id := workspace.EnvironmentID{Dir: file.Dir()}
-	path := file.Path
-	if units := s.UnitsUsing(file.Path); len(units) > 0 {
-		id = s.Shown(units[0].Dir)
-		path = ""
+	id := s.UnitsFor(file)[0]
+	if len(s.UnitsUsing(file.Path)) > 0 {
+		id = s.Shown(id.Dir)
 	}
-	err := s.VisitUnit(ctx, id, path, sensitive, func(seen, _ *terragrunt.Evaluation) {
+	err := s.VisitUnit(ctx, id, file, func(seen, _ *terragrunt.Evaluation) {
 		for i, q := range questions {
 			values, _ := q.answers(seen)
 			for _, v := range values {

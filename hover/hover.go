@@ -9,15 +9,11 @@ package hover
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/config"
-	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/secret"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
@@ -39,51 +35,6 @@ func At(ctx context.Context, s *analysis.Snapshot, at syntax.Span) (*Card, error
 		return nil, r.err
 	}
 	return r.card, nil
-}
-
-// Explain returns the card for an expression in the module in dir, and the expression's errors.
-// If it fails in only some instances, each error names its instance. If it fails alike in all, there is no card.
-func Explain(ctx context.Context, s *analysis.Snapshot, dir, text string) (*Card, []problem.Problem, error) {
-	expr, fault := syntax.ParseExpression(text, "expression")
-	if fault != nil {
-		return nil, []problem.Problem{{Code: problem.Syntax, Severity: problem.Error, Message: fault.Message}}, nil
-	}
-	r := newRequest(ctx, s)
-	m := s.Module(dir)
-	if name, ok := strings.CutPrefix(text, "output."); ok && m.Output(name) != nil {
-		r.in(m.Output(name)).declaredName()
-		return r.card, nil, r.err
-	}
-	n := m.Adopt(config.Expression(expr, text), syntax.NewFile("", text, nil))
-	failures, everywhere := r.failuresOf(n)
-	if everywhere {
-		return nil, failures, r.err
-	}
-	r.in(n).expression(whole(expr))
-	return r.card, failures, r.err
-}
-
-// failuresOf returns the first error of an expression in each instance that has one. If that is the same everywhere, it returns it once.
-func (r *request) failuresOf(n *config.Node) (failures []problem.Problem, everywhere bool) {
-	var names []string
-	asked := 0
-	r.err = r.snapshot.Visit(r.ctx, n.Module.Dir, func(in *analysis.Instance) bool {
-		problems := in.Problems(n)
-		if i := slices.IndexFunc(problems, isError); i >= 0 {
-			failures = append(failures, problems[i])
-			names = append(names, r.holder(in, "").Name)
-		}
-		asked++
-		return asked < maxInstances
-	})
-	differ := slices.ContainsFunc(failures, func(p problem.Problem) bool { return p.Message != failures[0].Message })
-	if asked > 0 && len(failures) == asked && !differ {
-		return failures[:1], true
-	}
-	for i, name := range names {
-		failures[i].Message += " It fails in " + name + "."
-	}
-	return failures, false
 }
 
 // request fills in one card.
@@ -132,9 +83,9 @@ func standIn(x hclsyntax.Expression) string {
 	return "…"
 }
 
-// documentCall gives the card a function's docs, if x is a call whose name is hovered.
+// documentCall gives the card a function's docs, if its subject x is a call whose name is hovered.
 func (r *request) documentCall(x hclsyntax.Expression, hovered hcl.Range) {
 	if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && holds(call.NameRange, hovered) {
-		r.card.Docs = functionDocs(call.Name)
+		r.card.Docs = functionDocs(r.snapshot, r.card.At.File, call.Name)
 	}
 }

@@ -44,13 +44,14 @@ func (r *request) inStandalone(at syntax.Span) {
 	places := scope.SecretsIn(r.snapshot, file, chunk)
 	parses := chunk.Tree().Problem == nil
 	f := whole(attr.Expr)
-	isTerragrunt := r.snapshot.IsTerragrunt(file)
 	key, entry := entryOn(path)
-	if x, ok := last.(hclsyntax.Expression); entry != nil && parses && places.MayQuote(key.Range()) {
+	x, isExpression := last.(hclsyntax.Expression)
+	switch {
+	case entry != nil && parses && places.MayQuote(key.Range()):
 		f = whole(entry)
 		r.quote(chunk.Span(file, key.Range()), nil)
 		r.card.Docs = settingDocs(r.snapshot, scope.Member{Variable: member.Variable})
-	} else if ok {
+	case isExpression:
 		x = widen(path[len(path)-2], x)
 		f = focusOn(x, hovered, 0)
 		if parses && places.MayQuote(f.at) {
@@ -59,20 +60,17 @@ func (r *request) inStandalone(at syntax.Span) {
 			r.withhold(chunk.Span(file, f.at), x)
 		}
 		r.documentCall(x, hovered)
-		if call, ok := x.(*hclsyntax.FunctionCallExpr); ok && isTerragrunt && holds(call.NameRange, hovered) {
-			r.card.Docs = terragruntFunctionDocs(call.Name)
-		}
 		if _, isReference := x.(*hclsyntax.ScopeTraversalExpr); isReference && file.Kind == syntax.Test {
 			f = r.referenceInTest(at, f)
 			r.withhold(chunk.Span(file, f.at), x)
 		}
-	} else if holds(attr.NameRange, hovered) {
+	case holds(attr.NameRange, hovered):
 		r.quote(chunk.Span(file, attr.NameRange), nil)
 		r.card.Docs = settingDocs(r.snapshot, member)
 	}
 	switch {
 	case !parses:
-	case isTerragrunt:
+	case r.snapshot.IsTerragrunt(file):
 		r.gatherUnits(unitQuestion{file, attr.Expr, f, f.secrecy(places), r.snapshot.SensitiveInputs(file.Path)})
 	case file.Kind == syntax.Test:
 		r.gatherConstants(&eval.Evaluator{Secrets: places, Resolve: variablesOfTest(r.snapshot, file, chunk, path).resolve}, attr.Expr, f, places)

@@ -86,6 +86,7 @@ func TestMovedFixEndsTheDestruction(t *testing.T) {
 	const name = "queues/main.tf"
 	e := startDeployed(t, deployedQueues, name)
 	e.replace(name, `"jobs"`, `"work"`)
+	e.replace(name, "= 1\n}", "= 1\n} /* no block can go\nin here */")
 	e.diagnosed(name, "unintended-destroy")
 	actions, _ := e.actionsAt(name, `"work"`, nil)
 	e.perform(actions[0])

@@ -4,8 +4,8 @@
 // tree, so nothing needs to be closed yet. What the blocks and names there mean
 // is asked of package scope, as for any other feature.
 //
-// Only the items that are returned are
-// evaluated, in one module instance. No item shows a key or a value of a secret.
+// Only the items that are returned are evaluated, in one module instance.
+// No item shows a key or a value of a secret.
 package complete
 
 import (

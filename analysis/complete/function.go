@@ -6,6 +6,7 @@ import (
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/schema"
+	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/terragrunt"
 	"hcl-ls/analysis/value"
@@ -51,11 +52,8 @@ func SignatureAt(snapshot *analysis.Snapshot, file *syntax.File, offset int) *Si
 
 // function finds a built-in function or one of a provider. It returns nil if there is none.
 func (r *request) function(name string) *schema.Function {
-	if f := terragrunt.FindFunction(name); f != nil && r.isTerragrunt {
-		return &f.Function
-	}
-	if f := funcs.Lookup(name, r.dialect()); f != nil {
-		return describeBuiltin(f)
+	if f := scope.FunctionIn(r.snapshot, r.file, name, r.dialect()); f != nil {
+		return f
 	}
 	if names := strings.Split(name, "::"); len(names) == 3 && names[0] == "provider" {
 		for _, f := range r.providerFunctions(names[1]) {
@@ -72,17 +70,6 @@ func (r *request) providerFunctions(name string) []*schema.Function {
 		return provider.Functions()
 	}
 	return nil
-}
-
-func describeBuiltin(f *funcs.Func) *schema.Function {
-	described := &schema.Function{Name: f.Name, Description: f.Doc, Returns: f.Returns()}
-	for _, p := range f.Params() {
-		described.Params = append(described.Params, schema.Param{Name: p.Name, Type: p.Type})
-	}
-	if p := f.VarParam(); p != nil {
-		described.Variadic = &schema.Param{Name: p.Name, Type: p.Type}
-	}
-	return described
 }
 
 func signatureOf(name string, f *schema.Function) *Signature {
@@ -128,7 +115,7 @@ func (r *request) functions() {
 		prefix = funcs.Namespace
 	}
 	for _, f := range funcs.All(r.dialect()) {
-		offer(prefix+f.Name, func() *schema.Function { return describeBuiltin(f) })
+		offer(prefix+f.Name, func() *schema.Function { return scope.DescribeFunction(f) })
 	}
 	if r.isTerragrunt {
 		for _, f := range terragrunt.Functions() {

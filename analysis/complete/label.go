@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"hcl-ls/analysis/edit"
 	"hcl-ls/analysis/schema"
 )
 
@@ -118,13 +119,8 @@ func (r *request) fill(b body) *Insertion {
 	if strings.TrimSpace(inside) != "" {
 		return nil
 	}
-	lineEnd := "\n"
-	if strings.Contains(r.text, "\r\n") {
-		lineEnd = "\r\n"
-	}
-	lineStart := strings.LastIndexByte(r.text[:r.line[0].start], '\n') + 1
-	before := r.text[lineStart:r.line[0].start]
-	indent := before[:len(before)-len(strings.TrimLeft(before, " \t"))]
+	lineEnd := r.file.LineEnd()
+	indent, _ := edit.IndentAt(r.file, r.line[0].start)
 	var lines strings.Builder
 	for line := range strings.SplitSeq(plainLines(required), "\n") {
 		lines.WriteString(indent + "  " + line + lineEnd)

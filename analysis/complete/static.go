@@ -9,6 +9,13 @@ import (
 	"hcl-ls/analysis/schema"
 )
 
+// typeConstraints gives the snippet of each type.
+var typeConstraints = []struct{ name, snippet string }{
+	{"string", ""}, {"number", ""}, {"bool", ""}, {"any", ""},
+	{"list", "list(${1})"}, {"set", "set(${1})"}, {"map", "map(${1})"},
+	{"object", "object({\n\t${1} = ${2}\n})"}, {"tuple", "tuple([${1}])"},
+}
+
 // typeConstraint offers the types, and optional inside an object.
 func (r *request) typeConstraint() {
 	at := r.innermost()

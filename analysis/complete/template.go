@@ -13,6 +13,7 @@ import (
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
 )
 
 // isCode tells a template from other text with ${ in it, such as a shell script.
@@ -55,7 +56,7 @@ func (r *request) templateVariables(in *analysis.Instance, n *config.Node) cty.V
 			return
 		}
 		path, ok := plainString(values[call.Args[0]])
-		if ok && (path == r.file.Path || filepath.Join(in.Root.Dir, path) == r.file.Path) {
+		if ok && vfs.FromDir(in.Root.Dir, path) == r.file.Path {
 			variables = values[call.Args[1]]
 		}
 	}

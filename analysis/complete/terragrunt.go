@@ -10,22 +10,16 @@ import (
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/terragrunt"
-	"hcl-ls/analysis/workspace"
 )
 
 // inUnits calls offer with the evaluation of the cursor's Terragrunt file under one unit after another, until it says that it found something.
 func (r *request) inUnits(offer func(*evaluation) (found bool)) {
-	units := r.snapshot.UnitsUsing(r.file.Path)
-	path := ""
-	if len(units) == 0 {
-		units = []workspace.EnvironmentID{{Dir: r.file.Dir()}}
-		path = r.file.Path
-	}
+	units := r.snapshot.UnitsFor(r.file)
 	sensitive := r.snapshot.SensitiveInputs(r.file.Path)
 	found := false
 	for i := 0; i < min(len(units), maxInstances) && !found; i++ {
 		// It fails only if the context ends, which At reports.
-		_ = r.snapshot.VisitUnit(r.ctx, units[i], path, sensitive, func(seen, _ *terragrunt.Evaluation) {
+		_ = r.snapshot.VisitUnit(r.ctx, units[i], r.file, func(seen, _ *terragrunt.Evaluation) {
 			found = seen.EvaluatorIn(r.file.Path) != nil && offer(&evaluation{request: r, unit: seen, sensitive: sensitive})
 		})
 	}

@@ -10,6 +10,11 @@ import (
 	"hcl-ls/analysis/syntax"
 )
 
+// requirementType is that of an entry of required_providers.
+var requirementType = cty.ObjectWithOptionalAttrs(
+	map[string]cty.Type{"source": cty.String, "version": cty.String, "configuration_aliases": cty.List(cty.DynamicPseudoType)},
+	[]string{"version", "configuration_aliases"})
+
 // argumentType returns the type that the cursor's argument takes, or a dynamic one.
 func (r *request) argumentType() cty.Type {
 	name := r.line.name()

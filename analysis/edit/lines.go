@@ -33,3 +33,14 @@ func Remove(at syntax.Span) Edit {
 	}
 	return Replace(at.File.Span(at.Start, len(text)-len(rest)), "")
 }
+
+// AfterLine inserts a text after a span and the comment that trails it, unless that comment may go on.
+// Each \n in the text becomes the file's own line end.
+func AfterLine(after syntax.Span, text string) Edit {
+	file := after.File
+	end := file.Line(file.Position(after.End, syntax.Bytes).Line).End
+	if end < after.End || strings.Contains(file.Text[after.End:end], "/*") {
+		end = after.End
+	}
+	return Insert(file, end, strings.ReplaceAll(text, "\n", file.LineEnd()))
+}

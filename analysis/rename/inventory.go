@@ -150,14 +150,7 @@ func (w *inventory) files(kind syntax.Kind) []*syntax.File {
 }
 
 // home returns the nearest module at or above a directory, or "".
-func (w *inventory) home(dir string) string {
-	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if _, ok := slices.BinarySearch(w.modules, dir); ok {
-			return dir
-		}
-	}
-	return ""
-}
+func (w *inventory) home(dir string) string { return vfs.Nearest(w.modules, dir) }
 
 // isRoot reports whether a module may be planned on its own, or by a unit.
 func (w *inventory) isRoot(dir string) bool {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -62,8 +61,6 @@ func nameIterator(at scope.Scope, dynamic *hclsyntax.Block, name string) edit.Ed
 		after = forEach.SrcRange
 	}
 	span := at.SpanOf(after)
-	line := span.File.Line(span.File.Position(span.Start, syntax.Bytes).Line).Text()
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-	end := endOfLine(span)
-	return edit.Replace(end, span.File.LineEnd()+indent+"iterator = "+name)
+	indent, _ := edit.IndentAt(span.File, span.Start)
+	return edit.AfterLine(span, "\n"+indent+"iterator = "+name)
 }

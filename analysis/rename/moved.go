@@ -79,7 +79,7 @@ func (n *renaming) moveFromNewName() *config.Node {
 
 // addMove puts a moved block after a declaration, or in another file if that is JSON.
 func (n *renaming) addMove(declaration syntax.Span) error {
-	after := endOfLine(declaration)
+	after := declaration
 	if after.File.IsJSON() {
 		files := n.node.Module.Files
 		i := slices.IndexFunc(files, func(file *syntax.File) bool { return !file.IsJSON() && !strings.HasSuffix(stem(file.Path), "override") })
@@ -90,7 +90,7 @@ func (n *renaming) addMove(declaration syntax.Span) error {
 		after = files[i].Span(end, end)
 	}
 	block := "\n\nmoved {\n  from = " + n.node.Address + "\n  to   = " + n.newAddress() + "\n}"
-	n.edits = append(n.edits, edit.Replace(after, strings.ReplaceAll(block, "\n", after.File.LineEnd())))
+	n.edits = append(n.edits, edit.AfterLine(after, block))
 	return nil
 }
 

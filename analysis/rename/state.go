@@ -12,6 +12,7 @@ import (
 
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/vfs"
 	"hcl-ls/analysis/workspace"
 )
 
@@ -107,13 +108,10 @@ func (w *inventory) mayBeLocalState(data *config.Node, path string, root *config
 		// The path starts from whichever root calls the module.
 		return true
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(data.Module.Dir, path)
-	}
 	if backend := workspace.BackendOf(root).Block; backend != nil {
 		return slices.Equal(backend.Labels, []string{"local"})
 	}
-	home := w.home(filepath.Dir(path))
+	home := w.home(filepath.Dir(vfs.FromDir(data.Module.Dir, path)))
 	return home == root.Dir || home == ""
 }
 

@@ -163,9 +163,6 @@ func (s *scanner) call(x *hclsyntax.FunctionCallExpr, trail hcl.Traversal) {
 	}
 }
 
-// FunctionName returns the name of the function that is called, without core::.
-func FunctionName(x *hclsyntax.FunctionCallExpr) string { return funcs.Name(x.Name) }
-
 func (s *scanner) traversal(x hclsyntax.Expression) {
 	// The keys in an address are ordinary expressions.
 	addresses := s.addresses

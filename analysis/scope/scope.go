@@ -6,7 +6,6 @@
 //   - Which name is at a cursor, and in which [Scope]? [Resolver.At]
 //   - Where is that declared? [Resolver.Symbols], and [Resolver.Nearest]
 //   - Where else is it named? [Resolver.Search]
-//   - Which expressions may give an expression its value? [Resolver.Sources]
 //   - Which module does a call, a test or a variable file mean? [Resolver.Callee], [Resolver.ModuleOf], [Resolver.Receivers]
 //   - Who calls a module? [Resolver.CallsOf]
 //   - Which files does a call read, and which calls render a template? [Resolver.FileReads], [Resolver.RenderingsOf]
@@ -14,6 +13,7 @@
 // These need no resolver. Those that take a [Heading] also serve text that does not parse:
 //
 //   - What describes this argument or block? [Describe], [DescribeIn], [DescribeRead]
+//   - What describes this function? [FunctionIn]
 //   - What may this block hold? [BodyIn]
 //   - Which names exist here? [BlockNames], [VisibleIn], [Tested]
 //   - Which expressions are secret, and which lines may be quoted? [Secrets], [SecretsIn], [Quoter]

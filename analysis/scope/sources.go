@@ -6,8 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// Source is an expression that may give another its value.
-type Source struct {
+// source is an expression that may give another its value.
+type source struct {
 	Scope
 	// Expr is nil if the text does not show it, as for a root's variable.
 	Expr hclsyntax.Expression
@@ -16,20 +16,14 @@ type Source struct {
 // maxSources bounds the alternatives that are kept for one expression.
 const maxSources = 64
 
-// Sources returns the expressions that may give x its value. It goes through
-// references, branches, loops and the functions that only pass values on.
-func (r *Resolver) Sources(at Scope, x hclsyntax.Expression) []Source {
-	r.budget = maxVisits
-	return r.sources(at, x)
-}
-
-// sources is Sources within the budget of a resolution that is under way.
-func (r *Resolver) sources(at Scope, x hclsyntax.Expression) []Source {
-	var found []Source
+// sources returns the expressions that may give x its value. It goes through references, branches, loops and
+// the functions that only pass values on, within the budget of the resolution that is under way.
+func (r *Resolver) sources(at Scope, x hclsyntax.Expression) []source {
+	var found []source
 	outer := r.onSource
 	r.onSource = func(at Scope, x hclsyntax.Expression) {
-		if len(found) < maxSources && !slices.ContainsFunc(found, func(s Source) bool { return s.Expr == x }) {
-			found = append(found, Source{at, x})
+		if len(found) < maxSources && !slices.ContainsFunc(found, func(s source) bool { return s.Expr == x }) {
+			found = append(found, source{at, x})
 		}
 	}
 	r.follow(at, x, nil)

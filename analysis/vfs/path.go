@@ -39,3 +39,13 @@ func FromDir(dir, path string) string {
 	}
 	return filepath.Join(dir, path)
 }
+
+// Nearest returns the one of some sorted directories that is dir, or else the nearest above it, or "".
+func Nearest(sorted []string, dir string) string {
+	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
+		if _, ok := slices.BinarySearch(sorted, dir); ok {
+			return dir
+		}
+	}
+	return ""
+}

@@ -53,16 +53,6 @@ func (w *Workspace) findLayout() *layout {
 	return l
 }
 
-// moduleAtOrAbove returns the nearest module at or above a directory, or "".
-func (l *layout) moduleAtOrAbove(dir string) string {
-	for ; filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if _, isModule := slices.BinarySearch(l.modules, dir); isModule {
-			return dir
-		}
-	}
-	return ""
-}
-
 // SkippedModules returns the directories that hold a module and that the project file skips, in order.
 func (w *Workspace) SkippedModules() []string { return w.saved.layout().skipped }
 

@@ -32,7 +32,7 @@ func (w *Workspace) findLooseFiles() *looseFiles {
 	loose := &looseFiles{candidates: map[string][]string{}, byModule: map[string][]string{}}
 	for _, path := range x.varFiles {
 		dir := filepath.Dir(path)
-		home := x.moduleAtOrAbove(dir)
+		home := vfs.Nearest(x.modules, dir)
 		if home == dir && IsAutomatic(path) {
 			continue
 		}

@@ -1,4 +1,4 @@
-// Package report prints diagnostics as text, JSON or SARIF, and fixes as a diff.
+// Package report prints diagnostics as text, JSON or SARIF, fixes as a diff, and what an edit changes as text, Markdown or JSON.
 //
 // It quotes no line that may spell out a secret, and lets no control character of the user's reach a terminal.
 package report

@@ -202,7 +202,7 @@ func (s *keySearch) report(key written, name, guess string) {
 	}
 	at := key.span(key.x.Range())
 	r := Report{Code: problem.DroppedKey, Severity: problem.Warning, At: at}
-	subject := "the key " + value.Clip(name, maxKey)
+	subject := "the key " + value.Clip(name, maxQuoted)
 	if secret.OfVariable(s.variable.Decl) == secret.Declared {
 		subject = "this key"
 	}
@@ -222,6 +222,3 @@ func (s *keySearch) report(key written, name, guess string) {
 	r.relate(s.variable.Span(s.variable.NameRange), "the variable with that type")
 	s.reports = append(s.reports, r)
 }
-
-// maxKey is the length at which a message cuts a key.
-const maxKey = 60

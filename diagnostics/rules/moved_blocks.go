@@ -103,16 +103,16 @@ func writeMovedBlocks(moved []Destruction, spell spelling) (edits []edit.Edit, b
 		texts[places[i]] = append(texts[places[i]], text)
 	}
 	for _, n := range places {
-		text := strings.ReplaceAll("\n\n"+strings.Join(texts[n], "\n\n"), "\n", n.File.LineEnd())
-		// A comment may follow the closing brace.
-		end := n.File.Line(n.File.Position(n.Span(n.Range).End, syntax.Bytes).Line).End
-		edits = append(edits, edit.Insert(n.File, end, text))
+		edits = append(edits, edit.AfterLine(n.Span(n.Range), "\n\n"+strings.Join(texts[n], "\n\n")))
 	}
 	return edits, len(isWritten)
 }
 
 // correctMovedBlock returns the fix that has a moved block lead to where the equals of its instances are.
 func correctMovedBlock(q *Request, group []Destruction) []Fix {
+	if q.SafeOnly {
+		return nil
+	}
 	first := group[0]
 	written := addrs.Parse(syntax.Argument(first.Node.Block.Body, "to"), nil)
 	meant := slices.Clone(group)
@@ -120,13 +120,15 @@ func correctMovedBlock(q *Request, group []Destruction) []Fix {
 		meant[i].To = meant[i].Meant
 	}
 	// The block may lie in any module on the way, and may name a module.
-	for start := 0; start < len(first.Meant) && !q.SafeOnly; start++ {
+	for start := range first.Meant {
 		for end := start + 1; end <= len(first.Meant); end++ {
 			target := first.Meant[start:end]
 			if written.Last().Key == (addrs.Key{}) {
 				target = target.WithKey(addrs.Key{})
 			}
-			if correction := edit.Replace(first.At, target.String()); target.Last().IsCall() == written.Last().IsCall() && mends(q, []edit.Edit{correction}, meant) {
+			correction := edit.Replace(first.At, target.String())
+			isSameKind := target.Last().IsCall() == written.Last().IsCall()
+			if isSameKind && mends(q, []edit.Edit{correction}, meant) {
 				return []Fix{offer("Move it to "+target.String(), correction)}
 			}
 		}
