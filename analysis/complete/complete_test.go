@@ -327,6 +327,7 @@ func TestOtherFiles(t *testing.T) {
 		{"expected failures", test("expect_failures = [var.n$0]"), "var.name|var.net|…"},
 		{"template", template("a ${$0"), "id: string · known after apply|sizes|…|upper|…|-var"},
 		{"loop in a template", template("%{ for s in sizes ~}\n${s.$0}"), "cpu|gpu"},
+		{"index of what has no keys", template("${id[$0"), "…|sizes|…"},
 		{"directives", template("%{ end$0 }"), "endfor|endif"},
 		{"text of a template", template("si$0"), ""},
 		{"template that nothing renders", "-- t.tftpl --\n${upp$0}", "upper"},

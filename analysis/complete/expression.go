@@ -120,13 +120,22 @@ func (r *request) operands() {
 	}
 	r.functions()
 	indexed := r.indexed(len(r.frames) - 1)
+	hasRoots := false
 	r.evaluating(func(e *evaluation) bool {
 		found := indexed == nil || e.keys(indexed)
-		if found || e.byTypes {
+		hasRoots = found || e.byTypes
+		if hasRoots {
 			e.roots()
 		}
 		return found
 	})
+	if !hasRoots {
+		// A template or a Terragrunt file has no last try by types.
+		r.evaluating(func(e *evaluation) bool {
+			e.roots()
+			return true
+		})
+	}
 }
 
 func (r *request) offerLoop(result string) {

@@ -55,6 +55,7 @@ func TestTerragrunt(t *testing.T) {
 		{"names and functions", input("$0"), "…|dependency|…|get_terragrunt_dir|…|-var"},
 		{"locals", input("local.$0"), "licence|sizes"},
 		{"a local that is a sensitive input", input("local.licence.$0"), ""},
+		{"index of what has no keys", input("get_env(\"A\")[$0"), "…|local|…"},
 		{"an exposed include", input("include.root.locals.$0"), "region"},
 		{"dependencies", input("dependency.$0"), "network"},
 		{"their outputs", input("dependency.network.outputs.$0"), "vpc_id|zones"},
