@@ -291,6 +291,7 @@ test('the picker browses for any file', function()
   end
   select('env', 'Browse', 'envs/prod · us.tfvars, my values.txt')
   expect('→ "shop-mine"', hints)
+  select('vars', '✓ ' .. file, 'envs/prod · my values.txt')
   os.remove(file)
   vim.cmd('HclLs env')
   expect('is not a readable file', last_message)

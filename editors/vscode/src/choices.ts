@@ -18,7 +18,7 @@ export interface Choices {
   inputs?: Inputs[];
 }
 
-/** Version 1 kept each pin command under a key: "root", "instance", "varFiles ROOT" or "stateFile ROOT". A null lifted a choice. */
+/** hcl-ls 0.1.0 kept each pin command under a key: "root", "instance", "varFiles ROOT" or "stateFile ROOT". A null lifted a choice. */
 type Version1 = [key: string, pin: { root?: string | null; instance?: string | null; varFiles?: string[] | null; stateFile?: string | null }][];
 
 /** The root of a file choice is taken from its key. The command only named the file that was open, which several roots may share. */

@@ -29,6 +29,7 @@ export class ContextItem {
   private readonly item = vscode.window.createStatusBarItem('context', vscode.StatusBarAlignment.Left);
   private readonly server: Server;
   private readonly memory: vscode.Memento;
+  /** Counts the updates, so that only the last answer is shown. */
   private turn = 0;
 
   constructor(extension: vscode.ExtensionContext, server: Server) {

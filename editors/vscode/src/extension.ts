@@ -5,7 +5,7 @@ import { ContextItem } from './context.ts';
 import { showMarks } from './marks.ts';
 import { pickEnvironment, pickInstance, pickState, pickVarFiles } from './pickers.ts';
 import { Previews, type Rendered } from './preview.ts';
-import { checkTrust, plain, selectionOf, servedEditor, Server } from './server.ts';
+import { plain, selectionOf, servedEditor, Server } from './server.ts';
 import { Templates } from './templates.ts';
 
 /** Extensions with a Terraform language server of their own. */
@@ -14,7 +14,8 @@ const otherServers = { 'hashicorp.terraform': 'HashiCorp Terraform', 'opentofu.v
 let running: Server | undefined;
 
 export function activate(extension: vscode.ExtensionContext): void {
-  const server = (running = new Server(extension));
+  const server = new Server(extension);
+  running = server;
   const context = new ContextItem(extension, server);
   const previews = new Previews(extension, server);
   const templates = new Templates(extension, server);
@@ -25,6 +26,7 @@ export function activate(extension: vscode.ExtensionContext): void {
     togglePlan: () => previews.toggleAll(),
     explain: explainer(server),
     fixAll,
+    // One picker has the roots and their environments. Users may have bound a key to any of these three.
     select: () => context.select(pickEnvironment),
     selectRoot: () => context.select(pickEnvironment),
     selectEnvironment: () => context.select(pickEnvironment),
@@ -85,7 +87,6 @@ async function fixAll(): Promise<void> {
 
 /** Runs a slow command of the server on the current file, with a button to cancel it. It returns undefined if that is used. */
 async function runCancellable<T>(server: Server, name: string, title: string): Promise<T | undefined> {
-  checkTrust(`hcl-ls.${name}`);
   const argument = selectionOf(servedEditor());
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title, cancellable: true }, async (_, token) => {
     try {

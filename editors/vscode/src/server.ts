@@ -65,7 +65,7 @@ const needTrust: Record<string, string | undefined> = {
   'hcl-ls.fetch': 'Fetching downloads what this folder names, and runs its providers.',
 };
 
-export function checkTrust(command: string): void {
+function checkTrust(command: string): void {
   const risk = needTrust[command];
   if (risk && !vscode.workspace.isTrusted) throw new Error(`${risk} Trust the folder first.`);
 }
@@ -117,7 +117,8 @@ export class Server {
 
   private readonly extension: vscode.ExtensionContext;
   private client?: Client;
-  private turn = Promise.resolve();
+  /** Ends with the last restart that was asked for. */
+  private restarted = Promise.resolve();
 
   constructor(extension: vscode.ExtensionContext) {
     this.extension = extension;
@@ -133,7 +134,7 @@ export class Server {
   async execute<T>(name: string, argument: Argument, token?: vscode.CancellationToken): Promise<T> {
     const command = `hcl-ls.${name}`;
     checkTrust(command);
-    await this.turn;
+    await this.restarted;
     if (!this.client?.isRunning()) throw new Error('The server is not running. Run "hcl-ls: Restart Server".');
     return (await this.client.sendRequest(ExecuteCommandRequest.type, { command, arguments: [argument] }, token)) as T;
   }
@@ -153,7 +154,8 @@ export class Server {
   }
 
   restart(): Promise<void> {
-    return (this.turn = this.turn.then(() => this.stop()).then(() => this.start()));
+    this.restarted = this.restarted.then(() => this.stop()).then(() => this.start());
+    return this.restarted;
   }
 
   async stop(): Promise<void> {
@@ -186,8 +188,10 @@ export class Server {
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue }),
         closed: () => {
-          if (ran && restarts++ < maxRestarts) return { action: CloseAction.Restart };
-          if (ran) void this.report('The hcl-ls server keeps stopping. The log says why.');
+          if (!ran) return { action: CloseAction.DoNotRestart };
+          restarts++;
+          if (restarts <= maxRestarts) return { action: CloseAction.Restart };
+          void this.report('The hcl-ls server keeps stopping. The log says why.');
           return { action: CloseAction.DoNotRestart };
         },
       },

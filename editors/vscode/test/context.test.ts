@@ -3,12 +3,11 @@ import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
 import * as path from 'node:path';
 import { test } from 'node:test';
-import { copySample, temporary, withEditor, write, type Editor, type Extension } from './editor.ts';
+import { copySample, temporary, withEditor, write, type Extension, type Steps } from './editor.ts';
 
 const file = 'app/main.tf';
 
-/** Each step starts from the state that the last one left. */
-const steps: Record<string, (editor: Editor) => Promise<void>> = {
+const steps: Steps = {
   async 'hints follow the environment that the status bar names'(editor) {
     await editor.shows(editor.status, 'envs/dev · no variable file');
     await editor.shows(editor.source, /"shop-dev"/);
@@ -69,15 +68,9 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
   },
 };
 
-await test('one context', () =>
-  withEditor(copySample('stages'), { file }, async (editor) => {
-    for (const [name, step] of Object.entries(steps)) {
-      await step(editor);
-      console.log(`ok ${name}`);
-    }
-  }));
+await test('one context', () => withEditor(copySample('stages'), { file }, (editor) => editor.run(steps)));
 
-/** Stands for version 1 of the extension: it only leaves its choices in the workspace's state. */
+/** Stands for the extension of 0.1.0: it only leaves its choices in the workspace's state. */
 function version1(pins: unknown): Extension {
   const code = `exports.activate = async (extension) => {
     await extension.workspaceState.update('pins', ${JSON.stringify(pins)});
@@ -88,7 +81,7 @@ function version1(pins: unknown): Extension {
   return { manifest: { publisher: 'hcl-ls', name: 'hcl-ls', main: 'main.js', activationEvents: ['onStartupFinished'] }, files: { 'main.js': code } };
 }
 
-await test('the saved choices of version 1 open whole', async () => {
+await test('the choices that 0.1.0 saved still hold', async () => {
   const folder = copySample('stages');
   const [dev, prod] = [`${folder}/envs/dev`, `${folder}/envs/prod`];
   const uri = `file://${folder}/app/renamed.tf`;

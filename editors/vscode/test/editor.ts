@@ -10,6 +10,9 @@ import { chromium, type Browser, type Locator, type Page } from 'playwright-core
 /** The directory of the unpacked release. */
 export const release = process.env.HCL_LS_RELEASE ?? '';
 
+/** The directory of the sample configurations. */
+export const testdata = path.resolve(import.meta.dirname, '../../testdata');
+
 const quietSettings = {
   'workbench.startupEditor': 'none',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
@@ -53,7 +56,7 @@ export function temporary(): string {
 /** Returns a new copy of a sample configuration. */
 export function copySample(name: string): string {
   const copy = path.join(temporary(), name);
-  fs.cpSync(path.join(import.meta.dirname, '../../testdata', name), copy, { recursive: true });
+  fs.cpSync(path.join(testdata, name), copy, { recursive: true });
   return copy;
 }
 
@@ -93,6 +96,9 @@ function install(flags: string[], packages: string[]): void {
   execFileSync('code-server', [...flags, '--force', ...packages.flatMap((file) => ['--install-extension', file])]);
 }
 
+/** The named parts of a test that share one window. */
+export type Steps = Record<string, (editor: Editor) => Promise<void>>;
+
 export class Editor {
   readonly page: Page;
   readonly folder: string;
@@ -121,6 +127,15 @@ export class Editor {
 
   get messages(): Locator {
     return this.page.locator('.notifications-toasts .notification-list-item');
+  }
+
+  /** Runs steps in order. Each starts from the state that the last one left, after `reset` if that is given. */
+  async run(steps: Steps, reset?: () => Promise<void>): Promise<void> {
+    for (const [name, step] of Object.entries(steps)) {
+      await step(this);
+      await reset?.();
+      console.log(`ok ${name}`);
+    }
   }
 
   /** Waits until a part of the window shows a text. */

@@ -1,10 +1,7 @@
 import assert from 'node:assert/strict';
 import * as fs from 'node:fs';
-import * as path from 'node:path';
 import { test } from 'node:test';
-import { copyShop, release, temporary, withEditor, write, type Editor, type Extension } from './editor.ts';
-
-const testdata = path.resolve(import.meta.dirname, '../../testdata');
+import { copyShop, release, temporary, testdata, withEditor, write, type Editor, type Extension, type Steps } from './editor.ts';
 
 /** Replaces the caller's key by a constant and then undoes that, while the child's one error follows. */
 async function toggleKey(editor: Editor): Promise<void> {
@@ -17,8 +14,7 @@ async function toggleKey(editor: Editor): Promise<void> {
   await editor.errors(2);
 }
 
-/** Each step starts from the state that the last one left. */
-const steps: Record<string, (editor: Editor) => Promise<void>> = {
+const steps: Steps = {
   'editing a caller updates a child that is not open': toggleKey,
 
   async 'an unknown count has its chain, and the hover names the key'(editor) {
@@ -131,10 +127,7 @@ const steps: Record<string, (editor: Editor) => Promise<void>> = {
 
 await test('the main job', () =>
   withEditor(copyShop(), {}, async (editor) => {
-    for (const [name, step] of Object.entries(steps)) {
-      await step(editor);
-      console.log(`ok ${name}`);
-    }
+    await editor.run(steps);
     assert.deepEqual(await editor.messages.allInnerTexts(), []);
   }));
 

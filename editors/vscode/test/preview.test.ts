@@ -2,18 +2,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import type { Locator } from 'playwright-core';
-import { copySample, copyShop, withEditor, type Editor } from './editor.ts';
+import { copySample, copyShop, withEditor, type Editor, type Steps } from './editor.ts';
 
-type Steps = Record<string, (editor: Editor) => Promise<void>>;
-
-/** Runs steps in one window. Each starts from the state that the last one left. */
+/** Runs steps in a window that is wide enough for two editors. */
 function run(folder: string, steps: Steps): Promise<void> {
   return withEditor(folder, { settings: { 'editor.autoClosingBrackets': 'never' } }, async (editor) => {
     await editor.page.setViewportSize({ width: 1400, height: 800 });
-    for (const [name, step] of Object.entries(steps)) {
-      await step(editor);
-      console.log(`ok ${name}`);
-    }
+    await editor.run(steps);
   });
 }
 

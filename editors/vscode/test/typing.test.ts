@@ -1,7 +1,7 @@
 // What happens as the user types, key by key.
 import { test } from 'node:test';
 import type { Locator } from 'playwright-core';
-import { copyShop, withEditor, write, type Editor } from './editor.ts';
+import { copyShop, withEditor, write, type Editor, type Steps } from './editor.ts';
 
 const list = (editor: Editor): Locator => editor.page.locator('.suggest-widget.visible .monaco-list-row');
 
@@ -37,7 +37,7 @@ async function replace(editor: Editor, comment: string): Promise<void> {
 }
 
 /** Each step starts from the file as it is on disk. */
-const steps: Record<string, (editor: Editor) => Promise<void>> = {
+const steps: Steps = {
   async "the editor's word list does not take the Tab"(editor) {
     await replace(editor, '# blocks');
     await complete(editor, 'vari', 'variable');
@@ -114,13 +114,11 @@ await test('typing flows', () => {
   return withEditor(shop, {}, async (editor) => {
     await editor.page.setViewportSize({ width: 1100, height: 900 });
     await editor.shows(editor.status, 'shop');
-    for (const [name, step] of Object.entries(steps)) {
-      await step(editor);
+    await editor.run(steps, async () => {
       await editor.press('Escape', 'Escape');
       await editor.command('File: Revert File');
       await editor.page.locator('.tab.active:not(.dirty)').waitFor();
-      console.log(`ok ${name}`);
-    }
+    });
   });
 });
 

@@ -2,6 +2,8 @@
 local choices = require('hcl-ls.choices')
 local server = require('hcl-ls.server')
 
+local list = server.list
+
 local M = {}
 
 --- The answer to hcl-ls.context. Paths are absolute.
@@ -29,13 +31,6 @@ local M = {}
 ---@field pin? table The fields for hcl-ls.pin. vim.NIL returns one to its default.
 ---@field picker? hcl_ls.Picker The list that it opens.
 ---@field browse? fun(context: hcl_ls.Context, file: string): table Gives the pin for a file that the user names.
-
---- Returns a copy of a list from the server, which may be null.
----@param items? string[]|vim.NIL
----@return string[]
-local function list(items)
-  return type(items) == 'table' and vim.list_slice(items) or {}
-end
 
 ---@param dir string
 ---@param path string
@@ -95,6 +90,20 @@ local function use_state(_, file)
   return { stateFile = file }
 end
 
+--- Returns the files that the server offers, and those in use that it doesn't, such as one that the user browsed for.
+---@param offered? string[]
+---@param used string[]
+---@return string[]
+local function including(offered, used)
+  local files = list(offered)
+  for _, file in ipairs(used) do
+    if file ~= '' and not vim.list_contains(files, file) then
+      table.insert(files, file)
+    end
+  end
+  return files
+end
+
 ---@type table<hcl_ls.Picker, fun(context: hcl_ls.Context, add: fun(item: hcl_ls.Item))>
 local pickers = {
   environment = function(context, add)
@@ -112,11 +121,12 @@ local pickers = {
   end,
   varFiles = function(context, add)
     local chosen = list(context.varFiles)
-    for _, file in ipairs(list(context.varFileChoices)) do
+    local files = including(context.varFileChoices, chosen)
+    for _, file in ipairs(files) do
       add({ label = within(context.root, file), current = vim.list_contains(chosen, file), pin = { varFiles = { file } } })
     end
-    for _, file in ipairs(#chosen > 0 and list(context.varFileChoices) or {}) do
-      if not vim.list_contains(chosen, file) then
+    for _, file in ipairs(files) do
+      if #chosen > 0 and not vim.list_contains(chosen, file) then
         add({ label = 'Add ' .. within(context.root, file), pin = add_var_file(context, file) })
       end
     end
@@ -125,7 +135,7 @@ local pickers = {
     add({ label = 'Default (from the environment and the settings)', pin = { varFiles = vim.NIL } })
   end,
   stateFile = function(context, add)
-    for _, file in ipairs(list(context.stateFileChoices)) do
+    for _, file in ipairs(including(context.stateFileChoices, { context.stateFile })) do
       add({ label = within(context.root, file), current = file == context.stateFile, pin = { stateFile = file } })
     end
     add({ label = 'Empty state (predict a first apply)', current = context.stateFile == '', pin = { stateFile = '' } })

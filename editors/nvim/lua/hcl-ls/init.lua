@@ -26,27 +26,35 @@ local function fix()
   vim.lsp.buf.code_action({ context = { only = { 'source.fixAll' }, diagnostics = {} }, apply = true })
 end
 
----@param buffer integer
-local function load_schemas(buffer)
-  -- Neovim has no notion of a trusted folder, so the user is asked each time.
-  vim.ui.select({ 'Run them', 'Cancel' }, { prompt = "Loading schemas runs this folder's provider binaries." }, function(_, index)
+--- Asks before a command that runs programs. Neovim has no notion of a trusted folder, so it asks each time.
+---@param risk string
+---@param accept string
+---@param run fun()
+local function confirm(risk, accept, run)
+  vim.ui.select({ accept, 'Cancel' }, { prompt = risk }, function(_, index)
     if index == 1 then
-      server.execute(buffer, 'loadSchemas', {}, function(loaded)
-        vim.notify(loaded and #loaded > 0 and 'hcl-ls: Loaded ' .. table.concat(loaded, ', ') or 'hcl-ls: This root module has no installed provider.')
-      end)
+      run()
     end
   end)
 end
 
 ---@param buffer integer
+local function load_schemas(buffer)
+  confirm("Loading schemas runs this folder's provider binaries.", 'Run them', function()
+    server.execute(buffer, 'loadSchemas', {}, function(loaded)
+      local names = table.concat(server.list(loaded), ', ')
+      vim.notify(names ~= '' and 'hcl-ls: Loaded ' .. names or 'hcl-ls: This root module has no installed provider.')
+    end)
+  end)
+end
+
+---@param buffer integer
 local function fetch(buffer)
-  vim.ui.select({ 'Fetch', 'Cancel' }, { prompt = 'Fetching downloads what this folder names, and runs its providers.' }, function(_, index)
-    if index == 1 then
-      -- The server reports its progress and the outcome.
-      server.execute(buffer, 'fetch', {}, function(result)
-        vim.iter(type(result.failed) == 'table' and result.failed or {}):each(server.log)
-      end)
-    end
+  confirm('Fetching downloads what this folder names, and runs its providers.', 'Fetch', function()
+    -- The server reports its progress and the outcome.
+    server.execute(buffer, 'fetch', {}, function(result)
+      vim.iter(server.list(result.failed)):each(server.log)
+    end)
   end)
 end
 

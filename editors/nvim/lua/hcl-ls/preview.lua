@@ -109,7 +109,8 @@ function M.open(source, kind, range)
     end)
     if not buffer then
       buffer = vim.api.nvim_create_buf(false, true)
-      vim.bo[buffer].bufhidden, vim.bo[buffer].modeline = 'wipe', false
+      vim.bo[buffer].bufhidden = 'wipe'
+      vim.bo[buffer].modeline = false
       vim.keymap.set('n', 'q', '<Cmd>close<CR>', { buffer = buffer })
       if kind == 'plan' then
         map_plan_keys(buffer)

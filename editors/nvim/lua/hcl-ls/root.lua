@@ -39,12 +39,15 @@ function M.of(file)
   if repository then
     return repository
   end
-  local root, below, gap = vim.fs.dirname(own), own, 0
+  local root = vim.fs.dirname(own)
+  local below = own
+  local gap = 0
   for dir in vim.fs.parents(own) do
     if gap > max_gap or dir == vim.fs.normalize('~') or dir == vim.fs.dirname(dir) then
       break
     elseif vim.fs.basename(below) == 'modules' or has_configuration(dir) then
-      root, gap = dir, 0
+      root = dir
+      gap = 0
     else
       gap = gap + 1
     end

@@ -1,7 +1,7 @@
 -- Sends commands to the server.
 local M = {}
 
---- The answer to hcl-ls.preview, hcl-ls.plan and hcl-ls.explain.
+--- The answer to hcl-ls.preview, hcl-ls.plan, hcl-ls.diff and hcl-ls.explain.
 ---@class hcl_ls.Rendered
 ---@field title string
 ---@field language string
@@ -12,6 +12,13 @@ local M = {}
 ---@field paused? boolean The fault leaves nothing to render.
 ---@field outline? hcl_ls.Section[]
 ---@field links? hcl_ls.Link[]
+
+--- Returns a copy of a list from the server, which may be null.
+---@param items? string[]|vim.NIL
+---@return string[]
+function M.list(items)
+  return type(items) == 'table' and vim.list_slice(items) or {}
+end
 
 ---@param message string
 function M.warn(message)
@@ -24,7 +31,25 @@ function M.client(buffer)
   return vim.lsp.get_clients({ name = 'hcl_ls', bufnr = buffer })[1]
 end
 
---- Runs a command on a buffer's file, if the server is attached to it.
+--- Runs a command on a buffer's file.
+---@param client vim.lsp.Client
+---@param buffer integer
+---@param name string
+---@param argument table
+---@param done fun(result: any)
+---@param failed fun(message: string)
+function M.request(client, buffer, name, argument, done, failed)
+  local params = { command = 'hcl-ls.' .. name, arguments = { vim.tbl_extend('keep', argument, { uri = vim.uri_from_bufnr(buffer) }) } }
+  client:request('workspace/executeCommand', params, function(failure, result)
+    if failure then
+      failed(failure.message)
+    else
+      done(result)
+    end
+  end, buffer)
+end
+
+--- Like request, with the server that is attached to the buffer. It does nothing if there is none.
 ---@param buffer integer
 ---@param name string
 ---@param argument table
@@ -32,17 +57,9 @@ end
 ---@param failed? fun(message: string) The default shows the message.
 function M.execute(buffer, name, argument, done, failed)
   local client = M.client(buffer)
-  if not client then
-    return
+  if client then
+    M.request(client, buffer, name, argument, done, failed or M.warn)
   end
-  local params = { command = 'hcl-ls.' .. name, arguments = { vim.tbl_extend('keep', argument, { uri = vim.uri_from_bufnr(buffer) }) } }
-  client:request('workspace/executeCommand', params, function(failure, result)
-    if failure then
-      (failed or M.warn)(failure.message)
-    else
-      done(result)
-    end
-  end, buffer)
 end
 
 --- Takes the failure of a request that the user did not make.

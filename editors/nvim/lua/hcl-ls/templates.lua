@@ -13,12 +13,11 @@ local function adopt(client, buffer)
   if not is_inside or is_ours or vim.bo[buffer].buftype ~= '' or server.client(buffer) then
     return
   end
-  local params = { command = 'hcl-ls.isTemplate', arguments = { { uri = vim.uri_from_bufnr(buffer) } } }
-  client:request('workspace/executeCommand', params, function(_, is_template)
-    if is_template == true and vim.api.nvim_buf_is_loaded(buffer) then
+  server.request(client, buffer, 'isTemplate', {}, function(is_template)
+    if is_template and vim.api.nvim_buf_is_loaded(buffer) then
       vim.lsp.buf_attach_client(buffer, client.id)
     end
-  end, buffer)
+  end, server.log)
 end
 
 --- Adopts the templates that are loaded, and each that is entered while the client runs.
