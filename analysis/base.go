@@ -44,22 +44,17 @@ func (se *session) deployment(environment *workspace.Environment, under premise)
 		return &compute.Deployment{Hash: hash, MayHave: func(addrs.Address) bool { return false }}, func() *Instance { return nil }
 	}
 
-	old := newSession(se.ctx, s.with(files))
 	p := premise{start: applied, doubt: under.doubt}
 	if !under.isCompared() {
 		// The environment may have had other variable files, or another name.
 		p = premise{start: fromEmpty, doubt: doubtAll}
-		if sameInputFiles(old.snapshot.Environment(before), environment) {
+		if sameInputFiles(files.Environment(before), environment) {
 			p.doubt = doubtAssumed
 		}
 	}
-	top = func() *Instance {
-		// A kept session goes on under the context of a later request.
-		old.ctx = se.ctx
-		return old.plan(before, p)
-	}
+	top = func() *Instance { return se.planOfBase(files, planKey{before, p}) }
 	deployment = &compute.Deployment{
-		Hash:    hash.Int(int(p.start)).Text(string(p.doubt)).Mix(old.snapshot.Environment(before).Hash()).Mix(base.Stamp),
+		Hash:    hash.Int(int(p.start)).Text(string(p.doubt)).Mix(files.Environment(before).Hash()).Mix(base.Stamp),
 		MayHave: func(address addrs.Address) bool { return top().mayHave(address) },
 	}
 	if under.isCompared() {

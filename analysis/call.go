@@ -30,8 +30,6 @@ type called struct {
 	children  []*Instance
 	// byKey holds the children too, once one has been looked for.
 	byKey map[addrs.Key]*Instance
-	// arguments is by name.
-	arguments map[string]*config.Node
 	// gap says why the outputs can't be evaluated, if they can't.
 	gap value.Reason
 }
@@ -111,9 +109,9 @@ func (in *Instance) isWithin(module *config.Module) bool {
 
 // enter makes the instances of a call.
 func (in *Instance) enter(c *called, call *config.Node) {
-	c.arguments = make(map[string]*config.Node, len(call.Children))
+	arguments := make(map[string]*config.Node, len(call.Children))
 	for _, argument := range call.Children {
-		c.arguments[argument.Name] = argument
+		arguments[argument.Name] = argument
 	}
 	when := in.when
 	if !c.expansion.NonEmpty && when == "" {
@@ -128,7 +126,7 @@ func (in *Instance) enter(c *called, call *config.Node) {
 		child := &Instance{
 			Module: c.module, Root: in.Root, Environment: in.Environment, Parent: in, Call: call,
 			Address: in.Address.Child(call.Address, addrs.KeyOf(instance.Key)),
-			session: in.session, tree: in.tree, index: i, callKey: callKey, when: when, downloaded: downloaded,
+			session: in.session, tree: in.tree, index: i, arguments: arguments, callKey: callKey, when: when, downloaded: downloaded,
 			copy: cmp.Or(c.copy, in.copy),
 		}
 		c.children = append(c.children, child.init())

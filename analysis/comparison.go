@@ -28,6 +28,7 @@ func (s *Snapshot) Compare(ctx context.Context, id workspace.EnvironmentID, move
 		top := se.plan(id, p)
 		top.moves = slices.Concat(top.allMoves(), moves)
 		visit(top)
+		se.returnBases()
 	})
 }
 
@@ -41,12 +42,16 @@ func (in *Instance) Deployed() *Instance {
 
 // Counterpart returns the module instance as the base has it, under its address or one that it has been moved from, or nil.
 func (in *Instance) Counterpart() *Instance {
+	if in.counterpart != nil {
+		return in.counterpart
+	}
 	for _, earlier := range in.allMoves().Earlier(in.Address) {
-		if before := in.Deployed().At(earlier); before != nil {
-			return before
+		in.counterpart = in.Deployed().At(earlier)
+		if in.counterpart != nil {
+			break
 		}
 	}
-	return nil
+	return in.counterpart
 }
 
 // Later returns where the moved blocks take an instance that exists. The receiver is a root.

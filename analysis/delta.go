@@ -41,7 +41,7 @@ func deltaOf(before, after *config.Module) *delta {
 		}
 		d.changed = append(d.changed, n)
 		exposed = exposed || n.Kind != config.Local
-		rewired = rewired || old == nil || !slices.Equal(edgesOf(old), edgesOf(n))
+		rewired = rewired || old == nil || !hasSameEdges(old, n)
 	}
 	for i, old := range before.Nodes {
 		if d.kept[i] != nil || after.Lookup(old.Address) != nil {
@@ -76,6 +76,14 @@ func isComparable(old, n *config.Node) bool {
 		return old != nil && old.ProviderName == n.ProviderName
 	}
 	return false
+}
+
+// hasSameEdges reports whether two versions of a declaration refer to the same others.
+func hasSameEdges(old, n *config.Node) bool {
+	if old.Decl != n.Decl {
+		return slices.Equal(edgesOf(old), edgesOf(n))
+	}
+	return !slices.ContainsFunc(n.Refs, func(ref config.Ref) bool { return (old.TargetOf(ref) == nil) != (n.TargetOf(ref) == nil) })
 }
 
 // edge is a reference to a declaration, as the order of a plan sees it.

@@ -322,6 +322,10 @@ func (in *Instance) givesOtherwise(n *config.Node, ref config.Ref) bool {
 	if before == nil {
 		return true
 	}
+	target, use := n.TargetOf(ref), n.Uses[ref.Use]
+	if old := before.Module.Lookup(ref.Target); old != nil && before.hashOf(old, use.Narrowed(old.Decl)) == in.hashOf(target, use.Narrowed(target.Decl)) {
+		return false
+	}
 	old := before.readBy(n, ref)
 	return old == cty.NilVal || value.TermOf(old) != value.TermOf(in.readBy(n, ref))
 }

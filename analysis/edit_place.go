@@ -15,10 +15,16 @@ import (
 // editIn returns the line in some text that differs from the old text. It returns false if only white space does.
 // Of several, it takes the one whose change spells out the most clues. An old span may have no file.
 func editIn(spans, old []syntax.Span, clues []string) (syntax.Span, bool) {
+	if slices.EqualFunc(spans, old, func(a, b syntax.Span) bool { return b.File != nil && a.Text() == b.Text() }) {
+		return syntax.Span{}, false
+	}
 	lines := linesIn(spans)
 	now, before := squeezed(lines), squeezed(linesIn(old))
 	if len(lines) == 0 || strings.Join(now, "") == strings.Join(before, "") {
 		return syntax.Span{}, false
+	}
+	if len(lines) == 1 {
+		return lines[0], true
 	}
 	cluesIn := func(texts ...string) int {
 		text := strings.Join(texts, "\n")

@@ -19,8 +19,11 @@ import (
 // inputsOf gathers all that the evaluation of a declaration may see. That evaluates what the declaration uses.
 func (in *Instance) inputsOf(n *config.Node) compute.Inputs {
 	inputs := compute.Inputs{
-		Decl: n.Decl, Dir: in.Module.Dir, Language: in.language, Validating: in.validating(),
+		Decl: n.Decl, Language: in.language, Validating: in.validating(),
 		Uses: in.hashOfUses(n), BadReferences: in.badReferences(n),
+	}
+	if !inputs.Validating {
+		inputs.Dir = in.Module.Dir
 	}
 	inputs.FunctionProviders = in.functionProviders(n)
 	inputs.Identifies = in.tree.isCompared()
@@ -125,7 +128,7 @@ func (in *Instance) argumentFor(variable *config.Node) *config.Node {
 	if in.Parent == nil {
 		return nil
 	}
-	return in.Parent.called(in.Call).arguments[variable.Name]
+	return in.arguments[variable.Name]
 }
 
 // inputFor returns what the environment gives a variable of its root, or nil.

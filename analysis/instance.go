@@ -31,6 +31,8 @@ type Instance struct {
 	tree    *tree
 	// index is the instance's place in the expansion of its call.
 	index int
+	// arguments are those of Call, by name.
+	arguments map[string]*config.Node
 	// callKey is the dotted path of call names from the root.
 	callKey string
 	// when is the condition under which the instance exists, if it may not.
@@ -49,6 +51,7 @@ type Instance struct {
 	references        referenceTable
 	calls             map[*config.Node]*called
 	inheritedDeferral *deferral
+	counterpart       *Instance
 	calledAsBefore    map[*config.Node]bool
 	files             *sandbox.Scope
 	moves             compute.Moves
@@ -93,14 +96,10 @@ var laterTerraforms = []string{"1.15.99", "1.16.0", "1.16.99", "1.17.99", "1.99.
 
 // needsNewer reports whether a module asks for a later Terraform than we know.
 func (s *Snapshot) needsNewer(m *config.Module) bool {
-	key := m.RequirementsHash().Text("newer")
-	if newer, ok := s.shared.memo.get(key).(bool); ok {
-		return newer
-	}
 	allowed := func(version string) bool { return (&schema.Provider{Version: version}).Allowed(m.RequiredVersions()) }
-	newer := !allowed(knownTerraform) && slices.ContainsFunc(laterTerraforms, allowed)
-	s.shared.memo.put(key, newer, compute.EntryBytes)
-	return newer
+	return remembered(&s.shared.memo, m.RequirementsHash().Text("newer"), func() bool {
+		return !allowed(knownTerraform) && slices.ContainsFunc(laterTerraforms, allowed)
+	})
 }
 
 // modulePath returns path.module: the module's directory, from the root's.

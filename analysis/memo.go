@@ -5,6 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/digest"
 )
 
@@ -56,11 +57,21 @@ func (m *memo) put(key digest.Hash, v any, bytes int) {
 }
 
 // remember is an [eval.Remember].
-func (m *memo) remember(key digest.Hash, bytes int, compute func() cty.Value) cty.Value {
+func (m *memo) remember(key digest.Hash, bytes int, find func() cty.Value) cty.Value {
 	v, known := m.get(key).(cty.Value)
 	if !known {
-		v = compute()
+		v = find()
 		m.put(key, v, bytes)
+	}
+	return v
+}
+
+// remembered returns the small value under a key, and finds it if there is none.
+func remembered[T any](m *memo, key digest.Hash, find func() T) T {
+	v, known := m.get(key).(T)
+	if !known {
+		v = find()
+		m.put(key, v, compute.EntryBytes)
 	}
 	return v
 }

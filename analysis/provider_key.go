@@ -8,6 +8,7 @@ import (
 
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/value"
@@ -16,6 +17,9 @@ import (
 
 // providerKeyFindings returns the instances of a resource or a call that pick an instance which their provider block does not have.
 func (in *Instance) providerKeyFindings(n *config.Node) []Finding {
+	if in.language.Dialect != dialect.OpenTofu {
+		return nil
+	}
 	var found []Finding
 	for _, key := range in.result(n).ProviderKeys {
 		ref := wiring.References(n.Decl)[key.Reference]

@@ -8,6 +8,7 @@ import (
 	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/value"
+	"hcl-ls/internal/derived"
 )
 
 // result is an entry of the memo.
@@ -40,11 +41,28 @@ func (in *Instance) result(n *config.Node) *result {
 		return in.results[n.Index]
 	}
 	in.results[n.Index] = inProgress
-	r := in.memoised(n)
+	r := in.rememberedResult(n)
 	in.results[n.Index] = r
 	in.session.reads.Add(r.Reads)
 	in.session.crashed = in.session.crashed || r.Crashed
 	return r
+}
+
+// defaultKey covers the inputs of a variable that its caller leaves to its default.
+type defaultKey struct {
+	language   compute.Language
+	identifies bool
+}
+
+// rememberedResult is [Instance.memoised]. Half of a library's declarations are variables that keep their defaults
+// in most instances, so the declaration itself holds that result, which is much quicker to find.
+func (in *Instance) rememberedResult(n *config.Node) *result {
+	if n.Kind != config.Variable || in.Parent == nil || in.Call.Broken || in.argumentFor(n) != nil {
+		return in.memoised(n)
+	}
+	return derived.Note(&n.Notes, defaultKey{in.language, in.tree.isCompared()}, func() *result {
+		return &result{Result: in.evaluate(n, AsUsed, nil)}
+	})
 }
 
 func (in *Instance) memoised(n *config.Node) *result {

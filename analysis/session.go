@@ -15,6 +15,8 @@ type session struct {
 	// plans and validations hold the instances at the top of the trees.
 	plans       map[planKey]*Instance
 	validations map[validationKey]*Instance
+	// bases holds the session of each plan of a base that has been needed.
+	bases map[planKey]*session
 	// reads is all that the results in the trees have learnt of files.
 	reads vfs.Reads
 	// crashed says that one of the results is that of an internal error.
@@ -39,7 +41,8 @@ type validationKey struct {
 func newSession(ctx context.Context, s *Snapshot) *session {
 	return &session{
 		ctx: ctx, snapshot: s,
-		plans: map[planKey]*Instance{}, validations: map[validationKey]*Instance{}, findingsUnder: map[findingsKey][]Finding{},
+		plans: map[planKey]*Instance{}, validations: map[validationKey]*Instance{},
+		bases: map[planKey]*session{}, findingsUnder: map[findingsKey][]Finding{},
 	}
 }
 

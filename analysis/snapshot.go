@@ -35,6 +35,8 @@ type shared struct {
 	memo memo
 	// checked holds the latest *checked for each subject.
 	checked sync.Map
+	// idleBases holds the *session of a base that no comparison is using, by its planKey.
+	idleBases sync.Map
 	// last is the snapshot of the last round.
 	last   atomic.Pointer[Snapshot]
 	rounds atomic.Int64
@@ -94,5 +96,6 @@ func (s *Snapshot) EndRound() {
 	s.shared.last.Store(s)
 	if s.shared.rounds.Add(1)%agingRounds == 0 {
 		s.shared.memo.age()
+		s.shared.idleBases.Clear()
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"hcl-ls/analysis/compute"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/dialect"
 	"hcl-ls/analysis/digest"
@@ -31,9 +30,10 @@ func (s *Snapshot) versionsOf(root *workspace.Root) *versions {
 	for _, m := range root.Modules() {
 		key = key.Mix(m.RequirementsHash())
 	}
-	if v, ok := s.shared.memo.get(key).(*versions); ok {
-		return v
-	}
+	return remembered(&s.shared.memo, key, func() *versions { return s.findVersions(root) })
+}
+
+func (s *Snapshot) findVersions(root *workspace.Root) *versions {
 	var ofProgram []string
 	ofProviders := map[string][]string{}
 	for _, m := range root.Modules() {
@@ -53,12 +53,18 @@ func (s *Snapshot) versionsOf(root *workspace.Root) *versions {
 		v.newest = release.Any
 	}
 	for _, source := range slices.Sorted(maps.Keys(ofProviders)) {
-		if wiring.Contradict(ofProviders[source]) {
+		if s.contradict(ofProviders[source]) {
 			v.conflicts = append(v.conflicts, describeConflict(source, ofProviders[source]))
 		}
 	}
-	s.shared.memo.put(key, v, compute.EntryBytes)
 	return v
+}
+
+// contradict is [wiring.Contradict], which is slow. Most roots of a repository have the same constraints.
+func (s *Snapshot) contradict(constraints []string) bool {
+	distinct := slices.Compact(slices.Sorted(slices.Values(constraints)))
+	key := digest.Of("contradict").Text(strings.Join(distinct, "\n"))
+	return remembered(&s.shared.memo, key, func() bool { return wiring.Contradict(distinct) })
 }
 
 // maxNamedConstraints is the number of constraints that a message quotes.

@@ -72,7 +72,13 @@ func (c *Change) Edit() syntax.Span {
 
 // Cascade returns the steps of the chain at which another instance changes, or a read is put off.
 func (c *Change) Cascade() []analysis.Step {
-	return slices.DeleteFunc(slices.Clone(c.Chain), func(step analysis.Step) bool { return step.Target == nil && !step.DependsOn })
+	var steps []analysis.Step
+	for _, step := range c.Chain {
+		if step.Target != nil || step.DependsOn {
+			steps = append(steps, step)
+		}
+	}
+	return steps
 }
 
 // Deployed returns the address that the instance has before the plan.

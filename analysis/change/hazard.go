@@ -138,7 +138,7 @@ func (l *lister) hazards(ctx context.Context) ([]Hazard, error) {
 // readdressed pairs deleted instances with created ones that are their equals, or that would only be updated if they were moved there.
 func (l *lister) readdressed() []Hazard {
 	var found []Hazard
-	m := newMatcher(l.lost, func(d deployed) bool { return d.action == Delete })
+	m := l.matcher(func(d deployed) bool { return d.action == Delete })
 	isTaken := make([]bool, len(l.made))
 	for _, fits := range []func(planned, deployed) bool{isEqual, isUpdatedInPlace} {
 		for i, p := range l.made {
@@ -157,7 +157,7 @@ func (l *lister) readdressed() []Hazard {
 // shifted finds the destroyed instances whose equals are now at other indexes of the same block.
 func (l *lister) shifted() []Hazard {
 	var found []Hazard
-	m := newMatcher(l.lost, func(deployed) bool { return true })
+	m := l.matcher(func(deployed) bool { return true })
 	// No deployed instance has a value that is known only after apply.
 	isAwaited := func(d resource.Difference) bool {
 		return d.Replaces() && d.After != cty.NilVal && value.IsUnknown(d.After)

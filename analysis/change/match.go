@@ -17,9 +17,14 @@ type matcher struct {
 	tried  int
 }
 
-func newMatcher(all []deployed, wanted func(deployed) bool) *matcher {
+// matcher returns one for those of the lost instances that are wanted.
+func (l *lister) matcher(wanted func(deployed) bool) *matcher {
 	m := &matcher{byType: map[string][]deployed{}}
-	for _, d := range all {
+	if len(l.made) == 0 {
+		// Nothing will be looked for.
+		return m
+	}
+	for _, d := range l.lost {
 		if wanted(d) {
 			m.byType[typeOf(d.address)] = append(m.byType[typeOf(d.address)], d)
 		}

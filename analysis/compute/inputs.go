@@ -24,7 +24,7 @@ import (
 // Inputs is all that the evaluation of a declaration can see. A field that its kind has no use for stays zero.
 type Inputs struct {
 	Decl *config.Decl
-	// Dir is the directory of its module.
+	// Dir is the directory of its module, for the origins of holes. Validation needs none, so copies of a block share its result.
 	Dir      string
 	Language Language
 	// Validating says that every input is unknown, as in the first pass of a plan.

@@ -14,29 +14,30 @@ import (
 	"hcl-ls/analysis/vfs"
 )
 
-// Result is what evaluating a declaration gives. It is immutable.
+// Result is what evaluating a declaration gives. It is immutable. The fields that a check reads of every result come first.
 type Result struct {
 	// Hashed is what a reference gives. A resource, an argument and an import have one only if they are not evaluated.
 	Hashed
-	// Problems have their ranges in the declaration that was evaluated, whose own range is Base.
-	Problems []problem.Problem
-	Base     hcl.Range
-	// SupplyProblems belong to whatever supplies a variable: an argument, or a variable file.
-	SupplyProblems []problem.Problem
-
-	Set          *resource.Set   // of a resource
-	Expansion    *eval.Expansion // of a module call or a provider block
-	Passed       []Hashed        // of an argument, for each instance of its call
-	ProviderView *ProviderView   // of a provider block: the parts that bear on its resources
-	ProviderKeys []ProviderKey   // of a resource or a module call
-	Imported     []addrs.Address // of an import
-
+	// Set is that of a resource.
+	Set *resource.Set
 	// Reads is what the evaluation has learnt of files.
 	Reads vfs.Reads
 	// OverLimit says that a limit has ended the evaluation, so nothing in the declaration has a value.
 	OverLimit bool
 	// Crashed says that a fault in hcl-ls has spoilt the evaluation.
 	Crashed bool
+	// Problems have their ranges in the declaration that was evaluated, whose own range is Base.
+	Problems []problem.Problem
+	// SupplyProblems belong to whatever supplies a variable: an argument, or a variable file.
+	SupplyProblems []problem.Problem
+	Base           hcl.Range
+
+	Expansion    *eval.Expansion // of a module call or a provider block
+	Passed       []Hashed        // of an argument, for each instance of its call
+	ProviderView *ProviderView   // of a provider block: the parts that bear on its resources
+	ProviderKeys []ProviderKey   // of a resource or a module call
+	Imported     []addrs.Address // of an import
+
 	// Bytes is roughly the memory that the result holds.
 	Bytes int
 }

@@ -61,11 +61,20 @@ type holeCache struct {
 // h may be the copy of another value's hole, so its term is left out.
 func (h Hole) On(v cty.Value) cty.Value {
 	h.Term = nil
-	h.cache = new(holeCache)
-	if HoleOf(v) != nil {
+	if v.IsMarked() {
 		v = stripTop(v)
 	}
-	return v.Mark(&h)
+	return v.Mark(h.withCache())
+}
+
+// withCache returns a copy of h with an empty cache, which lies in the same allocation.
+func (h Hole) withCache() *Hole {
+	both := &struct {
+		hole  Hole
+		cache holeCache
+	}{hole: h}
+	both.hole.cache = &both.cache
+	return &both.hole
 }
 
 // New returns an unknown of type t that carries the hole.
@@ -85,10 +94,21 @@ func Gap(reason Reason, subject string) cty.Value {
 
 // Blank returns an unknown as Terraform itself makes one: for an expression
 // that failed, or for every input while it validates.
-func Blank(t cty.Type) cty.Value { return cty.UnknownVal(t).Mark(blank) }
+func Blank(t cty.Type) cty.Value {
+	switch t {
+	case cty.DynamicPseudoType:
+		return blankOfAnyType
+	case cty.String:
+		return blankString
+	}
+	return cty.UnknownVal(t).Mark(blank)
+}
 
 var (
 	blank = &Hole{May: Unknown, Exact: true, cache: new(holeCache)}
+	// Validation makes these for most references.
+	blankOfAnyType = cty.DynamicVal.Mark(blank)
+	blankString    = cty.UnknownVal(cty.String).Mark(blank)
 	// lost stands in for the hole of an unknown that has none.
 	lost = &Hole{May: Any, cache: new(holeCache)}
 )

@@ -1,6 +1,8 @@
 package value
 
 import (
+	"slices"
+
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/digest"
@@ -114,18 +116,40 @@ func (s *scanner) container(v cty.Value, inherited *Hole, depth int) May {
 		// There is no element to tell the type.
 		s.walkType(t)
 	}
-	keyed := t.IsMapType() || t.IsObjectType()
+	if t.IsObjectType() {
+		return s.object(v, inherited, depth)
+	}
 	may := Whole
 	for it := v.ElementIterator(); it.Next() && !s.Huge(); {
 		key, element := it.Element()
-		if keyed {
-			s.Size += len(key.AsString())
-			s.hashText(key.AsString())
+		if t.IsMapType() {
+			s.key(key.AsString())
 		}
 		may = may.With(s.walk(element, inherited, depth+1))
 	}
 	s.hashInt(tagEnd)
 	return may
+}
+
+// object is [scanner.container] without cty's iterator, which allocates for each attribute.
+func (s *scanner) object(v cty.Value, inherited *Hole, depth int) May {
+	names := make([]string, 0, 16)
+	for name := range v.Type().AttributeTypes() {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	may := Whole
+	for i := 0; i < len(names) && !s.Huge(); i++ {
+		s.key(names[i])
+		may = may.With(s.walk(v.GetAttr(names[i]), inherited, depth+1))
+	}
+	s.hashInt(tagEnd)
+	return may
+}
+
+func (s *scanner) key(name string) {
+	s.Size += len(name)
+	s.hashText(name)
 }
 
 func (s *scanner) marks(v cty.Value) {

@@ -66,7 +66,6 @@ func (h *Hole) TermHash() digest.Hash {
 func WithTerm(v cty.Value, term *Term) cty.Value {
 	h := *HoleOf(v)
 	h.Term = term
-	h.cache = new(holeCache)
 	if !h.isSpelt() || h.hashOfPieces() != term.Hash {
 		h.Pieces = nil
 	}
@@ -78,7 +77,7 @@ func WithTerm(v cty.Value, term *Term) cty.Value {
 	for key, field := range h.Fields {
 		h.Fields[key] = Anonymous(field)
 	}
-	return stripTop(v).Mark(&h)
+	return stripTop(v).Mark(h.withCache())
 }
 
 // MapHoles returns v with f applied to each part that carries a hole. path tells the parts apart, and starts as given.
