@@ -5,12 +5,11 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/scope"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/internal/derived"
 )
 
 // MaxSymbols is the most that a search of the workspace returns.
@@ -23,10 +22,15 @@ func Search(ctx context.Context, s *analysis.Snapshot, query string) ([]Symbol, 
 	var symbols []Symbol
 	for _, dir := range s.Modules() {
 		for _, file := range s.Files(dir, syntax.Config) {
-			for part := range scope.Parts(file) {
-				if err := ctx.Err(); err != nil {
-					return symbols, err
+			if err := ctx.Err(); err != nil {
+				return symbols, err
+			}
+			for i, naming := range namingTexts(file) {
+				// Most chunks are then never parsed.
+				if !wanted.allIn(naming) {
+					continue
 				}
+				part, _ := scope.PartAt(file, file.Chunks[i].Offset)
 				symbols = append(symbols, wanted.declaredIn(part)...)
 				if len(symbols) >= MaxSymbols {
 					return symbols[:MaxSymbols], nil
@@ -40,40 +44,19 @@ func Search(ctx context.Context, s *analysis.Snapshot, query string) ([]Symbol, 
 // terms are the words of a query, in lower case.
 type terms []string
 
+// allIn takes a text in lower case.
 func (t terms) allIn(text string) bool {
-	return !slices.ContainsFunc(t, func(term string) bool { return !containsInAnyCase(text, term) })
-}
-
-// containsInAnyCase reports whether text holds term, which is in lower case. It is asked of the whole workspace, so it copies nothing.
-func containsInAnyCase(text, term string) bool {
-	first, _ := utf8.DecodeRuneInString(term)
-	for _, start := range []rune{first, unicode.ToUpper(first)} {
-		for rest := text; ; rest = rest[1:] {
-			i := strings.IndexRune(rest, start)
-			if i < 0 || len(rest)-i < len(term) {
-				break
-			}
-			rest = rest[i:]
-			if strings.EqualFold(rest[:len(term)], term) {
-				return true
-			}
-		}
-	}
-	return false
+	return !slices.ContainsFunc(t, func(term string) bool { return !strings.Contains(text, term) })
 }
 
 // declaredIn returns the declarations of a part whose address holds all the terms.
 func (t terms) declaredIn(part scope.Part) []Symbol {
-	// Most chunks are then never parsed.
-	if !t.allIn(part.Text()) || !t.allIn(namingText(part)) {
-		return nil
-	}
 	var symbols []Symbol
 	for _, w := range part.Words() {
-		address := strings.Replace(w.Address, ":", ".", 1)
-		if w.Role != scope.Declares || !t.allIn(address) {
+		if w.Role != scope.Declares || !t.allIn(strings.ToLower(w.Address)) {
 			continue
 		}
+		address := strings.Replace(w.Address, ":", ".", 1)
 		class := cmp.Or(blockClasses[w.TopType()], scope.Type)
 		if w.TopType() == "locals" {
 			class = scope.Variable
@@ -84,11 +67,24 @@ func (t terms) declaredIn(part scope.Part) []Symbol {
 	return symbols
 }
 
-// namingText returns what may spell an address in a part: the headers of blocks, and the names of locals.
-func namingText(part scope.Part) string {
-	text := part.Text()
+var fileNamings derived.Cache[syntax.File, []string]
+
+// namingTexts returns the [namingText] of each chunk of a file, in lower case.
+func namingTexts(file *syntax.File) []string {
+	return fileNamings.Get(file, file.Hash.Bool(file.IsJSON()), func() []string {
+		texts := make([]string, len(file.Chunks))
+		for i, chunk := range file.Chunks {
+			texts[i] = strings.ToLower(namingText(chunk.Chunk))
+		}
+		return texts
+	})
+}
+
+// namingText returns what may spell an address in a chunk: the headers of blocks, and the names of locals.
+func namingText(chunk *syntax.Chunk) string {
+	text := chunk.Text
 	// In these, a part of an address is written as a value.
-	if part.File.IsJSON() || strings.Contains(text, "alias") {
+	if chunk.JSON || strings.Contains(text, "alias") {
 		return text
 	}
 	hasLocals := strings.Contains(text, "locals")
