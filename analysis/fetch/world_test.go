@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,23 +54,15 @@ func newWorld(t *testing.T, archive string) *world {
 	}
 	repositories, _ := filepath.Glob(w.Join("git/*"))
 	for _, dir := range repositories {
-		w.git(dir, "init", "-b", "main")
 		w.commit(dir)
-		w.git(dir, "tag", "v1")
+		(&fixture.Fixture{Dir: dir}).Git(t, "tag", "v1")
 	}
 	return w
 }
 
-func (w *world) git(dir string, args ...string) {
-	if out, err := exec.Command("git", append([]string{"-C", dir, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput(); err != nil {
-		w.t.Fatalf("git %s: %s", args, out)
-	}
-}
-
 func (w *world) commit(dir string) {
 	if *realProgram != "" {
-		w.git(dir, "add", ".")
-		w.git(dir, "commit", "-m", "Change")
+		(&fixture.Fixture{Dir: dir}).Commit(w.t)
 	}
 }
 

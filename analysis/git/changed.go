@@ -1,24 +1,21 @@
 package git
 
 import (
+	"bytes"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"hcl-ls/analysis/vfs"
 )
 
 // Changed returns the files of the work tree on disk that differ from the revision's, with those that only one of them has, in order.
-// Of the paths that the revision lacks, it leaves out those that pass skip.
+// Of the paths that the revision lacks, it leaves out those that pass skip. What a sparse checkout lacks does not count.
 func (r *Revision) Changed(skip func(path string, isDir bool) bool) []string {
-	c := &comparison{revision: r, skip: skip, staged: map[string]*index.Entry{}}
-	c.readIndex()
+	c := &comparison{revision: r, skip: skip, index: r.index()}
 	c.directory(r.Top, r.root)
 	for dir, submodule := range r.Submodules() {
 		if submodule == nil {
@@ -35,32 +32,8 @@ func (r *Revision) Changed(skip func(path string, isDir bool) bool) []string {
 type comparison struct {
 	revision *Revision
 	skip     func(path string, isDir bool) bool
-	// staged holds git's own record of the files that it has hashed, by path. It was written at indexed.
-	staged  map[string]*index.Entry
-	indexed time.Time
-	changed []string
-}
-
-// readIndex fills in staged. Without an index, each file is read.
-func (c *comparison) readIndex() {
-	path := filepath.Join(c.revision.gitDir, "index")
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() {
-		return
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	var decoded index.Index
-	if index.NewDecoder(file).Decode(&decoded) != nil {
-		return
-	}
-	c.indexed = info.ModTime()
-	for _, staged := range decoded.Entries {
-		c.staged[filepath.Join(c.revision.Top, filepath.FromSlash(staged.Name))] = staged
-	}
+	index    *stagedFiles
+	changed  []string
 }
 
 // directory compares what the revision has at a path, which may be no directory, with the directory on disk, which may be missing.
@@ -70,6 +43,7 @@ func (c *comparison) directory(dir string, committed entry) {
 	onDisk, _ := os.ReadDir(dir)
 	for _, e := range entries {
 		switch path := filepath.Join(dir, e.name); {
+		case c.index.byPath[c.revision.realPath(path)].isLeftOut && !exists(path):
 		case e.mode.IsDir():
 			c.directory(path, e)
 		case c.differs(path, e):
@@ -78,8 +52,8 @@ func (c *comparison) directory(dir string, committed entry) {
 	}
 	for _, file := range onDisk {
 		path := filepath.Join(dir, file.Name())
-		at, isListed := slices.BinarySearchFunc(entries, file.Name(), func(e entry, name string) int { return strings.Compare(e.name, name) })
-		isCommitted := isListed && entries[at].mode.IsDir() == file.IsDir()
+		listed, isListed := entryNamed(entries, file.Name())
+		isCommitted := isListed && listed.mode.IsDir() == file.IsDir()
 		_, isSubmodule := c.revision.Submodules()[path]
 		switch {
 		case isCommitted || isSubmodule || file.Name() == ".git":
@@ -94,14 +68,13 @@ func (c *comparison) directory(dir string, committed entry) {
 
 // differs reports whether the file on disk at a path is not the committed one.
 func (c *comparison) differs(path string, committed entry) bool {
-	staged := c.staged[path]
+	file := c.index.byPath[c.revision.realPath(path)]
 	info, err := os.Lstat(path)
 	switch {
 	case err != nil:
-		// A sparse checkout leaves files out.
-		return staged == nil || !staged.SkipWorktree || staged.Hash != committed.id
-	case staged != nil && c.vouchesFor(staged, info):
-		return staged.Hash != committed.id
+		return true
+	case c.index.vouchesFor(file, info):
+		return file.id != committed.id
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, _ := os.Readlink(path)
 		return plumbing.ComputeHash(plumbing.BlobObject, []byte(filepath.ToSlash(target))) != committed.id
@@ -109,10 +82,9 @@ func (c *comparison) differs(path string, committed entry) bool {
 		return true
 	}
 	content, err := os.ReadFile(path)
-	return err != nil || plumbing.ComputeHash(plumbing.BlobObject, content) != committed.id
-}
-
-// vouchesFor reports whether a file is still as git has hashed it. One that was written in the same instant as the index may not be.
-func (c *comparison) vouchesFor(staged *index.Entry, info fs.FileInfo) bool {
-	return int64(staged.Size) == info.Size() && staged.ModifiedAt.Equal(info.ModTime()) && info.ModTime().Before(c.indexed)
+	if err != nil || plumbing.ComputeHash(plumbing.BlobObject, content) == committed.id {
+		return err != nil
+	}
+	checkedOut, err := c.revision.checkedOut(c.revision.realPath(path), committed.id)
+	return err != nil || !bytes.Equal(content, checkedOut)
 }

@@ -70,7 +70,16 @@ type entry struct {
 
 func (e entry) isSubmodule() bool { return e.mode == fs.ModeIrregular }
 
-// tree returns the entries of a tree, sorted by name. It leaves out submodules, whose files are in another repository.
+// entryNamed looks for a name in the entries of a tree.
+func entryNamed(entries []entry, name string) (entry, bool) {
+	i, found := slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+	if !found {
+		return entry{}, false
+	}
+	return entries[i], true
+}
+
+// tree returns the entries of a tree, sorted by name.
 func (s *store) tree(id plumbing.Hash) ([]entry, error) {
 	found, err := s.read(id)
 	if err != nil {

@@ -156,13 +156,17 @@ func openRegular(path string) (*os.File, error) {
 	return os.Open(path)
 }
 
-// readText returns the content of one of git's text files, without the space around it.
-func readText(path string) (string, error) {
+func readRegular(path string) ([]byte, error) {
 	file, err := openRegular(path)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, vfs.MaxDocument))
+	return io.ReadAll(io.LimitReader(file, vfs.MaxDocument))
+}
+
+// readText returns the content of one of git's text files, without the space around it.
+func readText(path string) (string, error) {
+	data, err := readRegular(path)
 	return strings.TrimSpace(string(data)), err
 }

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -77,14 +76,17 @@ func (r *Revision) entryAt(path string) (entry, error) {
 		if err != nil {
 			return entry{}, err
 		}
-		i, listed := slices.BinarySearchFunc(entries, name, func(e entry, name string) int { return strings.Compare(e.name, name) })
+		next, listed := entryNamed(entries, name)
 		if !listed {
 			return entry{}, fs.ErrNotExist
 		}
-		found = entries[i]
+		found = next
 	}
 	return found, nil
 }
+
+// realPath returns a path under Top as one under realTop.
+func (r *Revision) realPath(path string) string { return r.realTop + path[len(r.Top):] }
 
 // splitRoot returns the root of the volume of path, and the names in path.
 func splitRoot(path string) (root string, names []string) {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -16,10 +17,10 @@ import (
 	"hcl-ls/internal/lazy"
 )
 
-// Revision is the files of one commit, under the paths that they would have in the work tree.
+// Revision is the files of one commit, as a checkout would write them into the work tree.
 // What is outside the work tree or in a submodule does not exist. It is safe for concurrent use.
 //
-// A file that a partial clone lacks is listed, and has size 0. Opening it gives an error other than [fs.ErrNotExist].
+// A file's size is that of its blob. One that a partial clone lacks is listed, and has size 0. Opening it gives an error other than [fs.ErrNotExist].
 type Revision struct {
 	// Commit is the commit's full id.
 	Commit string
@@ -36,6 +37,11 @@ type Revision struct {
 	trees      lazy.Map[plumbing.Hash, listing]
 	// diskLinks gives the target of each path outside the work tree that was asked for, or "" if it is no link.
 	diskLinks lazy.Map[string, string]
+	// unread gives the error of each file that could not be opened.
+	unread lazy.Map[string, error]
+
+	indexMu   sync.Mutex
+	lastIndex *stagedFiles
 }
 
 var _ vfs.FS = (*Revision)(nil)
@@ -63,6 +69,7 @@ func newRevision(repo *repository, objects *store, c *commit) (*Revision, error)
 	return r, nil
 }
 
+// list leaves out submodules, whose files are in another repository.
 func (r *Revision) list(dir entry) ([]entry, error) {
 	if !dir.mode.IsDir() {
 		return nil, syscall.ENOTDIR
@@ -73,6 +80,26 @@ func (r *Revision) list(dir entry) ([]entry, error) {
 	})
 	return listed.entries, listed.err
 }
+
+// ListAll returns the error of the first directory that can't be listed. Such a one would seem to be new.
+func (r *Revision) ListAll() error { return r.listUnder(r.root, map[plumbing.Hash]bool{}) }
+
+func (r *Revision) listUnder(dir entry, seen map[plumbing.Hash]bool) error {
+	if !dir.mode.IsDir() || seen[dir.id] {
+		return nil
+	}
+	seen[dir.id] = true
+	entries, err := r.list(dir)
+	for _, e := range entries {
+		if err := r.listUnder(e, seen); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// Unread returns the files that the revision has and that could not be opened so far, each with its error.
+func (r *Revision) Unread() map[string]error { return maps.Collect(r.unread.All) }
 
 // Stat implements [vfs.FS].
 func (r *Revision) Stat(path string) (fs.FileInfo, error) {
@@ -103,18 +130,23 @@ func (r *Revision) ReadDir(path string) ([]fs.DirEntry, error) {
 
 // Open implements [vfs.FS].
 func (r *Revision) Open(path string) (io.ReadCloser, error) {
-	file, err := r.find(path)
+	target, err := r.resolve(path)
+	if err != nil {
+		return nil, pathError("open", path, err)
+	}
+	file, err := r.entryAt(target)
 	if err != nil {
 		return nil, pathError("open", path, err)
 	}
 	if file.mode.IsDir() {
 		return nil, pathError("open", path, syscall.EISDIR)
 	}
-	blob, err := r.objects.read(file.id)
+	content, err := r.checkedOut(target, file.id)
 	if err != nil {
+		r.unread.Get(path, func() error { return err })
 		return nil, pathError("open", path, err)
 	}
-	return io.NopCloser(bytes.NewReader(blob.data)), nil
+	return io.NopCloser(bytes.NewReader(content)), nil
 }
 
 // Readlink implements [vfs.FS].

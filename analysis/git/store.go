@@ -19,7 +19,7 @@ import (
 )
 
 // errMissing is the error for an object that is not here. It is no [fs.ErrNotExist]: the revision does have the file.
-var errMissing = errors.New("it is not in this clone, which may be shallow or partial")
+var errMissing = errors.New("it is not in this clone, which may be shallow, partial or damaged")
 
 // maxObject is the size of the largest object that is read.
 const maxObject = vfs.MaxDocument

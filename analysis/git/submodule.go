@@ -39,10 +39,6 @@ func (r *Revision) submoduleCommit(dir string) (string, bool) {
 		return "", false
 	}
 	entries, _ := r.objects.tree(parent.id)
-	for _, e := range entries {
-		if e.isSubmodule() && e.name == filepath.Base(dir) {
-			return e.id.String(), true
-		}
-	}
-	return "", false
+	found, _ := entryNamed(entries, filepath.Base(dir))
+	return found.id.String(), found.isSubmodule()
 }

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"fmt"
+
 	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/git"
 	"hcl-ls/internal/lazy"
@@ -49,9 +51,20 @@ func (w *Workspace) openBase(top string) *Base {
 	if err != nil {
 		return &Base{Err: err}
 	}
+	if err := revision.ListAll(); err != nil {
+		return &Base{Err: fmt.Errorf("%w: %w", git.ErrNoBase, err)}
+	}
 	base := &Base{Workspace: w.WithFS(w.deployedFiles(top, revision)), Commit: revision.Commit, revision: revision}
 	base.Workspace.lasting.self = base
 	return base
+}
+
+// Unread returns the files of the base that have been needed and could not be read, each with its error.
+func (b *Base) Unread() map[string]error {
+	if b.Err != nil {
+		return nil
+	}
+	return b.revision.Unread()
 }
 
 // BaseIsHead reports whether the base of the repository that holds dir is the commit that is checked out.

@@ -83,6 +83,21 @@ func TestWithoutGit(t *testing.T) {
 	wantPrinted(t, "check --base main", 2, "not in a git repository")
 }
 
+func TestBaseThatLacksObjects(t *testing.T) {
+	f := enterBranch(t, deployedKey)
+	f.Write(t, "app/user.tf", userOfKey)
+	lose := func(name string) {
+		id := f.Git(t, "rev-parse", "HEAD:"+name)
+		f.Remove(t, ".git/objects/"+id[:2]+"/"+id[2:])
+	}
+	lose("app/key.tf")
+	wantPrinted(t, "diff", 0, "the base's version of app/key.tf can't be read", "partial")
+	wantPrinted(t, "check --only-new", 0, "the base's version of app/key.tf can't be read")
+	lose("app")
+	wantFindings(t, "", "app/user.tf:1 warning unknown-count in app assuming an empty state, though the root has a backend")
+	wantPrinted(t, "diff", 2, "no git base", "damaged")
+}
+
 func TestStateOutranksTheBase(t *testing.T) {
 	f := enterBranch(t, deployedKey+"-- app/user.tf --\n"+userOfKey)
 	f.Write(t, "empty.json", `{"version": 4, "resources": []}`)

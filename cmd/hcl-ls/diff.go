@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"hcl-ls/analysis/change"
 	gitrepo "hcl-ls/analysis/git"
 	"hcl-ls/analysis/syntax"
+	"hcl-ls/analysis/value"
 	"hcl-ls/analysis/vfs"
 	"hcl-ls/analysis/workspace"
 	"hcl-ls/diagnostics/report"
@@ -46,6 +48,9 @@ func diffCommand() *cobra.Command {
 			return err
 		}
 		changes.Plans = append(changes.Plans, t.unplanned()...)
+		for _, folder := range t.snapshot.Options().Folders {
+			noteUnread(cmd.ErrOrStderr(), t.snapshot.Base(folder))
+		}
 		switch out := cmd.OutOrStdout(); *format {
 		case "json":
 			err = changes.JSON(out)
@@ -80,6 +85,23 @@ func (t *tree) compared(notes io.Writer) ([]workspace.EnvironmentID, error) {
 	}
 	slices.SortFunc(ids, workspace.EnvironmentID.Compare)
 	return slices.Compact(ids), nil
+}
+
+// maxUnreadNamed is the number of files that the note about a base names.
+const maxUnreadNamed = 3
+
+// noteUnread names the files of a base that could not be read, such as those that a partial clone lacks.
+func noteUnread(notes io.Writer, base *workspace.Base) {
+	unread := base.Unread()
+	paths := slices.Sorted(maps.Keys(unread))
+	if len(paths) == 0 {
+		return
+	}
+	var names []string
+	for _, path := range paths {
+		names = append(names, report.Relative(path))
+	}
+	note(notes, fmt.Errorf("the base's version of %s can't be read, so what is old may seem new: %w", value.List(names, maxUnreadNamed), unread[paths[0]]))
 }
 
 // isElsewhere reports whether an environment plans nothing under the paths.

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"hcl-ls/internal/canary"
 	"hcl-ls/internal/fixture"
@@ -89,6 +90,59 @@ func TestDiffIgnoresHowAFileIsSaved(t *testing.T) {
 	f := enterBranch(t, replacedKey)
 	f.Write(t, "main.tf", "\ufeff"+strings.NewReplacer("\n", "\r\n", " = ", "\t=\t").Replace(f.Files["main.tf"]))
 	wantPrinted(t, "diff", 0, "No changes.")
+}
+
+const readerOfScript = `
+-- app/main.tf --
+resource "terraform_data" "script" { triggers_replace = filemd5("run.sh") }
+resource "terraform_data" "text" {
+  triggers_replace = <<-EOT
+    a
+  EOT
+}
+-- app/run.sh --
+echo a
+`
+
+func TestDiffTakesTheBaseAsGitChecksItOut(t *testing.T) {
+	f := enterBranch(t, readerOfScript)
+	f.Write(t, "app/run.sh", "echo a\r\n")
+	wantPrinted(t, "diff", 0, "1 to replace")
+
+	f.Remove(t, "app/run.sh")
+	f.Remove(t, "app/main.tf")
+	git(t, "config", "core.autocrlf", "true")
+	git(t, "checkout", "app")
+	f.Write(t, "app/outputs.tf", "output \"a\" { value = 1 }\r\n")
+	wantPrinted(t, "diff", 0, "No changes.")
+	git(t, "mv", "app/main.tf", "app/renamed.tf")
+	wantPrinted(t, "diff", 0, "No changes.")
+	f.Write(t, "app/run.sh", "echo b\r\n")
+	wantPrinted(t, "diff", 0, "1 to replace")
+}
+
+func TestDiffWithAFilter(t *testing.T) {
+	f := enterBranch(t, readerOfScript+"-- .gitattributes --\n*.sh filter=pointer\n")
+	// Git trusts its index only for a file that is older.
+	if err := os.Chtimes("app/run.sh", time.Time{}, time.Unix(1e9, 0)); err != nil {
+		t.Fatal(err)
+	}
+	git(t, "config", "filter.pointer.clean", "git hash-object --stdin")
+	commit(t)
+	f.Write(t, "app/outputs.tf", "output \"a\" { value = 1 }\n")
+	wantPrinted(t, "diff --base HEAD", 0, "No changes.")
+	f.Write(t, "app/run.sh", "echo b\n")
+	wantPrinted(t, "diff --base HEAD", 0, "app/run.sh can't be read", "through a filter", "1 that can't be seen")
+}
+
+func TestDiffInASparseCheckout(t *testing.T) {
+	for _, index := range []string{"--sparse-index", "--no-sparse-index"} {
+		f := enterBranch(t, readerOfScript+"-- other/main.tf --\n"+key)
+		f.Write(t, "other/main.tf", key+"output \"a\" { value = 1 }\n")
+		commit(t)
+		git(t, "sparse-checkout", "set", "--cone", index, "app")
+		wantPrinted(t, "diff", 0, "No changes.")
+	}
 }
 
 // readers has a reference to each place in which a canary may lie, by a pattern that finds its declaration.

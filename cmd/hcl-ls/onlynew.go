@@ -46,6 +46,7 @@ func (t *tree) onlyNew(ctx context.Context, failOn *threshold, found []diagnosti
 		if err != nil {
 			return nil, err
 		}
+		noteUnread(stderr, base)
 		for i, fingerprint := range report.Fingerprints(before.snapshot, foundBefore) {
 			old[fingerprint] = foundBefore[i]
 		}

@@ -25,8 +25,7 @@ func enter(t *testing.T, archive string) *fixture.Fixture {
 func enterBranch(t *testing.T, archive string) *fixture.Fixture {
 	t.Helper()
 	f := enter(t, archive)
-	git(t, "init", "-b", "main")
-	commit(t)
+	f.Commit(t)
 	git(t, "checkout", "-b", "change")
 	return f
 }
@@ -39,8 +38,7 @@ func git(t *testing.T, args ...string) {
 
 func commit(t *testing.T) {
 	t.Helper()
-	git(t, "add", "--all")
-	git(t, "commit", "--allow-empty", "-m", "change")
+	(&fixture.Fixture{Dir: "."}).Commit(t)
 }
 
 // writeArchive adds or replaces the files of an archive.
