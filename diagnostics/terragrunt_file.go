@@ -47,11 +47,18 @@ func inTerragruntFile(s *analysis.Snapshot, file *syntax.File) []Diagnostic {
 	return found
 }
 
-// shapeProblems compares the top of a chunk with the language. seen holds the blocks of the earlier chunks, and gains this one's.
+// shapeProblems compares the top of a chunk with the language. seen holds the arguments and blocks of the earlier chunks, and gains this one's.
 func shapeProblems(body *hclsyntax.Body, language *schema.Core, seen map[string]bool) []problem.Problem {
 	e := &eval.Evaluator{}
 	top := &hclsyntax.Body{Attributes: maps.Clone(body.Attributes)}
 	maps.DeleteFunc(top.Attributes, func(name string, _ *hclsyntax.Attribute) bool { return slices.Contains(terragrunt.OtherForms, name) })
+	for _, attr := range syntax.Attributes(body) {
+		if seen[attr.Name+" ="] {
+			message := "This file already has an argument " + attr.Name + ". Terragrunt allows only one."
+			e.Report(problem.Problem{Code: problem.InvalidArgument, Severity: problem.Error, Range: attr.NameRange, Message: message})
+		}
+		seen[attr.Name+" ="] = true
+	}
 	for _, block := range body.Blocks {
 		if block.Type == "include" && len(block.Labels) == 0 {
 			// The only include of a file needs no name.

@@ -35,8 +35,7 @@ func readChunk(chunk *syntax.Chunk) (decls []*Decl) {
 		start := d.Range.Start.Byte
 		end := min(len(chunk.Text), d.Range.End.Byte)
 		// A syntax error in one local spares the others in its block.
-		isDamaged := start <= tree.Damage.End.Byte && tree.Damage.Start.Byte <= end
-		d.Broken = tree.Problem != nil && (d.Kind != Local || isDamaged)
+		d.Broken = tree.Problem != nil && (d.Kind != Local || tree.IsDamaged(d.Range))
 		d.finish(digest.Of(chunk.Text[min(start, end):end]))
 	}
 	return decls

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -39,6 +40,11 @@ type Tree struct {
 	Problem *Problem
 	// Damage is the part of the text that Body does not stand for.
 	Damage hcl.Range
+}
+
+// IsDamaged reports whether a syntax error touches a range of the chunk.
+func (t *Tree) IsDamaged(r hcl.Range) bool {
+	return t.Problem != nil && r.Start.Byte <= t.Damage.End.Byte && t.Damage.Start.Byte <= r.End.Byte
 }
 
 // Problem is a syntax error, or the reason why a text was not parsed.
@@ -163,8 +169,11 @@ func detailOf(diag *hcl.Diagnostic) string {
 	if detail, ok := quotingDetails[diag.Summary]; ok {
 		return detail
 	}
-	return strings.Join(strings.Fields(diag.Detail), " ")
+	return placeInChunk.ReplaceAllString(strings.Join(strings.Fields(diag.Detail), " "), "")
 }
+
+// placeInChunk matches a range in one of hcl's errors, which means nothing to the user: "already set at #213hd1fwp8jel:1,1-5".
+var placeInChunk = regexp.MustCompile(` at #\w+:[\d,-]*\d`)
 
 // firstProblem keeps one error: the later ones mostly follow from it.
 func firstProblem(text string, diags hcl.Diagnostics) *Problem {

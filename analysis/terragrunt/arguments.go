@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,10 +13,13 @@ import (
 
 // Flag is a -var or a -var-file that Terragrunt adds to the plan.
 type Flag struct {
-	// Name and Text are those of a -var.
+	// Name and Text are those of a -var. IsSecret says that Text must not be shown.
 	Name, Text string
+	IsSecret   bool
 	// Path is that of a -var-file. A relative one starts from the directory that Terraform runs in.
 	Path string
+	// Shown is how messages name the file.
+	Shown string
 	// Optional says that the file may be missing.
 	Optional bool
 	// Unseen, unless it is cty.NilVal, stands for flags that can't be told. The other fields are then empty.
@@ -59,36 +63,56 @@ func (c *configuration) addExtraArguments(u *Unit) {
 
 func unseenFlags(a argument) Flag { return Flag{Unseen: unseenLike(a.value()), At: a.at()} }
 
+// wordsIn returns the elements of a list of known strings, which may be absent. It returns false if one can't be told.
+func wordsIn(a argument) ([]cty.Value, bool) {
+	texts, known := textsOf(a.value())
+	if len(texts) == 0 {
+		return nil, known
+	}
+	var words []cty.Value
+	for _, word := range value.Elements(a.value()) {
+		words = append(words, value.Inherit(word, a.value()))
+	}
+	return words, true
+}
+
 func varFilesIn(a argument) []Flag {
-	paths, known := textsOf(a.value())
+	words, known := wordsIn(a)
 	if !known {
 		return []Flag{unseenFlags(a)}
 	}
 	var flags []Flag
-	for _, path := range paths {
-		flags = append(flags, Flag{Path: path, Optional: a.Name == "optional_var_files", At: a.at()})
+	for _, word := range words {
+		if path, _ := textOf(word); path != "" {
+			flags = append(flags, Flag{Path: path, Shown: shown(filepath.Base(path), word), Optional: a.Name == "optional_var_files", At: a.at()})
+		}
 	}
 	return flags
 }
 
 // flagsIn returns the flags among some words of a command line that give values: "-var", "a=1", "-var-file=x.tfvars".
 func flagsIn(a argument) []Flag {
-	words, known := textsOf(a.value())
+	words, known := wordsIn(a)
 	if !known {
 		return []Flag{unseenFlags(a)}
 	}
 	var flags []Flag
 	for i, word := range words {
-		flag, operand, isJoined := strings.Cut(word, "=")
+		text, _ := textOf(word)
+		flag, operand, isJoined := strings.Cut(text, "=")
 		if !isJoined && i+1 < len(words) {
-			operand = words[i+1]
+			word = words[i+1]
+			operand, _ = textOf(word)
+		}
+		if operand == "" {
+			continue
 		}
 		switch flag {
 		case "-var", "--var":
 			name, text, _ := strings.Cut(operand, "=")
-			flags = append(flags, Flag{Name: name, Text: text, At: a.at()})
+			flags = append(flags, Flag{Name: name, Text: text, IsSecret: value.IsSecret(word), At: a.at()})
 		case "-var-file", "--var-file":
-			flags = append(flags, Flag{Path: operand, At: a.at()})
+			flags = append(flags, Flag{Path: operand, Shown: shown(filepath.Base(operand), word), At: a.at()})
 		}
 	}
 	return flags
@@ -108,7 +132,7 @@ func (u *Unit) addEnvVars(a argument) {
 	}
 	for variable, v := range value.Fields(a.value()) {
 		if name, ok := strings.CutPrefix(variable, InputPrefix); ok {
-			u.Inputs.ByName[name] = Input{Value: v, At: a.at()}
+			u.Inputs.ByName[name] = Input{Value: value.Inherit(v, a.value()), At: a.at()}
 		} else if variable == "TF_WORKSPACE" {
 			u.Workspace, _ = textOf(v)
 		}

@@ -24,6 +24,9 @@ type Dependency struct {
 	At syntax.Span
 	// Assumes is what the path rests on.
 	Assumes []assume.Assumption
+
+	// from is the value that gives the path.
+	from cty.Value
 }
 
 // dirOfDependency returns the directory of the unit that a dependency block names.
@@ -93,7 +96,8 @@ func (c *configuration) dependencies() []Dependency {
 		m := blocks[name]
 		enabled := m.value("enabled")
 		if dir, known := m.dirOfDependency(); known && (enabled == cty.NilVal || is(enabled, cty.True)) {
-			all = append(all, Dependency{Name: name, Dir: dir, At: m.argument("config_path").at()})
+			path := m.argument("config_path")
+			all = append(all, Dependency{Name: name, Dir: dir, At: path.at(), from: path.value()})
 		}
 	}
 	for d := range c.merged {
@@ -117,7 +121,7 @@ func (c *configuration) orderedAfter(paths argument) []Dependency {
 		if list, ok := paths.Expr.(*hclsyntax.TupleConsExpr); ok {
 			at = paths.spanOf(list.Exprs[i].Range())
 		}
-		all = append(all, Dependency{Dir: c.dirOfUnit(path), At: at})
+		all = append(all, Dependency{Dir: c.dirOfUnit(path), At: at, from: paths.value()})
 	}
 	return all
 }
@@ -128,8 +132,7 @@ func (c *configuration) checkExists(d Dependency) {
 		return
 	}
 	if _, err := c.files.Type(d.Dir); err != nil {
-		relative, _ := filepath.Rel(c.dir(), d.Dir)
-		p := missing(filepath.ToSlash(relative))
+		p := missing(shown(filepath.ToSlash(relative(c.dir(), d.Dir)), d.from))
 		p.Message = "There is no unit in " + p.Name + ", so Terragrunt fails."
 		c.report(p, d.At)
 	}

@@ -24,7 +24,9 @@ type document struct {
 	// include is the block that has brought it in, or nil.
 	include *include
 	// top holds the arguments and blocks of all its chunks.
-	top     body
+	top body
+	// locals holds the arguments of its locals blocks.
+	locals  body
 	results map[*hclsyntax.Attribute]cty.Value
 	// values is the terragrunt.values.hcl beside it, once that has been looked for.
 	values *document
@@ -57,6 +59,9 @@ func (c *configuration) newDocument(file *syntax.File) *document {
 		part := d.bodyOf(chunk.Tree().Body, chunk)
 		d.top.arguments = append(d.top.arguments, part.arguments...)
 		d.top.blocks = append(d.top.blocks, part.blocks...)
+	}
+	for _, b := range d.top.all("locals") {
+		d.locals.arguments = append(d.locals.arguments, b.arguments...)
 	}
 	c.documents = append(c.documents, d)
 	return d
@@ -101,15 +106,6 @@ func (b block) label() string { return strings.Join(b.Labels, " ") }
 
 func (b block) header() syntax.Span { return b.chunk.Span(b.document.file, b.DefRange()) }
 
-// locals returns the arguments of the document's locals blocks.
-func (d *document) locals() body {
-	var all body
-	for _, b := range d.top.all("locals") {
-		all.arguments = append(all.arguments, b.arguments...)
-	}
-	return all
-}
-
 func (a argument) isSet() bool { return a.Attribute != nil }
 
 // at returns the place of the argument's expression.
@@ -150,8 +146,7 @@ func (a argument) part(x hclsyntax.Expression) cty.Value {
 // evaluate returns the value of x, which lies in the argument. One that fails has a gap for its value.
 func (a argument) evaluate(x hclsyntax.Expression, e *eval.Evaluator) (cty.Value, []problem.Problem) {
 	v := value.Gap(value.Broken, a.Name)
-	tree := a.chunk.Tree()
-	if tree.Problem != nil && a.SrcRange.Start.Byte <= tree.Damage.End.Byte && tree.Damage.Start.Byte <= a.SrcRange.End.Byte {
+	if a.chunk.Tree().IsDamaged(a.SrcRange) {
 		return v, nil
 	}
 	places := secret.InDeclaration(&config.Decl{Name: a.Name, Attribute: a.Attribute}, secret.Receiver{})

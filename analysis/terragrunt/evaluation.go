@@ -6,6 +6,7 @@
 package terragrunt
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -93,7 +94,9 @@ type Link struct {
 	Path string
 }
 
-// Open begins an evaluation. It returns nil if the file can't be read.
+var errUnread = errors.New("it is too large, out of reach or a link out of the workspace")
+
+// Open begins an evaluation. It returns nil if the file is missing. One that can't be read may say anything.
 func Open(options Options) *Evaluation {
 	e := &Evaluation{
 		options: options, files: vfs.NewRecorder(options.View),
@@ -101,7 +104,10 @@ func Open(options Options) *Evaluation {
 	}
 	file, err := e.sandbox("").Template(options.Path)
 	if err != nil {
-		return nil
+		if isMissing(err) {
+			return nil
+		}
+		file = syntax.UnreadFile(options.Path, errUnread)
 	}
 	e.top = e.newConfiguration(file)
 	return e
@@ -205,6 +211,14 @@ func missing(name string) problem.Problem {
 		Code: problem.MissingFile, Severity: problem.Warning, Name: name, Aborts: true,
 		Message: "Terragrunt fails unless something writes " + name + " first.",
 	}
+}
+
+// shown returns the name of a file, unless one of the values that it is made from is a secret.
+func shown(name string, from ...cty.Value) string {
+	if value.ScanAll(from...).Secret() {
+		return value.Redacted
+	}
+	return name
 }
 
 // textOf returns a known string, whatever its marks. v may be cty.NilVal.

@@ -53,11 +53,10 @@ func init() {
 	row := func(name string, params []schema.Param, returns cty.Type, doc string) schema.Function {
 		return schema.Function{Name: name, Params: params, Returns: returns, Description: doc}
 	}
-	commands := func(flag string, names ...string) *Function {
+	commands := func(need, flag string, names ...string) *Function {
 		doc := "Lists the Terraform commands that take " + flag + "."
 		list, _ := gocty.ToCtyValue(names, cty.List(cty.String))
-		name := "get_terraform_commands_that_need_" + map[string]string{"-var": "vars", "-lock": "locking", "-input": "input", "-parallelism": "parallelism"}[flag]
-		return &Function{Function: row(name, nil, list.Type(), doc), run: func(*call) cty.Value { return list }}
+		return &Function{Function: row("get_terraform_commands_that_need_"+need, nil, list.Type(), doc), run: func(*call) cty.Value { return list }}
 	}
 	texts := cty.List(cty.String)
 	runCommand := row("run_cmd", nil, cty.String, "Runs a command, and gives its output. hcl-ls never runs it.")
@@ -93,10 +92,10 @@ func init() {
 		{Function: row("get_path_to_repo_root", nil, cty.String, "Gives the path from the unit's directory to the top of the git repository."),
 			run: withRepository(relative)},
 
-		commands("-var", "apply", "console", "destroy", "import", "plan", "push", "refresh"),
-		commands("-lock", "apply", "destroy", "import", "plan", "refresh", "taint", "untaint"),
-		commands("-input", "apply", "import", "init", "plan", "refresh"),
-		commands("-parallelism", "apply", "plan", "destroy"),
+		commands("vars", "-var", "apply", "console", "destroy", "import", "plan", "push", "refresh"),
+		commands("locking", "-lock", "apply", "destroy", "import", "plan", "refresh", "taint", "untaint"),
+		commands("input", "-input", "apply", "import", "init", "plan", "refresh"),
+		commands("parallelism", "-parallelism", "apply", "plan", "destroy"),
 
 		{Function: runCommand},
 		{Function: row("sops_decrypt_file", text("path"), cty.String, "Decrypts a file with SOPS. hcl-ls never does."), hides: true},

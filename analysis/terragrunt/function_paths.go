@@ -79,12 +79,7 @@ func (c *call) findInParents() cty.Value {
 }
 
 // shown returns a name that comes from the first argument, unless that is a secret.
-func (c *call) shown(name string) string {
-	if value.ScanAll(c.args[:min(len(c.args), 1)]...).Secret() {
-		return "the file"
-	}
-	return name
-}
+func (c *call) shown(name string) string { return shown(name, c.args[:min(len(c.args), 1)]...) }
 
 // lacks reports the problem of a missing file, and returns the value that stands for the call.
 func (c *call) lacks(p problem.Problem) cty.Value {

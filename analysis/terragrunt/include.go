@@ -85,9 +85,10 @@ func (c *configuration) open(i *include) {
 	}
 	file, err := c.sandbox(c.dir()).Template(name)
 	if err != nil {
-		i.gap = gapOfFile(err, filepath.Base(name))
+		name = shown(filepath.Base(name), path.value())
+		i.gap = gapOfFile(err, name)
 		if isMissing(err) {
-			c.report(missing(filepath.Base(name)), path.at())
+			c.report(missing(name), path.at())
 		}
 		return
 	}
@@ -229,7 +230,7 @@ func (c *configuration) section(name string) cty.Value {
 	case name == "locals" && c.own.file.Broken(), name != "locals" && c.gap() != cty.NilVal:
 		return c.gap()
 	case name == "locals":
-		return c.own.locals().object()
+		return c.own.locals.object()
 	case name == "inputs":
 		return c.inputs().object()
 	case row == nil:

@@ -90,7 +90,7 @@ func (s *scope) undeclared(r reference, declared []string, gap cty.Value) (cty.V
 
 // local gives one of the file's own locals. Those of other files are never merged in.
 func (s *scope) local(r reference) (cty.Value, int) {
-	locals := s.document.locals()
+	locals := s.document.locals
 	if r.names[1] == "" {
 		return locals.object(), 1
 	}
@@ -142,6 +142,9 @@ func (s *scope) isInLocals(r hcl.Range) bool {
 //	include.root.locals.region
 //	include.locals.region
 func (s *scope) include(r reference) (cty.Value, int) {
+	if s.document.include != nil {
+		return s.refuse(r, 1, problem.Problem{Message: "This file is included itself, so it can't read an include. Use read_terragrunt_config."})
+	}
 	includes := s.document.configuration.openIncludes()
 	if len(includes) == 1 && includes[0].label() == "" {
 		return s.exposed(r, includes[0], 1)

@@ -58,7 +58,7 @@ type Source struct {
 	Guesses []string
 }
 
-// Evaluate evaluates all of a unit. It returns nil if its file can't be read.
+// Evaluate evaluates all of a unit. It returns nil if its file is missing.
 func Evaluate(options Options) *Unit {
 	e := Open(options)
 	if e == nil {
@@ -155,7 +155,7 @@ func (a argument) alternatives(x hclsyntax.Expression, depth int) []string {
 		return append(a.alternatives(x.TrueResult, depth+1), a.alternatives(x.FalseResult, depth+1)...)
 	case *hclsyntax.ScopeTraversalExpr:
 		address, _ := config.Target(x.Traversal)
-		if local := a.document.locals().argument(strings.TrimPrefix(address, "local.")); local.isSet() && len(x.Traversal) == 2 {
+		if local := a.document.locals.argument(strings.TrimPrefix(address, "local.")); local.isSet() && len(x.Traversal) == 2 {
 			return local.alternatives(local.Expr, depth+1)
 		}
 	}
@@ -173,7 +173,7 @@ func (c *configuration) linkComponents() {
 		dir := vfs.FromDir(c.dir(), address)
 		c.link(source.at(), dir)
 		if _, err := c.files.Type(dir); err != nil && vfs.Confined(c.files, dir, c.options.Readable) {
-			c.report(missing(address), source.at())
+			c.report(missing(shown(address, source.value())), source.at())
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 type units struct {
 	// dirs leaves out those whose terragrunt.hcl is only there for others to include.
 	dirs []string
-	// users gives the environments that use the Terragrunt file at a path. included holds the paths that any includes.
+	// users gives the environments that use the Terragrunt file at a path. included holds the paths that a unit includes.
 	users    map[string][]EnvironmentID
 	included map[string]bool
 	// fragments holds the directories of the configuration files that any generates a file from.
@@ -38,12 +38,8 @@ func (w *Workspace) findUnits() *units {
 		evaluated[i] = w.Unit(id)
 		return nil
 	})
-	all := &units{users: map[string][]EnvironmentID{}, included: map[string]bool{}, fragments: map[string]bool{}}
-	for _, u := range evaluated {
-		for i := 0; u != nil && i < len(u.Included); i++ {
-			all.included[u.Included[i]] = true
-		}
-	}
+	isNil := func(u *terragrunt.Unit) bool { return u == nil }
+	all := &units{users: map[string][]EnvironmentID{}, included: includedBy(slices.DeleteFunc(slices.Clone(evaluated), isNil)), fragments: map[string]bool{}}
 	for i, u := range evaluated {
 		if u == nil || all.included[u.File.Path] {
 			continue
@@ -60,6 +56,28 @@ func (w *Workspace) findUnits() *units {
 	}
 	all.dirs = distinct(all.dirs)
 	return all
+}
+
+// includedBy returns the paths that some units include. Files that only include each other stay units, so that this is reported.
+func includedBy(candidates []*terragrunt.Unit) map[string]bool {
+	byAny := map[string]bool{}
+	for _, u := range candidates {
+		for _, path := range u.Included {
+			byAny[path] = true
+		}
+	}
+	included := map[string]bool{}
+	for _, u := range candidates {
+		switch {
+		case !byAny[u.File.Path]:
+			for _, path := range u.Included {
+				included[path] = true
+			}
+		case len(u.Included) == 0:
+			included[u.File.Path] = true
+		}
+	}
+	return included
 }
 
 // declaredForUnit returns what the project file declares for the unit in dir. There is always one, which may have no name.
@@ -94,7 +112,7 @@ func (w *Workspace) IsFragment(dir string) bool {
 
 func isUnitFile(file *syntax.File) bool { return filepath.Base(file.Path) == terragrunt.UnitFile }
 
-// Unit returns what Terragrunt makes of the unit of an environment. It returns nil if the unit's file can't be read.
+// Unit returns what Terragrunt makes of the unit of an environment. It returns nil if the unit's file is missing.
 func (w *Workspace) Unit(id EnvironmentID) *terragrunt.Unit {
 	return w.evaluatedUnits.Get(id, func() *terragrunt.Unit {
 		if onDisk := w.saved.workspace; w != onDisk {

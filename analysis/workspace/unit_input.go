@@ -2,7 +2,6 @@ package workspace
 
 import (
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -68,6 +67,11 @@ func (w *Workspace) takeFlag(e *Environment, flag terragrunt.Flag) {
 		e.doubtAllInputs(terragrunt.Input{Value: flag.Unseen, At: flag.At})
 		return
 	}
+	if flag.IsSecret {
+		// Terraform reads the text of a flag as it reads that of an input.
+		e.Inputs[flag.Name] = InputOfUnit(terragrunt.Input{Value: cty.StringVal(flag.Text).Mark(value.Concealed), At: flag.At})
+		return
+	}
 	if flag.Path == "" {
 		input := inputOfText(flag.Text)
 		input.At = flag.At
@@ -75,7 +79,7 @@ func (w *Workspace) takeFlag(e *Environment, flag terragrunt.Flag) {
 		return
 	}
 	path := w.fileOfFlag(e.Root, flag)
-	name := filepath.Base(path)
+	name := flag.Shown
 	switch {
 	case !vfs.Confined(w.files, path, w.UnitOptions(e.ID).Readable):
 		e.doubtAllInputs(terragrunt.Input{Value: value.Gap(value.Outside, name), At: flag.At})

@@ -49,7 +49,7 @@ func (w *Workspace) linkableFrom(dir string) []string {
 	return append(w.UnitOptions(EnvironmentID{Dir: dir}).Readable, w.options.cacheDirs()...)
 }
 
-// Alone evaluates a Terragrunt file that no unit uses, such as a stack. It returns nil if that can't be read.
+// Alone evaluates a Terragrunt file that no unit uses, such as a stack. It returns nil if that is missing.
 func (w *Workspace) Alone(file *syntax.File) *terragrunt.Unit {
 	options := w.UnitOptions(EnvironmentID{Dir: file.Dir()})
 	options.Path = file.Path

@@ -62,3 +62,52 @@ terraform { source = "tfr:///acme/app/aws?version=1.0.0" }
 		}
 	}
 }
+
+func TestUnitHidesSecretsInFlagsAndPaths(t *testing.T) {
+	enter(t, `
+-- .git/HEAD.txt --
+-- flags/main.tf --
+variable "a" {}
+variable "b" {}
+variable "c" {}
+output "all" { value = [var.a, var.b, var.c] }
+-- flags/terragrunt.hcl --
+locals { password = "canary" }
+terraform {
+  extra_arguments "a" {
+    commands           = ["plan"]
+    arguments          = ["-var", "a=${local.password}", "-var=b=visible"]
+    env_vars           = sensitive({ TF_VAR_c = "canary" })
+  }
+}
+-- paths/terragrunt.hcl --
+locals { password = "canary" }
+include { path = get_env("API_TOKEN", "canary") }
+dependency "a" { config_path = local.password }
+dependencies { paths = [local.password] }
+terraform {
+  extra_arguments "a" {
+    commands           = ["plan"]
+    required_var_files = [local.password]
+  }
+}
+`)
+	wantPrinted(t, "values flags", 0, `"visible"`)
+	for _, command := range []string{"check", "environments", "values flags", "values paths", "explain var.a flags"} {
+		if out, message, status := execute(t, strings.Fields(command)...); status > 0 || strings.Contains(out+message, "canary") {
+			t.Errorf("%s: exit %d:\n%s%s", command, status, out, message)
+		}
+	}
+}
+
+func TestUnitThatIsNotRead(t *testing.T) {
+	f := enter(t, `
+-- outside.hcl --
+inputs = { a = 2 }
+-- repo/main.tf --
+variable "a" { default = 1 }
+output "a" { value = var.a }
+`)
+	f.Link(t, "repo/terragrunt.hcl", "../outside.hcl")
+	wantPrinted(t, "values repo", 0, "a = (depends on terragrunt.hcl")
+}
