@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"fmt"
 	"path"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,6 +22,8 @@ type Files interface {
 type FileError struct {
 	Reason value.Reason
 	Path   string
+	// Limit names the one that is passed, if that is the reason: "16 MiB".
+	Limit string
 }
 
 func (f *FileError) Error() string { return f.Path + " " + f.Reason.Clause() }
@@ -40,7 +41,7 @@ func (e *Evaluator) withoutFile(x *hclsyntax.FunctionCallExpr, f *funcs.Func, ar
 			Message: "The plan fails unless a build step writes " + name + " first.",
 		})
 	case value.Limit:
-		panic(overLimit(fmt.Sprintf("%s is over the limit of %d MiB", name, value.MaxSize>>20)))
+		panic(overLimit(name + " is over the limit of " + unavailable.Limit))
 	}
 	e.risks++
 	s := value.ScanAll(args...)

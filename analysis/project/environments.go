@@ -61,10 +61,11 @@ func (p *Project) addBlock(chunk syntax.FileChunk, source *hclsyntax.Block, file
 			r.fault(attr.NameRange, "An environments block has no argument "+attr.Name+". It has "+names+".")
 		}
 	}
-	b.Roots = textsOf(r.argument("roots"))
-	if slices.ContainsFunc(b.Roots, func(pattern string) bool { return !doublestar.ValidatePattern(pattern) }) {
-		r.fault(source.Body.Attributes["roots"].Expr.Range(), "roots holds a pattern that is not valid.")
+	roots, fault := usablePatterns("roots", textsOf(r.argument("roots")))
+	if fault != "" {
+		r.fault(source.Body.Attributes["roots"].Expr.Range(), fault)
 	}
+	b.Roots = roots
 	p.Faults = append(p.Faults, r.faults...)
 	// With its roots unknown, a block would apply to all.
 	if len(b.Roots) > 0 || source.Body.Attributes["roots"] == nil {
@@ -158,7 +159,7 @@ func (r *reader) argument(name string) cty.Value {
 	case err != nil, want.IsCollectionType() && holdsNull(converted):
 		r.fault(x.Range(), name+" must be a "+value.TypeName(want)+".")
 	case !converted.IsWhollyKnown():
-		r.fault(x.Range(), name+" depends on "+value.Scan(converted).Cause()+".")
+		r.fault(x.Range(), name+" depends on "+causeOf(converted)+".")
 	case name != "vars" && value.Scan(converted).Sensitive:
 		r.fault(x.Range(), name+" is shown, so it can't be sensitive.")
 	default:
@@ -195,6 +196,15 @@ func (r *reader) fault(at hcl.Range, message string) {
 	if !slices.Contains(r.faults, f) {
 		r.faults = append(r.faults, f)
 	}
+}
+
+// causeOf says why a value is not known. Here that a plan would know a file is of no use.
+func causeOf(v cty.Value) string {
+	s := value.Scan(v)
+	if origin, ok := s.Origins.Find(value.Whole); ok && origin.Reason == value.Outside {
+		return origin.Name() + ", which " + origin.Reason.Clause()
+	}
+	return s.Cause()
 }
 
 func holdsNull(collection cty.Value) bool {

@@ -6,8 +6,10 @@
 package project
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/hashicorp/hcl/v2"
@@ -16,8 +18,10 @@ import (
 
 	"hcl-ls/analysis/eval"
 	"hcl-ls/analysis/problem"
+	"hcl-ls/analysis/sandbox"
 	"hcl-ls/analysis/syntax"
 	"hcl-ls/analysis/value"
+	"hcl-ls/docs"
 )
 
 // FileName is the name of the project file.
@@ -63,13 +67,19 @@ func Parse(file *syntax.File, files eval.Files) *Project {
 		tree := chunk.Tree()
 		fault := func(r hcl.Range, message string) { p.Faults = append(p.Faults, Fault{chunk.Span(file, r), message}) }
 		for _, block := range tree.Body.Blocks {
-			if block.Type != "environments" {
-				fault(block.TypeRange, "The only block in this file is environments. Write "+block.Type+" = ….")
-			} else if tree.Problem == nil {
+			switch _, isSetting := settingTypes[block.Type]; {
+			case isSetting:
+				fault(block.TypeRange, block.Type+" is no block. Write "+block.Type+" = ….")
+			case block.Type != "environments":
+				fault(block.TypeRange, "The only block in this file is environments.")
+			case tree.Problem == nil:
 				p.addBlock(chunk, block, files)
 			}
 		}
 		for _, attr := range syntax.Attributes(tree.Body) {
+			if tree.IsDamaged(attr.SrcRange) {
+				continue
+			}
 			p.Places[attr.Name] = chunk.Span(file, attr.SrcRange)
 			if message := p.set(attr); message != "" {
 				fault(attr.SrcRange, message)
@@ -99,10 +109,7 @@ func (p *Project) set(attr *hclsyntax.Attribute) (fault string) {
 	case "state":
 		p.State = v.AsString()
 	case "skip":
-		p.Skip = textsOf(v)
-		if slices.ContainsFunc(p.Skip, func(pattern string) bool { return !doublestar.ValidatePattern(pattern) }) {
-			return "skip holds a pattern that is not valid."
-		}
+		p.Skip, fault = usablePatterns(attr.Name, textsOf(v))
 	case "dialect":
 		if !slices.Contains(Dialects, v.AsString()) {
 			return `dialect must be "terraform" or "opentofu".`
@@ -111,7 +118,22 @@ func (p *Project) set(attr *hclsyntax.Attribute) (fault string) {
 	case "severity":
 		return p.setSeverities(v)
 	}
-	return ""
+	return fault
+}
+
+// usablePatterns returns those in a setting that can be matched, and what is wrong with another, or "".
+func usablePatterns(setting string, patterns []string) (usable []string, fault string) {
+	for _, pattern := range patterns {
+		switch {
+		case !doublestar.ValidatePattern(pattern):
+			fault = setting + " holds a pattern that is not valid."
+		case sandbox.HasTooManyAlternatives(pattern):
+			fault = fmt.Sprintf("%s holds a pattern that is over the limit of %d alternatives.", setting, sandbox.MaxAlternatives)
+		default:
+			usable = append(usable, pattern)
+		}
+	}
+	return usable, fault
 }
 
 var severities = []problem.Severity{problem.Silent, problem.Hint, problem.Warning, problem.Error}
@@ -122,9 +144,13 @@ func (p *Project) setSeverities(byCode cty.Value) (fault string) {
 		if i < 0 {
 			return `A severity is "off", "hint", "warning" or "error".`
 		}
+		// The manual has a section for each code.
+		if !strings.Contains(docs.Diagnostics, "\n### "+code.AsString()+"\n") {
+			fault = fmt.Sprintf("There is no diagnostic with the code %q.", code.AsString())
+		}
 		p.Severity[problem.Code(code.AsString())] = severities[i]
 	}
-	return ""
+	return fault
 }
 
 // Skips reports whether a path, or a directory above it, matches a pattern of skip.

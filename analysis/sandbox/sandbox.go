@@ -7,6 +7,7 @@ package sandbox
 import (
 	"crypto"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"strings"
@@ -106,7 +107,7 @@ func (b Sandbox) failure(path, absolute string, err error) error {
 	case kind.IsDir():
 		return errors.New("the path is a directory")
 	case errors.Is(err, vfs.ErrTooLarge):
-		return &eval.FileError{Reason: value.Limit, Path: path}
+		return &eval.FileError{Reason: value.Limit, Path: path, Limit: fmt.Sprintf("%d MiB", value.MaxSize>>20)}
 	case errors.Is(err, vfs.ErrNotRegular), errors.Is(err, fs.ErrPermission):
 		// The plan may well read a pipe or a device.
 		return &eval.FileError{Reason: value.Outside, Path: path}

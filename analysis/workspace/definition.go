@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -33,25 +34,19 @@ var implied = &definition{}
 // definitions are those of one root. If any is declared, none is looked for.
 type definitions struct {
 	declared, found []*definition
+	byName          map[string]*definition
 	// plansAlone says that beside those found, the root may well be planned with no flags.
 	plansAlone bool
 	faults     []Fault
 }
 
-func (all *definitions) named(name string) *definition {
-	for _, definitions := range [][]*definition{all.declared, all.found} {
-		if i := slices.IndexFunc(definitions, func(d *definition) bool { return d.name == name }); i >= 0 {
-			return definitions[i]
-		}
-	}
-	return implied
-}
+func (all *definitions) named(name string) *definition { return cmp.Or(all.byName[name], implied) }
 
 // definitionsOf goes by the files on disk, so that no key that is typed has to wait for it.
 func (w *Workspace) definitionsOf(root string) *definitions {
 	return w.saved.definitions.Get(root, func() *definitions {
 		onDisk := w.saved.workspace
-		all := &definitions{}
+		all := &definitions{byName: map[string]*definition{}}
 		for _, block := range onDisk.Project(root).Blocks {
 			if block.Names(root) {
 				onDisk.declare(all, block, root)
@@ -59,6 +54,9 @@ func (w *Workspace) definitionsOf(root string) *definitions {
 		}
 		if len(all.declared) == 0 && !onDisk.IsUnit(root) {
 			all.found = onDisk.find(root)
+			for _, d := range all.found {
+				all.byName[d.name] = cmp.Or(all.byName[d.name], d)
+			}
 			all.plansAlone = len(all.found) > 0 && onDisk.plansAlone(root)
 		}
 		return all
@@ -134,6 +132,7 @@ func (w *Workspace) declare(all *definitions, block *project.Block, root string)
 		}
 		d.state = w.declaredFile(all, e, declaredPath{argument: "state"})
 		all.declared = append(all.declared, d)
+		all.byName[d.name] = d
 	}
 }
 

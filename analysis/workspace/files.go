@@ -69,7 +69,7 @@ func (w *Workspace) listedFile(path string, entry fs.DirEntry) *syntax.File {
 	if isLink(entry) && !w.trustsLink(path) {
 		return syntax.UnreadFile(path, errLeadsOutside)
 	}
-	file, err := w.files.OnDisk(path)
+	file, err := w.files.File(path)
 	switch {
 	case err == nil:
 		return file

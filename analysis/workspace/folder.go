@@ -93,10 +93,8 @@ func (w *Workspace) Readable(dir, path string) bool {
 // Project returns the nearest project file at or above a directory, within its workspace folder, with the editor's text if it is open.
 func (w *Workspace) Project(dir string) *project.Project {
 	return w.saved.projects.Get(dir, func() *project.Project {
-		if path := filepath.Join(dir, project.FileName); w.holds(dir, project.FileName) {
-			if file, err := w.saved.workspace.files.File(path); err == nil {
-				return project.Parse(file, w.projectFiles(dir))
-			}
+		if entry := w.files.Directory(dir).Entry(project.FileName); entry != nil && !entry.IsDir() {
+			return project.Parse(w.saved.workspace.listedFile(filepath.Join(dir, project.FileName), entry), w.projectFiles(dir))
 		}
 		if dir == w.Folder(dir) || filepath.Dir(dir) == dir {
 			return &project.Project{}

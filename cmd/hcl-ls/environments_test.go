@@ -111,6 +111,28 @@ func TestFaultsInTheBlock(t *testing.T) {
 	}
 }
 
+func TestFaultsInTheSettings(t *testing.T) {
+	braces := strings.Repeat("{a,a}", 40)
+	for text, want := range map[string]string{
+		`severity = { unused = "off" }`: "0 errors, 0 warnings",
+		`severity = { unusd = "off" }`:  `no diagnostic with the code "unusd"`,
+		"skip {}":                       "Write skip = ….",
+		"later {}":                      "is environments. [settings]",
+		"state = \nskip = []":           "1 error, 0 warnings",
+		"skip = []\nskip = []":          `"skip" was already set. Each`,
+		`skip = ["` + braces + `b"]`:    "over the limit of 10000 alternatives",
+		"environments {\nnames = fileset(\".\", \"" + braces + "\")\n}": "10000 alternatives in a pattern",
+		"environments {\nnames = [file(\"../a\")]\n}":                   "outside the workspace",
+		strings.Repeat("#", 17<<20):                                     "it is too large",
+	} {
+		f := enter(t, "-- .git/HEAD.txt --\n-- "+strings.Repeat("a", 40)+"/main.tf --\n")
+		f.Write(t, ".hcl-ls.hcl", text+"\n")
+		if out, _, _ := execute(t, "check"); !strings.Contains(strings.Join(strings.Fields(out), " "), want) {
+			t.Errorf("%.50s does not give %q:\n%s", text, want, out)
+		}
+	}
+}
+
 func TestMistakeInTheProjectFileIsNoted(t *testing.T) {
 	for text, isMistake := range map[string]bool{"environments {\n}\n": false, "environments {\n": true, "environments {\n  name = 1\n}\n": true} {
 		enter(t, "-- main.tf --\n-- .hcl-ls.hcl --\n"+text)

@@ -48,12 +48,12 @@ var order = []string{
 	"analysis/resource",
 	"analysis/constraint",
 	"analysis/mine",
-	"analysis/project",
 
 	// Files and modules.
 	"analysis/vfs",
 	"analysis/git",
 	"analysis/sandbox",
+	"analysis/project",
 	"analysis/terragrunt",
 	"analysis/workspace",
 	"analysis/fetch",
