@@ -132,7 +132,7 @@ func TestDiffWithAFilter(t *testing.T) {
 	f.Write(t, "app/outputs.tf", "output \"a\" { value = 1 }\n")
 	wantPrinted(t, "diff --base HEAD", 0, "No changes.")
 	f.Write(t, "app/run.sh", "echo b\n")
-	wantPrinted(t, "diff --base HEAD", 0, "app/run.sh can't be read", "through a filter", "1 that can't be seen")
+	wantPrinted(t, "diff --base HEAD", 0, "app/run.sh can't be read", "through a filter", "terraform_data.script can't be seen")
 }
 
 func TestDiffInASparseCheckout(t *testing.T) {
