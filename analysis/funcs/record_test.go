@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +14,7 @@ import (
 	"testing"
 
 	"hcl-ls/analysis/dialect"
+	"hcl-ls/internal/recording"
 )
 
 var record = flag.Bool("record", false, "rewrite the records in testdata, using terraform and tofu from PATH")
@@ -163,7 +163,7 @@ func plannedProbes(t *testing.T, dir, program string) [][]string {
 	var shown struct {
 		Changes []struct {
 			Name   string
-			Change map[string]any
+			Change recording.Change
 		} `json:"resource_changes"`
 	}
 	decode(t, run(t, dir, "", program, "show", "-json", "plan"), &shown)
@@ -172,59 +172,40 @@ func plannedProbes(t *testing.T, dir, program string) [][]string {
 		if resource.Name != "probes" {
 			continue
 		}
-		input := planned{resource.Change["after"], resource.Change["after_unknown"], resource.Change["after_sensitive"]}.at("input")
-		for i := range input.value.([]any) {
-			p := input.at(i)
-			probes = append(probes, []string{p.at(0).show(), p.at(1).show(), p.at(2).show()})
+		input := resource.Change.At("input")
+		for i := range input.After.([]any) {
+			p := input.At(i)
+			probes = append(probes, []string{showPlanned(p.At(0)), showPlanned(p.At(1)), showPlanned(p.At(2))})
 		}
 	}
 	return probes
 }
 
-// planned is a value as a plan's JSON has it: three trees of the same shape.
-type planned struct{ value, unknown, sensitive any }
-
-func (p planned) at(key any) planned {
-	child := func(tree any) any {
-		switch tree := tree.(type) {
-		case []any:
-			return tree[key.(int)]
-		case map[string]any:
-			return tree[key.(string)]
-		}
-		return nil
+// showPlanned writes what [show] writes for the same value.
+func showPlanned(p recording.Change) string {
+	if p.Sensitive == true {
+		p.Sensitive = nil
+		return "!" + showPlanned(p)
 	}
-	return planned{child(p.value), child(p.unknown), child(p.sensitive)}
-}
-
-// show writes what the function of that name writes for the same value.
-func (p planned) show() string {
-	if p.sensitive == true {
-		return "!" + planned{p.value, p.unknown, nil}.show()
-	}
-	if p.unknown == true {
+	if p.Unknown == true {
 		return "?"
 	}
 	var parts []string
-	switch v := p.value.(type) {
+	switch v := p.After.(type) {
 	case nil:
 		return "null"
 	case string:
 		return fmt.Sprintf("%q", v)
 	case []any:
 		for i := range v {
-			parts = append(parts, p.at(i).show())
+			parts = append(parts, showPlanned(p.At(i)))
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	case map[string]any:
-		names := maps.Clone(v)
-		if unknown, ok := p.unknown.(map[string]any); ok {
-			maps.Copy(names, unknown)
-		}
-		for _, name := range slices.Sorted(maps.Keys(names)) {
-			parts = append(parts, name+":"+p.at(name).show())
+		for _, name := range p.Names() {
+			parts = append(parts, name+":"+showPlanned(p.At(name)))
 		}
 		return "{" + strings.Join(parts, ",") + "}"
 	}
-	return fmt.Sprint(p.value)
+	return fmt.Sprint(p.After)
 }

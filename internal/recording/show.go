@@ -13,9 +13,9 @@ type shownPlan struct {
 	Resources []struct {
 		Address, Mode string
 		Previous      string `json:"previous_address"`
-		Change        change
+		Change        Change
 	} `json:"resource_changes"`
-	Outputs    map[string]change `json:"output_changes"`
+	Outputs    map[string]Change `json:"output_changes"`
 	PriorState struct {
 		Values struct {
 			Root shownModule `json:"root_module"`
@@ -32,8 +32,8 @@ type shownModule struct {
 	}
 }
 
-// A change is a planned value as three trees of one shape. Unknown and Sensitive have true where After is so.
-type change struct {
+// Change is a planned value as three trees of one shape. Unknown and Sensitive have true where After is so.
+type Change struct {
 	Actions   []string
 	After     any
 	Unknown   any `json:"after_unknown"`
@@ -66,7 +66,7 @@ func readShown(data []byte) (Plan, error) {
 func (p Plan) addReads(module shownModule) {
 	for _, resource := range module.Resources {
 		if resource.Mode == "data" {
-			p[resource.Address] = Instance{Facts: change{After: resource.Values, Sensitive: resource.Sensitive}.facts()}
+			p[resource.Address] = Instance{Facts: Change{After: resource.Values, Sensitive: resource.Sensitive}.facts()}
 		}
 	}
 	for _, child := range module.Children {
@@ -75,18 +75,18 @@ func (p Plan) addReads(module shownModule) {
 }
 
 // facts returns a fact for each attribute of an object.
-func (c change) facts() map[string]Fact {
+func (c Change) facts() map[string]Fact {
 	facts := map[string]Fact{}
-	for _, name := range c.names() {
-		facts[name] = c.at(name).fact()
+	for _, name := range c.Names() {
+		facts[name] = c.At(name).fact()
 	}
 	return facts
 }
 
-func (c change) fact() Fact { return Fact{Text: c.text(), Sensitive: holdsTrue(c.Sensitive)} }
+func (c Change) fact() Fact { return Fact{Text: c.text(), Sensitive: holdsTrue(c.Sensitive)} }
 
-// names returns the keys of an object or a map, sorted. After lacks those whose value is unknown.
-func (c change) names() []string {
+// Names returns the keys of an object or a map, sorted. After lacks those whose value is unknown.
+func (c Change) Names() []string {
 	known, _ := c.After.(map[string]any)
 	unknown, _ := c.Unknown.(map[string]any)
 	names := slices.AppendSeq(slices.Collect(maps.Keys(known)), maps.Keys(unknown))
@@ -94,8 +94,8 @@ func (c change) names() []string {
 	return slices.Compact(names)
 }
 
-// at returns the element under key, which is an int or a string.
-func (c change) at(key any) change {
+// At returns the element under key, which is an int or a string.
+func (c Change) At(key any) Change {
 	child := func(tree any) any {
 		switch tree := tree.(type) {
 		case []any:
@@ -105,10 +105,10 @@ func (c change) at(key any) change {
 		}
 		return nil
 	}
-	return change{After: child(c.After), Unknown: child(c.Unknown), Sensitive: child(c.Sensitive)}
+	return Change{After: child(c.After), Unknown: child(c.Unknown), Sensitive: child(c.Sensitive)}
 }
 
-func (c change) text() string {
+func (c Change) text() string {
 	if c.Unknown == true {
 		return unknownText
 	}
@@ -116,12 +116,12 @@ func (c change) text() string {
 	switch after := c.After.(type) {
 	case []any:
 		for i := range after {
-			parts = append(parts, c.at(i).text())
+			parts = append(parts, c.At(i).text())
 		}
 		return "[" + strings.Join(parts, ",") + "]"
 	case map[string]any:
-		for _, name := range c.names() {
-			parts = append(parts, change{After: name}.text()+":"+c.at(name).text())
+		for _, name := range c.Names() {
+			parts = append(parts, Change{After: name}.text()+":"+c.At(name).text())
 		}
 		return "{" + strings.Join(parts, ",") + "}"
 	}
