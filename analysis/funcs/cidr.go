@@ -57,6 +57,11 @@ func (n network) address(offset *big.Int) net.IP {
 	return new(big.Int).Or(n.first, offset).FillBytes(make([]byte, n.width/8))
 }
 
+// overflows reports whether offset has bits for which an address has no room.
+func (n network) overflows(offset *big.Int) bool {
+	return new(big.Int).Or(n.first, offset).BitLen() > n.width
+}
+
 func (n network) subnet(offset *big.Int, newBits int) cty.Value {
 	sub := net.IPNet{IP: n.address(offset), Mask: net.CIDRMask(n.bits+newBits, n.width)}
 	return cty.StringVal(sub.String())
@@ -101,7 +106,7 @@ func cidrHost() function.Function {
 		if host.Sign() < 0 {
 			host.Add(host, n.size())
 		}
-		if host.Sign() < 0 || !fits(host, n.width-n.bits) {
+		if host.Sign() < 0 || !fits(host, n.width-n.bits) || n.overflows(host) {
 			return cty.NilVal, function.NewArgErrorf(1, "a /%d network has only %d addresses", n.bits, n.size())
 		}
 		return cty.StringVal(n.address(host).String()), nil
@@ -127,7 +132,11 @@ func cidrSubnet() function.Function {
 		if !fits(number, newBits) {
 			return cty.NilVal, function.NewArgErrorf(2, "%d new bits make only %d subnets, numbered from 0", newBits, powerOfTwo(newBits))
 		}
-		return n.subnet(number.Lsh(number, uint(n.width-n.bits-newBits)), newBits), nil
+		offset := number.Lsh(number, uint(n.width-n.bits-newBits))
+		if n.overflows(offset) {
+			return cty.NilVal, function.NewArgErrorf(2, "this subnet would lie beyond the last address")
+		}
+		return n.subnet(offset, newBits), nil
 	}))
 }
 

@@ -3,6 +3,7 @@ package funcs
 import (
 	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"testing"
 
@@ -146,10 +147,8 @@ func TestShortcuts(t *testing.T) {
 // fit converts as many of the arguments as f takes to the types of its parameters.
 func fit(f *Func, args ...cty.Value) ([]cty.Value, bool) {
 	for i := range args {
-		p := f.VarParam()
-		if i < len(f.Params()) {
-			p = &f.Params()[i]
-		} else if p == nil {
+		p := f.Param(i)
+		if p == nil {
 			return args[:i], true
 		}
 		var err error
@@ -159,6 +158,32 @@ func fit(f *Func, args ...cty.Value) ([]cty.Value, bool) {
 		}
 	}
 	return args, true
+}
+
+// FuzzCall looks for a panic in a function of our own, which ends the process.
+func FuzzCall(f *testing.F) {
+	f.Add(uint8(0), "10.0.0.0/8", "8", "-1")
+	f.Add(uint8(1), "%[2]5.1f", "[1, null]", `{"a": ["b"]}`)
+	all := slices.DeleteFunc(slices.Clone(All(dialect.OpenTofu)), func(row *Func) bool { return row.Has(ReadsFiles) })
+	f.Fuzz(func(t *testing.T, count uint8, first, second, third string) {
+		var args []cty.Value
+		for _, text := range []string{first, second, third}[:3-count%3] {
+			v, err := Lookup("jsondecode", dialect.OpenTofu).Call(nil, []cty.Value{cty.StringVal(text)})
+			if err != nil {
+				v = cty.StringVal(text)
+			}
+			args = append(args, v)
+		}
+		for _, row := range all {
+			fitted, fits := fit(row, slices.Clone(args)...)
+			if !fits || len(fitted) < len(row.Params()) {
+				continue
+			}
+			if v, err := row.Call(nil, fitted); err == nil && v.Type() == cty.NilType {
+				t.Errorf("%s gave neither a value nor an error", row.Name)
+			}
+		}
+	})
 }
 
 func BenchmarkCatalog(b *testing.B) {

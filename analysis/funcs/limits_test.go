@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"hcl-ls/analysis/dialect"
-
 	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/dialect"
 )
 
 // TestLimits pairs each refused call with a similar one that must pass.

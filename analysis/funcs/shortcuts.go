@@ -4,10 +4,10 @@ import (
 	"math/big"
 	"slices"
 
-	"hcl-ls/analysis/value"
-
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"hcl-ls/analysis/value"
 )
 
 // cty walks all of every argument in every call, and compares the types of

@@ -11,11 +11,11 @@ import (
 	"net/url"
 	"path"
 
-	"hcl-ls/analysis/dialect"
-
 	yaml "github.com/zclconf/go-cty-yaml"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function/stdlib"
+
+	"hcl-ls/analysis/dialect"
 )
 
 // rows lists all built-in functions. The few that differ between the dialects behave as in d.
