@@ -65,6 +65,13 @@ func TestHolesNeverRefuse(t *testing.T) {
 	}
 }
 
+func TestBacktickEndsNoCode(t *testing.T) {
+	rules := &constraint.Block{Values: map[string]*constraint.Rule{"a": {Checks: []constraint.Check{{Kind: constraint.Match, Text: "^[`*]$"}}}}}
+	if got := rules.Describe("a", cty.String); got != "It must match `` ^[`*]$ ``." {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestDamagedPack(t *testing.T) {
 	thing := constraint.Type{Name: "acme_thing"}
 	data := new(constraint.Pack).BytesWith(map[constraint.Type]*constraint.Block{thing: {}})

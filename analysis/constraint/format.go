@@ -5,10 +5,11 @@ import (
 	"encoding/json"
 	"math"
 	"net"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
+
+	"hcl-ls/analysis/funcs"
 )
 
 // formats are those that no regular expression tells. Each errs on the side of accepting.
@@ -16,7 +17,7 @@ var formats = map[string]func(text string) bool{
 	"base64":   isBase64,
 	"cidr":     func(text string) bool { return parseCIDR(text) != nil },
 	"duration": isDuration,
-	"ip":       func(text string) bool { return net.ParseIP(withoutLeadingZeros(text)) != nil },
+	"ip":       func(text string) bool { return net.ParseIP(funcs.DropLeadingZeros(text)) != nil },
 	"json":     func(text string) bool { return json.Valid([]byte(text)) },
 	"network":  isNetwork,
 	"rfc3339":  isTime,
@@ -52,14 +53,9 @@ func isNetwork(text string) bool {
 
 // parseCIDR returns the address as it is written, with its mask, or nil.
 func parseCIDR(text string) *net.IPNet {
-	address, block, err := net.ParseCIDR(withoutLeadingZeros(text))
+	address, block, err := net.ParseCIDR(funcs.DropLeadingZeros(text))
 	if err != nil {
 		return nil
 	}
 	return &net.IPNet{IP: address, Mask: block.Mask}
 }
-
-var leadingZeros = regexp.MustCompile(`\b0+(\d)`)
-
-// withoutLeadingZeros reads 010.0.0.1 as providers do that were built with an old Go.
-func withoutLeadingZeros(text string) string { return leadingZeros.ReplaceAllString(text, "$1") }

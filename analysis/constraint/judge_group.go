@@ -74,9 +74,9 @@ func (j *judge) rivals(o object, names []string) {
 		return
 	}
 	last := slices.MaxFunc(set, func(a, b string) int { return o.rangeOf(a).Start.Byte - o.rangeOf(b).Start.Byte })
-	message := List(set, "and") + " can't be set together. Leave out all but one, or make the others null."
+	message := value.Series(set, "and") + " can't be set together. Leave out all but one, or make the others null."
 	if len(set) == 2 {
-		message = List(set, "and") + " can't both be set. Leave one out, or make it null."
+		message = value.Series(set, "and") + " can't both be set. Leave one out, or make it null."
 	}
 	if !j.Body.Schema.Legacy {
 		// The plugin framework waits until all of them are known.

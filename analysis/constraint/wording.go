@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/analysis/value"
+	"hcl-ls/internal/markdown"
 )
 
 // Wants words a check to follow "must": `be "a" or "b"`. It lists at most limit values.
@@ -30,7 +33,7 @@ func (c *Check) Wants(limit int, spell func(string) string) string {
 		}
 		return strings.Join(wants, ", or ")
 	}
-	return "match " + code(c.Text)
+	return "match " + markdown.Code(c.Text)
 }
 
 func (c *Check) wantsOneOf(limit int, spell func(string) string) string {
@@ -39,9 +42,9 @@ func (c *Check) wantsOneOf(limit int, spell func(string) string) string {
 		words = append(words, fmt.Sprintf("one of %d more", rest))
 	}
 	if c.AnyCase {
-		return "be " + List(words, "or") + ", in any case"
+		return "be " + value.Series(words, "or") + ", in any case"
 	}
-	return "be " + List(words, "or")
+	return "be " + value.Series(words, "or")
 }
 
 // String words the bounds: "from 1 to 32".
@@ -71,15 +74,6 @@ func (b Bounds) Counting(noun string) string {
 // Decimal returns the text by which a number is judged.
 func Decimal(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
-// List joins words as in "a, b or c".
-func List(words []string, conjunction string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
-}
-
 // maxDescribed is the number of allowed values that a description lists.
 const maxDescribed = 40
 
@@ -98,14 +92,14 @@ func (b *Block) Describe(name string, typ cty.Type) string {
 		sentences = append(sentences, "It must have "+size.Counting("element")+".")
 	}
 	if rivals := b.Groups.Rivals(name); rivals != nil {
-		sentences = append(sentences, "It conflicts with "+List(spelt(rivals, code), "and")+".")
+		sentences = append(sentences, "It conflicts with "+value.Series(spelt(rivals, markdown.Code), "and")+".")
 	}
 	if needed := b.Groups.Needed(name); needed != nil {
-		sentences = append(sentences, "It needs "+List(spelt(needed, code), "and")+".")
+		sentences = append(sentences, "It needs "+value.Series(spelt(needed, markdown.Code), "and")+".")
 	}
 	for _, group := range b.Groups {
 		if group.Demand == AtLeastOne && slices.Contains(group.Names, name) {
-			sentences = append(sentences, lacking(spelt(group.Names, code)))
+			sentences = append(sentences, lacking(spelt(group.Names, markdown.Code)))
 		}
 	}
 	return strings.Join(sentences, " ")
@@ -113,7 +107,7 @@ func (b *Block) Describe(name string, typ cty.Type) string {
 
 // describe words the rule of an argument of some type.
 func (r *Rule) describe(typ cty.Type) string {
-	spell := func(text string) string { return code(Speller(typ)(text)) }
+	spell := func(text string) string { return markdown.Code(Speller(typ)(text)) }
 	var wants []string
 	for _, check := range r.Checks {
 		wants = append(wants, check.Wants(maxDescribed, spell))
@@ -125,7 +119,7 @@ func (r *Rule) describe(typ cty.Type) string {
 	sentence := subject + " must " + strings.Join(wants, ", and must ") + "."
 	// That an empty string passes for none is true of most arguments, and of no use.
 	if exceptions := slices.DeleteFunc(slices.Clone(r.Except), func(text string) bool { return text == "" }); len(exceptions) > 0 {
-		sentence += " It may also be " + List(spelt(exceptions, spell), "or") + "."
+		sentence += " It may also be " + value.Series(spelt(exceptions, spell), "or") + "."
 	}
 	return sentence
 }
@@ -135,10 +129,8 @@ func lacking(names []string) string {
 	if len(names) == 1 {
 		return names[0] + " must be set."
 	}
-	return "One of " + List(names, "or") + " must be set."
+	return "One of " + value.Series(names, "or") + " must be set."
 }
-
-func code(text string) string { return "`" + text + "`" }
 
 func spelt(texts []string, spell func(string) string) []string {
 	var words []string

@@ -19,8 +19,8 @@ type network struct {
 	width int // of an address: 32 or 128
 }
 
-// dropLeadingZeros lets "010.0.0.0/08" be read as decimal, as Terraform reads it and Go does not.
-func dropLeadingZeros(s string) string {
+// DropLeadingZeros lets "010.0.0.0/08" be read as decimal, as Terraform and older providers read it, and Go does not.
+func DropLeadingZeros(s string) string {
 	var out strings.Builder
 	endsNumber := func(i int) bool { return i == len(s) || strings.ContainsRune(".:/", rune(s[i])) }
 	atStart := true
@@ -35,7 +35,7 @@ func dropLeadingZeros(s string) string {
 }
 
 func parseNetwork(s string) (network, error) {
-	p, err := netip.ParsePrefix(dropLeadingZeros(s))
+	p, err := netip.ParsePrefix(DropLeadingZeros(s))
 	if err != nil {
 		return network{}, fmt.Errorf("%q is not a network in CIDR notation, such as 10.0.0.0/16", s)
 	}
@@ -175,7 +175,7 @@ func cidrSubnets() function.Function {
 func cidrContains() function.Function {
 	s := onNetwork(plain(cty.String, cty.String), cty.Bool, func(outer network, args []cty.Value) (cty.Value, error) {
 		text := args[1].AsString()
-		if addr, err := netip.ParseAddr(dropLeadingZeros(text)); err == nil {
+		if addr, err := netip.ParseAddr(DropLeadingZeros(text)); err == nil {
 			text = fmt.Sprintf("%s/%d", addr.Unmap(), addr.Unmap().BitLen())
 		}
 		inner, err := parseNetwork(text)

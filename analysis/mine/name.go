@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hcl-ls/analysis/constraint"
+	"hcl-ls/analysis/value"
 	"hcl-ls/internal/lazy"
 )
 
@@ -214,7 +215,7 @@ func inWords(some []class, conjunction string) string {
 			words = append(words, strconv.Quote(string(mark)))
 		}
 	}
-	return constraint.List(words, conjunction)
+	return value.Series(words, conjunction)
 }
 
 // endClaims finds the characters that a name may have, but not at its start or its end.

@@ -138,7 +138,7 @@ func checkOneOf(e *eval.Evaluator, block *hclsyntax.Block, names []string) {
 			set = append(set, attr)
 		}
 	}
-	rule := titleOf(block) + " needs exactly one of " + value.List(names, len(names)) + "."
+	rule := titleOf(block) + " needs exactly one of " + value.Series(names, "and") + "."
 	if len(written) == 0 {
 		e.Report(failure(problem.InvalidArgument, block.DefRange(), rule))
 	} else if len(set) > 1 {

@@ -50,7 +50,7 @@ func checkProvisioner(e *eval.Evaluator, block *hclsyntax.Block, row *schema.Cor
 		return
 	}
 	builtIn := row.FixedNames()
-	message := fmt.Sprintf("There is no provisioner %s, only %s.", value.Printable(name), value.List(builtIn, len(builtIn)))
+	message := fmt.Sprintf("There is no provisioner %s, only %s.", value.Printable(name), value.Series(builtIn, "and"))
 	e.Report(problem.Problem{
 		Code: problem.InvalidArgument, Severity: problem.Warning, Range: block.LabelRanges[0], Message: message,
 		Name: name, Candidates: builtIn, When: "unless a plugin of that name is installed",
