@@ -1,7 +1,7 @@
 // Package addrs has the addresses of module instances and resource instances.
 //
 // An address is built from its parts and compared by them. Its text, which is
-// Terraform's own spelling, is for people and for look-ups, and is never parsed back.
+// Terraform's own spelling, is for people and for look-ups, and is parsed only where it comes from outside.
 package addrs
 
 import (

@@ -1,7 +1,9 @@
 package addrs
 
 import (
+	"slices"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -46,4 +48,20 @@ func TestMoved(t *testing.T) {
 			t.Errorf("%s, from %s to %s, gives %s", c[0], c[1], c[2], got)
 		}
 	}
+}
+
+// An address reads back as itself.
+func FuzzText(f *testing.F) {
+	f.Add(`module.a["x"].data.t.n[0]`, "${a}\"\n")
+	f.Add(`t.n[((((`, "%{é")
+	f.Fuzz(func(t *testing.T, text, key string) {
+		address := ParseText(text)
+		if address == nil || address.HasUnseenKey() || !utf8.ValidString(key) {
+			return
+		}
+		address = address.WithKey(StringKey(key))
+		if again := ParseText(address.String()); !slices.Equal(again, address) {
+			t.Errorf("%s reads back as %s", address, again)
+		}
+	})
 }

@@ -19,6 +19,15 @@ func Parse(x hclsyntax.Expression, evaluate func(hclsyntax.Expression) cty.Value
 	return p.address
 }
 
+// ParseText returns the address in a text from outside, such as a state, or nil if there is none.
+func ParseText(text string) Address {
+	steps, diags := hclsyntax.ParseTraversalAbs([]byte(text), "", hcl.InitialPos)
+	if diags.HasErrors() {
+		return nil
+	}
+	return Parse(&hclsyntax.ScopeTraversalExpr{Traversal: steps}, nil)
+}
+
 type parser struct {
 	evaluate func(hclsyntax.Expression) cty.Value
 	address  Address

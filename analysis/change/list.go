@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis"
@@ -225,8 +223,7 @@ func (l *lister) addFromState(s *state.State) {
 		if l.claimed[text] {
 			continue
 		}
-		x, _ := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
-		if address := addrs.Parse(x, nil); address != nil && address.Last().IsManaged() {
+		if address := addrs.ParseText(text); address != nil && address.Last().IsManaged() {
 			l.addUnclaimed(deployed{address: address, prior: s.Instance(text)})
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// State is a set of resource instances. A nil State is empty.
+// State is a set of resource instances. Unless a method says otherwise, a nil State is empty.
 type State struct {
 	instances map[string]*Instance
 	// counts gives the number of instances of each resource.
@@ -54,10 +54,10 @@ func (s *State) Instance(address string) *Instance {
 	return s.instances[address]
 }
 
-// Addresses returns those of all instances, in order.
+// Addresses returns those of all instances, in order. s must not be nil.
 func (s *State) Addresses() []string { return slices.Sorted(maps.Keys(s.instances)) }
 
-// Count returns the number of instances of a resource, whose address is as in [State.Instance] but for the last key.
+// Count returns the number of instances of a resource, whose address is as in [State.Instance] but for the last key. s must not be nil.
 func (s *State) Count(resource string) int { return s.counts[resource] }
 
 // lastKey finds the instance key at the end of an address.

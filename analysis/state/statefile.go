@@ -2,10 +2,8 @@ package state
 
 import (
 	"encoding/json"
-	"strconv"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
+	"hcl-ls/analysis/addrs"
 )
 
 // fileResource is a resource as a state file has it.
@@ -43,17 +41,17 @@ func (s *State) addResource(r fileResource) {
 		readSecrets := func() *secrets { return secretsFromPaths(i.Sensitive) }
 		instance := newInstance(decoder{typed: true}, i.Attributes, readSecrets)
 		instance.Tainted = i.Status == "tainted"
-		s.add(address+instanceKey(i.Key), r.Mode, instance)
+		s.add(address+instanceKey(i.Key).String(), r.Mode, instance)
 	}
 }
 
-// instanceKey returns the end of an address for an index_key: [0], ["k"] or nothing.
-func instanceKey(key any) string {
+// instanceKey reads an index_key, which is a number, a string or nil.
+func instanceKey(key any) addrs.Key {
 	switch key := key.(type) {
 	case float64:
-		return "[" + strconv.Itoa(int(key)) + "]"
+		return addrs.IntKey(int64(key))
 	case string:
-		return "[" + string(hclwrite.TokensForValue(cty.StringVal(key)).Bytes()) + "]"
+		return addrs.StringKey(key)
 	}
-	return ""
+	return addrs.Key{}
 }

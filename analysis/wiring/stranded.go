@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-
 	"hcl-ls/analysis/addrs"
 	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/problem"
@@ -22,15 +19,16 @@ import (
 // The faults are at place, a declaration of the root module.
 func Stranded(place *config.Node, deployed *state.State, calleeOf Callee) []Fault {
 	var faults []Fault
-	var reported []string
+	// mayStrand says of each configuration that it is gone, and not yet reported. Most are there, and then their resources cost nothing.
+	mayStrand := map[string]bool{}
 	for _, resource := range deployed.Resources() {
-		if slices.Contains(reported, resource.Provider) || !isGone(place.Module, addressOf(resource.Address), calleeOf) {
+		if _, isJudged := mayStrand[resource.Provider]; !isJudged {
+			mayStrand[resource.Provider] = lacksConfiguration(place.Module, resource.Provider, calleeOf)
+		}
+		if !mayStrand[resource.Provider] || !isGone(place.Module, addrs.ParseText(resource.Address).Keyless(), calleeOf) {
 			continue
 		}
-		if !lacksConfiguration(place.Module, resource.Provider, calleeOf) {
-			continue
-		}
-		reported = append(reported, resource.Provider)
+		mayStrand[resource.Provider] = false
 		const format = "The state has %s, which is no longer declared. Destroying it needs %s, which is gone too. " +
 			"Keep that provider block until the resource is destroyed."
 		f := fault(problem.UndefinedReference, place.NameRange, value.Printable(fmt.Sprintf(format, resource.Address, resource.Provider)))
@@ -38,14 +36,6 @@ func Stranded(place *config.Node, deployed *state.State, calleeOf Callee) []Faul
 		faults = append(faults, f)
 	}
 	return faults
-}
-
-func addressOf(text string) addrs.Address {
-	x, diags := hclsyntax.ParseExpression([]byte(text), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil
-	}
-	return addrs.Parse(x, nil).Keyless()
 }
 
 // isGone reports whether a module certainly has nothing to say of an address: no declaration, and no moved or removed block.
@@ -72,7 +62,7 @@ func lacksConfiguration(root *config.Module, recorded string, calleeOf Callee) b
 	if match == nil {
 		return false
 	}
-	calls := addressOf(strings.TrimSuffix(match[1], "."))
+	calls := addrs.ParseText(strings.TrimSuffix(match[1], ".")).Keyless()
 	c := Configuration{schema.Normalize(match[2]), match[3]}
 	if len(calls) == 0 && c.Alias == "" {
 		// Terraform makes an empty one.
