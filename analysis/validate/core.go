@@ -160,10 +160,11 @@ func isNeverNull(x hclsyntax.Expression) bool {
 }
 
 func describeLabels(blockType string, labels []string) string {
+	block := value.WithArticle(blockType) + " block"
 	if len(labels) == 0 {
-		return fmt.Sprintf("A %s block takes no label.", blockType)
+		return problem.Sentence(block + " takes no label")
 	}
-	return fmt.Sprintf("A %s block needs %s: %s.", blockType, value.Count(len(labels), "label"), strings.Join(labels, ", "))
+	return problem.Sentence(fmt.Sprintf("%s needs %s: %s", block, value.Count(len(labels), "label"), strings.Join(labels, ", ")))
 }
 
 // argumentAsBlock returns the problem of a map that lacks its equals sign, as Terraform 0.11 allowed:
