@@ -96,7 +96,7 @@ var laterTerraforms = []string{"1.15.99", "1.16.0", "1.16.99", "1.17.99", "1.99.
 
 // needsNewer reports whether a module asks for a later Terraform than we know.
 func (s *Snapshot) needsNewer(m *config.Module) bool {
-	allowed := func(version string) bool { return (&schema.Provider{Version: version}).Allowed(m.RequiredVersions()) }
+	allowed := func(version string) bool { return schema.Allows(m.RequiredVersions(), version) }
 	return remembered(&s.shared.memo, m.RequirementsHash().Text("newer"), func() bool {
 		return !allowed(knownTerraform) && slices.ContainsFunc(laterTerraforms, allowed)
 	})

@@ -3,10 +3,7 @@ package schema
 import (
 	"cmp"
 	_ "embed" // for the bundle
-	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"sync"
 )
 
@@ -67,35 +64,15 @@ func BundledFor(source string, constraints []string) (*Provider, Match) {
 		if !allowsMajor(constraints, p.Major()) {
 			continue
 		}
-		successor := &Provider{Version: successors[p.Source+" "+p.Version]}
-		isOutdated := successor.Version != "" && successor.Allowed(constraints)
+		successor := successors[p.Source+" "+p.Version]
+		isOutdated := successor != "" && Allows(constraints, successor)
 		switch {
-		case isOutdated && successor.Major() != p.Major():
+		case isOutdated && majorOf(successor) != p.Major():
 			return nil, NotInUse
-		case isOutdated || p.Source != source || !p.Allowed(constraints):
+		case isOutdated || p.Source != source || !Allows(constraints, p.Version):
 			return p, NotInUse
 		}
 		return p, MaybeInUse
 	}
 	return nil, NotInUse
-}
-
-// Major returns the first number of the provider's version, as text.
-func (p *Provider) Major() string {
-	major, _, _ := strings.Cut(p.Version, ".")
-	return major
-}
-
-var versionInConstraint = regexp.MustCompile(`(\d+)(?:\.(\d+))?[\w.-]*`)
-
-// allowsMajor reports whether some constraints allow any version with that first number.
-// If they do, they allow the first, one that they name, or the last patch of one that they name.
-func allowsMajor(constraints []string, major string) bool {
-	candidates := []string{major + ".0.0"}
-	for _, named := range versionInConstraint.FindAllStringSubmatch(strings.Join(constraints, ","), -1) {
-		if named[1] == major {
-			candidates = append(candidates, named[0], fmt.Sprintf("%s.%s.9999", major, cmp.Or(named[2], "0")))
-		}
-	}
-	return slices.ContainsFunc(candidates, func(v string) bool { return (&Provider{Version: v}).Allowed(constraints) })
 }

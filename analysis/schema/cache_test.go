@@ -36,18 +36,17 @@ func TestParseLock(t *testing.T) {
 }
 
 // The verdicts on single terms are those of `terraform init`.
-func TestAllowed(t *testing.T) {
-	p := &Provider{Version: "3.3.0"}
+func TestAllows(t *testing.T) {
 	for constraint, want := range map[string]bool{
 		"~> 2": false, "~> 3": true, "~> 3.2": true, "~> 3.2.0": false, "~>3.3.0": true,
 		"3.3": true, ">= 3.0.0-beta": true, ">= 3,": false,
 		">= 3, != 3.3.0": false, ">= 3, < 4": true, "": true,
 	} {
-		if got := p.Allowed([]string{">= 1", constraint}); got != want {
-			t.Errorf("Allowed(%q) = %t", constraint, got)
+		if got := Allows([]string{">= 1", constraint}, "3.3.0"); got != want {
+			t.Errorf("Allows(%q) = %t", constraint, got)
 		}
 	}
-	if (&Provider{}).Allowed([]string{">= 1"}) {
+	if Allows([]string{">= 1"}, "") {
 		t.Error("a constraint allowed a version that is not known")
 	}
 }
@@ -59,6 +58,20 @@ func TestAllowedVersions(t *testing.T) {
 			t.Errorf("%q allows %s", constraint, got)
 		}
 	}
+}
+
+// Constraints that allow a bundled version select a schema.
+func FuzzConstraint(f *testing.F) {
+	f.Add("~> 5.0, != 5.1")
+	f.Add(">= 5.0.0-beta, < 6")
+	f.Fuzz(func(t *testing.T, constraint string) {
+		constraints := []string{constraint}
+		for _, bundled := range bundledVersions("hashicorp/aws") {
+			if p, _ := BundledFor(bundled.Source, constraints); p == nil && Allows(constraints, bundled.Version) {
+				t.Errorf("%q allows %s, but selects no schema", constraint, bundled.Version)
+			}
+		}
+	})
 }
 
 func TestEntryNames(t *testing.T) {

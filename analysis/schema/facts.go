@@ -15,7 +15,7 @@ func (b *Block) LooksLegacy() bool {
 
 // WithFactsOf returns a schema of unknown version with the facts of a bundled one, or with none if that is nil.
 func (p *Provider) WithFactsOf(bundled *Provider) *Provider {
-	return p.variants.get(bundled, func() *Provider {
+	return p.variants.Get(bundled, func() *Provider {
 		return &Provider{Source: p.Source, store: p.store, isVariant: true, probed: bundled}
 	})
 }
@@ -52,7 +52,7 @@ func (p *Provider) overlay(b, probed *Block, legacy bool) *Block {
 	if probed == nil && !legacy {
 		return b
 	}
-	return p.overlays.get(overlayKey{b, probed, legacy}, func() *Block {
+	return p.overlays.Get(overlayKey{b, probed, legacy}, func() *Block {
 		if probed == nil {
 			probed = &Block{}
 		}

@@ -2,10 +2,7 @@ package schema
 
 import (
 	"regexp"
-	"slices"
-	"strings"
 
-	"github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
@@ -67,48 +64,3 @@ func LockedAddresses(data []byte) []string {
 }
 
 var lockedAddress = regexp.MustCompile(`(?m)^[\s\x{FEFF}]*provider\s+"([^"]+)"`)
-
-// Allowed reports whether every version constraint allows the provider's
-// version. A malformed constraint allows none, and only an empty one allows a
-// version that is not known.
-func (p *Provider) Allowed(constraints []string) bool {
-	v, _ := version.NewVersion(p.Version)
-	for _, constraint := range constraints {
-		if strings.TrimSpace(constraint) == "" {
-			continue
-		}
-		for term := range strings.SplitSeq(constraint, ",") {
-			term = strings.TrimSpace(term)
-			// To Terraform, "~> 5" keeps a provider below 6. go-version gives it no upper bound.
-			if strings.HasPrefix(term, "~>") && !strings.Contains(term, ".") {
-				term += ".0"
-			}
-			c, err := version.NewConstraint(term)
-			if err != nil || v == nil || !c.Check(v) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// AllowedVersions returns those of some versions that every constraint allows, the highest first.
-// A prerelease is selected only by name.
-func AllowedVersions(versions, constraints []string) []string {
-	var allowed version.Collection
-	for _, text := range versions {
-		v, err := version.NewVersion(text)
-		if err != nil || v.Prerelease() != "" && !strings.Contains(strings.Join(constraints, ","), text) {
-			continue
-		}
-		if (&Provider{Version: text}).Allowed(constraints) {
-			allowed = append(allowed, v)
-		}
-	}
-	slices.SortFunc(allowed, func(a, b *version.Version) int { return b.Compare(a) })
-	texts := make([]string, len(allowed))
-	for i, v := range allowed {
-		texts[i] = v.Original()
-	}
-	return texts
-}

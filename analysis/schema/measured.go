@@ -1,6 +1,10 @@
 package schema
 
-import ctyjson "github.com/zclconf/go-cty/cty/json"
+import (
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"hcl-ls/internal/lazy"
+)
 
 // Measured holds what the probe learned about a provider, a managed resource
 // type, a block type or an attribute. A nil *Measured is one not probed.
@@ -25,7 +29,7 @@ func (m *Measured) inside(name string) *Measured {
 // Measured returns the facts that a provider has, in the form that [Pack] takes.
 func (p *Provider) Measured() *Measured {
 	all := &Measured{Inside: map[string]*Measured{}}
-	bodies := &memo[*Block, map[string]*Measured]{}
+	bodies := &lazy.Map[*Block, map[string]*Measured]{}
 	for _, typ := range p.Types(Managed) {
 		b := p.Resource(Managed, typ)
 		all.Inside[typ] = &Measured{Legacy: &b.Legacy, Inside: measuredMembers(b, bodies)}
@@ -34,8 +38,8 @@ func (p *Provider) Measured() *Measured {
 }
 
 // measuredMembers returns the facts of those members of b that have any. Blocks that are shared are read once, through bodies.
-func measuredMembers(b *Block, bodies *memo[*Block, map[string]*Measured]) map[string]*Measured {
-	return bodies.get(b, func() map[string]*Measured {
+func measuredMembers(b *Block, bodies *lazy.Map[*Block, map[string]*Measured]) map[string]*Measured {
+	return bodies.Get(b, func() map[string]*Measured {
 		members := map[string]*Measured{}
 		add := func(name string, m *Measured, nested *Nested) {
 			if nested != nil {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"hcl-ls/internal/lazy"
+
 	"github.com/zclconf/go-cty/cty"
 )
 
@@ -68,7 +70,7 @@ type packer struct {
 
 	out     []byte
 	records map[string]int
-	blocks  memo[packedKey, int]
+	blocks  lazy.Map[packedKey, int]
 }
 
 type packedKey struct {
@@ -148,7 +150,7 @@ func (w *packer) provider(p *Provider, measured *Measured) int {
 }
 
 func (w *packer) block(b *Block, m *Measured, legacy bool) int {
-	return w.blocks.get(packedKey{b, m, legacy}, func() int {
+	return w.blocks.Get(packedKey{b, m, legacy}, func() int {
 		flags := 0
 		if b.Deprecated {
 			flags |= blockDeprecated

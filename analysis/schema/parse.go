@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"hcl-ls/internal/lazy"
+
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
@@ -77,7 +79,7 @@ type jsonStore struct {
 	Ephemeral map[string]jsonSchema   `json:"ephemeral_resource_schemas"`
 	Functions map[string]jsonFunction `json:"functions"`
 
-	blocks memo[xxh3.Uint128, *Block] // by their text, so that equal ones are shared
+	blocks lazy.Map[xxh3.Uint128, *Block] // by their text, so that equal ones are shared
 }
 
 type jsonSchema struct {
@@ -179,7 +181,7 @@ var noBlock = &Block{}
 
 // block returns nil if the text is empty or malformed.
 func (s *jsonStore) block(text jsontext.Value) *Block {
-	return s.blocks.get(xxh3.Hash128(text), func() *Block {
+	return s.blocks.Get(xxh3.Hash128(text), func() *Block {
 		var j jsonBlock
 		if err := decode(text, &j); err != nil {
 			return nil

@@ -10,7 +10,8 @@ package schema
 import (
 	"slices"
 	"strings"
-	"sync"
+
+	"hcl-ls/internal/lazy"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -34,11 +35,11 @@ type Provider struct {
 
 	store     store
 	bundled   bool // its blocks hold their own facts
-	resources memo[resourceKey, *Block]
-	overlays  memo[overlayKey, *Block]
+	resources lazy.Map[resourceKey, *Block]
+	overlays  lazy.Map[overlayKey, *Block]
 
-	// variants are the results of [Provider.WithFactsOf], by its argument. Each has that as probed.
-	variants  memo[*Provider, *Provider]
+	// variants are the results of [Provider.WithFactsOf], by its argument. Each has isVariant, and that argument in probed.
+	variants  lazy.Map[*Provider, *Provider]
 	isVariant bool
 	probed    *Provider
 }
@@ -73,7 +74,7 @@ type resourceKey struct {
 // Resource returns the schema of a resource type, or nil if there is none.
 func (p *Provider) Resource(m Mode, typ string) *Block {
 	key := resourceKey{m, typ}
-	if b, ok := p.resources.load(key); ok {
+	if b, ok := p.resources.Find(key); ok {
 		return b
 	}
 	b := p.store.resource(m, typ)
@@ -83,7 +84,7 @@ func (p *Provider) Resource(m Mode, typ string) *Block {
 	if !p.bundled {
 		b = p.withFacts(m, typ, b)
 	}
-	return p.resources.keep(key, b)
+	return p.resources.Get(key, func() *Block { return b })
 }
 
 // Types returns the names of the resource types of one mode, sorted.
@@ -115,39 +116,4 @@ func Normalize(source string) string {
 		return rest
 	}
 	return source
-}
-
-// A memo keeps the first value computed for each key. It holds no lock while
-// a value is computed, so computing one may ask for another.
-type memo[K comparable, V any] struct {
-	mu     sync.RWMutex
-	values map[K]V
-}
-
-func (m *memo[K, V]) load(key K) (V, bool) {
-	m.mu.RLock()
-	defer m.mu.RUnlock()
-	v, ok := m.values[key]
-	return v, ok
-}
-
-// keep returns v, or the value that another goroutine kept first.
-func (m *memo[K, V]) keep(key K, v V) V {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if first, ok := m.values[key]; ok {
-		return first
-	}
-	if m.values == nil {
-		m.values = map[K]V{}
-	}
-	m.values[key] = v
-	return v
-}
-
-func (m *memo[K, V]) get(key K, compute func() V) V {
-	if v, ok := m.load(key); ok {
-		return v
-	}
-	return m.keep(key, compute())
 }

@@ -4,6 +4,8 @@ import (
 	"sort"
 	"strings"
 
+	"hcl-ls/internal/lazy"
+
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
@@ -12,8 +14,8 @@ import (
 // wrong parts, but never panic or loop: a checksum, not the format, detects it.
 type unpacker struct {
 	data   string
-	blocks memo[int, *Block]
-	types  memo[int, cty.Type]
+	blocks lazy.Map[int, *Block]
+	types  lazy.Map[int, cty.Type]
 }
 
 // unpack returns the providers in a pack, or nil if data is not a pack.
@@ -113,7 +115,7 @@ func (r *reader) facts() Attribute {
 }
 
 func (u *unpacker) block(at int) *Block {
-	return u.blocks.get(at, func() *Block {
+	return u.blocks.Get(at, func() *Block {
 		r := u.record(at)
 		flags := r.int()
 		b := &Block{Description: r.string(), Deprecated: flags&blockDeprecated != 0, Legacy: flags&blockLegacy != 0}
@@ -198,7 +200,7 @@ func (u *unpacker) typeAt(at int) cty.Type {
 	case kindBool:
 		return cty.Bool
 	default:
-		return u.types.get(at, func() cty.Type { return r.compound(kind) })
+		return u.types.Get(at, func() cty.Type { return r.compound(kind) })
 	}
 }
 
