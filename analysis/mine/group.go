@@ -24,9 +24,9 @@ type groupSearch struct {
 func findGroups(a *asker, s *site) []constraint.Group {
 	g := &groupSearch{asker: a, site: s, optional: map[string]field{}}
 	for _, f := range s.fields {
-		if !f.required() {
-			g.optional[f.name] = f
-			g.names = append(g.names, f.name)
+		if !f.Required() {
+			g.optional[f.Name] = f
+			g.names = append(g.names, f.Name)
 		}
 	}
 	if g.names == nil {
@@ -54,7 +54,7 @@ func (g *groupSearch) setting(fill func(cty.Type) string, names ...string) trial
 	for _, name := range names {
 		t.set[g.site.pathOf(name)] = ""
 		if f := g.optional[name]; f.body == nil {
-			t.set[g.site.pathOf(name)] = fill(f.attribute.Type)
+			t.set[g.site.pathOf(name)] = fill(f.Attribute.Type)
 		}
 	}
 	return t.with(g.companions)

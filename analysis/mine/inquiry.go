@@ -27,7 +27,7 @@ type inquiry struct {
 }
 
 func newInquiry(a *asker, s *site, f field) *inquiry {
-	return &inquiry{asker: a, site: s, field: f, path: s.pathOf(f.name), messages: map[string][]string{}}
+	return &inquiry{asker: a, site: s, field: f, path: s.pathOf(f.Name), messages: map[string][]string{}}
 }
 
 // findRule returns the argument's rule, or nil. known is what other arguments have taught.
@@ -61,7 +61,7 @@ func (q *inquiry) trialOf(text string) trial {
 	case q.field.scalar() == cty.String:
 		expression = string(hclwrite.TokensForValue(cty.StringVal(text)).Bytes())
 	}
-	return trial{site: q.site, set: map[string]string{q.path: holding(q.field.attribute.Type, expression)}}.with(q.companions)
+	return trial{site: q.site, set: map[string]string{q.path: holding(q.field.Attribute.Type, expression)}}.with(q.companions)
 }
 
 // ask gets the messages about some values, and reports whether any of them was new.
@@ -95,7 +95,7 @@ func (q *inquiry) ask(texts ...string) bool {
 func (q *inquiry) isAboutValue(c Complaint) bool {
 	demand, _ := c.demand()
 	// The plugin framework gives no place for a number that it can't convert.
-	return demand == "" && q.site.mayConcern(c, q.field.name) || saysWhole().MatchString(c.Message)
+	return demand == "" && q.site.mayConcern(c, q.field.Name) || saysWhole().MatchString(c.Message)
 }
 
 // accepts reports whether a value has been asked and accepted.

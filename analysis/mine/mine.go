@@ -59,14 +59,14 @@ func jobsAt(s *site, top *constraint.Block, known lessons) []job {
 		if f.scalar() != cty.NilType {
 			jobs = append(jobs, func(a *asker) {
 				if rule := newInquiry(a, s, f).findRule(known); rule != nil {
-					put(&s.rulesIn(top).Values, f.name, rule)
+					put(&s.rulesIn(top).Values, f.Name, rule)
 				}
 			})
 		}
 		if f.mayLimitSize() {
 			jobs = append(jobs, func(a *asker) {
 				if size := findSize(a, s, f); size != (constraint.Bounds{}) {
-					put(&s.rulesIn(top).Sizes, f.name, size)
+					put(&s.rulesIn(top).Sizes, f.Name, size)
 				}
 			})
 		}

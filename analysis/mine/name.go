@@ -36,7 +36,7 @@ func (q *inquiry) nameChecks(known lessons) []constraint.Check {
 	if !slices.ContainsFunc(q.allMessages(), isProse) || mayBeOtherForm {
 		return nil
 	}
-	key := strings.Join(slices.Concat([]string{q.field.name}, q.messages[junk], q.messages[longJunk]), "\n")
+	key := strings.Join(slices.Concat([]string{q.field.Name}, q.messages[junk], q.messages[longJunk]), "\n")
 	claims := q.taughtClaims(known[key])
 	if claims == nil {
 		own := &lesson{}

@@ -10,11 +10,9 @@ import (
 	"hcl-ls/analysis/schema"
 )
 
-// A field is an argument or a block type.
+// A field is one that a configuration may set.
 type field struct {
-	name      string
-	attribute *schema.Attribute // nil for a block type
-	nested    *schema.Nested    // nil for a plain attribute
+	schema.Field
 	// body is the schema of the objects in it, or nil.
 	body *schema.Block
 }
@@ -22,27 +20,17 @@ type field struct {
 // fieldsOf returns what a configuration may set in a block.
 func fieldsOf(b *schema.Block) []field {
 	var fields []field
-	for _, a := range b.Attributes {
-		if !a.Required && !a.Optional {
+	for _, f := range b.Fields() {
+		if !f.IsBlock() && !f.Required() && !f.Attribute.Optional {
 			continue
 		}
-		f := field{name: a.Name, attribute: a, nested: a.Nested, body: b.ObjectBody(a.Name)}
-		if f.body == nil && b.Legacy {
-			f.body = b.BlockBody(a.Name)
+		body := b.ObjectBody(f.Name)
+		if body == nil && b.Legacy {
+			body = b.BlockBody(f.Name)
 		}
-		fields = append(fields, f)
-	}
-	for _, n := range b.Blocks {
-		fields = append(fields, field{name: n.Name, nested: n, body: n.Body()})
+		fields = append(fields, field{f, body})
 	}
 	return fields
-}
-
-func (f field) required() bool {
-	if f.attribute == nil {
-		return f.nested.Min > 0
-	}
-	return f.attribute.Required
 }
 
 // scalar returns the type of the strings or numbers that the field holds, alone or in a collection. It is cty.NilType for all else.
@@ -50,7 +38,7 @@ func (f field) scalar() cty.Type {
 	if f.body != nil {
 		return cty.NilType
 	}
-	t := f.attribute.Type
+	t := f.Attribute.Type
 	if t.IsCollectionType() {
 		t = t.ElementType()
 	}
@@ -78,7 +66,7 @@ func (s *site) mayConcern(c Complaint, name string) bool {
 	if c.Path == "" {
 		return s.inSet
 	}
-	return within(s.pathOf(name), c.Path)
+	return schema.Within(s.pathOf(name), c.Path)
 }
 
 // pathOf returns the path of one of the site's fields.
@@ -104,7 +92,7 @@ const maxFields = 2000
 
 // sitesOf returns the sites of a type, the shallowest first.
 func sitesOf(t constraint.Type, top *schema.Block) []*site {
-	isTheSDKs := func(f field) bool { return f.name == "timeouts" || f.name == "id" && top.LooksLegacy() }
+	isTheSDKs := func(f field) bool { return f.Name == "timeouts" || f.Name == "id" && top.LooksLegacy() }
 	sites := []*site{{typ: t, top: top, fields: slices.DeleteFunc(fieldsOf(top), isTheSDKs)}}
 	count := 0
 	for i := 0; i < len(sites); i++ {
@@ -123,12 +111,6 @@ func sitesOf(t constraint.Type, top *schema.Block) []*site {
 
 // inside returns the site of the objects in one of the fields.
 func (s *site) inside(f field) *site {
-	isSet := f.nested == nil || f.nested.Nesting == schema.Set
-	return &site{typ: s.typ, top: s.top, names: append(slices.Clip(s.names), f.name), fields: fieldsOf(f.body), inSet: s.inSet || isSet}
-}
-
-// within reports whether path is outer, or lies inside it.
-func within(path, outer string) bool {
-	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (rest == "" || rest[0] == '.')
+	isSet := f.Nested == nil || f.Nested.Nesting == schema.Set
+	return &site{typ: s.typ, top: s.top, names: append(slices.Clip(s.names), f.Name), fields: fieldsOf(f.body), inSet: s.inSet || isSet}
 }

@@ -14,11 +14,11 @@ import (
 
 // mayLimitSize reports whether the provider may bound the field's elements in a way that the schema does not show.
 func (f field) mayLimitSize() bool {
-	if f.attribute == nil {
+	if f.IsBlock() {
 		// The plugin framework puts no limits in a schema.
-		return !f.body.Legacy && !f.nested.Nesting.IsSingle() && f.nested.Max == 0
+		return !f.body.Legacy && !f.Nested.Nesting.IsSingle() && f.Nested.Max == 0
 	}
-	return f.scalar() != cty.NilType && (f.attribute.Type.IsListType() || f.attribute.Type.IsSetType())
+	return f.scalar() != cty.NilType && (f.Attribute.Type.IsListType() || f.Attribute.Type.IsSetType())
 }
 
 var (
@@ -34,23 +34,23 @@ const (
 
 // findSize returns the bounds on the number of a field's elements or blocks.
 func findSize(a *asker, s *site, f field) constraint.Bounds {
-	path := s.pathOf(f.name)
+	path := s.pathOf(f.Name)
 	sized := func(n int) trial {
 		t := trial{site: s, set: map[string]string{path: ""}, blocks: map[string]int{path: n}}
 		switch {
-		case f.attribute != nil && n == 0:
+		case !f.IsBlock() && n == 0:
 			t.set[path] = "[]"
-		case f.attribute != nil:
+		case !f.IsBlock():
 			t.set[path] = fmt.Sprintf("range(%d)", n)
 		}
 		return t
 	}
 	tries := []int{0, manyElements}
-	if f.attribute == nil {
+	if f.IsBlock() {
 		tries = []int{2}
 	}
 	companions := a.companionsOf(sized(tries[0]))
-	isOfOther := func(c Complaint) bool { return !s.mayConcern(c, f.name) }
+	isOfOther := func(c Complaint) bool { return !s.mayConcern(c, f.Name) }
 	// limitsAt returns the limit that the provider states for each of some sizes, or -1.
 	limitsAt := func(wording *regexp.Regexp, sizes ...int) []int {
 		var trials []trial
@@ -64,7 +64,7 @@ func findSize(a *asker, s *site, f field) constraint.Bounds {
 		return limits
 	}
 	var size constraint.Bounds
-	if n := slices.Max(limitsAt(leastElements(), tries...)); n > 0 && f.attribute != nil && slices.Equal(limitsAt(leastElements(), n-1, n), []int{n, -1}) {
+	if n := slices.Max(limitsAt(leastElements(), tries...)); n > 0 && !f.IsBlock() && slices.Equal(limitsAt(leastElements(), n-1, n), []int{n, -1}) {
 		size.Min = new(float64(n))
 	}
 	if n := slices.Max(limitsAt(mostElements(), tries...)); n > 0 && slices.Equal(limitsAt(mostElements(), n, n+1), []int{-1, n}) {

@@ -33,11 +33,11 @@ func (t trial) with(paths []string) trial {
 // reaches reports whether the trial asks for anything at or inside a path.
 func (t trial) reaches(path string) bool {
 	for set := range t.set {
-		if within(set, path) {
+		if schema.Within(set, path) {
 			return true
 		}
 	}
-	return within(t.pathOf(""), path)
+	return schema.Within(t.pathOf(""), path)
 }
 
 // A listing is the body of a trial's resource, and the path that each line is about.
@@ -64,12 +64,12 @@ const unknown = "jsondecode(timestamp())"
 // renderBody writes the inside of an object with the schema b. prefix is its path with a dot, or empty.
 func (t trial) renderBody(l *listing, prefix string, b *schema.Block) {
 	for _, f := range fieldsOf(b) {
-		path := prefix + f.name
+		path := prefix + f.Name
 		asked := t.reaches(path)
 		switch {
-		case !asked && !f.required():
-		case f.body == nil || f.attribute != nil && !asked:
-			l.line(path, f.name+" = "+t.expression(path, f))
+		case !asked && !f.Required():
+		case f.body == nil || !f.IsBlock() && !asked:
+			l.line(path, f.Name+" = "+t.expression(path, f))
 		default:
 			t.renderObjects(l, path, f)
 		}
@@ -79,11 +79,11 @@ func (t trial) renderBody(l *listing, prefix string, b *schema.Block) {
 func (t trial) renderObjects(l *listing, path string, f field) {
 	begin, end := delimiters(f)
 	count := max(t.blocks[path], 1)
-	if f.attribute == nil {
-		count = max(count, f.nested.Min)
+	if f.IsBlock() {
+		count = max(count, f.Nested.Min)
 	}
 	for range count {
-		l.line(path, f.name+" "+begin)
+		l.line(path, f.Name+" "+begin)
 		t.renderBody(l, path+".", f.body)
 		l.line(path, end)
 	}
@@ -92,13 +92,13 @@ func (t trial) renderObjects(l *listing, path string, f field) {
 // delimiters returns what stands around one object of a field, after its name.
 func delimiters(f field) (begin, end string) {
 	switch {
-	case f.attribute == nil && f.nested.Nesting == schema.Map:
+	case f.IsBlock() && f.Nested.Nesting == schema.Map:
 		return `"key" {`, "}"
-	case f.attribute == nil || f.nested == nil:
+	case f.IsBlock() || f.Nested == nil:
 		return "{", "}"
-	case f.nested.Nesting == schema.Map:
+	case f.Nested.Nesting == schema.Map:
 		return "= { key = {", "} }"
-	case f.nested.Nesting.IsSingle():
+	case f.Nested.Nesting.IsSingle():
 		return "= {", "}"
 	}
 	return "= [{", "}]"
@@ -115,7 +115,7 @@ func (t trial) expression(path string, f field) string {
 		// A provider can't object to an unknown.
 		return unknown
 	case isSet:
-		return sample(f.attribute.Type)
+		return sample(f.Attribute.Type)
 	}
 	// The old SDK passes over a whole block that has an unknown in it. It complains of a null, but goes on.
 	return "null"

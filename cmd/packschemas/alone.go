@@ -39,7 +39,7 @@ func (s *subject) changeEachAlone(from *instance) {
 			continue
 		}
 		u.try(slices.DeleteFunc(s.toSample(from.shape, 1), func(e edit) bool {
-			return !within(e.path, f.path) || s.of(e.path).changes.all.replaced && f.nested != nil
+			return !within(e.path, f.path) || s.of(e.path).changes.all.replaced && f.Nested != nil
 		}))
 	}
 }
@@ -63,13 +63,13 @@ func (s *subject) isChangeable(path string) bool {
 
 // toAdded returns the edits that add a field. A block gets an argument that is updated in place, as an empty one is often overlooked.
 func (s *subject) toAdded(f field) []edit {
-	if f.nested == nil && f.attribute.Computed {
+	if f.Nested == nil && f.Attribute.Computed {
 		// The made-up state has the first sample already.
 		return []edit{{f.path, s.sample(f, 1)}}
 	}
 	edits := []edit{{f.path, s.sample(f, 0)}}
 	for _, inner := range f.inside() {
-		isPlain := inner.nested == nil && !inner.required()
+		isPlain := inner.Nested == nil && !inner.Required()
 		if isPlain && s.of(inner.path).changes.all.replacement() == schema.InPlace {
 			return append(edits, edit{inner.path, s.sample(inner, 0)})
 		}
@@ -94,14 +94,14 @@ func (s *subject) settle(base *instance) {
 		for _, sh := range contexts {
 			switch {
 			case isSettled():
-			case f.nested == nil:
+			case f.Nested == nil:
 				s.settleArgument(sh, f, s.sample(f, 0), s.sample(f, 1))
 			default:
 				s.settleBlock(contexts[0], sh, f)
 			}
 		}
 		for _, texts := range formats {
-			if !isSettled() && f.nested == nil && f.attribute.Type == cty.String {
+			if !isSettled() && f.Nested == nil && f.Attribute.Type == cty.String {
 				s.settleArgument(contexts[0], f, cty.StringVal(texts[0]), cty.StringVal(texts[1]))
 			}
 		}
@@ -125,7 +125,7 @@ func (s *subject) contexts(base shape, f field) []shape {
 			var edits []edit
 			for _, path := range s.paths {
 				other := s.fields[path]
-				isAround := path != f.path && other.nested == nil && within(f.path, parent(path))
+				isAround := path != f.path && other.Nested == nil && within(f.path, parent(path))
 				if isAround && s.isChoice(other) && (addsArguments || first.writes(path)) {
 					edits = append(edits, edit{path, s.sample(other, n%len(s.samples[path]))})
 				}
@@ -152,7 +152,7 @@ func (s *subject) settleArgument(sh shape, f field, one, other cty.Value) {
 	if from == nil {
 		return
 	}
-	s.update(from, []edit{{f.path, cty.UnknownVal(f.attribute.Type)}})
+	s.update(from, []edit{{f.path, cty.UnknownVal(f.Attribute.Type)}})
 	if one.RawEquals(other) {
 		return
 	}

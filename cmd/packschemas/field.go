@@ -8,12 +8,10 @@ import (
 	"hcl-ls/analysis/schema"
 )
 
-// A field is an attribute or a block type.
+// A field is one at some place in a resource.
 type field struct {
-	name      string
-	path      string            // names joined by dots, from the resource, without indexes
-	attribute *schema.Attribute // nil for a block type
-	nested    *schema.Nested    // nil for a plain attribute
+	schema.Field
+	path string // names joined by dots, from the resource, without indexes
 }
 
 // fieldsOf returns the fields of the block b, which is at path. That of a resource is empty.
@@ -21,59 +19,44 @@ func fieldsOf(b *schema.Block, path string) []field {
 	if path != "" {
 		path += "."
 	}
-	fields := make([]field, 0, len(b.Attributes)+len(b.Blocks))
-	for _, a := range b.Attributes {
-		fields = append(fields, field{name: a.Name, path: path + a.Name, attribute: a, nested: a.Nested})
-	}
-	for _, n := range b.Blocks {
-		fields = append(fields, field{name: n.Name, path: path + n.Name, nested: n})
+	var fields []field
+	for _, f := range b.Fields() {
+		fields = append(fields, field{f, path + f.Name})
 	}
 	return fields
 }
 
 // inside returns the fields of each nested object. A plain attribute has none.
 func (f field) inside() []field {
-	if f.nested == nil {
+	if f.Nested == nil {
 		return nil
 	}
-	return fieldsOf(f.nested.Body(), f.path)
-}
-
-func (f field) isBlock() bool { return f.attribute == nil }
-
-func (f field) required() bool {
-	if f.isBlock() {
-		return f.nested.Min > 0
-	}
-	return f.attribute.Required
+	return fieldsOf(f.Nested.Body(), f.path)
 }
 
 // settable reports whether a configuration can give the field a value that a plan shows.
 func (f field) settable() bool {
-	if f.isBlock() || f.required() {
+	if f.IsBlock() || f.Required() {
 		return true
 	}
-	isSDKsID := f.path == "id" && f.attribute.Computed
-	return f.attribute.Optional && !f.attribute.WriteOnly && !isSDKsID
+	isSDKsID := f.path == "id" && f.Attribute.Computed
+	return f.Attribute.Optional && !f.Attribute.WriteOnly && !isSDKsID
 }
 
 // holdsText reports whether the field is a string, or a collection of strings.
 func (f field) holdsText() bool {
-	if f.nested != nil || f.attribute.WriteOnly {
+	if f.Nested != nil || f.Attribute.WriteOnly {
 		return false
 	}
-	t := f.attribute.Type
+	t := f.Attribute.Type
 	return t == cty.String || t.IsCollectionType() && t.ElementType() == cty.String
 }
 
 // parent returns the path of the block around path, which is empty at the top.
 func parent(path string) string { return path[:max(strings.LastIndex(path, "."), 0)] }
 
-// within reports whether path is outer, or lies inside it.
-func within(path, outer string) bool {
-	rest, ok := strings.CutPrefix(path, outer)
-	return ok && (outer == "" || rest == "" || rest[0] == '.')
-}
+// within is [schema.Within], where an empty outer is the whole resource.
+func within(path, outer string) bool { return outer == "" || schema.Within(path, outer) }
 
 // objectsIn returns the known objects in v, which is one object or a collection of them.
 func objectsIn(v cty.Value) []cty.Value {

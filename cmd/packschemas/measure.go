@@ -30,8 +30,8 @@ func (s *subject) measured() *schema.Measured {
 	all := s.measuredFields(fields)
 	var updatable []string
 	for _, f := range fields {
-		if m := all[f.name]; m != nil && s.isChangeable(f.path) && (f.nested != nil || m.Replacement != schema.Replaces) {
-			updatable = append(updatable, f.name)
+		if m := all[f.Name]; m != nil && s.isChangeable(f.path) && (f.Nested != nil || m.Replacement != schema.Replaces) {
+			updatable = append(updatable, f.Name)
 		}
 	}
 	for name, m := range all {
@@ -46,7 +46,7 @@ func (s *subject) measuredFields(fields []field) map[string]*schema.Measured {
 	all := map[string]*schema.Measured{}
 	for _, f := range fields {
 		if s.isSDKsTimeouts(f.path) {
-			all[f.name] = &schema.Measured{Unset: schema.Empty, Replacement: schema.InPlace, Inside: s.measuredFields(f.inside())}
+			all[f.Name] = &schema.Measured{Unset: schema.Empty, Replacement: schema.InPlace, Inside: s.measuredFields(f.inside())}
 			continue
 		}
 		e := s.evidence[f.path]
@@ -67,7 +67,7 @@ func (s *subject) measuredFields(fields []field) map[string]*schema.Measured {
 			// Terraform refuses a plan that differs from the configuration, except from the old SDK.
 			m.Rewrite = schema.AsWritten
 		}
-		all[f.name] = m
+		all[f.Name] = m
 	}
 	return all
 }

@@ -64,7 +64,7 @@ func (s *subject) firstInstance() *instance {
 	}
 	// The blocks come first: the plugin framework's schema does not show that one is required.
 	for _, f := range slices.Backward(fieldsOf(s.Schema, "")) {
-		if !f.settable() || f.required() {
+		if !f.settable() || f.Required() {
 			continue
 		}
 		withOneMore := s.edited(s.least(), []edit{{f.path, s.sample(f, 0)}})
@@ -110,7 +110,7 @@ func (s *subject) addable(sh shape, name string) (field, bool) {
 	for _, path := range s.paths {
 		f := s.fields[path]
 		isLeftOut := !sh.writes(path) && sh.writes(parent(path))
-		if f.name == name && f.settable() && isLeftOut {
+		if f.Name == name && f.settable() && isLeftOut {
 			return f, true
 		}
 	}
@@ -125,8 +125,8 @@ func (s *subject) buildUp(base *instance, paths []string) *instance {
 		f := s.fields[path]
 		depth := strings.Count(path, ".")
 		switch {
-		case base.shape.writes(path) || f.required():
-		case f.nested == nil:
+		case base.shape.writes(path) || f.Required():
+		case f.Nested == nil:
 			arguments = append(arguments, edit{path, s.sample(f, 0)})
 		default:
 			for len(blocksByDepth) <= depth {
@@ -191,7 +191,7 @@ func (s *subject) createHalves(full shape) {
 	positions := map[string]int{} // among the optional fields of a block
 	counts := map[string]int{}
 	last := 0
-	paths := slices.DeleteFunc(s.varied(full), func(path string) bool { return s.fields[path].required() })
+	paths := slices.DeleteFunc(s.varied(full), func(path string) bool { return s.fields[path].Required() })
 	for _, path := range paths {
 		positions[path] = counts[parent(path)]
 		counts[parent(path)]++
@@ -217,7 +217,7 @@ func (s *subject) varied(sh shape) []string {
 func (s *subject) toValues(sh shape, valueOf func(field) cty.Value) []edit {
 	var edits []edit
 	for _, path := range s.varied(sh) {
-		if f := s.fields[path]; f.nested == nil {
+		if f := s.fields[path]; f.Nested == nil {
 			edits = append(edits, edit{path, valueOf(f)})
 		}
 	}
@@ -229,14 +229,14 @@ func (s *subject) toSample(sh shape, n int) []edit {
 }
 
 func (s *subject) toUnknown(sh shape) []edit {
-	return s.toValues(sh, func(f field) cty.Value { return cty.UnknownVal(f.attribute.Type) })
+	return s.toValues(sh, func(f field) cty.Value { return cty.UnknownVal(f.Attribute.Type) })
 }
 
 // toMoreBlocks returns the edits that add a second block of each type that may be repeated, outside other such blocks.
 func (s *subject) toMoreBlocks(sh shape) []edit {
 	var edits []edit
 	for _, path := range s.varied(sh) {
-		n := s.fields[path].nested
+		n := s.fields[path].Nested
 		if n == nil || n.Nesting.IsSingle() || n.Max != 0 && n.Max <= max(n.Min, 1) {
 			continue
 		}

@@ -179,7 +179,7 @@ func (u *update) recordUpdates(edits []edit, planned cty.Value) {
 // changed reports whether a plan changes the value at path, or the number of objects there.
 func (u *update) changed(path string, planned cty.Value) bool {
 	return !slices.EqualFunc(valuesAt(u.prior, path), valuesAt(planned, path), func(before, after cty.Value) bool {
-		if u.fields[path].nested != nil {
+		if u.fields[path].Nested != nil {
 			return !after.IsKnown() || len(objectsIn(before)) == len(objectsIn(after))
 		}
 		return before.RawEquals(after) || isZero(before) && isZero(after)
@@ -208,25 +208,25 @@ func (u *update) record(e edit, outcome verdicts) {
 
 // isSettled reports whether the changes that f can have were tried.
 func (e changeEvidence) isSettled(f field) bool {
-	if f.nested == nil {
+	if f.Nested == nil {
 		return e.compared
 	}
-	hasFixedCount := f.required() && (f.nested.Nesting.IsSingle() || f.nested.Min == f.nested.Max)
+	hasFixedCount := f.Required() && (f.Nested.Nesting.IsSingle() || f.Nested.Min == f.Nested.Max)
 	return hasFixedCount || e.all != verdicts{}
 }
 
 // replacement returns the fact for f. inside has the facts of the fields in it.
 func (e changeEvidence) replacement(f field, inside map[string]*schema.Measured) schema.Replacement {
-	if f.nested == nil {
+	if f.Nested == nil {
 		return e.ofArgument(f, e.all)
 	}
 	fact := e.all.replacement()
-	if f.isBlock() || fact != schema.InPlace {
+	if f.IsBlock() || fact != schema.InPlace {
 		return fact
 	}
 	// A nested attribute may be one unknown value, which stands for all that is inside.
 	for _, inner := range f.inside() {
-		if m := inside[inner.name]; inner.settable() && (m == nil || m.Replacement != schema.InPlace) {
+		if m := inside[inner.Name]; inner.settable() && (m == nil || m.Replacement != schema.InPlace) {
 			return schema.MayReplace
 		}
 	}
@@ -235,7 +235,7 @@ func (e changeEvidence) replacement(f field, inside map[string]*schema.Measured)
 
 // betweenValues returns the fact for a change of f from one value to another.
 func (e changeEvidence) betweenValues(f field) schema.Replacement {
-	if f.nested != nil || !e.compared || f.attribute.Type == cty.Bool {
+	if f.Nested != nil || !e.compared || f.Attribute.Type == cty.Bool {
 		return schema.MayReplace
 	}
 	return e.ofArgument(f, e.between)
@@ -249,7 +249,7 @@ func (e changeEvidence) ofArgument(f field, v verdicts) schema.Replacement {
 	case v.replaced && !e.compared && e.overlooked:
 		// An unknown volume_size in an ebs_block_device replaces an aws_instance, but another known one does nothing.
 		return schema.MayReplace
-	case v.replaced && holdsObjects(f.attribute.Type):
+	case v.replaced && holdsObjects(f.Attribute.Type):
 		// The samples change all of an object, and it may be one attribute that replaces.
 		return schema.MayReplace
 	}

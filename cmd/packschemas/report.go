@@ -29,7 +29,7 @@ type factCount struct{ unset, defaults, settable, replaces, inPlace, kept, rewri
 // add counts the facts that m has about some fields, at any depth.
 func (c *factCount) add(fields []field, m *schema.Measured) {
 	for _, f := range fields {
-		facts := m.Inside[f.name]
+		facts := m.Inside[f.Name]
 		c.settable += oneIf(f.settable())
 		if !facts.HasFacts() {
 			continue

@@ -35,7 +35,7 @@ func (s *subject) trySpellings(full *instance) {
 		return
 	}
 	for i, spelling := range spellings {
-		edits := s.toValues(full.shape, func(f field) cty.Value { return spelled(f.attribute.Type, spelling) })
+		edits := s.toValues(full.shape, func(f field) cty.Value { return spelled(f.Attribute.Type, spelling) })
 		edits = slices.DeleteFunc(edits, func(e edit) bool { return !s.fields[e.path].holdsText() })
 		created := s.extend(full, edits)
 		for _, e := range edits {

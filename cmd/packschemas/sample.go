@@ -15,34 +15,34 @@ const maxSamples = 8
 
 // sample returns the nth value to try for a field, or the last if there are fewer.
 func (s *subject) sample(f field, n int) cty.Value {
-	if f.nested != nil {
-		count := max(f.nested.Min, 1)
+	if f.Nested != nil {
+		count := max(f.Nested.Min, 1)
 		return cty.NumberIntVal(int64(count))
 	}
 	texts := s.samples[f.path]
 	if texts == nil {
 		texts = usualSamples(f)
 	}
-	return sampleOf(f.attribute.Type, texts, n)
+	return sampleOf(f.Attribute.Type, texts, n)
 }
 
 // usualSamples returns the texts to try for an argument of which the provider has said nothing.
 func usualSamples(f field) []string {
 	switch {
-	case parent(f.path) == "timeouts" || strings.HasSuffix(f.name, "_duration"):
+	case parent(f.path) == "timeouts" || strings.HasSuffix(f.Name, "_duration"):
 		return []string{"1m", "2m"}
-	case strings.HasSuffix(f.name, "version"):
+	case strings.HasSuffix(f.Name, "version"):
 		return []string{"6.0", "7.0"} // often only a downgrade replaces
-	case strings.HasSuffix(f.name, "_pem"):
+	case strings.HasSuffix(f.Name, "_pem"):
 		// The provider tls replaces an instance only if its state holds something of this form.
 		return []string{"-----BEGIN KEY-----\nAAAA\n-----END KEY-----\n", "-----BEGIN KEY-----\nBBBB\n-----END KEY-----\n"}
-	case strings.HasSuffix(f.name, "_permission"):
+	case strings.HasSuffix(f.Name, "_permission"):
 		return []string{"0644", "0600"}
-	case timeName.MatchString(f.name):
+	case timeName.MatchString(f.Name):
 		return times
 	}
 	// They differ from those of other arguments, so that a copy shows.
-	return []string{f.name + "1", f.name + "2"}
+	return []string{f.Name + "1", f.Name + "2"}
 }
 
 var (
@@ -192,7 +192,7 @@ func (s *subject) learnFrom(pointedAt, message string) {
 	}
 	steps := attributeStep.FindAllString(setElement.ReplaceAllString(message, ""), -1)
 	for _, path := range s.paths {
-		isNamed := within(path, pointedAt) && slices.Contains(steps, "."+s.fields[path].name)
+		isNamed := within(path, pointedAt) && slices.Contains(steps, "."+s.fields[path].Name)
 		if (path == pointedAt || isNamed) && s.samples[path] == nil {
 			s.samples[path] = texts
 		}

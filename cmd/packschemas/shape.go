@@ -52,7 +52,7 @@ func (s *subject) fillEmptyBlocks(out shape) {
 			continue
 		}
 		for _, f := range inside {
-			if f.nested == nil && f.settable() {
+			if f.Nested == nil && f.settable() {
 				out[f.path] = s.sample(f, 0)
 			}
 		}
@@ -71,7 +71,7 @@ func (s *subject) add(out shape, path string) {
 
 func (s *subject) addRequired(out shape, fields []field) {
 	for _, f := range fields {
-		if f.required() && !out.writes(f.path) {
+		if f.Required() && !out.writes(f.path) {
 			out[f.path] = s.sample(f, 0)
 			s.addRequired(out, f.inside())
 		}
@@ -110,15 +110,15 @@ func (s *subject) object(sh shape, fields []field, nth int) cty.Value {
 	values := make(map[string]cty.Value, len(fields))
 	for _, f := range fields {
 		switch written := sh[f.path]; {
-		case !f.isBlock() && !sh.writes(f.path):
-			values[f.name] = cty.NullVal(f.attribute.Type)
-		case f.nested != nil:
-			values[f.name] = s.objects(sh, f, nth)
+		case !f.IsBlock() && !sh.writes(f.path):
+			values[f.Name] = cty.NullVal(f.Attribute.Type)
+		case f.Nested != nil:
+			values[f.Name] = s.objects(sh, f, nth)
 		case nth > 0 && written.IsKnown():
 			// Equal blocks would collapse in a set.
-			values[f.name] = s.sample(f, nth)
+			values[f.Name] = s.sample(f, nth)
 		default:
-			values[f.name] = written
+			values[f.Name] = written
 		}
 	}
 	return cty.ObjectVal(values)
@@ -130,14 +130,14 @@ func (s *subject) objects(sh shape, f field, nth int) cty.Value {
 	if sh.writes(f.path) {
 		count, _ = sh[f.path].AsBigFloat().Int64()
 	}
-	if f.nested.Nesting == schema.Group {
+	if f.Nested.Nesting == schema.Group {
 		count = 1
 	}
 	var objects []cty.Value
 	for i := range int(count) {
 		objects = append(objects, s.object(sh, f.inside(), nth+i))
 	}
-	return collect(f.nested, objects)
+	return collect(f.Nested, objects)
 }
 
 // collect returns some objects as the value of a nested field.

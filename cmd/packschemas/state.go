@@ -14,7 +14,7 @@ func (s *subject) state(planned cty.Value) cty.Value {
 		if v.IsKnown() {
 			return v, nil
 		}
-		if f, isProbed := s.fields[pathOf(steps)]; isProbed && v.Type().IsPrimitiveType() && v.Type() == f.attribute.Type {
+		if f, isProbed := s.fields[pathOf(steps)]; isProbed && v.Type().IsPrimitiveType() && v.Type() == f.Attribute.Type {
 			return s.sample(f, 0), nil
 		}
 		return emptyValue(v.Type()), nil
@@ -27,7 +27,7 @@ func (s *subject) state(planned cty.Value) cty.Value {
 //	fifo_throughput_scope = "Topic" # in an aws_sns_topic that is not FIFO
 func (s *subject) sparseState(planned cty.Value) cty.Value {
 	sparse, _ := cty.Transform(planned, func(steps cty.Path, v cty.Value) (cty.Value, error) {
-		if f, isProbed := s.fields[pathOf(steps)]; isProbed && !v.IsKnown() && f.nested == nil && f.settable() && !f.required() {
+		if f, isProbed := s.fields[pathOf(steps)]; isProbed && !v.IsKnown() && f.Nested == nil && f.settable() && !f.Required() {
 			return emptyValue(v.Type()), nil
 		}
 		return v, nil
@@ -50,12 +50,12 @@ func proposed(fields []field, prior, config cty.Value) cty.Value {
 	values := config.AsValueMap()
 	for _, f := range fields {
 		switch {
-		case !f.isBlock() && values[f.name].IsNull():
-			if f.attribute.Computed {
-				values[f.name] = prior.GetAttr(f.name)
+		case !f.IsBlock() && values[f.Name].IsNull():
+			if f.Attribute.Computed {
+				values[f.Name] = prior.GetAttr(f.Name)
 			}
-		case f.nested != nil:
-			values[f.name] = proposedObjects(f, prior.GetAttr(f.name), values[f.name])
+		case f.Nested != nil:
+			values[f.Name] = proposedObjects(f, prior.GetAttr(f.Name), values[f.Name])
 		}
 	}
 	return cty.ObjectVal(values)
@@ -69,7 +69,7 @@ func proposedObjects(f field, prior, config cty.Value) cty.Value {
 		for j, old := range priors {
 			merged := proposed(f.inside(), old, object)
 			isSame := i == j
-			if f.nested.Nesting == schema.Set {
+			if f.Nested.Nesting == schema.Set {
 				isSame = merged.RawEquals(old)
 			}
 			if isSame {
@@ -77,5 +77,5 @@ func proposedObjects(f field, prior, config cty.Value) cty.Value {
 			}
 		}
 	}
-	return collect(f.nested, objects)
+	return collect(f.Nested, objects)
 }

@@ -22,10 +22,10 @@ type unsetEvidence struct {
 func (s *subject) observeUnset(config int, sh shape, fields []field, object cty.Value) {
 	for _, f := range fields {
 		e := s.of(f.path)
-		planned := object.GetAttr(f.name)
+		planned := object.GetAttr(f.Name)
 		if !sh.writes(f.path) {
 			e.unset.observe(config, f, planned)
-		} else if f.nested != nil {
+		} else if f.Nested != nil {
 			for _, inner := range objectsIn(planned) {
 				s.observeUnset(config, sh, f.inside(), inner)
 			}
@@ -41,7 +41,7 @@ func (e *unsetEvidence) observe(config int, f field, planned cty.Value) {
 		e.mayNull = e.mayNull || planned.Range().CouldBeNull()
 	case !planned.IsWhollyKnown():
 		e.partial = true
-	case f.isBlock():
+	case f.IsBlock():
 		// Only whether there are any matters, and the type of a block can be huge.
 		e.addValue(cty.BoolVal(objectsIn(planned) != nil))
 	default:
@@ -62,20 +62,20 @@ func (e *unsetEvidence) fact(f field) (schema.Fact, string) {
 	case !e.configs[0] || !e.configs[1]:
 		// One kind of plan can't show what a value depends on.
 		return schema.Unprobed, ""
-	case isMixed && f.isBlock():
+	case isMixed && f.IsBlock():
 		return schema.Unprobed, ""
 	case isMixed:
 		return schema.Varies, ""
-	case e.unknown && (e.mayNull || f.isBlock()):
+	case e.unknown && (e.mayNull || f.IsBlock()):
 		return schema.Unknown, ""
 	case e.unknown:
 		return schema.UnknownNotNull, ""
-	case len(e.values) > 1 || f.isBlock() && e.values[0].True():
+	case len(e.values) > 1 || f.IsBlock() && e.values[0].True():
 		return schema.ProviderFills, ""
-	case f.isBlock() || e.values[0].IsNull():
+	case f.IsBlock() || e.values[0].IsNull():
 		return schema.Empty, ""
 	}
-	text, err := ctyjson.Marshal(e.values[0], f.attribute.Type)
+	text, err := ctyjson.Marshal(e.values[0], f.Attribute.Type)
 	if err != nil {
 		return schema.ProviderFills, ""
 	}
