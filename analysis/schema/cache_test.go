@@ -63,6 +63,7 @@ func TestAllowedVersions(t *testing.T) {
 // Constraints that allow a bundled version select a schema.
 func FuzzConstraint(f *testing.F) {
 	f.Add("~> 5.0, != 5.1")
+	f.Add("~> 05.1")
 	f.Add(">= 5.0.0-beta, < 6")
 	f.Fuzz(func(t *testing.T, constraint string) {
 		constraints := []string{constraint}

@@ -62,7 +62,7 @@ func majorOf(number string) string {
 	return major
 }
 
-var versionInConstraint = regexp.MustCompile(`(\d+)(?:\.(\d+))?[\w.-]*`)
+var versionInConstraint = regexp.MustCompile(`0*(\d+)(?:\.(\d+))?[\w.-]*`)
 
 // allowsMajor reports whether some constraints allow any version with that first number.
 // If they do, they allow the first, one that they name, or the last patch of one that they name.
