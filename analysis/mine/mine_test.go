@@ -243,3 +243,35 @@ func TestAnswersAreKeptAndFailureEndsAll(t *testing.T) {
 		}
 	}
 }
+
+// Whatever a provider says of the values that it refuses, the mining ends, and its rule takes the one that was accepted.
+func FuzzMessages(f *testing.F) {
+	for _, message := range []string{
+		`expected x to be one of ["a" "B"], got c`,
+		`expected length of x to be in the range (1 - 8)`,
+		`"x" doesn't match regexp "^[a-f]{2,6}$"`,
+		"must have 3 to 24 letters",
+		"expected x to be one of [1 7], or a multiple of 60",
+		"\"x\": all of `x,y[0].<.z` must be specified",
+		"parsing the Site ID: the number of segments didn't match\n> /subscriptions/a\nSegment 0 - this should be the literal value",
+		"requires 2 item minimum",
+	} {
+		f.Add(message)
+	}
+	f.Fuzz(func(t *testing.T, message string) {
+		const accepted = "abcdef"
+		rules := provider{
+			block: `{"attributes": {"x": ` + optional + `, "y": {"type": ["list", "number"], "optional": true}}}`,
+			complain: func(_ string, set map[string]cty.Value) map[string][]string {
+				complaints := map[string][]string{}
+				for name, v := range set {
+					complaints[name] = unless(v.RawEquals(cty.StringVal(accepted)), "%s", message)
+				}
+				return complaints
+			},
+		}.mine(t)
+		if rule := rules.Values["x"]; rule != nil && rule.Refusal(accepted) != nil {
+			t.Errorf("%+v refuses %s", rule, accepted)
+		}
+	})
+}

@@ -1,8 +1,11 @@
 package release_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/hashicorp/go-version"
 
 	"hcl-ls/analysis/funcs"
 	"hcl-ls/analysis/release"
@@ -24,6 +27,23 @@ func TestNewest(t *testing.T) {
 			t.Errorf("%s: got %d, want %d", required, got, want)
 		}
 	}
+}
+
+// A release that is allowed is never newer than the newest.
+func FuzzNewest(f *testing.F) {
+	f.Add(">= 1.0, < 1.10.2, != 1.10.1", uint8(10), uint8(0))
+	f.Add("~> 1.5.7", uint8(5), uint8(9))
+	f.Fuzz(func(t *testing.T, required string, minor, patch uint8) {
+		minor %= 15
+		newest, ok := release.Newest([]string{required})
+		constraints, err := version.NewConstraint(required)
+		if err != nil || !constraints.Check(version.Must(version.NewVersion(fmt.Sprintf("1.%d.%d", minor, patch)))) {
+			return
+		}
+		if !ok || newest != release.Any && newest < 100+release.Minor(minor) {
+			t.Errorf("%q allows 1.%d.%d, but the newest is %s (%t)", required, minor, patch, newest, ok)
+		}
+	})
 }
 
 func TestTablesNameWhatExists(t *testing.T) {
