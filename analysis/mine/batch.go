@@ -99,13 +99,14 @@ func (m *Miner) validateBatch(batch []*listing) ([][]Complaint, error) {
 		if !isInTrial && !c.IsCrash() {
 			return nil, fmt.Errorf("terraform validate failed: %.300s", e.Message)
 		}
-		if isInTrial {
-			// The body starts on the third line.
-			if body := batch[i].paths; e.Line >= 3 && e.Line-3 < len(body) {
-				c.Path = body[e.Line-3]
-			}
-			complaints[i] = append(complaints[i], c)
+		if !isInTrial {
+			continue
 		}
+		const firstBodyLine = 3
+		if line := e.Line - firstBodyLine; line >= 0 && line < len(batch[i].paths) {
+			c.Path = batch[i].paths[line]
+		}
+		complaints[i] = append(complaints[i], c)
 	}
 	for i := range complaints {
 		// Terraform's order varies from run to run.

@@ -64,11 +64,14 @@ func findSize(a *asker, s *site, f field) constraint.Bounds {
 		return limits
 	}
 	var size constraint.Bounds
-	if n := slices.Max(limitsAt(leastElements(), tries...)); n > 0 && !f.IsBlock() && slices.Equal(limitsAt(leastElements(), n-1, n), []int{n, -1}) {
-		size.Min = new(float64(n))
+	// The provider must state a limit just outside it, and not at it.
+	least := slices.Max(limitsAt(leastElements(), tries...))
+	if least > 0 && !f.IsBlock() && slices.Equal(limitsAt(leastElements(), least-1, least), []int{least, -1}) {
+		size.Min = new(float64(least))
 	}
-	if n := slices.Max(limitsAt(mostElements(), tries...)); n > 0 && slices.Equal(limitsAt(mostElements(), n, n+1), []int{-1, n}) {
-		size.Max = new(float64(n))
+	most := slices.Max(limitsAt(mostElements(), tries...))
+	if most > 0 && slices.Equal(limitsAt(mostElements(), most, most+1), []int{-1, most}) {
+		size.Max = new(float64(most))
 	}
 	if a.failed {
 		return constraint.Bounds{}

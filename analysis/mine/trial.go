@@ -58,8 +58,8 @@ func (t trial) render() *listing {
 	return l
 }
 
-// unknown is an expression of unknown value and type that depends on no resource.
-const unknown = "jsondecode(timestamp())"
+// Unknown is an expression of unknown value and type that depends on no resource.
+const Unknown = "jsondecode(timestamp())"
 
 // renderBody writes the inside of an object with the schema b. prefix is its path with a dot, or empty.
 func (t trial) renderBody(l *listing, prefix string, b *schema.Block) {
@@ -113,7 +113,7 @@ func (t trial) expression(path string, f field) string {
 		return given
 	case path == outermost || !t.reaches(outermost):
 		// A provider can't object to an unknown.
-		return unknown
+		return Unknown
 	case isSet:
 		return sample(f.Attribute.Type)
 	}

@@ -189,7 +189,8 @@ func (t *TestFile) providerMismatch(r hcl.Range, name string, m *config.Module, 
 	local, _, _ := strings.Cut(inModule, ".")
 	_, required := m.RequiredProviders()[local]
 	// The names in a test file mean what they do in the module under test.
-	have, want := t.module.Requirement(name).Source, m.Requirement(inModule).Source
+	have := t.module.Requirement(name).Source
+	want := m.Requirement(inModule).Source
 	if !required || have == want {
 		return none
 	}

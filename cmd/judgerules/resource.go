@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/constraint"
+	"hcl-ls/analysis/mine"
 	"hcl-ls/analysis/schema"
 )
 
@@ -23,18 +24,18 @@ type resource struct {
 
 // A member is an argument or a block, or the top of a resource.
 type member struct {
-	name   string
-	parent *member
+	name       string
+	parent     *member
+	isRequired bool
 	// attribute and value are those of an argument. value is cty.NilVal for an unknown.
 	attribute *schema.Attribute
 	value     cty.Value
 	// refusals counts the values that the provider has refused for it.
 	refusals int
 	// The rest is that of a block.
-	schema     *schema.Block
-	rules      *constraint.Block
-	members    []*member
-	isRequired bool
+	schema  *schema.Block
+	rules   *constraint.Block
+	members []*member
 }
 
 func (m *member) path() string {
@@ -54,7 +55,7 @@ func (m *member) remove() {
 
 func (m *member) expression() string {
 	if m.value == cty.NilVal {
-		return "jsondecode(timestamp())"
+		return mine.Unknown
 	}
 	return strings.ReplaceAll(string(hclwrite.TokensForValue(m.value).Bytes()), "\n", " ")
 }
