@@ -7,6 +7,7 @@ import (
 	"regexp/syntax"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -35,6 +36,7 @@ const (
 	errDigits     LimitError = "a number has more than the limit of 1,000 digits"
 	errSteps      LimitError = "the call would take more than the limit of 200 million steps"
 	errKey        LimitError = "the key is larger than the limit of 16 KB"
+	errNotUTF8    LimitError = "a string is not UTF-8 text, and encoding it as YAML might never end"
 	errSetUnknown LimitError = "the set would have more than the limit of 2,000 unknown elements"
 )
 
@@ -47,7 +49,13 @@ func (LimitError) Unwrap() error   { return ErrLimit }
 // size is a running measure of a value, as if nothing in it were shared.
 type size struct {
 	bytes, elements int
-	indent          int // the sum of the depths of all lines
+	indent          int  // the sum of the depths of all lines
+	notUTF8         bool // of some string or key
+}
+
+func (s *size) addText(text string) {
+	s.bytes += len(text)
+	s.notUTF8 = s.notUTF8 || !utf8.ValidString(text)
 }
 
 func (s size) check() error {
@@ -70,7 +78,7 @@ func (s *size) add(v cty.Value, depth int) error {
 		return errDepth
 	case !present(v):
 	case t == cty.String:
-		s.bytes += len(v.AsString())
+		s.addText(v.AsString())
 		s.indent += depth * strings.Count(v.AsString(), "\n")
 	case t == cty.Number:
 		if err := checkNumber(v); err != nil {
@@ -81,7 +89,7 @@ func (s *size) add(v cty.Value, depth int) error {
 	case v.CanIterateElements():
 		for key, elem := range v.Elements() {
 			if t.IsMapType() || t.IsObjectType() {
-				s.bytes += len(key.AsString())
+				s.addText(key.AsString())
 			}
 			if err := s.add(elem, depth+1); err != nil {
 				return err
@@ -155,11 +163,14 @@ func guardNumbers(args []cty.Value) error {
 	return nil
 }
 
-// guardIndented is for an encoding that indents each level by two spaces.
-func guardIndented(args []cty.Value) error {
+// guardYAMLEncode allows for two spaces at each level. The encoder loops on a byte that starts no character: urldecode("%85").
+func guardYAMLEncode(args []cty.Value) error {
 	s, err := measure(args[0])
 	if err != nil {
 		return err
+	}
+	if s.notUTF8 {
+		return errNotUTF8
 	}
 	return size{bytes: s.bytes + 2*s.indent}.check()
 }

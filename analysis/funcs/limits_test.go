@@ -55,6 +55,8 @@ func TestLimits(t *testing.T) {
 		{`jsondecode("[1e600000000]")`, `jsondecode("[1e600]")`},
 		{`jsondecode(digits)`, `jsondecode("12345678901234567890123")`},
 		{`jsonencode([1e-600000000])`, `jsonencode([1e-600])`},
+		{`yamlencode([urldecode("%85")])`, `yamlencode([urldecode("%C2%85")])`},
+		{`yamlencode({(urldecode("%85")) = 1})`, `jsonencode({(urldecode("%85")) = 1})`},
 		{`yamldecode(deep)`, `yamldecode(shallow)`},
 		{`yamldecode(abyss)`, `yamldecode("'${abyss}'")`},
 		{`yamldecode(laughs)`, `yamldecode(smile)`},

@@ -155,7 +155,7 @@ func rows(d dialect.Dialect) []*Func {
 			Doc: "Undoes the escapes in the query of a URL."},
 		{Name: "urlencode", names: "string", impl: mapping(url.QueryEscape), Doc: "Escapes a string for use in the query of a URL."},
 		{Name: "yamldecode", names: "yaml", impl: yaml.YAMLDecodeFunc, guard: guardYAML, Traits: Decodes, Doc: "Reads one YAML document as a value."},
-		{Name: "yamlencode", names: "value", impl: yaml.YAMLEncodeFunc, guard: guardIndented, Traits: Strict | Total | CopiesText,
+		{Name: "yamlencode", names: "value", impl: yaml.YAMLEncodeFunc, guard: guardYAMLEncode, Traits: Strict | Total | CopiesText,
 			Doc: "Writes a value as YAML in block style."},
 
 		// Files and paths.
