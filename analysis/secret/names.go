@@ -51,7 +51,7 @@ func setOf(words string) map[string]bool {
 // IsName reports whether a name says that its value is a secret. DB_PASSWORD,
 // apiKey and secret_string do. kms_key_id, token_ttl and secret_arn don't.
 func IsName(name string) bool {
-	if len(name) > maxName || !hasStem(name) {
+	if !hasStem(name) {
 		return false
 	}
 	words := wordsOf(name)
@@ -88,8 +88,11 @@ var stems = []string{"pass", "pw", "psk", "secret", "token", "cred", "key", "sen
 // maxName is the length from which a key is taken for data, and not for a name.
 const maxName = 256
 
-func hasStem(text string) bool {
-	lower := strings.ToLower(text)
+func hasStem(name string) bool {
+	if len(name) > maxName {
+		return false
+	}
+	lower := strings.ToLower(name)
 	return slices.ContainsFunc(stems, func(stem string) bool { return strings.Contains(lower, stem) })
 }
 

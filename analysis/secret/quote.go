@@ -44,14 +44,13 @@ func spellsKey(step hcl.Traverser) bool {
 }
 
 var (
-	// setting matches a name up to the start of its value, in HCL, JSON, YAML or a shell.
+	// assignment matches what lies between a name and its value, in HCL, JSON, YAML or a shell.
 	// The name may be a label: {"name": "DB_PASSWORD", "value": "hunter2"}
-	setting = regexp.MustCompile(`([\w-]+)(?:\\?["']?[ \t]*=|\\?["'][ \t]*:|:[ \t]|["',\s]+value"?:)[ \t]*`)
+	assignment = regexp.MustCompile(`^(?:\\?["']?[ \t]*=|\\?["'][ \t]*:|:[ \t]|["',\s]+value"?:)[ \t]*`)
 	// code matches the start of a value that is no plain text.
 	code = regexp.MustCompile(`^(?:$|[=\[{(\r\n]|""|["']?\$[{(A-Z]|\w+\(|[a-z_\d]+\.[a-z_]|(?:true|false|null|string|number|bool|any)\b)`)
 	// login matches the password in a URL. Its group is what comes before that.
 	login = regexp.MustCompile(`(://[^\s/:@"]+:)[^\s/@"$][^\s/@"]*@`)
-	word  = regexp.MustCompile(`[\w-]+`)
 )
 
 // SpelledIn reports whether a text seems to set a secret. It finds what no tree
@@ -66,22 +65,48 @@ func SpelledIn(text string) bool {
 // settingsIn yields the offset of each plain value that a text gives to a secret's name.
 func settingsIn(text string) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		if !hasStem(text) {
-			return
-		}
-		for _, match := range setting.FindAllStringSubmatchIndex(text, -1) {
-			name := text[match[2]:match[3]]
-			start := match[1]
-			if IsName(name) && !code.MatchString(text[start:]) && !yield(start) {
+		for end, word := range wordsIn(text) {
+			if !IsName(word) {
+				continue
+			}
+			start := end + len(assignment.FindString(text[end:]))
+			if start > end && !code.MatchString(text[start:]) && !yield(start) {
 				return
 			}
 		}
 	}
 }
 
+// wordsIn yields each run of ASCII letters, digits, underscores and dashes, after the offset of its end.
+// A text may be a whole document, for which a pattern is too slow.
+func wordsIn(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		start := 0
+		for i := range len(text) + 1 {
+			if i < len(text) && isInWord(text[i]) {
+				continue
+			}
+			if start < i && !yield(i, text[start:i]) {
+				return
+			}
+			start = i + 1
+		}
+	}
+}
+
+func isInWord(c byte) bool {
+	isLetter := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z'
+	return isLetter || '0' <= c && c <= '9' || c == '_' || c == '-'
+}
+
 func hasLogin(text string) bool { return strings.Contains(text, "@") && login.MatchString(text) }
 
 // MentionedIn reports whether any word of a text is a secret's name. It is the test for text that can't be parsed.
 func MentionedIn(text string) bool {
-	return slices.ContainsFunc(word.FindAllString(text, -1), func(name string) bool { return name == "ephemeral" || IsName(name) })
+	for _, word := range wordsIn(text) {
+		if word == "ephemeral" || IsName(word) {
+			return true
+		}
+	}
+	return false
 }
