@@ -182,7 +182,8 @@ func (in *Instance) inputsBehind(n *config.Node, inputIn func(*Instance, *config
 	}
 	var addresses []string
 	for ; len(queue) > 0; queue = queue[1:] {
-		in, n := queue[0].in, queue[0].n
+		in := queue[0].in
+		n := queue[0].n
 		if address := inputIn(in, n); address != "" && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}

@@ -32,10 +32,12 @@ func (se *session) deployedStart(id workspace.EnvironmentID) start {
 // deployment returns what the base has of an environment, for a plan under some premise.
 // top returns the root of the base's own plan, or nil if the environment is new.
 func (se *session) deployment(environment *workspace.Environment, under premise) (deployment *compute.Deployment, top func() *Instance) {
-	s, id := se.snapshot, environment.ID
+	s := se.snapshot
+	id := environment.ID
 	base := s.Base(id.Dir)
 	before := workspace.EnvironmentID{Dir: s.PlaceIn(base, id.Dir), Name: id.Name}
-	files, isThere := base.Workspace, before.Dir != ""
+	files := base.Workspace
+	isThere := before.Dir != ""
 	if isThere && under.isCompared() {
 		files, isThere = s.Declaring(base, before, environment)
 	}
@@ -93,7 +95,8 @@ func sameInputFiles(a, b *workspace.Environment) bool {
 
 // mayHave reports whether a plan of the instance may have a resource instance, at an address from it.
 func (in *Instance) mayHave(address addrs.Address) bool {
-	step, rest := address[0], address[1:]
+	step := address[0]
+	rest := address[1:]
 	n := in.Module.Lookup(step.Name)
 	switch {
 	case n == nil:

@@ -187,7 +187,8 @@ func (in *Instance) IsConfiguredAsBefore(block *config.Node) bool {
 	if old == nil {
 		return false
 	}
-	now, before := in.result(block).ProviderView, in.Counterpart().result(old).ProviderView
+	now := in.result(block).ProviderView
+	before := in.Counterpart().result(old).ProviderView
 	if now == nil || before == nil {
 		return now == before
 	}

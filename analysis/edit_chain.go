@@ -322,7 +322,8 @@ func (in *Instance) givesOtherwise(n *config.Node, ref config.Ref) bool {
 	if before == nil {
 		return true
 	}
-	target, use := n.TargetOf(ref), n.Uses[ref.Use]
+	target := n.TargetOf(ref)
+	use := n.Uses[ref.Use]
 	if old := before.Module.Lookup(ref.Target); old != nil && before.hashOf(old, use.Narrowed(old.Decl)) == in.hashOf(target, use.Narrowed(target.Decl)) {
 		return false
 	}
@@ -331,7 +332,8 @@ func (in *Instance) givesOtherwise(n *config.Node, ref config.Ref) bool {
 }
 
 func (t *trail) followReference(s site, ref config.Ref) {
-	in, target := s.in, s.n.TargetOf(ref)
+	in := s.in
+	target := s.n.TargetOf(ref)
 	keys := keysIn(ref.Expr.Traversal[min(ref.Steps, len(ref.Expr.Traversal)):])
 	if ref.Expr.SrcRange == s.ranges[0] {
 		keys = append(keys, s.keys...)
@@ -354,7 +356,8 @@ func (t *trail) followVariable(in *Instance, n *config.Node, keys []string) {
 		t.enter(in.passedBy(n, argument), valueSite(in.Parent, argument, keys))
 		return
 	}
-	before, old := in.Counterpart(), in.earlier(n)
+	before := in.Counterpart()
+	old := in.earlier(n)
 	var oldAt syntax.Span
 	if old != nil {
 		oldAt, _ = before.Supplier(old)

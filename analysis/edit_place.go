@@ -19,7 +19,8 @@ func editIn(spans, old []syntax.Span, clues []string) (syntax.Span, bool) {
 		return syntax.Span{}, false
 	}
 	lines := linesIn(spans)
-	now, before := squeezed(lines), squeezed(linesIn(old))
+	now := squeezed(lines)
+	before := squeezed(linesIn(old))
 	if len(lines) == 0 || strings.Join(now, "") == strings.Join(before, "") {
 		return syntax.Span{}, false
 	}

@@ -13,7 +13,8 @@ import (
 
 // movedProblem compares a moved block with the other moves, and with what the instance still has.
 func (in *Instance) movedProblem(n *config.Node) problem.Problem {
-	from, to := addressIn(n, "from"), addressIn(n, "to")
+	from := addressIn(n, "from")
+	to := addressIn(n, "to")
 	if from == nil || to == nil || from.HasUnseenKey() || to.HasUnseenKey() {
 		return problem.Problem{}
 	}

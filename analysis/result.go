@@ -96,7 +96,8 @@ const (
 
 func (in *Instance) operandsOf(n *config.Node, extent Extent) compute.Operands {
 	return compute.Operands{Source: n.Text, Remember: in.session.snapshot.shared.memo.remember, Use: func(i int) cty.Value {
-		use, target := n.Uses[i], n.Deps[i]
+		use := n.Uses[i]
+		target := n.Deps[i]
 		switch {
 		case target == nil:
 			return in.builtin(use.Target)

@@ -47,7 +47,8 @@ type deltas map[string]*delta
 func (s *Snapshot) deltasSince(last *Snapshot, dirs []string, root *workspace.Root) (deltas, bool) {
 	all := deltas{}
 	for _, dir := range dirs {
-		before, after := last.Module(dir), s.Module(dir)
+		before := last.Module(dir)
+		after := s.Module(dir)
 		if before.Hash == after.Hash {
 			continue
 		}

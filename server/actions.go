@@ -2,6 +2,7 @@ package server
 
 import (
 	"cmp"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -118,4 +119,11 @@ func (c *call) fixAll(file *syntax.File) ([]edit.Edit, error) {
 
 func (c *call) action(title string, kind protocol.CodeActionKind, edits []edit.Edit) protocol.CodeAction {
 	return protocol.CodeAction{Title: title, Kind: &kind, Edit: c.workspaceEdit(edits)}
+}
+
+// commandAction returns a quick-fix that runs a command on a file.
+func (c *call) commandAction(title, name string, file *syntax.File) protocol.CodeAction {
+	argument, _ := json.Marshal(map[string]any{"uri": c.uriOf(file.Path)})
+	command := protocol.Command{Title: title, Command: name, Arguments: []protocol.LSPAny{argument}}
+	return protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Command: command}
 }

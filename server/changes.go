@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 
@@ -101,15 +100,13 @@ func (c *call) diffActions(file *syntax.File) []protocol.CodeAction {
 	if !c.client.declares("diffCommand") {
 		return nil
 	}
-	const title = "Show all that the edit changes"
-	argument, _ := json.Marshal(map[string]any{"uri": c.uriOf(file.Path)})
-	command := protocol.Command{Title: title, Command: "hcl-ls.showDiff", Arguments: []protocol.LSPAny{argument}}
-	return []protocol.CodeAction{{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Command: command}}
+	return []protocol.CodeAction{c.commandAction("Show all that the edit changes", "hcl-ls.showDiff", file)}
 }
 
 // diff returns what hcl-ls diff prints for the repository of a file, with unsaved text.
 func (c *call) diff(argument *commandArgument) (any, error) {
-	s, dir := c.snapshot, argument.at.File.Dir()
+	s := c.snapshot
+	dir := argument.at.File.Dir()
 	ids := s.Touched(dir)
 	for _, id := range s.EnvironmentsPlanning([]string{c.shownFor(argument.at.File).Dir}) {
 		if s.Environment(id).State != nil && !slices.Contains(ids, id) {

@@ -82,6 +82,20 @@ func TestMarkInAVariableFile(t *testing.T) {
 	e.marked(name, "replaces 2 instances in prod")
 }
 
+func TestMarkFollowsTheBase(t *testing.T) {
+	const name = "queues/main.tf"
+	e := startDeployed(t, deployedQueues, name)
+	e.replace(name, "-jobs-", "-work-")
+	e.marked(name, "replaces 4 instances")
+
+	e.Write(t, name, e.Files[name])
+	e.Git(t, "commit", "--all", "--message", "Rename the queues")
+	e.marked(name)
+
+	e.replace(name, "-work-", "-jobs-")
+	e.marked(name, "replaces 4 instances")
+}
+
 func TestMovedFixEndsTheDestruction(t *testing.T) {
 	const name = "queues/main.tf"
 	e := startDeployed(t, deployedQueues, name)

@@ -2,7 +2,6 @@ package server
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -81,8 +80,5 @@ func (c *call) fetchActions(at syntax.Span) []protocol.CodeAction {
 	if !c.snapshot.ShownRoot(n.Module.Dir).Lacks(n) {
 		return nil
 	}
-	const title = "Fetch missing modules and provider schemas"
-	argument, _ := json.Marshal(map[string]any{"uri": c.uriOf(at.File.Path)})
-	command := protocol.Command{Title: title, Command: fetchCommand, Arguments: []protocol.LSPAny{argument}}
-	return []protocol.CodeAction{{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Command: command}}
+	return []protocol.CodeAction{c.commandAction("Fetch missing modules and provider schemas", fetchCommand, at.File)}
 }

@@ -78,9 +78,11 @@ func shown(in *analysis.Instance, n *config.Node, o *resource.Object) []resource
 			continue
 		}
 		level := plan.SecrecyOf(n, scope.SecretsUnder(in.Root, n), d.Names[0])
-		d.Before, d.After = level.Hide(d.Before), level.Hide(d.After)
+		d.Before = level.Hide(d.Before)
+		d.After = level.Hide(d.After)
 		if secret.IsSpelledIn(d.Before) || secret.IsSpelledIn(d.After) || value.ScanAll(d.Before, d.After).Secret() {
-			d.Before, d.After = d.Before.Mark(value.Sensitive), d.After.Mark(value.Sensitive)
+			d.Before = d.Before.Mark(value.Sensitive)
+			d.After = d.After.Mark(value.Sensitive)
 		}
 	}
 	return differences
@@ -187,7 +189,8 @@ func narrowed(path string, before, after cty.Value) (string, cty.Value, cty.Valu
 	if value.ShapeOf(after) != value.Mapping || !before.IsKnown() || !after.IsKnown() {
 		return path, before, after
 	}
-	olds, news := value.Fields(before), value.Fields(after)
+	olds := value.Fields(before)
+	news := value.Fields(after)
 	elementOf := func(fields map[string]cty.Value, key string) cty.Value {
 		return cmp.Or(fields[key], cty.NullVal(cty.DynamicPseudoType))
 	}

@@ -241,7 +241,8 @@ func isUpdatedInPlace(p planned, d deployed) bool {
 	if o.Action != resource.Update {
 		return false
 	}
-	now, before := p.address.Last(), d.address.Last()
+	now := p.address.Last()
+	before := d.address.Last()
 	isSameBlock := now == before || now.Name == before.Name && now.Key.IsString() != before.Key.IsString()
 	for name, v := range o.Config.Arguments {
 		attr := o.Schema.Attribute(name)

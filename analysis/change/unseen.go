@@ -45,7 +45,8 @@ const WholeRoot = "*"
 
 // addUnseenRoot reports whether nothing can be said of the whole environment, and notes that unless it is as it was.
 func (l *lister) addUnseenRoot() bool {
-	root, before := l.top.Root, l.top.Deployed()
+	root := l.top.Root
+	before := l.top.Deployed()
 	if root.Unit != nil && before != nil {
 		for _, path := range l.snapshot.EditedUnread(root.Unit) {
 			l.note("inputs", "they may be read from "+filepath.Base(path)+", which has changed; the unit's path to it is not known here, or it is encrypted")
@@ -75,7 +76,8 @@ const (
 
 // changedInputs returns the names of the inputs that two root instances may not have alike.
 func changedInputs(before, after *analysis.Instance) []string {
-	olds, news := before.InputTerms(), after.InputTerms()
+	olds := before.InputTerms()
+	news := after.InputTerms()
 	var names []string
 	for _, terms := range []map[string]digest.Hash{olds, news} {
 		for name := range terms {
@@ -98,7 +100,8 @@ func hasSameSource(a, b *workspace.Root) bool {
 
 // noteOtherCode names what may make the plan run other code than the base's, though both are evaluated alike.
 func (l *lister) noteOtherCode() {
-	root, before := l.top.Root, l.top.Deployed()
+	root := l.top.Root
+	before := l.top.Deployed()
 	if before == nil {
 		return
 	}

@@ -22,7 +22,8 @@ func (v *evaluation) checkStack(o *resource.Object) {
 	if template == nil || template.OpenParameters || v.Validating {
 		return
 	}
-	given, at := o.Config.Arguments["parameters"], v.decl.Block.DefRange()
+	given := o.Config.Arguments["parameters"]
+	at := v.decl.Block.DefRange()
 	if x := syntax.Argument(v.decl.Block.Body, "parameters"); x != nil {
 		at = x.Range()
 	} else if len(v.decl.Nested("parameters")) > 0 {

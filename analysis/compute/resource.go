@@ -40,7 +40,8 @@ func partAround(body *hclsyntax.Body, focus hcl.Range) *hclsyntax.Body {
 }
 
 func (v *evaluation) resource() {
-	d, provider := v.decl, v.inputs.Provider
+	d := v.decl
+	provider := v.inputs.Provider
 	body := v.body()
 	if v.Validating {
 		v.Report(validate.ResourceType(d, provider))

@@ -2,11 +2,13 @@ package eval
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"hcl-ls/analysis/config"
+	"hcl-ls/analysis/digest"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/schema"
 	"hcl-ls/analysis/syntax"
@@ -24,6 +26,9 @@ type Config struct {
 	// May and Origins are those of an object that holds all of it.
 	May     value.May
 	Origins value.Origins
+
+	// term holds [Config.Term] once it has been asked for. A comparison asks again at each level of nesting.
+	term atomic.Pointer[digest.Hash]
 }
 
 // Blocks is the nested blocks of one type.

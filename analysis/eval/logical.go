@@ -72,7 +72,7 @@ func (e *Evaluator) logical(x *hclsyntax.BinaryOpExpr) cty.Value {
 		e.fail(problem.InvalidExpression, x.Range(), "An operand of this operation is null.")
 	}
 	if result == cty.NilVal || e.Failed(before) {
-		return value.Blank(cty.Bool)
+		return failedOperation(x.Op, a, b)
 	}
 	return value.Inherit(result, a, b)
 }

@@ -46,7 +46,7 @@ func (e *Evaluator) binary(x *hclsyntax.BinaryOpExpr) cty.Value {
 	b := e.Value(x.RHS)
 	if isEquality(x.Op) {
 		if e.Failed(before) {
-			return value.Blank(cty.Bool)
+			return failedOperation(x.Op, a, b)
 		}
 		if isPlainOrNull(a) && isPlainOrNull(b) {
 			return cty.BoolVal(a.Equals(b).True() == (x.Op == hclsyntax.OpEqual))
@@ -55,10 +55,20 @@ func (e *Evaluator) binary(x *hclsyntax.BinaryOpExpr) cty.Value {
 	}
 	a, okA := e.operand(x.LHS, a, cty.Number)
 	b, okB := e.operand(x.RHS, b, cty.Number)
-	if !okA || !okB || e.Failed(before) {
+	switch {
+	case !okA || !okB:
 		return value.Blank(x.Op.Type)
+	case e.Failed(before):
+		return failedOperation(x.Op, a, b)
 	}
 	return e.operate(x, x.Op, a, b)
+}
+
+// failedOperation returns what hcl gives where one of the operands a and b has failed. It keeps their marks, so this is sensitive:
+//
+//	true ? false : var.password == local.names[99]
+func failedOperation(op *hclsyntax.Operation, a, b cty.Value) cty.Value {
+	return value.Inherit(value.Blank(op.Type), a, b)
 }
 
 func isEquality(op *hclsyntax.Operation) bool {

@@ -161,6 +161,9 @@ func hashOfDefaults(defaults *typeexpr.Defaults) digest.Hash {
 
 // Term returns a hash of all that a body sets. An argument that is null counts as left out.
 func (c *Config) Term() digest.Hash {
+	if known := c.term.Load(); known != nil {
+		return *known
+	}
 	var hash digest.Hash
 	for _, name := range slices.Sorted(maps.Keys(c.Arguments)) {
 		if v := c.Arguments[name]; !v.IsNull() {
@@ -172,6 +175,7 @@ func (c *Config) Term() digest.Hash {
 			hash = hash.Text(name).Mix(blocks.Term())
 		}
 	}
+	c.term.Store(&hash)
 	return hash
 }
 

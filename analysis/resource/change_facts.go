@@ -151,7 +151,8 @@ func replacesUnlessNullsAreAdded(_ *Object, d Difference) schema.Replacement {
 
 // replacesIfRenewalIsEarlier is for a certificate, which is replaced if the clock has passed the new time for its renewal.
 func replacesIfRenewalIsEarlier(_ *Object, d Difference) schema.Replacement {
-	before, after := value.Bare(d.Before), value.Bare(d.After)
+	before := value.Bare(d.Before)
+	after := value.Bare(d.After)
 	isNumber := func(v cty.Value) bool { return v.IsKnown() && !v.IsNull() && v.Type() == cty.Number }
 	if isNumber(before) && isNumber(after) && after.LessThan(before).True() {
 		return schema.InPlace

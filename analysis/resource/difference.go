@@ -72,7 +72,8 @@ func (o *Object) bodyDifferences(block *schema.Block, before, after *eval.Config
 		case before.Blocks[name] != nil || after.Blocks[name] != nil:
 			all = append(all, o.blockDifferences(block, name, before, after, p)...)
 		default:
-			old, given := argumentOf(before, name), argumentOf(after, name)
+			old := argumentOf(before, name)
+			given := argumentOf(after, name)
 			for _, path := range paths {
 				given = path[1:].keepInValue(given, old)
 			}
@@ -120,7 +121,8 @@ func (o *Object) argumentDifferences(block *schema.Block, name string, old, give
 	given = o.stored(block, attr, given, p)
 	l := &likener{legacy: block.Legacy, rewrite: attr.Rewrite, holdsPolicy: o.holdsPolicy(name), fillsDefaults: o.fillsDefaults(name)}
 	if equivalent := equivalents[subject{o.Provider, "", name}]; equivalent != nil {
-		old, given = equivalent(old), equivalent(given)
+		old = equivalent(old)
+		given = equivalent(given)
 		l.rewrite = schema.AsWritten
 	}
 	result := l.argument(old, given)
@@ -155,7 +157,8 @@ func (o *Object) stored(block *schema.Block, attr *schema.Attribute, v cty.Value
 
 // hiddenAlike returns two values of an argument for display. If any of either is a secret, all of both is. attr may be nil.
 func hiddenAlike(attr *schema.Attribute, name string, before, after cty.Value) (cty.Value, cty.Value) {
-	before, after = secret.Hide(name, before), secret.Hide(name, after)
+	before = secret.Hide(name, before)
+	after = secret.Hide(name, after)
 	if attr != nil && secret.InAttribute(attr) || value.ScanAll(before, after).Secret() {
 		return before.Mark(value.Sensitive), after.Mark(value.Sensitive)
 	}
@@ -213,7 +216,8 @@ func unseenObjects(v cty.Value) *value.Hole {
 // blockDifferences compares the blocks of one type in two configurations of the body that block describes.
 func (o *Object) blockDifferences(block *schema.Block, name string, before, after *eval.Config, p place) []Difference {
 	nested := block.AsBlocks(name)
-	olds, news := blocksIn(before, name, nested), blocksIn(after, name, nested)
+	olds := blocksIn(before, name, nested)
+	news := blocksIn(after, name, nested)
 	switch {
 	case olds.Term() == news.Term():
 		return nil
@@ -238,7 +242,8 @@ func (o *Object) blockDifferences(block *schema.Block, name string, before, afte
 			d.Replacement = schema.InPlace
 		}
 		if d.Before != cty.NilVal && (olds.Secret || news.Secret) {
-			d.Before, d.After = d.Before.Mark(value.Sensitive), d.After.Mark(value.Sensitive)
+			d.Before = d.Before.Mark(value.Sensitive)
+			d.After = d.After.Mark(value.Sensitive)
 		}
 	}
 	return differences
@@ -256,7 +261,8 @@ func (o *Object) itemDifferences(nested *schema.Nested, name string, olds, news 
 		}
 		return all
 	}
-	gone, added := olds.Items, news.Items
+	gone := olds.Items
+	added := news.Items
 	switch {
 	case olds.Unseen != nil || news.Unseen != nil:
 		if olds.Unseen == nil || news.Unseen == nil || olds.Unseen.TermHash() != news.Unseen.TermHash() || len(gone) != len(added) {

@@ -66,7 +66,8 @@ func (l *likener) values(before, after cty.Value) likeness {
 	case value.ShapeOf(after) == value.Mapping:
 		return l.mappings(value.Fields(before), value.Fields(after))
 	}
-	olds, news := value.Bare(before).AsValueSlice(), value.Bare(after).AsValueSlice()
+	olds := value.Bare(before).AsValueSlice()
+	news := value.Bare(after).AsValueSlice()
 	if len(olds) != len(news) {
 		return unlike
 	}

@@ -50,12 +50,15 @@ func (s *slots) split(text []rune) (holes []rune, plain int) {
 //	"/${var.stage}/api" and "/shop/${var.stage}/api" do
 //	"${var.stage}-api"  and "${var.name}-api"        may
 func (s *slots) compare(before, after string) likeness {
-	a, b := []rune(before), []rune(after)
+	a := []rune(before)
+	b := []rune(after)
 	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
+		a = a[1:]
+		b = b[1:]
 	}
 	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
+		a = a[:len(a)-1]
+		b = b[:len(b)-1]
 	}
 	holesOfA, plainOfA := s.split(a)
 	holesOfB, plainOfB := s.split(b)
