@@ -208,6 +208,9 @@ func causeOf(v cty.Value) string {
 }
 
 func holdsNull(collection cty.Value) bool {
+	if !collection.IsKnown() {
+		return false
+	}
 	for _, element := range value.Elements(collection) {
 		if element.IsNull() {
 			return true

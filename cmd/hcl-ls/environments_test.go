@@ -84,21 +84,22 @@ size = 1
 
 func TestFaultsInTheBlock(t *testing.T) {
 	for body, want := range map[string]string{
-		`names = ["a"]`:                "",
-		`var_files = ["gone.tfvars"]`:  "gone.tfvars does not exist",
-		`state = "gone.tfstate"`:       "gone.tfstate does not exist",
-		`var_files = ["../up.tfvars"]`: "outside",
-		`roots = ["nowhere/*"]`:        `"nowhere/*" matches no root module`,
-		`roots = ["["]`:                "not valid",
-		`roots = [name]`:               "This is not declared",
-		`name = ["a"]`:                 "no argument name",
-		`names = "a"`:                  "names must be a list",
-		`names = ["a", null]`:          "names must be a list",
-		`names = ["a", "a"]`:           `already has an environment "a"`,
-		`names = [timestamp()]`:        "names depends on",
-		`vars = ["a"]`:                 "vars must be an object",
-		`workspace = sensitive("a")`:   "can't be sensitive",
-		`workspace = file("gone.txt")`: "gone.txt does not exist",
+		`names = ["a"]`:                          "",
+		`var_files = ["gone.tfvars"]`:            "gone.tfvars does not exist",
+		`state = "gone.tfstate"`:                 "gone.tfstate does not exist",
+		`var_files = ["../up.tfvars"]`:           "outside",
+		`roots = ["nowhere/*"]`:                  `"nowhere/*" matches no root module`,
+		`roots = ["["]`:                          "not valid",
+		`roots = [name]`:                         "This is not declared",
+		`name = ["a"]`:                           "no argument name",
+		`names = "a"`:                            "names must be a list",
+		`names = ["a", null]`:                    "names must be a list",
+		`names = ["a", "a"]`:                     `already has an environment "a"`,
+		`names = [timestamp()]`:                  "names depends on",
+		`names = jsondecode(file("../up.json"))`: "names depends on",
+		`vars = ["a"]`:                           "vars must be an object",
+		`workspace = sensitive("a")`:             "can't be sensitive",
+		`workspace = file("gone.txt")`:           "gone.txt does not exist",
 	} {
 		t.Run(body, func(t *testing.T) {
 			enter(t, "-- .git/HEAD.txt --\n-- main.tf --\n-- .hcl-ls.hcl --\nenvironments {\n  "+body+"\n}\n")
