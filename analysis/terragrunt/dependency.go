@@ -29,22 +29,39 @@ type Dependency struct {
 	from cty.Value
 }
 
-// dirOfDependency returns the directory of the unit that a dependency block names.
+// dirOfDependency returns the directory of the unit that a dependency block names. It returns false if that can't be told or followed.
 func (m mergedBlock) dirOfDependency() (string, bool) {
 	path, known := textOf(m.argument("config_path").value())
 	if !known {
 		return "", false
 	}
-	return m[0].document.configuration.dirOfUnit(path), true
+	return m[0].document.configuration.dirOfUnit(path)
 }
 
-// dirOfUnit returns the directory of the unit at a path, which may be that of its file.
-func (c *configuration) dirOfUnit(path string) string {
-	path = vfs.FromDir(c.dir(), path)
-	if filepath.Ext(path) == ".hcl" {
-		return filepath.Dir(path)
+// dirOfUnit returns the directory of the unit at a path, which may be that of its file. It returns "" and false if that may not be read.
+func (c *configuration) dirOfUnit(path string) (string, bool) {
+	dir := vfs.FromDir(c.dir(), path)
+	if filepath.Ext(dir) == ".hcl" {
+		dir = filepath.Dir(dir)
 	}
-	return path
+	if !vfs.Confined(c.files, dir, c.options.Readable) || c.liesUnderItself(dir) {
+		return "", false
+	}
+	return dir, true
+}
+
+// liesUnderItself reports whether links lead from a directory back to one above it. Its unit then has endless names: app/link/link/….
+func (c *configuration) liesUnderItself(dir string) bool {
+	target := c.files.Resolve(dir)
+	if target == dir {
+		return false
+	}
+	for above := filepath.Dir(dir); above != filepath.Dir(above); above = filepath.Dir(above) {
+		if c.files.Resolve(above) == target {
+			return true
+		}
+	}
+	return false
 }
 
 // readsState reports whether Terragrunt may ask the unit of a dependency block for its outputs.
@@ -121,14 +138,16 @@ func (c *configuration) orderedAfter(paths argument) []Dependency {
 		if list, ok := paths.Expr.(*hclsyntax.TupleConsExpr); ok {
 			at = paths.spanOf(list.Exprs[i].Range())
 		}
-		all = append(all, Dependency{Dir: c.dirOfUnit(path), At: at, from: paths.value()})
+		if dir, ok := c.dirOfUnit(path); ok {
+			all = append(all, Dependency{Dir: dir, At: at, from: paths.value()})
+		}
 	}
 	return all
 }
 
 func (c *configuration) checkExists(d Dependency) {
 	// A stack makes the units that those of a catalog depend on.
-	if c.own.needsValues() || vfs.HasElement(d.Dir, StackDir) || !vfs.Confined(c.files, d.Dir, c.options.Readable) {
+	if c.own.needsValues() || vfs.HasElement(d.Dir, StackDir) {
 		return
 	}
 	if _, err := c.files.Type(d.Dir); err != nil {

@@ -41,7 +41,7 @@ func TestUnitsAgreeWithTerragrunt(t *testing.T) {
 }
 
 func TestCommandsOnUnit(t *testing.T) {
-	f := fixture.New(t, `
+	f := enter(t, `
 -- root.hcl --
 locals { stage = basename(get_terragrunt_dir()) }
 inputs = { name = "shop-${local.stage}" }
@@ -49,7 +49,6 @@ inputs = { name = "shop-${local.stage}" }
 include { path = find_in_parent_folders("root.hcl") }
 terraform { source = "tfr:///acme/app/aws?version=1.0.0" }
 `)
-	t.Chdir(f.Dir)
 	f.Write(t, ".git/HEAD", "ref: refs/heads/main\n")
 	for args, want := range map[string]string{
 		"values prod":                         "inputs {\n  name = \"shop-prod\"\n}\n\n# The unit's module is not here.",
@@ -110,4 +109,26 @@ output "a" { value = var.a }
 `)
 	f.Link(t, "repo/terragrunt.hcl", "../outside.hcl")
 	wantPrinted(t, "values repo", 0, "a = (depends on terragrunt.hcl")
+}
+
+func TestDependenciesThatAreNotFollowed(t *testing.T) {
+	f := enter(t, `
+-- outside/terragrunt.hcl --
+-- outside/main.tf --
+output "a" { value = "canary" }
+-- repo/main.tf --
+variable "a" {}
+output "a" { value = var.a }
+-- repo/terragrunt.hcl --
+dependency "outside" { config_path = "../outside" }
+dependencies { paths = ["here", "there"] }
+inputs = { a = dependency.outside.outputs.a }
+`)
+	f.Link(t, "repo/here", ".")
+	f.Link(t, "repo/there", ".")
+	wantFindings(t, "repo")
+	if out, _, _ := execute(t, "values", "repo", "--format", "json"); strings.Contains(out, "canary") {
+		t.Error(out)
+	}
+	wantPrinted(t, "values repo --format json --read-path outside", 0, "canary")
 }
