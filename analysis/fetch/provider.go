@@ -43,7 +43,10 @@ func (f *fetcher) wantedProviders() []wantedProvider {
 	for _, dir := range f.Roots {
 		root := f.workspace.Root(dir)
 		for _, need := range root.Needs() {
-			p := wantedProvider{need.Source, cmp.Or(need.Locked, joinConstraints(need.Constraints)), need.Locked != "", root.Dialect, dir, nil}
+			p := wantedProvider{
+				source: need.Source, constraint: cmp.Or(need.Locked, joinConstraints(need.Constraints)), locked: need.Locked != "",
+				dialect: root.Dialect, neededBy: dir,
+			}
 			areMined := true
 			if !f.NoRules && !need.Given {
 				p.types, areMined = root.UsedTypes(need.Source)

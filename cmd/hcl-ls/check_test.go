@@ -3,12 +3,10 @@ package main
 import (
 	"strings"
 	"testing"
-
-	"hcl-ls/internal/fixture"
 )
 
 func TestFailOn(t *testing.T) {
-	f := fixture.New(t, `
+	enter(t, `
 -- hint/main.tf --
 variable "a" {}
 -- warning/main.tf --
@@ -17,7 +15,6 @@ output "o" { value = file("gone.txt") }
 -- error/main.tf --
 output "o" { value = var.nope }
 `)
-	t.Chdir(f.Dir)
 	for args, want := range map[string]int{
 		"hint --fail-on warning --hints":           0,
 		"warning":                                  0,
@@ -36,8 +33,7 @@ output "o" { value = var.nope }
 }
 
 func TestOnlyTextLeavesOutHints(t *testing.T) {
-	f := fixture.New(t, `variable "spare" {}`)
-	t.Chdir(f.Dir)
+	enter(t, `variable "spare" {}`)
 	for args, want := range map[string]bool{"": false, "--hints": true, "--format json": true, "--format sarif": true} {
 		if out, _, _ := execute(t, strings.Fields("check "+args)...); strings.Contains(out, "var.spare") != want {
 			t.Errorf("%s: %s", args, out)

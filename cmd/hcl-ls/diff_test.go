@@ -153,8 +153,7 @@ var readers = map[string]string{
 
 // diffed returns what diff prints when each canary in an archive has changed, and a resource reads it.
 func diffed(t *testing.T, archive string) string {
-	f := fixture.New(t, archive)
-	t.Chdir(f.Dir)
+	f := enter(t, archive)
 	for declaration, reference := range readers {
 		if regexp.MustCompile(declaration).MatchString(archive) {
 			name := strings.ReplaceAll(reference, ".", "_")

@@ -3,9 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -40,8 +37,8 @@ func fetchCommand() *cobra.Command {
 			fmt.Fprintf(notes, "[%d/%d] %s\n", min(done+1, total), total, name)
 		}
 		// An interrupted run keeps what is complete, and clears up.
-		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
-		defer stop()
+		ctx, release := catchSignals(cmd.Context())
+		defer release()
 		result, err := fetch.Run(ctx, t.snapshot.Workspace, request)
 		for _, item := range result.Fetched {
 			fmt.Fprintln(out, "fetched", item.Name)

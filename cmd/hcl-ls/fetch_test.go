@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"hcl-ls/analysis/workspace"
-	"hcl-ls/internal/fixture"
 )
 
 // TestMain keeps what the user has fetched, and their data directory, out of the results.
@@ -31,7 +30,7 @@ func TestFetchStatus(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("the stand-in is a shell script")
 	}
-	f := fixture.New(t, `
+	enter(t, `
 -- main.tf --
 module "private" { source = "git::https://deploy:hunter2@example.com/private.git" }
 -- data/modules/modules.json --
@@ -42,7 +41,6 @@ module "private" { source = "git::https://deploy:hunter2@example.com/private.git
 printf 'Error: Failed to download module\n\nno access for deploy with hunter2\n' >&2
 exit 1
 `)
-	t.Chdir(f.Dir)
 	if err := os.Chmod("refuse.sh", 0o755); err != nil {
 		t.Fatal(err)
 	}

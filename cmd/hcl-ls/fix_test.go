@@ -18,11 +18,11 @@ const (
 func runFix(t *testing.T, f *fixture.Fixture, args ...string) (stdout, stderr string) {
 	t.Helper()
 	t.Chdir(f.Dir)
-	var out, errs strings.Builder
-	if status := run(t.Context(), append([]string{"fix"}, args...), &out, &errs); status != 0 {
-		t.Fatalf("exit %d: %s", status, &errs)
+	stdout, stderr, status := execute(t, append([]string{"fix"}, args...)...)
+	if status != 0 {
+		t.Fatalf("exit %d: %s", status, stderr)
 	}
-	return out.String(), errs.String()
+	return stdout, stderr
 }
 
 func wantOnDisk(t *testing.T, f *fixture.Fixture, want map[string]string) {

@@ -6,9 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"hcl-ls/diagnostics/fix"
 	"hcl-ls/diagnostics/report"
@@ -25,11 +23,6 @@ type diskFile interface {
 // openInPlace opens the very file that a path leads to. Writing to it, unlike
 // renaming another over it, keeps its owner, its mode and its links.
 func openInPlace(path string) (diskFile, error) { return os.OpenFile(path, os.O_RDWR, 0) }
-
-// catchSignals makes the signals that would end the process cancel a context, until release is called.
-func catchSignals(ctx context.Context) (_ context.Context, release func()) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
 
 // openRewrite is a rewrite whose file is open.
 type openRewrite struct {

@@ -11,7 +11,7 @@ import (
 )
 
 func TestNeverPassesForLackOfLooking(t *testing.T) {
-	f := fixture.New(t, `
+	enter(t, `
 -- app/main.tf --
 variable "stage" {}
 -- app/.terraform/modules/m/main.tf --
@@ -22,7 +22,6 @@ broken {
 -- .hcl-ls.hcl --
 skip = ["old"]
 `)
-	t.Chdir(f.Dir)
 	for args, want := range map[string]string{
 		"check docs":                   "no .tf file or other HCL under docs",
 		"check app docs":               "no .tf file or other HCL under docs",
@@ -45,7 +44,7 @@ skip = ["old"]
 }
 
 func TestVariableFileThatNoRootHas(t *testing.T) {
-	f := fixture.New(t, `
+	enter(t, `
 -- a/main.tf --
 -- b/main.tf --
 -- b/prod.tfvars --
@@ -54,7 +53,6 @@ func TestVariableFileThatNoRootHas(t *testing.T) {
 skip      = []
 var_files = ["prod.tfvars", "prd.tfvars"]
 `)
-	t.Chdir(f.Dir)
 	for _, path := range []string{".", "a", "a/main.tf"} {
 		out, _, _ := execute(t, "check", path)
 		if !strings.HasPrefix(out, ".hcl-ls.hcl:2:1: warning: ") || !strings.Contains(out, "prd.tfvars does not exist") || !strings.Contains(out, "1 warning") {
@@ -64,8 +62,7 @@ var_files = ["prod.tfvars", "prd.tfvars"]
 }
 
 func TestLastFlagWins(t *testing.T) {
-	f := fixture.New(t, "-- main.tf --\nvariable \"a\" {}\n-- one.tfvars --\na = \"one\"\n-- none.tfvars --\n-- terraform.tfvars --\na = \"auto\"\n")
-	t.Chdir(f.Dir)
+	enter(t, "-- main.tf --\nvariable \"a\" {}\n-- one.tfvars --\na = \"one\"\n-- none.tfvars --\n-- terraform.tfvars --\na = \"auto\"\n")
 	for flags, want := range map[string]string{
 		"--var a=flag --var-file one.tfvars":                        "one",
 		"--var-file one.tfvars --var a=flag":                        "flag",

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -60,4 +62,9 @@ func addVersionFlag(root *cobra.Command) {
 		_, err := fmt.Fprintln(cmd.OutOrStdout(), "hcl-ls", version.Number)
 		return err
 	}
+}
+
+// catchSignals makes the signals that would end the process cancel a context, until release is called.
+func catchSignals(ctx context.Context) (_ context.Context, release func()) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }

@@ -23,7 +23,10 @@ func schemasCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		providers, err := fetch.LoadSchemas(cmd.Context(), s.Workspace, dir, *program)
+		// An interrupted run clears up.
+		ctx, release := catchSignals(cmd.Context())
+		defer release()
+		providers, err := fetch.LoadSchemas(ctx, s.Workspace, dir, *program)
 		for _, provider := range providers {
 			fmt.Fprintln(cmd.OutOrStdout(), value.Printable(provider))
 		}
