@@ -4,7 +4,7 @@
 // every managed resource type in many ways. That shows what it does with an
 // argument that is left out, which it rewrites, and which force replacement.
 // The providers talk only to a mock that this program serves, and never see
-// the caller's credentials. See docs/schemas.md.
+// the caller's credentials. See docs/probing.md.
 package main
 
 import (

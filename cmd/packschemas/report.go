@@ -10,7 +10,7 @@ const reportHeader = `| provider | version | managed types | probed | left out |
 | --- | --- | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: | ---: |
 `
 
-// reportRow returns the provider's row of the table in docs/schemas.md.
+// reportRow returns the provider's row of the table in docs/probing.md.
 func reportRow(p *schema.Provider, m *schema.Measured) string {
 	var c factCount
 	probed := 0
