@@ -284,7 +284,7 @@ func remarks(v cty.Value, s value.Summary) []string {
 	case v.HasMark(value.Sensitive):
 		return []string{"sensitive"}
 	case v.HasMark(value.Concealed):
-		return []string{"hidden, since a name calls it a secret"}
+		return []string{"hidden, since it looks like a secret"}
 	case s.State() != value.Partial:
 	case v.Type().IsSetType():
 		return []string{"its size is not known, so it fails in for_each"}
