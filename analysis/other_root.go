@@ -134,6 +134,8 @@ const maxReaders = 8
 // unitOptions returns how to evaluate a unit so that its dependencies lead to the other units.
 func (se *session) unitOptions(id workspace.EnvironmentID, p premise) terragrunt.Options {
 	options := se.snapshot.UnitOptions(id)
+	// The root has its generated files already.
+	options.SkipsGenerated = true
 	if p.isCompared() {
 		// The plan reads what the other units have applied, which this edit has not changed yet.
 		options.Identifies = true

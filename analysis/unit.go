@@ -70,7 +70,8 @@ func (s *Snapshot) CheckInputs(ctx context.Context, id workspace.EnvironmentID) 
 
 // ExpectedRefusals returns what the variables of a unit's module would refuse of the outputs that its dependencies are predicted to have.
 func (s *Snapshot) ExpectedRefusals(ctx context.Context, id workspace.EnvironmentID) (found []Finding, err error) {
-	err = newSession(ctx, s).run(func(se *session) {
+	// Units share their dependencies, which the kept session has planned for the last one.
+	err = s.inKeptSession(ctx, func(se *session) {
 		in := se.plan(id, premise{expects: true})
 		for _, variable := range in.Module.All(config.Variable) {
 			if given := in.Environment.InputFor(variable.Name); given != nil && given.FromUnit && NeedsOtherRoot(given.Value) {

@@ -56,6 +56,8 @@ type Options struct {
 	Remember eval.Remember
 	// Identifies gives each hole a term, so that the unit can be compared with another revision of it.
 	Identifies bool
+	// SkipsGenerated leaves out the unit's Generated and Writers, which take a third of the time.
+	SkipsGenerated bool
 
 	// ignoresDefaults makes get_env give a hole even where it has a default.
 	ignoresDefaults bool

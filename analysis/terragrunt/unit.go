@@ -82,7 +82,9 @@ func (e *Evaluation) unit() *Unit {
 		u.RemoteState = m.object(UnitLanguage.Block("remote_state"))
 	}
 	c.addExtraArguments(u)
-	c.addGenerated(u)
+	if !e.options.SkipsGenerated {
+		c.addGenerated(u)
+	}
 	c.linkComponents()
 	if c.mayBeExcluded() {
 		u.Assumes = append(u.Assumes, assume.Assumption{Kind: assume.NotExcluded})
