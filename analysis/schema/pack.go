@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/internal/lazy"
-
 	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/internal/lazy"
 )
 
 // A pack is the magic, then records, then the offset of the root record in

@@ -8,14 +8,14 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/internal/lazy"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zeebo/xxh3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"hcl-ls/internal/lazy"
 )
 
 const notSchemas = "not the output of `terraform providers schema -json`"

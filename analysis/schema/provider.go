@@ -11,9 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/internal/lazy"
-
 	"github.com/zclconf/go-cty/cty"
+
+	"hcl-ls/internal/lazy"
 )
 
 // Mode is the kind of a resource.

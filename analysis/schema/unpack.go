@@ -4,10 +4,10 @@ import (
 	"sort"
 	"strings"
 
-	"hcl-ls/internal/lazy"
-
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"hcl-ls/internal/lazy"
 )
 
 // An unpacker decodes the records of a pack. Damage makes it return empty or
