@@ -143,8 +143,7 @@ func (r *Revision) Open(path string) (io.ReadCloser, error) {
 	}
 	content, err := r.checkedOut(target, file.id)
 	if err != nil {
-		r.unread.Get(path, func() error { return err })
-		return nil, pathError("open", path, err)
+		return nil, pathError("open", path, r.unread.Get(path, func() error { return err }))
 	}
 	return io.NopCloser(bytes.NewReader(content)), nil
 }
