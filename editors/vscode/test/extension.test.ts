@@ -145,9 +145,13 @@ await test('an untrusted folder chooses no server and runs no provider', async (
   await withEditor(shop, { untrusted: true, settings }, async (editor) => {
     await editor.errors(2);
     await editor.command('hcl-ls: Load Schemas of Installed Providers');
-    await editor.shows(editor.messages, 'Trust the folder first');
     await editor.command('hcl-ls: Fetch Missing Modules and Schemas');
-    await editor.shows(editor.messages.filter({ hasText: 'Fetching downloads' }), 'Trust the folder first');
+    // A message that follows others quickly may get no toast, but the list has them all.
+    await editor.command('Notifications: Show Notifications');
+    const listed = editor.page.locator('.notifications-center .notification-list-item');
+    await editor.shows(listed.filter({ hasText: 'Loading schemas' }), 'Trust the folder first');
+    await editor.shows(listed.filter({ hasText: 'Fetching downloads' }), 'Trust the folder first');
+    await editor.command('Notifications: Clear All Notifications');
     assert.ok(!fs.existsSync(`${terraform}.ran`));
 
     await editor.page.locator('[id="status.workspaceTrust"]').click();
