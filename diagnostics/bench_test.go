@@ -1,47 +1,20 @@
 package diagnostics
 
 import (
-	"flag"
+	"encoding/json"
 	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"hcl-ls/analysis"
-	"hcl-ls/analysis/workspace"
 	"hcl-ls/internal/fixture"
 )
 
-var (
-	benchWorkspace = flag.String("workspace", "", "benchmark this directory in place of a generated one")
-	benchFile      = flag.String("file", "main.tf", "the file of the workspace to edit")
-)
-
-// benchSnapshot returns a snapshot and the file to edit: a module of 600 declarations with ten callers.
+// benchSnapshot returns a snapshot and the file to edit.
 func benchSnapshot(b *testing.B) (*analysis.Snapshot, string) {
-	if *benchWorkspace != "" {
-		return analysis.New(workspace.Options{Folders: []string{*benchWorkspace}}), filepath.Join(*benchWorkspace, *benchFile)
-	}
-	var archive strings.Builder
-	archive.WriteString("-- main.tf --\nvariable \"name\" {}\nresource \"aws_vpc\" \"this\" { cidr_block = \"10.0.0.0/8\" }\n")
-	for i := range 150 {
-		fmt.Fprintf(&archive, `
-variable "ranges_%[1]d" { default = ["10.%[1]d.0.0/24", "10.%[1]d.1.0/24"] }
-locals { tags_%[1]d = merge({ Name = "${var.name}-%[1]d" }, { Size = length(var.ranges_%[1]d) }) }
-resource "aws_subnet" "s%[1]d" {
-  count      = length(var.ranges_%[1]d)
-  vpc_id     = aws_vpc.this.id
-  cidr_block = element(var.ranges_%[1]d, count.index)
-  tags       = local.tags_%[1]d
-}
-output "ids_%[1]d" { value = aws_subnet.s%[1]d[*].id }
-`, i)
-	}
-	for i := range 10 {
-		fmt.Fprintf(&archive, "-- r%[1]d/main.tf --\nmodule \"m\" {\n  source = \"../\"\n  name = \"r%[1]d\"\n}\n", i)
-	}
-	f := fixture.New(b, archive.String())
-	return f.Snapshot(), f.Join("main.tf")
+	f := fixture.ForBenchmark(b)
+	return f.Snapshot(), f.Path
 }
 
 func checkAround(b *testing.B, s *analysis.Snapshot, path string) []Diagnostic {
@@ -88,11 +61,9 @@ func BenchmarkCheckAfterEdit(b *testing.B) {
 
 // BenchmarkMarks is the comparison with the base that follows that check, where the edit replaces 3,010 instances.
 func BenchmarkMarks(b *testing.B) {
-	s, path := benchSnapshot(b)
-	if *benchWorkspace != "" {
-		b.Skip("it edits the generated module")
-	}
-	(&fixture.Fixture{Dir: filepath.Dir(path)}).Commit(b)
+	f := fixture.Library(b)
+	f.Commit(b)
+	s, path := f.Snapshot(), f.Path
 	text := s.File(path).Text
 	n := 0
 	for b.Loop() {
@@ -103,6 +74,42 @@ func BenchmarkMarks(b *testing.B) {
 			b.Fatal("nothing is marked", err)
 		}
 		s.EndRound()
+	}
+}
+
+// BenchmarkCommentWithLargeState is the check after a comment is typed in a root whose state has 7,000 instances, in 51 MB.
+func BenchmarkCommentWithLargeState(b *testing.B) {
+	const resources, instances = 70, 100
+	metadata := map[string]string{}
+	for i := range 60 {
+		metadata[fmt.Sprint("k", i)] = strings.Repeat("v", 110)
+	}
+	encoded, err := json.Marshal(metadata)
+	if err != nil {
+		b.Fatal(err)
+	}
+	text := fmt.Sprintf("locals { metadata = %s }\n", encoded) + repeated(resources, `
+resource "aws_s3_object" "o%d" {
+  count    = 100
+  bucket   = "b"
+  key      = "k${count.index}"
+  metadata = local.metadata
+}
+`)
+	instance := `,{"index_key": %[1]d, "attributes": {"id": "%[1]d", "bucket": "b", "key": "k%[1]d", "metadata": ` + string(encoded) + `}}`
+	resource := `,{"mode": "managed", "type": "aws_s3_object", "name": "o%d", "instances": [` + repeated(instances, instance)[1:] + `]}`
+	f := fixture.New(b, text)
+	f.Write(b, "terraform.tfstate", `{"version": 4, "resources": [`+repeated(resources, resource)[1:]+`]}`)
+	path := f.Join("main.tf")
+	s := f.Snapshot().WithText(path, text)
+	if found := checkAround(b, s, path); len(found) > 0 {
+		b.Fatal(found)
+	}
+	n := 0
+	for b.Loop() {
+		n++
+		s = s.WithText(path, fmt.Sprintf("# comment %d\n", n)+text)
+		checkAround(b, s, path)
 	}
 }
 
