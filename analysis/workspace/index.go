@@ -18,8 +18,8 @@ import (
 type outline struct {
 	// sources are those of its calls of local modules.
 	sources []string
-	// renders says that it mentions templatefile.
-	renders bool
+	// renders says that it mentions templatefile, and hasLocalBackend that it seems to name that backend.
+	renders, hasLocalBackend bool
 	// movesWorkspaces says that it mentions workspace_dir, and computesSource that the source of a call is no plain string.
 	movesWorkspaces, computesSource bool
 	// pieces holds the [piecesOf] each configuration file.
@@ -115,6 +115,7 @@ func (w *Workspace) outline(dir string) outline {
 			continue
 		}
 		o.renders = o.renders || strings.Contains(file.Text, "templatefile")
+		o.hasLocalBackend = o.hasLocalBackend || localBackend.MatchString(file.Text)
 		o.movesWorkspaces = o.movesWorkspaces || strings.Contains(file.Text, "workspace_dir")
 		o.pieces = append(o.pieces, piecesOf(file)...)
 		for _, source := range config.Sources(file) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"hcl-ls/analysis/config"
 	"hcl-ls/analysis/state"
 	"hcl-ls/analysis/vfs"
 )
@@ -93,19 +92,23 @@ func (w *Workspace) loadWorkspace(e *Environment, d *definition) {
 	}
 }
 
-// MayHaveState reports whether an environment that plans the module in dir may have a state. It parses nothing but the project file.
-func (w *Workspace) MayHaveState(dir string) bool {
+// EnvironmentsWithState returns the environments that have a state, and plan a module in one of some directories.
+// It builds no environment that can't have one.
+func (w *Workspace) EnvironmentsWithState(dirs []string) []EnvironmentID {
+	// The index makes the outlines on all cores.
+	w.saved.index()
+	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !w.mayHaveState(dir) })
+	return slices.DeleteFunc(w.EnvironmentsPlanning(dirs), func(id EnvironmentID) bool { return w.Environment(id).State == nil })
+}
+
+// mayHaveState reports whether an environment that plans the module in dir may have a state.
+func (w *Workspace) mayHaveState(dir string) bool {
 	settings := w.Project(dir)
 	if w.options.StateFile != "" || settings.File != nil && strings.Contains(settings.File.Text, "state") {
 		return true
 	}
-	return slices.ContainsFunc(w.List(dir), func(entry fs.DirEntry) bool {
-		if !config.IsSource(entry.Name()) {
-			return strings.Contains(entry.Name(), ".tfstate")
-		}
-		file, err := w.files.Skim(filepath.Join(dir, entry.Name()))
-		return err == nil && localBackend.MatchString(file.Text)
-	})
+	isState := func(entry fs.DirEntry) bool { return strings.Contains(entry.Name(), ".tfstate") }
+	return w.outlineOf(dir).hasLocalBackend || slices.ContainsFunc(w.List(dir), isState)
 }
 
 var localBackend = regexp.MustCompile(`backend"?[\s:{]+"?local`)

@@ -67,8 +67,7 @@ func diffCommand() *cobra.Command {
 // compared returns the environments that plan anything under the paths, and that have a state or an edited file.
 func (t *tree) compared(notes io.Writer) ([]workspace.EnvironmentID, error) {
 	s := t.snapshot
-	ids := s.EnvironmentsPlanning(slices.DeleteFunc(slices.Clone(t.dirs), func(dir string) bool { return !s.MayHaveState(dir) }))
-	ids = slices.DeleteFunc(ids, func(id workspace.EnvironmentID) bool { return s.Environment(id).State == nil })
+	ids := s.EnvironmentsWithState(t.dirs)
 	for _, folder := range s.Options().Folders {
 		isChosen := s.Options().Base != ""
 		switch base := s.Base(folder); {
