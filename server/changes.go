@@ -118,10 +118,7 @@ func (c *call) diff(argument *commandArgument) (any, error) {
 		return nil, refusal("There is nothing to compare with: this is in no git repository with a commit, and no state is selected.")
 	}
 	slices.SortFunc(ids, workspace.EnvironmentID.Compare)
-	plans, err := change.PredictAll(c.ctx, s, ids)
-	if err == nil {
-		err = change.AddFailures(c.ctx, s, plans)
-	}
+	plans, err := change.PredictWithFailures(c.ctx, s, ids)
 	changes := printed.Changes{Plans: append(plans, change.Unplanned(s, dir)...), Commit: base.Commit, Spell: s.Spell}
 	return &hover.Preview{Title: "What the edit changes", Language: "hcl-ls-diff", Text: c.client.advice.Reword(changes.Text(printed.Plain))}, err
 }

@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"sync"
 
 	"hcl-ls/analysis"
 	"hcl-ls/analysis/advice"
 	"hcl-ls/analysis/problem"
 	"hcl-ls/analysis/workspace"
+	"hcl-ls/internal/bug"
 	"hcl-ls/internal/parallel"
 )
 
@@ -65,8 +68,25 @@ func fileLeftOf(s *analysis.Snapshot, id workspace.EnvironmentID, base *workspac
 // maxFailures is the number of errors that a plan names.
 const maxFailures = 3
 
-// AddFailures gives each plan that has changes the first errors that would stop it.
-func AddFailures(ctx context.Context, s *analysis.Snapshot, plans []*Plan) error {
+// PredictWithFailures is like [PredictAll], and gives each plan that has changes the first errors that would stop it.
+func PredictWithFailures(ctx context.Context, s *analysis.Snapshot, ids []workspace.EnvironmentID) ([]*Plan, error) {
+	// Cores that have no environment to compare check one meanwhile. The snapshot keeps the findings, and an error comes again.
+	var ahead sync.WaitGroup
+	idleCores := max(0, runtime.GOMAXPROCS(0)-len(ids))
+	for _, id := range ids[:min(idleCores, len(ids))] {
+		ahead.Go(func() {
+			_ = bug.Guard("checking an environment", func() error {
+				_, err := s.CheckEnvironment(ctx, id)
+				return err
+			})
+		})
+	}
+	plans, err := PredictAll(ctx, s, ids)
+	ahead.Wait()
+	return plans, cmp.Or(err, addFailures(ctx, s, plans))
+}
+
+func addFailures(ctx context.Context, s *analysis.Snapshot, plans []*Plan) error {
 	return parallel.Each(plans, func(_ int, p *Plan) error {
 		if p.IsEmpty() || p.IsGone {
 			return nil

@@ -41,8 +41,7 @@ func diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		changes.Plans, err = change.PredictAll(cmd.Context(), t.snapshot, ids)
-		err = cmp.Or(err, change.AddFailures(cmd.Context(), t.snapshot, changes.Plans))
+		changes.Plans, err = change.PredictWithFailures(cmd.Context(), t.snapshot, ids)
 		// After an internal error the rest is still worth printing, and the exit status says what happened.
 		if err != nil && !errors.Is(err, bug.ErrInternal) {
 			return err
