@@ -50,24 +50,29 @@ func lettersOf(text string) (set uint64) {
 
 // Names is a list of candidates for [NearMiss] that many misses can share, each at a cost that does not grow with it.
 type Names struct {
-	// byStart is sorted. byEnd has the same names, sorted as if they were spelt backwards.
+	// few holds a short list, which is quicker to search whole than to sort.
+	few []string
+	// byStart holds a long list, sorted. byEnd has the same names, sorted as if they were spelt backwards.
 	byStart, byEnd []string
 }
 
 // NewNames takes over a list.
 func NewNames(names []string) Names {
+	const maxFew = 512
+	if len(names) <= maxFew {
+		return Names{few: names}
+	}
 	byEnd := slices.Clone(names)
 	slices.Sort(names)
 	slices.SortFunc(byEnd, compareEnds)
-	return Names{names, byEnd}
+	return Names{byStart: names, byEnd: byEnd}
 }
 
 // Near returns the candidates for a name. Of a long list, they are those that start or end most like it,
 // since a slip leaves one end as it was. The caller must not change them.
 func (n Names) Near(name string) []string {
-	const maxUnfiltered = 512
-	if len(n.byStart) <= maxUnfiltered {
-		return n.byStart
+	if n.byStart == nil {
+		return n.few
 	}
 	return slices.Concat(neighbours(n.byStart, name, strings.Compare), neighbours(n.byEnd, name, compareEnds))
 }
