@@ -85,6 +85,10 @@ func OfEach(all []Assumption) []Assumption {
 	var general []Assumption
 	for _, a := range all {
 		switch a.Kind {
+		case UnitSource:
+			if slices.ContainsFunc(all, func(other Assumption) bool { return other.Kind == UnitSource && other != a }) {
+				a.Subject = "its module in this repository"
+			}
 		case FoundInputs:
 			a.Subject = "the variable files that each environment was found by"
 		case Workspace:
