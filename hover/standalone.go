@@ -166,3 +166,4 @@ func (noFiles) Digest(string, crypto.Hash) ([]byte, error) { return nil, errNoFi
 func (noFiles) Exists(string) (bool, error)                { return false, errNoFiles }
 func (noFiles) Glob(string, string) ([]string, error)      { return nil, errNoFiles }
 func (noFiles) Template(string) (*syntax.File, error)      { return nil, errNoFiles }
+func (noFiles) MayHold(string, string) bool                { return false }

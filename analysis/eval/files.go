@@ -16,6 +16,8 @@ import (
 type Files interface {
 	funcs.Files
 	Template(path string) (*syntax.File, error)
+	// MayHold reports whether a file of the workspace may lie under a directory that a configuration names.
+	MayHold(dir, file string) bool
 }
 
 // FileError says that a file's content is not available to the editor.

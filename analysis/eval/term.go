@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -59,7 +60,7 @@ func (e *Evaluator) identified(x hclsyntax.Expression, v cty.Value, first int) c
 		if f.Has(funcs.CopiesText) {
 			v = value.Spelt(v)
 		}
-		if f.Has(funcs.ReadsFiles) && len(x.Args) > 0 && len(e.Edited) > 0 && e.mayReadEdited(f, x.Args[0]) {
+		if f.Has(funcs.ReadsFiles) && len(x.Args) > 0 && len(e.Edited) > 0 && e.mayReadEdited(f, x.Args) {
 			operation = operation.Text("edited")
 		}
 	}
@@ -72,14 +73,19 @@ func (e *Evaluator) identified(x hclsyntax.Expression, v cty.Value, first int) c
 // mayReadEdited reports whether a call that could not read its file may be given the path of an edited one:
 //
 //	file("settings/${terraform.workspace}.yaml")
-func (e *Evaluator) mayReadEdited(f *funcs.Func, path hclsyntax.Expression) bool {
+func (e *Evaluator) mayReadEdited(f *funcs.Func, args []hclsyntax.Expression) bool {
 	// A hole with a term has no branches in its preview.
 	e.Identifies = false
-	endings := value.NameEndingsOf(e.side(path).value)
+	path := e.side(args[0]).value
+	endings := value.NameEndingsOf(path)
+	// fileset stays in its directory, unless its pattern climbs.
+	isConfined := f.Has(funcs.FindsFiles) && len(args) == 2 && path.IsKnown() && !strings.Contains(spelt(e.side(args[1]).value), "..")
 	e.Identifies = true
 	return slices.ContainsFunc(e.Edited, func(edited EditedFile) bool {
 		switch {
 		case f.TakesFile() && !endings.Fit(edited.Path):
+			return false
+		case isConfined && !e.Files.MayHold(spelt(path), edited.Path):
 			return false
 		case f.Has(funcs.FindsFiles):
 			return edited.IsNew || edited.IsGone
@@ -88,6 +94,9 @@ func (e *Evaluator) mayReadEdited(f *funcs.Func, path hclsyntax.Expression) bool
 		return !edited.IsNew || e.attempts > 0
 	})
 }
+
+// spelt returns a string with its holes named.
+func spelt(v cty.Value) string { return value.Spell(value.PiecesOf(v)) }
 
 // EditedFile is one that differs from the other revision's. IsNew says that only this revision has it, and IsGone that only the other does.
 type EditedFile struct {

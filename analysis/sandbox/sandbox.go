@@ -67,6 +67,24 @@ type Sandbox struct {
 
 // locate returns the absolute form of a path in a configuration, if it may be read.
 func (b Sandbox) locate(path string) (string, error) {
+	absolute := b.overlaid(b.absolute(path))
+	if strings.HasPrefix(path, "~") || !vfs.Confined(b.Files, absolute, b.Readable) {
+		return "", &eval.FileError{Reason: value.Outside, Path: path}
+	}
+	return absolute, nil
+}
+
+// MayHold reports whether the file at an absolute path may lie under a directory in a configuration, readable or not.
+func (b Sandbox) MayHold(dir, file string) bool {
+	if strings.HasPrefix(dir, "~") || b.Overlay != "" && vfs.Within(b.Overlay, file) {
+		return true
+	}
+	top := b.absolute(dir)
+	return vfs.Within(top, file) || vfs.Within(b.Files.Resolve(top), b.Files.Resolve(file))
+}
+
+// absolute returns where a path in a configuration leads, the overlay aside.
+func (b Sandbox) absolute(path string) string {
 	absolute := filepath.Clean(path)
 	if !filepath.IsAbs(path) {
 		absolute = filepath.Join(b.Root, path)
@@ -77,11 +95,7 @@ func (b Sandbox) locate(path string) (string, error) {
 			}
 		}
 	}
-	absolute = b.overlaid(b.mounted(absolute))
-	if strings.HasPrefix(path, "~") || !vfs.Confined(b.Files, absolute, b.Readable) {
-		return "", &eval.FileError{Reason: value.Outside, Path: path}
-	}
-	return absolute, nil
+	return b.mounted(absolute)
 }
 
 // overlaid returns the path in the overlay that replaces an absolute one, if there is such a file.
