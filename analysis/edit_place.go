@@ -63,7 +63,7 @@ func cluesTo(key addrs.Key, values ...cty.Value) []string {
 	}
 	for _, v := range values {
 		if v != cty.NilVal && v.IsKnown() && v.Type().IsPrimitiveType() {
-			clues = append(clues, withoutSpace(value.Spell(value.PiecesOf(v))))
+			clues = append(clues, withoutSpace(value.Spelling(v)))
 		}
 	}
 	return slices.DeleteFunc(clues, func(clue string) bool { return clue == "" })

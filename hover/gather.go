@@ -179,7 +179,7 @@ func (r *Result) expect(v cty.Value, secrecy secret.Level) {
 		return
 	}
 	v, _ = displayed(secrecy.Hide(v))
-	shown := func(v cty.Value) string { return value.TypeOf(v) + value.Spell(value.PiecesOf(v)) }
+	shown := func(v cty.Value) string { return value.TypeOf(v) + value.Spelling(v) }
 	if value.StateOf(v) != value.Depends && (v.IsKnown() || shown(v) != shown(r.Value)) {
 		r.Expected = v
 	}

@@ -270,7 +270,7 @@ func (w *writer) expected(v cty.Value, style value.Style) {
 	}
 	shown := contentOf(v, style)
 	if shown.text == "" && !value.IsSecret(v) {
-		shown = content{value.Spell(value.PiecesOf(v)), "text"}
+		shown = content{value.Spelling(v), "text"}
 	}
 	w.add(line)
 	w.content(v, shown)

@@ -79,13 +79,13 @@ func (e *Evaluator) mayReadEdited(f *funcs.Func, args []hclsyntax.Expression) bo
 	path := e.side(args[0]).value
 	endings := value.NameEndingsOf(path)
 	// fileset stays in its directory, unless its pattern climbs.
-	isConfined := f.Has(funcs.FindsFiles) && len(args) == 2 && path.IsKnown() && !strings.Contains(spelt(e.side(args[1]).value), "..")
+	isConfined := f.Has(funcs.FindsFiles) && len(args) == 2 && path.IsKnown() && !strings.Contains(value.Spelling(e.side(args[1]).value), "..")
 	e.Identifies = true
 	return slices.ContainsFunc(e.Edited, func(edited EditedFile) bool {
 		switch {
 		case f.TakesFile() && !endings.Fit(edited.Path):
 			return false
-		case isConfined && !e.Files.MayHold(spelt(path), edited.Path):
+		case isConfined && !e.Files.MayHold(value.Spelling(path), edited.Path):
 			return false
 		case f.Has(funcs.FindsFiles):
 			return edited.IsNew || edited.IsGone
@@ -94,9 +94,6 @@ func (e *Evaluator) mayReadEdited(f *funcs.Func, args []hclsyntax.Expression) bo
 		return !edited.IsNew || e.attempts > 0
 	})
 }
-
-// spelt returns a string with its holes named.
-func spelt(v cty.Value) string { return value.Spell(value.PiecesOf(v)) }
 
 // EditedFile is one that differs from the other revision's. IsNew says that only this revision has it, and IsGone that only the other does.
 type EditedFile struct {

@@ -52,14 +52,11 @@ func pathOf(traversal hcl.Traversal) ignoredPath {
 		case hcl.TraverseAttr:
 			steps = append(steps, pathStep{text: step.Name, isName: true})
 		case hcl.TraverseIndex:
-			steps = append(steps, pathStep{text: spelt(step.Key), isKey: step.Key.Type() == cty.String})
+			steps = append(steps, pathStep{text: value.Spelling(step.Key), isKey: step.Key.Type() == cty.String})
 		}
 	}
 	return steps
 }
-
-// spelt returns a key or an index as text.
-func spelt(key cty.Value) string { return value.Spell(value.PiecesOf(key)) }
 
 // under returns the paths that start with the name of a top-level member.
 func (ignored Ignored) under(name string) []ignoredPath {
@@ -125,11 +122,11 @@ func (p ignoredPath) keepInValue(given, old cty.Value) cty.Value {
 		return given
 	}
 	for oldKey, oldElement := range value.Elements(old) {
-		if spelt(oldKey) != p[0].text {
+		if value.Spelling(oldKey) != p[0].text {
 			continue
 		}
 		return value.Map(given, func(key, element cty.Value) cty.Value {
-			if spelt(key) != p[0].text {
+			if value.Spelling(key) != p[0].text {
 				return element
 			}
 			return p[1:].keepInValue(element, value.Inherit(oldElement, old))

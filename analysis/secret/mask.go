@@ -17,7 +17,7 @@ func IsSpelledIn(v cty.Value) bool {
 		if part.Type() != cty.String {
 			continue
 		}
-		text := value.Spell(value.PiecesOf(part))
+		text := value.Spelling(part)
 		if decoded, ok := value.Decoded(text); ok {
 			text = decoded
 		}

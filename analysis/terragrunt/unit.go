@@ -161,7 +161,7 @@ func (a argument) alternatives(x hclsyntax.Expression, depth int) []string {
 			return local.alternatives(local.Expr, depth+1)
 		}
 	}
-	return []string{value.Spell(value.PiecesOf(a.part(x)))}
+	return []string{value.Spelling(a.part(x))}
 }
 
 // linkComponents records where the blocks of a stack file lead.

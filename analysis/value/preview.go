@@ -99,6 +99,9 @@ func Decoded(text string) (string, bool) {
 	return decoded, err == nil && strings.Contains(decoded, "\n") && Printable(decoded) == decoded
 }
 
+// Spelling returns the text that v adds to a string, with its holes named. It hides no secret.
+func Spelling(v cty.Value) string { return Spell(PiecesOf(v)) }
+
 // Spell returns the text of a preview.
 func Spell(pieces []Piece) string {
 	var text strings.Builder

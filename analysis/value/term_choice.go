@@ -35,7 +35,7 @@ func Accessed(v, collection, key cty.Value) cty.Value {
 	case h == nil && IsContainer(collection):
 		choices := map[string]cty.Value{}
 		for name, element := range Elements(collection) {
-			choices[Spell(PiecesOf(name))] = element
+			choices[Spelling(name)] = element
 		}
 		return Chosen(v, TermOf(key), choices)
 	case h != nil && h.Term != nil && h.Term.choices != nil && key.IsKnown():
