@@ -97,11 +97,13 @@ func (w *Workspace) loadWorkspace(e *Environment, d *definition) {
 func (w *Workspace) EnvironmentsWithState(dirs []string) []EnvironmentID {
 	// The index makes the outlines on all cores.
 	w.saved.index()
-	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool { return !w.mayHaveState(dir) })
+	dirs = slices.DeleteFunc(slices.Clone(dirs), func(dir string) bool {
+		return !w.mayHaveState(dir) && !slices.ContainsFunc(w.Roots(dir), w.mayHaveState)
+	})
 	return slices.DeleteFunc(w.EnvironmentsPlanning(dirs), func(id EnvironmentID) bool { return w.Environment(id).State == nil })
 }
 
-// mayHaveState reports whether an environment that plans the module in dir may have a state.
+// mayHaveState reports whether the files in dir, or the settings for it, may give an environment a state.
 func (w *Workspace) mayHaveState(dir string) bool {
 	settings := w.Project(dir)
 	if w.options.StateFile != "" || settings.File != nil && strings.Contains(settings.File.Text, "state") {

@@ -53,6 +53,20 @@ func TestDiffNeedsSomethingDeployed(t *testing.T) {
 	wantPrinted(t, "diff --state saved.json", 0, "terraform_data.key will be replaced", "that saved.json is the current state")
 }
 
+func TestDiffOfModuleUsesItsCallersState(t *testing.T) {
+	f := enterBranch(t, `
+-- .gitignore --
+*.tfstate
+-- main.tf --
+module "m" { source = "./m" }
+-- m/main.tf --
+resource "terraform_data" "key" { triggers_replace = 2 }
+`)
+	f.Write(t, "terraform.tfstate", `{"version": 4, "resources": [{"module": "module.m", "mode": "managed", "type": "terraform_data", "name": "key",
+		"instances": [{"attributes": {"id": "x", "triggers_replace": {"value": 1, "type": "number"}}}]}]}`)
+	wantPrinted(t, "diff m", 0, "module.m.terraform_data.key will be replaced")
+}
+
 func TestDiffTakesTheWholeBranch(t *testing.T) {
 	f := enterBranch(t, replacedKey)
 	wantPrinted(t, "diff", 0, "No changes.")
